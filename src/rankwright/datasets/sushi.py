@@ -1,0 +1,104 @@
+"""Toshihiro Kamishima's SUSHI survey, from its folder or zip. It may not be redistributed."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.errors import RankwrightError
+from rankwright.files import Location
+
+N_RESPONDENTS, N_ITEMS, LENGTH = 5000, 100, 10
+LARGEST_FILE = 5_000_000
+# Inferred: these 1,006 people precede a gap in the IDs and behave like the paper's 1,025.
+EARLY_IDS_BELOW = 2100
+FIRST_AUTHOR_ID = 0
+ITEM_COLUMNS = ["style", "major_group", "minor_group", "oiliness", "frequency", "price", "supply"]
+# Table 8 of Kamishima and Akaho 2007; the paper's results use the first five.
+ATTRIBUTES = ["style", "minor_group", "oiliness", "frequency", "price", "supply"]
+RESPONDENT_COLUMNS = [
+    *("gender", "age", "seconds"),
+    *(f"{when}_{what}" for when in ("early", "now") for what in ("prefecture", "region", "side")),
+    "moved",
+]
+
+
+@dataclass(frozen=True)
+class Sushi:
+    """Orders of item numbers. Set A's numbers are not set B's; `items` describes set B."""
+
+    orders_a: Array
+    orders_b: Array
+    items: pd.DataFrame
+    respondents: pd.DataFrame
+
+    def sample(self, name: str) -> Array:
+        """Set B's orders from the `early` respondents or from `all`."""
+        early = self.respondents.index < EARLY_IDS_BELOW
+        return self.orders_b[early] if name == "early" else self.orders_b
+
+
+def read_sushi(source: Location) -> Sushi:
+    path = Path(source)
+    items = _numbers(path, "sushi3.idata", N_ITEMS, 9)
+    people = _numbers(path, "sushi3.udata", N_RESPONDENTS, 11)
+    if not np.array_equal(items[:, 0], np.arange(N_ITEMS)):
+        raise RankwrightError(f"sushi3.idata in {path}: the items are not numbered 0 to 99.")
+    table = pd.DataFrame(items[:, 2:], columns=ITEM_COLUMNS)[ATTRIBUTES]
+    table[ATTRIBUTES[:2]] = table[ATTRIBUTES[:2]].astype(int).astype("category")
+    respondents = pd.DataFrame(people[:, 1:], people[:, 0].astype(int), RESPONDENT_COLUMNS)
+    return Sushi(_orders(path, "a", LENGTH), _orders(path, "b", N_ITEMS), table, respondents)
+
+
+def _orders(source: Path, item_set: str, n_items: int) -> Array:
+    name = f"sushi3{item_set}.5000.10.order"
+    orders = _numbers(source, name, N_RESPONDENTS, 2 + LENGTH)[:, 2:].astype(np.intp)
+    repeats = (np.diff(np.sort(orders, axis=1), axis=1) == 0).any(axis=1)
+    if (wrong := repeats | ((orders < 0) | (orders >= n_items)).any(axis=1)).any():
+        raise RankwrightError(
+            f"{name} in {source}, order {wrong.argmax() + 1}: "
+            f"expected ten different items numbered below {n_items}."
+        )
+    return orders
+
+
+def _numbers(source: Path, name: str, n_rows: int, n_columns: int) -> Array:
+    rows = []
+    for number, line in enumerate(_content(source, name).splitlines(), 1):
+        if not line.strip() or line.startswith(b"#") or (number == 1 and name.endswith("order")):
+            continue
+        fields = line.split()
+        if name.endswith("idata"):  # the item's name, in any script and any number of words
+            fields[1:-7] = [b"0"]
+        try:
+            rows.append(np.array(fields, dtype=float).reshape(n_columns))
+        except ValueError:
+            raise RankwrightError(
+                f"{name} in {source}, line {number}: expected {n_columns} fields, numbers all. "
+                "The file is truncated or damaged."
+            ) from None
+    if len(rows) != n_rows:
+        raise RankwrightError(
+            f"{name} in {source} has {len(rows)} rows, not {n_rows}: it is truncated or damaged."
+        )
+    return np.array(rows)
+
+
+def _content(source: Path, name: str) -> bytes:
+    if source.is_dir():
+        for path in (source / name, *source.glob(f"*/{name}")):
+            if path.is_file():
+                return path.read_bytes()
+    else:
+        try:
+            with zipfile.ZipFile(source) as archive:
+                for member in archive.infolist():
+                    if Path(member.filename).name == name and member.file_size < LARGEST_FILE:
+                        return archive.read(member)
+        except (zipfile.BadZipFile, zlib.error, EOFError):
+            raise RankwrightError(f"{source} is neither a folder nor a whole zip file.") from None
+    raise RankwrightError(f"{source} holds no {name}, so it is not the SUSHI data.")

@@ -1,0 +1,78 @@
+"""Writing files whole or not at all, and tables that spreadsheets open safely."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+
+Location: TypeAlias = str | os.PathLike[str]
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@contextmanager
+def replacing(path: Location) -> Iterator[Path]:
+    """A scratch file that takes the place of `path` only once it is complete."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".partial-{os.getpid()}-{target.name}")
+    try:
+        yield scratch
+        scratch.replace(target)
+    except OSError as error:
+        error.filename = str(target)
+        raise
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Location, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Location, content: Any) -> None:
+    write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_json(path: Location) -> Any:
+    return json.loads(Path(path).read_bytes())
+
+
+def write_arrays(path: Location, arrays: dict[str, Any]) -> None:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def read_arrays(path: Location) -> dict[str, Array]:
+    with np.load(path, allow_pickle=False) as stored:
+        return dict(stored)
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """CSV in which an apostrophe keeps a spreadsheet from running text as a formula."""
+    safe = table.rename(columns=_inert)
+    for position, dtype in enumerate(safe.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(position, safe.iloc[:, position].astype(object).map(_inert))
+    return safe.to_csv(index=False, lineterminator="\n", float_format="%.10g")
+
+
+def write_csv(path: Location, table: pd.DataFrame) -> None:
+    write_text(path, csv_text(table))
+
+
+def read_tables(paths: list[str]) -> pd.DataFrame:
+    """Our own result tables, one under another."""
+    return pd.concat([pd.read_csv(path) for path in paths], ignore_index=True)

@@ -1,0 +1,1 @@
+"""Label ranking: respondents have features."""

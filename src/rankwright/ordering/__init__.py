@@ -1,0 +1,1 @@
+"""Supervised ordering: items have attributes."""

@@ -1,0 +1,100 @@
+"""Plackett-Luce scores for items, with or without attributes."""
+
+from collections.abc import Callable, Hashable
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.errors import RankwrightError, listing
+from rankwright.ordering.base import OrderingMethod
+from rankwright.rankings.data import Rankings, order_by
+from rankwright.rankings.design import design_of, terms_of
+from rankwright.rankings.estimation import fit_scores
+from rankwright.rankings.likelihood import Likelihood
+from rankwright.rankings.links import BothEndsLikelihood, ProbitLikelihood
+from rankwright.rankings.shrinkage import Curved, fit_shrunken
+
+LINKS: dict[str, Callable[[Rankings], Curved]] = {
+    "luce": Likelihood,
+    "both-ends": BothEndsLikelihood,
+    "probit": ProbitLikelihood,
+}
+
+
+class PlackettLuce(OrderingMethod):
+    """A score for each item: its attributes' effects plus a shrunken effect of its own.
+
+    Numeric attributes are not binned, and the penalties come from the training rankings.
+    Without `items` this is the classical model, fitted by maximum likelihood.
+
+    Args:
+        link: "luce" reads a ranking as choices of the best item left. "both-ends" also reads it
+            as rejections of the worst, which orders the lower places better. "probit" is
+            Thurstone's model on pairs. "auto" is "both-ends" given attributes, unless the
+            rankings are top-k; otherwise it is "luce".
+
+    After `fit`, `scores_` holds the ranked items' scores, `effects_` each attribute's effect per
+    unit or level, and `log_likelihood_` the value that the link gives the scores.
+    """
+
+    def __init__(self, link: Literal["auto", "luce", "both-ends", "probit"] = "auto") -> None:
+        if link != "auto" and link not in LINKS:
+            raise RankwrightError(f"link is one of {listing(['auto', *LINKS])}, not {link!r}.")
+        self.link = link
+
+    def fit(self, rankings: Rankings, items: pd.DataFrame | None = None) -> Self:
+        bare = pd.DataFrame(index=pd.Index(rankings.items))
+        return super().fit(rankings, bare if items is None else items)
+
+    def order(self, items: pd.DataFrame | None = None) -> list[Hashable]:
+        """The names in `items`, or else the ranked items, best first."""
+        if items is not None:
+            return super().order(items)
+        self._require_fit()
+        return self.names_[order_by(self.scores_.to_numpy())].tolist()
+
+    def predict(self, items: pd.DataFrame) -> "pd.Series[float]":
+        """Scores, larger for better items. An item not seen in training has its attributes' alone."""
+        self._check(items)
+        known = self.names_.get_indexer(items.index)
+        if not self.terms_ and (known < 0).any():
+            raise RankwrightError(f"Without attributes, {listing(items.index[known < 0])} has no score.")
+        own = np.where(known < 0, 0, self.own_effects_[known])
+        return pd.Series(design_of(self.terms_, items) @ self.coefficients_ + own, items.index)
+
+    def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
+        """A refit for every order, penalties included; only the design is built once."""
+        design = self._design(rankings, self._aligned(rankings, items))
+        everything = np.arange(len(rankings))
+        scores = [self._solve(rankings.take(everything != r), design)[s] for r, s in enumerate(sets)]
+        return np.take_along_axis(sets, order_by(np.array(scores)), axis=1)
+
+    def _fit(self, rankings: Rankings, table: pd.DataFrame) -> None:
+        self.scores_ = pd.Series(self._solve(rankings, self._design(rankings, table)), self.names_)
+        per_unit = self.coefficients_ / [term.scale for term in self.terms_]
+        self.effects_ = pd.Series(per_unit, [term.name for term in self.terms_])
+
+    def _design(self, rankings: Rankings, table: pd.DataFrame) -> Array:
+        self.terms_ = terms_of(table, with_reference=False)
+        return design_of(self.terms_, table)[: rankings.n_items]
+
+    def _solve(self, rankings: Rankings, design: Array) -> Array:
+        link: str = self.link
+        if link == "auto":
+            link = "both-ends" if self.terms_ and rankings.unranked == "not-shown" else "luce"
+        if link == "luce" and not self.terms_:
+            fit = fit_scores(rankings)
+            self.coefficients_, self.own_effects_ = np.zeros(0), fit.scores
+            self.log_likelihood_ = fit.log_likelihood
+            return fit.scores
+        likelihood = LINKS[link](rankings)
+        groups = np.array([self.columns_.index(term.column) for term in self.terms_], dtype=int)
+        self.coefficients_, self.own_effects_ = fit_shrunken(likelihood, design, groups)
+        scores: Array = design @ self.coefficients_ + self.own_effects_
+        self.log_likelihood_ = likelihood(scores)[0]
+        return scores
+
+    def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
+        return order_by(self.predict(items).to_numpy()[sets])

@@ -1,0 +1,1 @@
+"""The Rankings type and the mathematics that every method shares."""

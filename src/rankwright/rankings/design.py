@@ -1,0 +1,91 @@
+"""A table of attributes or covariates as the numeric columns of a linear model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.errors import RankwrightError, listing
+
+
+def is_quantity(column: pd.Series[Any]) -> bool:
+    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
+
+
+def levels_of(column: pd.Series[Any]) -> list[Any]:
+    """A categorical column's own levels, or else its values in alphabetical order."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return list(column.cat.categories)
+    return sorted(column.dropna().unique().tolist(), key=str)
+
+
+def require_complete(table: pd.DataFrame, names: Sequence[Any]) -> None:
+    """Refuse a table that lacks one of the named columns, or a value in one of them."""
+    if absent := [name for name in names if name not in table.columns]:
+        raise RankwrightError(f"The table has no column {listing(absent)}.")
+    for name in names:
+        column = table[name]
+        missing = ~np.isfinite(column.to_numpy(float)) if is_quantity(column) else column.isna()
+        if missing.any():
+            raise RankwrightError(f"'{name}' has no value for {listing(table.index[missing])}.")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One column of a design: (value − centre) / scale, or with `level` its 0/1 indicator's."""
+
+    column: Any
+    level: Any
+    centre: float
+    scale: float
+
+    @property
+    def name(self) -> str:
+        return str(self.column) if self.level is None else f"{self.column}={self.level}"
+
+
+def terms_of(table: pd.DataFrame, *, with_reference: bool) -> list[Term]:
+    """Standardised quantities and centred indicators; `with_reference` drops each first level."""
+    terms = []
+    for name, column in table.items():
+        if is_quantity(column):
+            spread = float(column.std(ddof=0)) if column.nunique() > 1 else 1.0
+            terms.append(Term(name, None, float(column.mean()), spread))
+        else:
+            shares = column.value_counts(normalize=True).to_dict()
+            levels = levels_of(column)[int(with_reference) :]
+            terms += [Term(name, level, float(shares[level]), 1.0) for level in levels]
+    return terms
+
+
+def design_of(terms: Sequence[Term], table: pd.DataFrame) -> Array:
+    """Row × term. A missing value stands at the mean; callers refuse or report it first."""
+    design = np.zeros((len(table), len(terms)))
+    columns = {name: table[name].to_numpy() for name in {term.column for term in terms}}
+    missing = {name: pd.isna(values) for name, values in columns.items()}
+    for position, term in enumerate(terms):
+        known = ~missing[term.column]
+        values = columns[term.column][known]
+        raw = values.astype(float) if term.level is None else values == term.level
+        design[known, position] = (raw - term.centre) / term.scale
+    return design
+
+
+def independent_columns(gram: Array) -> Array:
+    """A mask of the columns that the ones before them do not determine, from their Gram matrix."""
+    size = np.sqrt(np.maximum(gram.diagonal(), 0))
+    kept = size > 1e-6 * size.max(initial=0)
+    unit = gram / np.outer(np.where(kept, size, 1), np.where(kept, size, 1))
+    factor = np.zeros_like(unit)
+    for column in np.flatnonzero(kept):
+        residual = unit[column:, column] - factor[column:, :column] @ factor[column, :column]
+        kept[column] = residual[0] > 1e-8
+        if kept[column]:
+            factor[column:, column] = residual / np.sqrt(residual[0])
+    mask: Array = kept
+    return mask

@@ -1,0 +1,178 @@
+"""Fitting the Plackett-Luce likelihood, and the uncertainty of the fit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy.optimize import minimize
+
+from rankwright.arrays import Array
+from rankwright.errors import RankwrightError
+from rankwright.rankings.data import Rankings
+from rankwright.rankings.likelihood import Likelihood
+from rankwright.rankings.pairs import components, pair_counts
+
+Objective: TypeAlias = Callable[[Array], tuple[float, Array]]
+
+# Of a normal prior on log-worths, used only where the likelihood has no finite maximum.
+WEAK_PRIOR_SD = 2.5
+
+
+class NoMaximumError(RankwrightError):
+    """The search for a maximum did not converge."""
+
+
+def maximise(
+    objective: Objective,
+    start: Array,
+    curvature: Array | float,
+    penalty: Array | float = 0.0,
+    tolerance: float = 1e-6,
+) -> Array:
+    """Maximise objective − ½ Σ penalty·θ² by L-BFGS.
+
+    `curvature` is a rough diagonal of the information. It preconditions the search, and makes
+    `tolerance` a fraction of a standard error.
+    """
+    scale = np.broadcast_to(np.asarray(curvature + penalty) ** -0.5, start.shape)
+
+    def loss(scaled: Array) -> tuple[float, Array]:
+        point = scaled.reshape(start.shape) * scale
+        value, slopes = objective(point)
+        pull = penalty * point
+        return float(np.vdot(pull, point)) / 2 - value, ((pull - slopes) * scale).ravel()
+
+    options = {"gtol": tolerance, "ftol": 1e-15, "maxiter": 20_000, "maxfun": 40_000}
+    found = minimize(loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options=options)
+    # A line search that stalls on rounding error has arrived all the same.
+    if not np.abs(found.jac).max() <= max(tolerance, 1e-2):
+        raise NoMaximumError("The fit did not converge: the rankings are too near unanimous.")
+    best: Array = found.x.reshape(start.shape) * scale
+    return best
+
+
+def newton_step(
+    objective: Objective, point: Array, here: tuple[float, Array], inverse: Array, penalty: Array
+) -> tuple[Array, tuple[float, Array], float]:
+    """One damped Newton step: the new point, the objective there, and the gain that was expected."""
+    slopes = here[1] - penalty * point
+    step = inverse @ slopes
+    expected = float(slopes @ step)
+    level = here[0] - penalty @ point**2 / 2
+    for _ in range(40):
+        there = objective(point + step)
+        if there[0] - penalty @ (point + step) ** 2 / 2 >= level - 1e-12 * abs(level):
+            return point + step, there, expected
+        step = step / 2
+    return point, here, 0.0
+
+
+def linear(likelihood: Objective, design: Any) -> Objective:
+    """The likelihood as a function of β, where scores = design @ β."""
+
+    def objective(coefficients: Array) -> tuple[float, Array]:
+        value, slopes = likelihood(design @ coefficients)
+        return value, design.T @ slopes
+
+    return objective
+
+
+def appearances(rankings: Rankings) -> Array:
+    """The weight of the rankings that list each item, kept above zero: a rough information."""
+    weights = np.repeat(rankings.weights, rankings.lengths)
+    counts: Array = np.bincount(rankings.listed, weights, rankings.n_items) + weights.mean()
+    return counts
+
+
+@dataclass(frozen=True)
+class ScoreFit:
+    """A score for each item, centred within each group of items linked by comparisons."""
+
+    scores: Array
+    log_likelihood: float
+    groups: Array
+    penalty: float
+    counts: Array
+    likelihood: Likelihood
+
+    def covariance(self) -> Array:
+        """Of the centred scores."""
+        centring = (self.groups[:, None] == self.groups) / np.bincount(self.groups)[self.groups]
+        information = self.likelihood.information(self.scores)
+        # The likelihood is flat along each group's mean; any curvature there drops out below.
+        information += centring * max(information.diagonal().mean(), 1e-9)
+        information[np.diag_indices_from(information)] += self.penalty
+        inverse = np.linalg.inv(information)
+        return by_respondent(inverse - centring @ inverse, self.likelihood, self.scores, None, self.penalty)
+
+
+def fit_scores(rankings: Rankings) -> ScoreFit:
+    """Maximum likelihood, or the weak prior where some items never lose to the rest (Ford 1957)."""
+    if not rankings.informative.any():
+        raise RankwrightError("No ranking puts one item above another.")
+    counts = pair_counts(rankings)
+    groups = components(counts)
+    finite = components(counts, strong=True).max() == groups.max()
+    penalty = 0.0 if finite else WEAK_PRIOR_SD**-2
+    likelihood = Likelihood(rankings)
+    scores = maximise(likelihood, np.zeros(rankings.n_items), appearances(rankings), penalty)
+    scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
+    return ScoreFit(scores, likelihood(scores)[0], groups, penalty, counts, likelihood)
+
+
+def has_repeated_respondents(rankings: Rankings) -> bool:
+    return 1 < len(np.unique(rankings.respondents)) < len(rankings)
+
+
+def by_respondent(
+    inverse: Array, likelihood: Likelihood, scores: Array, design: Any, penalty: Array | float
+) -> Array:
+    """The inverse information, or the sandwich by respondent where people gave several rankings."""
+    if not has_repeated_respondents(likelihood.rankings):
+        return inverse
+    n_people = len(np.unique(likelihood.rankings.respondents))
+    scatter = likelihood.respondent_scatter(scores, design) * n_people / (n_people - 1)
+    scatter[np.diag_indices_from(scatter)] += penalty
+    sandwich: Array = inverse @ scatter @ inverse
+    return sandwich
+
+
+@dataclass(frozen=True)
+class LinearFit:
+    """Coefficients of `scores = design @ β`; `prior` says that the weak prior was needed."""
+
+    coefficients: Array
+    covariance: Array
+    log_likelihood: float
+    prior: bool
+
+
+def fit_linear(likelihood: Likelihood, design: Any) -> LinearFit:
+    """Maximum likelihood by Newton's method, for design columns of about unit spread.
+
+    Where a coefficient runs off to infinity, all of them get the weak prior instead.
+    """
+    try:
+        return _newton(likelihood, design, 0.0)
+    except (NoMaximumError, np.linalg.LinAlgError):
+        return _newton(likelihood, design, WEAK_PRIOR_SD**-2)
+
+
+def _newton(likelihood: Likelihood, design: Any, strength: float) -> LinearFit:
+    objective = linear(likelihood, design)
+    point, penalty = np.zeros(design.shape[1]), np.full(design.shape[1], strength)
+    here = objective(point)
+    first_variances = None
+    for _ in range(100):
+        inverse = np.linalg.inv(likelihood.information(design @ point, design) + np.diag(penalty))
+        variances = inverse.diagonal()
+        first_variances = variances if first_variances is None else first_variances
+        # On the way to infinity the information fades, so variances grow without bound.
+        if not strength and not np.all((variances > 0) & (variances < 1e4 * first_variances)):
+            break
+        point, here, expected = newton_step(objective, point, here, inverse, penalty)
+        if expected < 1e-10:
+            covariance = by_respondent(inverse, likelihood, design @ point, design, penalty)
+            return LinearFit(point, covariance, here[0], strength > 0)
+    raise NoMaximumError("The effects did not converge.")

@@ -1,0 +1,1 @@
+"""Survey files to Rankings, one module a layout."""

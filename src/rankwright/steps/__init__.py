@@ -1,0 +1,1 @@
+"""What rules and scripts need around a step: config, fingerprints, logs."""

@@ -1,0 +1,127 @@
+import itertools
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rankwright import (
+    BabingtonSmithClassification,
+    CohenClassification,
+    PlackettLuce,
+    Rankings,
+    RankwrightError,
+    ThurstoneRegression,
+)
+from rankwright.ordering.base import OrderingMethod
+from rankwright.ordering.examples import ExampleSets
+from rankwright.ordering.generator import generate_examples
+from rankwright.ordering.noise import NOISES
+from rankwright.rankings.links import BothEndsLikelihood, ProbitLikelihood
+
+METHODS = [CohenClassification, BabingtonSmithClassification, ThurstoneRegression, PlackettLuce]
+
+
+@pytest.fixture
+def worked(fixtures):
+    example = json.loads((fixtures / "ordering-worked-example.json").read_text())
+    items = pd.DataFrame(example["codes"], columns=["a0", "a1"])
+    return example, Rankings.from_orders(example["orders"]), items
+
+
+def test_classifiers_match_the_worked_example(worked):
+    example, rankings, items = worked
+    cohen = CohenClassification().fit(rankings, items)
+    np.testing.assert_allclose(cohen.pair_probabilities(items), example["pair_probability"])
+    assert cohen.order(items) == example["predicted"]["CC"]
+    smith = BabingtonSmithClassification().fit(rankings, items)
+    assert smith.order(items) == example["predicted"]["BSC"]
+
+
+def test_thurstone_regression_matches_the_worked_example(worked):
+    example, rankings, items = worked
+    model = ThurstoneRegression().fit(rankings, items)
+    assert model.scale_.rename(str).to_dict() == pytest.approx(example["thurstone_mu"])
+    assert model.central_ranks_.rename(str).to_dict() == example["central_ranks"]
+    assert list(model.weights_.index) == example["weight_columns"]
+    np.testing.assert_allclose(model.weights_, example["weights"])
+    np.testing.assert_allclose(model.estimated_ranks(items), example["tr_scores"])
+    assert model.order(items) == example["predicted"]["TR"]
+
+
+def test_exhaustive_search_finds_the_best_permutation(worked):
+    example, rankings, items = worked
+    chances = np.array(example["pair_probability"])
+
+    def agreement(order):
+        return sum(chances[a, b] for a, b in itertools.combinations(order, 2))
+
+    found = CohenClassification("exhaustive").fit(rankings, items).order(items)
+    assert agreement(found) == pytest.approx(max(map(agreement, itertools.permutations(range(6)))))
+
+
+def test_level_items_share_their_mean_rank():
+    items = pd.DataFrame({"kind": list("wxyz")}, index=list("abcd"))
+    rankings = Rankings.from_orders([["a", "b"], ["c", "d"]])
+    assert ThurstoneRegression().fit(rankings, items).central_ranks_.tolist() == [1.5, 3.5, 1.5, 3.5]
+
+
+@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize(
+    "method",
+    [*(method() for method in METHODS), CohenClassification("exhaustive"), ThurstoneRegression("codes")],
+)
+def test_fast_leave_one_out_equals_a_refit_fold_by_fold(method, noise):
+    examples = generate_examples(5, [3, 5], [3], 1, [3, 7], [8])
+    for example in NOISES[noise](examples, 0.2, np.random.default_rng(0)):
+        rankings, items, truth = example.problem()
+        sets = np.take_along_axis(truth, example.shuffles, axis=1)
+        refit = OrderingMethod.leave_one_out(method, rankings, items, sets)
+        np.testing.assert_array_equal(method.leave_one_out(rankings, items, sets), refit)
+
+
+@pytest.mark.parametrize("method", [*METHODS, lambda: PlackettLuce("probit")])
+def test_unseen_items_are_ordered_by_their_attributes(method):
+    items = pd.DataFrame({"price": [1.0, 2, 3, 4], "kind": list("xxyy")}, index=list("abcd"))
+    model = method().fit(Rankings.from_orders([list("dcba"), list("dba"), list("cb")] * 3), items)
+    new = pd.DataFrame({"price": [1.2, 3.9], "kind": ["unheard of", "y"]}, index=["low", "high"])
+    assert model.order(new) == ["high", "low"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_faults_in_the_table_of_items_are_named(method):
+    rankings = Rankings.from_orders([["a", "b"]])
+    with pytest.raises(RankwrightError, match="lacks 'b'"):
+        method().fit(rankings, pd.DataFrame({"price": [1.0]}, index=["a"]))
+    with pytest.raises(RankwrightError, match="'price' has no value for 'b'"):
+        method().fit(rankings, pd.DataFrame({"price": [1.0, np.nan]}, index=["a", "b"]))
+
+
+def test_own_effects_appear_only_where_attributes_fall_short():
+    rng = np.random.default_rng(0)
+    items = pd.DataFrame({"size": np.linspace(0, 2, 12)})
+    for own_spread, needed in ((0, False), (1, True)):
+        scores = items["size"].to_numpy() + own_spread * rng.normal(size=12)
+        orders = np.argsort(-scores - rng.gumbel(size=(400, 12)))
+        model = PlackettLuce("luce").fit(Rankings.from_orders(orders, items=range(12)), items)
+        assert model.own_effects_.any() == needed
+        np.testing.assert_allclose(model.scores_, scores - scores.mean(), atol=0.2)
+
+
+@pytest.mark.parametrize("link", [BothEndsLikelihood, ProbitLikelihood])
+def test_links_have_the_derivatives_of_their_value(link):
+    likelihood = link(Rankings.from_orders([[0, 1, 2, 3], [2, [0, 3], 1], [3, 1]]))
+    scores, moves = np.array([0.3, -1, 0.5, 2]), np.eye(4) * 1e-5
+    ups, downs = ([likelihood(scores + sign * move) for move in moves] for sign in (1, -1))
+    value, gradient = ([(u[k] - d[k]) / 2e-5 for u, d in zip(ups, downs, strict=True)] for k in (0, 1))
+    np.testing.assert_allclose(likelihood(scores)[1], value, atol=1e-6)
+    np.testing.assert_allclose(-likelihood.information(scores), gradient, atol=1e-6)
+
+
+def test_noise_has_its_level_and_spares_the_truth(tmp_path):
+    clean = generate_examples(0, [5], [4], 1, [2], [4000])
+    for noise, axes in (("swap", (1, 2)), ("attribute", ())):
+        NOISES[noise](clean, 0.1, np.random.default_rng(0)).save(tmp_path / "noisy.npz")
+        (noisy,) = ExampleSets.load(tmp_path / "noisy.npz")
+        np.testing.assert_array_equal(noisy.truth, clean.sets[0].truth)
+        assert (noisy.training != noisy.truth).any(axis=axes).mean() == pytest.approx(0.1, abs=0.015)
