@@ -1,0 +1,41 @@
+"""rankwright: two papers on learning from rankings, replicated, and your own surveys analysed."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+report: "rules/captions/workflow.rst"
+
+
+include: "rules/common.smk"
+include: "rules/datasets.smk"
+include: "rules/ordering.smk"
+include: "rules/sushi.smk"
+include: "rules/label_ranking.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    """Everything that needs no download."""
+    default_target: True
+    input:
+        "results/report.html",
+
+
+rule ordering:
+    """Kamishima and Akaho 2007."""
+    input:
+        "results/report.html",
+
+
+rule label_ranking:
+    """Grbovic, Djuric and Vucetic 2012."""
+    input:
+        "results/report.html",
+
+
+rule full:
+    """Both papers whole, with the real data sets."""
+    input:
+        "results/report.html",

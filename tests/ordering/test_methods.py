@@ -63,13 +63,22 @@ def test_exhaustive_search_finds_the_best_permutation(worked):
 def test_level_items_share_their_mean_rank():
     items = pd.DataFrame({"kind": list("wxyz")}, index=list("abcd"))
     rankings = Rankings.from_orders([["a", "b"], ["c", "d"]])
-    assert ThurstoneRegression().fit(rankings, items).central_ranks_.tolist() == [1.5, 3.5, 1.5, 3.5]
+    assert ThurstoneRegression().fit(rankings, items).central_ranks_.tolist() == [
+        1.5,
+        3.5,
+        1.5,
+        3.5,
+    ]
 
 
 @pytest.mark.parametrize("noise", NOISES)
 @pytest.mark.parametrize(
     "method",
-    [*(method() for method in METHODS), CohenClassification("exhaustive"), ThurstoneRegression("codes")],
+    [
+        *(method() for method in METHODS),
+        CohenClassification("exhaustive"),
+        ThurstoneRegression("codes"),
+    ],
 )
 def test_fast_leave_one_out_equals_a_refit_fold_by_fold(method, noise):
     examples = generate_examples(5, [3, 5], [3], 1, [3, 7], [8])
@@ -113,7 +122,9 @@ def test_links_have_the_derivatives_of_their_value(link):
     likelihood = link(Rankings.from_orders([[0, 1, 2, 3], [2, [0, 3], 1], [3, 1]]))
     scores, moves = np.array([0.3, -1, 0.5, 2]), np.eye(4) * 1e-5
     ups, downs = ([likelihood(scores + sign * move) for move in moves] for sign in (1, -1))
-    value, gradient = ([(u[k] - d[k]) / 2e-5 for u, d in zip(ups, downs, strict=True)] for k in (0, 1))
+    value, gradient = (
+        [(u[k] - d[k]) / 2e-5 for u, d in zip(ups, downs, strict=True)] for k in (0, 1)
+    )
     np.testing.assert_allclose(likelihood(scores)[1], value, atol=1e-6)
     np.testing.assert_allclose(-likelihood.information(scores), gradient, atol=1e-6)
 
@@ -124,4 +135,6 @@ def test_noise_has_its_level_and_spares_the_truth(tmp_path):
         NOISES[noise](clean, 0.1, np.random.default_rng(0)).save(tmp_path / "noisy.npz")
         (noisy,) = ExampleSets.load(tmp_path / "noisy.npz")
         np.testing.assert_array_equal(noisy.truth, clean.sets[0].truth)
-        assert (noisy.training != noisy.truth).any(axis=axes).mean() == pytest.approx(0.1, abs=0.015)
+        assert (noisy.training != noisy.truth).any(axis=axes).mean() == pytest.approx(
+            0.1, abs=0.015
+        )

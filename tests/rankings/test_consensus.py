@@ -109,6 +109,8 @@ def test_mallows_samples_have_the_models_frequencies_and_centre():
     ranks = sample_mallows(np.tile(centre, (20_000, 1)), 0.8, rng).astype(float)
     distances = kendall_losses(ranks, np.tile(ranks_of(centre), (20_000, 1)))[0].astype(int)
     expected = np.array([1, 2, 2, 1]) * np.exp(-0.8 * np.arange(4))
-    np.testing.assert_allclose(np.bincount(distances) / 20_000, expected / expected.sum(), atol=0.01)
+    np.testing.assert_allclose(
+        np.bincount(distances) / 20_000, expected / expected.sum(), atol=0.01
+    )
     ranks[rng.random(ranks.shape) < 0.5] = np.nan
     assert mallows_centres(ranks[None], np.ones((1, 20_000))).tolist() == [[3, 1, 2]]

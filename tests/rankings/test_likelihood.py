@@ -51,10 +51,9 @@ def test_value_gradient_and_information_match_naive_ones(seed, unranked):
     np.testing.assert_allclose(gradient, slopes, atol=1e-6)
     hessian = differences(lambda s: likelihood(s)[1], scores)
     np.testing.assert_allclose(likelihood.information(scores), -hessian, atol=1e-6)
-    for width in (2, 50):
-        design = np.random.default_rng(seed).normal(size=(5, width))
-        projected = likelihood.information(scores, design)
-        np.testing.assert_allclose(projected, -design.T @ hessian @ design, atol=1e-5)
+    design = np.random.default_rng(seed).normal(size=(5, 2))
+    projected = likelihood.information(scores, design)
+    np.testing.assert_allclose(projected, -design.T @ hessian @ design, atol=1e-5)
 
 
 @given(seeds, meanings)

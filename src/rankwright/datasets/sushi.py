@@ -1,5 +1,7 @@
 """Toshihiro Kamishima's SUSHI survey, from its folder or zip. It may not be redistributed."""
 
+import http.client
+import urllib.request
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -10,10 +12,10 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
-from rankwright.files import Location
+from rankwright.files import Location, replacing
 
 N_RESPONDENTS, N_ITEMS, LENGTH = 5000, 100, 10
-LARGEST_FILE = 5_000_000
+LARGEST_FILE = 50_000_000
 # Inferred: these 1,006 people precede a gap in the IDs and behave like the paper's 1,025.
 EARLY_IDS_BELOW = 2100
 FIRST_AUTHOR_ID = 0
@@ -36,14 +38,41 @@ class Sushi:
     items: pd.DataFrame
     respondents: pd.DataFrame
 
+    @property
+    def early(self) -> Array:
+        return self.respondents.index < EARLY_IDS_BELOW
+
     def sample(self, name: str) -> Array:
         """Set B's orders from the `early` respondents or from `all`."""
-        early = self.respondents.index < EARLY_IDS_BELOW
-        return self.orders_b[early] if name == "early" else self.orders_b
+        return self.orders_b[self.early] if name == "early" else self.orders_b
+
+
+def download_sushi(url: str, target: Location) -> None:
+    """Fetch the author's zip. Its hash is not published, so its content is checked instead."""
+    advice = (
+        "Get sushi3-2016.zip from https://www.kamishima.net/sushi/ and pass it, or its folder, "
+        "as --config sushi=PATH (--sushi PATH for `rankwright replicate`)."
+    )
+    try:
+        with urllib.request.urlopen(url, timeout=30) as response:
+            content = response.read(LARGEST_FILE)
+    except (OSError, http.client.HTTPException) as error:
+        raise RankwrightError(
+            f"SUSHI could not be downloaded from {url} ({error}). {advice}"
+        ) from None
+    with replacing(target) as scratch:
+        scratch.write_bytes(content)
+        try:
+            read_sushi(scratch)
+        except RankwrightError as error:
+            cause = str(error).replace(str(scratch), "the download")
+            raise RankwrightError(f"SUSHI from {url} is corrupt: {cause} {advice}") from None
 
 
 def read_sushi(source: Location) -> Sushi:
     path = Path(source)
+    if not path.exists():
+        raise RankwrightError(f"The SUSHI folder or zip {path} does not exist.")
     items = _numbers(path, "sushi3.idata", N_ITEMS, 9)
     people = _numbers(path, "sushi3.udata", N_RESPONDENTS, 11)
     if not np.array_equal(items[:, 0], np.arange(N_ITEMS)):

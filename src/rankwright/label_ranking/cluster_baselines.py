@@ -104,7 +104,9 @@ class EbmsSVM(NaiveSVM):
     """
 
     def _modes(self, ranks: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        start = np.unique(ranks[at_most(len(ranks), self.max_rows, rng)], axis=0, return_counts=True)
+        start = np.unique(
+            ranks[at_most(len(ranks), self.max_rows, rng)], axis=0, return_counts=True
+        )
         for theta in 2.0 ** np.arange(-2, 4):
             modes, counts = mean_shift(*start, theta)
             if len(modes) >= self.n_clusters:
@@ -118,7 +120,9 @@ def mean_shift(ranks: Array, counts: Array, theta: float) -> tuple[Array, Array]
         signs, votes = pair_signs(ranks), (counts[:, None] * ranks).astype(np.float32)
         moved = np.empty_like(ranks)
         for rows in slices(len(ranks), len(ranks), 200_000):
-            kernel = np.exp(np.maximum(np.float32(-theta) * discordant_pairs(signs[rows], signs), -60))
+            kernel = np.exp(
+                np.maximum(np.float32(-theta) * discordant_pairs(signs[rows], signs), -60)
+            )
             moved[rows] = ranks_of(order_by(-(kernel @ votes).astype(float)))
         if np.array_equal(moved, ranks):
             break

@@ -83,7 +83,9 @@ class RankingEnsemble(LabelRanker):
         """Means over the neighbouring rows that know a target, not over all of them."""
         if self.coverage_ < 1:
             halves = [np.split(average, 2, axis=1) for average in averages]
-            averages = [total * (1 + DAMPING) / (seen + DAMPING * self.coverage_) for total, seen in halves]
+            averages = [
+                total * (1 + DAMPING) / (seen + DAMPING * self.coverage_) for total, seen in halves
+            ]
         return self._views(averages)
 
     def _extended(self, features: Array) -> Array:

@@ -31,7 +31,9 @@ class _Cells:
     signs: Array
 
     @classmethod
-    def of(cls, prototypes: Prototypes, widening: float, features: Array, rankings: Rankings) -> _Cells:
+    def of(
+        cls, prototypes: Prototypes, widening: float, features: Array, rankings: Rankings
+    ) -> _Cells:
         n_cells, n_pairs = len(prototypes.positions), rankings.n_items * (rankings.n_items - 1) // 2
         sums, counts = np.zeros((2, n_cells, n_pairs))
         for rows in slices(len(features), n_pairs + n_cells):
@@ -105,7 +107,9 @@ class PrototypeMixture(RankingClusterer):
             features, rankings, n_prototypes, n_clusters, rng, learn_stretch=self.refined_
         )
 
-    def _tune(self, features: Array, rankings: Rankings, rng: np.random.Generator) -> tuple[int, float]:
+    def _tune(
+        self, features: Array, rankings: Rankings, rng: np.random.Generator
+    ) -> tuple[int, float]:
         """The number of prototypes and the widening of σ² that do best on held-out rows."""
         sizes = [self.n_prototypes] if self.n_prototypes else self._sizes(len(features))
         if len(features) < 10 or (len(sizes) == 1 and not self.refined_):
@@ -118,7 +122,9 @@ class PrototypeMixture(RankingClusterer):
             prototypes = self._train(*training, size, rng)
             for widening in WIDENINGS if self.refined_ else (1.0,):
                 if self.refined_:
-                    expected = _Cells.of(prototypes, widening, *training).expected_signs(features[held])
+                    expected = _Cells.of(prototypes, widening, *training).expected_signs(
+                        features[held]
+                    )
                     scores = margin_matrix(expected, self.n_labels_).sum(axis=2)
                     utilities = scores[unseen.owners, unseen.listed]
                 else:

@@ -19,7 +19,7 @@ STARTING_ROWS = 5000
 EPOCHS, FEWEST_STEPS, MOST_STEPS = 30, 150, 1000
 # σ² falls geometrically between these multiples of the k-means residual variance × √d.
 ANNEALING = (8.0, 0.5)
-RATES = dict(position=0.03, score=0.05, stretch=0.02)
+POSITION_RATE, SCORE_RATE, STRETCH_RATE = 0.03, 0.05, 0.02
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ class Prototypes:
     variance: float
 
     def nearest_cluster(self, features: Array) -> Array:
-        found: Array = self.clusters[nearest(features * self.stretch, self.positions * self.stretch)]
+        found: Array = self.clusters[
+            nearest(features * self.stretch, self.positions * self.stretch)
+        ]
         return found
 
     def memberships(self, features: Array, widening: float = 1.0) -> Array:
@@ -106,7 +108,9 @@ def _start(
     # Borda points span about 1, log-worths of a clear preference about 4.
     scores = 4 * _mean_points(rankings, clusters[cell], clusters.max() + 1).T
     stretch = np.ones(features.shape[1], dtype=np.float32)
-    return Prototypes(positions, clusters, np.ascontiguousarray(scores, np.float32), stretch, variance)
+    return Prototypes(
+        positions, clusters, np.ascontiguousarray(scores, np.float32), stretch, variance
+    )
 
 
 def train_prototypes(
@@ -120,7 +124,9 @@ def train_prototypes(
 ) -> Prototypes:
     """Maximise the likelihood by Adam on batches while σ² is annealed."""
     sample = at_most(len(features), STARTING_ROWS, rng)
-    model = _start(features[sample].astype(np.float32), rankings.take(sample), n_prototypes, n_clusters, rng)
+    model = _start(
+        features[sample].astype(np.float32), rankings.take(sample), n_prototypes, n_clusters, rng
+    )
     rows = rng.permutation(len(features))[: BATCH * MOST_STEPS]
     batches = [
         (features[part].astype(np.float32), Block.of(rankings, part))
@@ -129,7 +135,7 @@ def train_prototypes(
     n_steps = int(np.clip(EPOCHS * len(batches), FEWEST_STEPS, MOST_STEPS))
     log_stretch = np.zeros_like(model.stretch)
     adam = _Adam([model.positions, model.scores, log_stretch])
-    rates = np.array([RATES["position"], RATES["score"], RATES["stretch"] * learn_stretch])
+    rates = np.array([POSITION_RATE, SCORE_RATE, STRETCH_RATE * learn_stretch])
     for step, variance in enumerate(model.variance * np.geomspace(*ANNEALING, n_steps)):
         model = replace(model, variance=float(variance), stretch=np.exp(log_stretch))
         gradients = log_likelihood_and_gradients(model, *batches[step % len(batches)])[1]

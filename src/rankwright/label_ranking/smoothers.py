@@ -53,7 +53,9 @@ class Ridge:
         return bumps
 
     def predict(self, features: Array) -> Array:
-        return np.asarray((self._basis(features) - self.basis_mean) @ self.slopes + self.target_mean)
+        return np.asarray(
+            (self._basis(features) - self.basis_mean) @ self.slopes + self.target_mean
+        )
 
 
 class Forest:

@@ -24,7 +24,7 @@ class LevelCoder:
         self.levels: dict[Any, pd.Index] = {}
         for name, column in items.items():
             if not is_quantity(column):
-                self.levels[name] = pd.Index(levels_of(column))
+                self.levels[name] = levels_of(column)
                 continue
             values = np.unique(column.to_numpy(float))
             bins = np.linspace(values[0], values[-1], n_bins + 1)[1:-1]
@@ -39,4 +39,9 @@ class LevelCoder:
     def _code(self, name: Any, column: "pd.Series[Any]") -> Array:
         if name in self.cuts:
             return np.searchsorted(self.cuts[name], column.to_numpy(float), side="right")
+        if (
+            isinstance(column.dtype, pd.CategoricalDtype)
+            and column.dtype.categories is self.levels[name]
+        ):
+            return np.asarray(column.array.codes, dtype=np.intp)  # type: ignore[attr-defined]
         return self.levels[name].get_indexer(pd.Index(column.to_numpy()))

@@ -25,7 +25,9 @@ def flip_attributes(examples: ExampleSets, level: float, rng: np.random.Generato
     for example in examples:
         codes = example.training
         shift = rng.integers(1, example.n_values, codes.shape) * (rng.random(codes.shape) < level)
-        noisy.append(replace(example, training=((codes + shift) % example.n_values).astype(np.int8)))
+        noisy.append(
+            replace(example, training=((codes + shift) % example.n_values).astype(np.int8))
+        )
     return ExampleSets(noisy)
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError, listing
-from rankwright.ordering.base import OrderingMethod
+from rankwright.ordering.base import OrderingMethod, plain_orders
+from rankwright.ordering.folds import Folds
 from rankwright.rankings.data import Rankings, order_by
 from rankwright.rankings.design import design_of, terms_of
 from rankwright.rankings.estimation import fit_scores
@@ -60,16 +61,24 @@ class PlackettLuce(OrderingMethod):
         self._check(items)
         known = self.names_.get_indexer(items.index)
         if not self.terms_ and (known < 0).any():
-            raise RankwrightError(f"Without attributes, {listing(items.index[known < 0])} has no score.")
+            raise RankwrightError(
+                f"Without attributes, {listing(items.index[known < 0])} has no score."
+            )
         own = np.where(known < 0, 0, self.own_effects_[known])
         return pd.Series(design_of(self.terms_, items) @ self.coefficients_ + own, items.index)
 
     def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
-        """A refit for every order, penalties included; only the design is built once."""
+        """Every fold is fitted afresh, penalties included; small folds are fitted side by side."""
         design = self._design(rankings, self._aligned(rankings, items))
-        everything = np.arange(len(rankings))
-        scores = [self._solve(rankings.take(everything != r), design)[s] for r, s in enumerate(sets)]
-        return np.take_along_axis(sets, order_by(np.array(scores)), axis=1)
+        orders, link = plain_orders(rankings), self._link(rankings)
+        scores, refit = np.zeros(sets.shape), np.ones(len(sets), dtype=bool)
+        if orders is not None and link != "probit" and Folds.suit(orders, design):
+            by_fold, refit = Folds(orders, design, link == "both-ends").fit(self._groups())
+            scores = np.take_along_axis(by_fold[: len(sets)], sets, axis=1)
+        for row in np.flatnonzero(refit[: len(sets)]):
+            others = rankings.take(np.arange(len(rankings)) != row)
+            scores[row] = self._solve(others, design)[sets[row]]
+        return np.take_along_axis(sets, order_by(scores), axis=1)
 
     def _fit(self, rankings: Rankings, table: pd.DataFrame) -> None:
         self.scores_ = pd.Series(self._solve(rankings, self._design(rankings, table)), self.names_)
@@ -80,18 +89,23 @@ class PlackettLuce(OrderingMethod):
         self.terms_ = terms_of(table, with_reference=False)
         return design_of(self.terms_, table)[: rankings.n_items]
 
+    def _link(self, rankings: Rankings) -> str:
+        if self.link != "auto":
+            return self.link
+        return "both-ends" if self.terms_ and rankings.unranked == "not-shown" else "luce"
+
+    def _groups(self) -> Array:
+        return np.array([self.columns_.index(term.column) for term in self.terms_], dtype=int)
+
     def _solve(self, rankings: Rankings, design: Array) -> Array:
-        link: str = self.link
-        if link == "auto":
-            link = "both-ends" if self.terms_ and rankings.unranked == "not-shown" else "luce"
+        link = self._link(rankings)
         if link == "luce" and not self.terms_:
             fit = fit_scores(rankings)
             self.coefficients_, self.own_effects_ = np.zeros(0), fit.scores
             self.log_likelihood_ = fit.log_likelihood
             return fit.scores
         likelihood = LINKS[link](rankings)
-        groups = np.array([self.columns_.index(term.column) for term in self.terms_], dtype=int)
-        self.coefficients_, self.own_effects_ = fit_shrunken(likelihood, design, groups)
+        self.coefficients_, self.own_effects_ = fit_shrunken(likelihood, design, self._groups())
         scores: Array = design @ self.coefficients_ + self.own_effects_
         self.log_likelihood_ = likelihood(scores)[0]
         return scores

@@ -17,11 +17,11 @@ def is_quantity(column: pd.Series[Any]) -> bool:
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
 
 
-def levels_of(column: pd.Series[Any]) -> list[Any]:
+def levels_of(column: pd.Series[Any]) -> pd.Index:
     """A categorical column's own levels, or else its values in alphabetical order."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return list(column.cat.categories)
-    return sorted(column.dropna().unique().tolist(), key=str)
+        return column.dtype.categories
+    return pd.Index(sorted(column.dropna().unique().tolist(), key=str))
 
 
 def require_complete(table: pd.DataFrame, names: Sequence[Any]) -> None:
@@ -30,7 +30,9 @@ def require_complete(table: pd.DataFrame, names: Sequence[Any]) -> None:
         raise RankwrightError(f"The table has no column {listing(absent)}.")
     for name in names:
         column = table[name]
-        missing = ~np.isfinite(column.to_numpy(float)) if is_quantity(column) else column.isna()
+        missing = (
+            ~np.isfinite(column.to_numpy(float)) if is_quantity(column) else column.array.isna()
+        )
         if missing.any():
             raise RankwrightError(f"'{name}' has no value for {listing(table.index[missing])}.")
 
@@ -58,7 +60,7 @@ def terms_of(table: pd.DataFrame, *, with_reference: bool) -> list[Term]:
             terms.append(Term(name, None, float(column.mean()), spread))
         else:
             shares = column.value_counts(normalize=True).to_dict()
-            levels = levels_of(column)[int(with_reference) :]
+            levels = levels_of(column)[int(with_reference) :].tolist()
             terms += [Term(name, level, float(shares[level]), 1.0) for level in levels]
     return terms
 

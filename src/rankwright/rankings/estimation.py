@@ -52,22 +52,6 @@ def maximise(
     return best
 
 
-def newton_step(
-    objective: Objective, point: Array, here: tuple[float, Array], inverse: Array, penalty: Array
-) -> tuple[Array, tuple[float, Array], float]:
-    """One damped Newton step: the new point, the objective there, and the gain that was expected."""
-    slopes = here[1] - penalty * point
-    step = inverse @ slopes
-    expected = float(slopes @ step)
-    level = here[0] - penalty @ point**2 / 2
-    for _ in range(40):
-        there = objective(point + step)
-        if there[0] - penalty @ (point + step) ** 2 / 2 >= level - 1e-12 * abs(level):
-            return point + step, there, expected
-        step = step / 2
-    return point, here, 0.0
-
-
 def linear(likelihood: Objective, design: Any) -> Objective:
     """The likelihood as a function of β, where scores = design @ β."""
 
@@ -104,7 +88,9 @@ class ScoreFit:
         information += centring * max(information.diagonal().mean(), 1e-9)
         information[np.diag_indices_from(information)] += self.penalty
         inverse = np.linalg.inv(information)
-        return by_respondent(inverse - centring @ inverse, self.likelihood, self.scores, None, self.penalty)
+        return by_respondent(
+            inverse - centring @ inverse, self.likelihood, self.scores, None, self.penalty
+        )
 
 
 def fit_scores(rankings: Rankings) -> ScoreFit:
@@ -162,7 +148,7 @@ def fit_linear(likelihood: Likelihood, design: Any) -> LinearFit:
 def _newton(likelihood: Likelihood, design: Any, strength: float) -> LinearFit:
     objective = linear(likelihood, design)
     point, penalty = np.zeros(design.shape[1]), np.full(design.shape[1], strength)
-    here = objective(point)
+    value, gradient = objective(point)
     first_variances = None
     for _ in range(100):
         inverse = np.linalg.inv(likelihood.information(design @ point, design) + np.diag(penalty))
@@ -171,8 +157,15 @@ def _newton(likelihood: Likelihood, design: Any, strength: float) -> LinearFit:
         # On the way to infinity the information fades, so variances grow without bound.
         if not strength and not np.all((variances > 0) & (variances < 1e4 * first_variances)):
             break
-        point, here, expected = newton_step(objective, point, here, inverse, penalty)
-        if expected < 1e-10:
+        step = inverse @ (slopes := gradient - penalty * point)
+        if slopes @ step < 1e-10:
             covariance = by_respondent(inverse, likelihood, design @ point, design, penalty)
-            return LinearFit(point, covariance, here[0], strength > 0)
+            return LinearFit(point, covariance, value, strength > 0)
+        level = value - penalty @ point**2 / 2
+        for _ in range(40):
+            value, gradient = objective(point + step)
+            if value - penalty @ (point + step) ** 2 / 2 >= level - 1e-12 * abs(level):
+                break
+            step /= 2
+        point = point + step
     raise NoMaximumError("The effects did not converge.")

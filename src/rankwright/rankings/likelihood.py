@@ -18,8 +18,6 @@ from scipy import sparse
 from rankwright.arrays import Array
 from rankwright.rankings.data import Rankings
 
-# Up to this many columns it is quicker to work on the design than on pairs of items.
-NARROW_DESIGN = 40
 # The lowest log-worth below the best, and the worth of padding, far below that.
 _SMALLEST = {np.float64: (-280.0, 1e-150), np.float32: (-35.0, 1e-23)}
 
@@ -70,6 +68,10 @@ class Stages:
     def exposure(self) -> Array:
         """Times its worth, the number of choices that the item at each place is expected to win."""
         return self.shared(running_sums(self.chosen / self.remaining))
+
+    def reach(self) -> Array:
+        """Times two untied items' worths, at the earlier one's place: the information between them."""
+        return running_sums(self.chosen / self.remaining / self.remaining)
 
     def log_likelihoods(self) -> Array:
         terms = np.log(self.worths / self.remaining)
@@ -202,12 +204,10 @@ class Likelihood:
     def information(self, scores: Array, design: Any = None) -> Array:
         """Minus the Hessian, by the scores or by the coefficients of `scores = design @ β`."""
         size = len(scores) if design is None else design.shape[1]
-        if isinstance(design, np.ndarray) and size <= NARROW_DESIGN:
-            return np.asarray(sum(_narrow_information(*at, design) for at in self._walk(scores)))
         total = np.zeros((size, size))
         cross, square, absent = np.zeros(len(scores)), 0.0, 0.0
         for block, stages, _ in self._walk(scores):
-            reach = running_sums(stages.chosen / stages.remaining / stages.remaining)
+            reach = stages.reach()
             total += _project(_listed_curvature(block, stages, reach), design)
             if block.top_k:
                 gone = stages.worths * (reach[-1] - stages.shared(reach))
@@ -246,19 +246,6 @@ class Likelihood:
         mixed = np.outer(gradients.T @ absent - absent @ absent / 2 * worths, worths)
         scatter: Array = _project(gradients.T @ gradients, None) - mixed - mixed.T
         return scatter
-
-
-def _narrow_information(block: Block, stages: Stages, worths: Array, design: Array) -> Array:
-    """The covariance of the design within each choice set, summed: no item × item matrix."""
-    rows = design.take(block.items, axis=0, mode="clip")
-    sums = running_sums(stages.shared(rows * stages.worths[..., None])[::-1])[::-1]
-    if block.top_k:
-        sums += worths[:-1] @ design - sums[0]
-    choices = stages.chosen * block.weights
-    means = (sums * (np.sqrt(choices) / stages.remaining)[..., None]).reshape(-1, design.shape[1])
-    expected_wins = block.by_item(choices) - block.gradient(stages, worths, block.weights)
-    information: Array = (design.T * expected_wins) @ design - means.T @ means
-    return information
 
 
 def _listed_curvature(block: Block, stages: Stages, reach: Array) -> Any:

@@ -1,7 +1,6 @@
 """Two likelihoods that, unlike Plackett-Luce, treat the top and the bottom of a ranking alike."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -24,8 +23,8 @@ class BothEndsLikelihood:
         down, up = self.down(scores), self.up(-scores)
         return (down[0] + up[0]) / 2, (down[1] - up[1]) / 2
 
-    def information(self, scores: Array, design: Any = None) -> Array:
-        total: Array = self.down.information(scores, design) + self.up.information(-scores, design)
+    def information(self, scores: Array) -> Array:
+        total: Array = self.down.information(scores) + self.up.information(-scores)
         return total / 2
 
 
@@ -38,7 +37,9 @@ class ProbitLikelihood:
 
     def __init__(self, rankings: Rankings) -> None:
         compared = rankings.n_items if rankings.unranked == "below" else rankings.lengths
-        counts = pair_counts(replace(rankings, weights=rankings.weights * 2 / np.maximum(compared, 2)))
+        counts = pair_counts(
+            replace(rankings, weights=rankings.weights * 2 / np.maximum(compared, 2))
+        )
         self.above, self.below = np.nonzero(counts)
         self.counts = counts[self.above, self.below]
 
@@ -53,9 +54,11 @@ class ProbitLikelihood:
         slopes = np.bincount(self.above, pulls, size) - np.bincount(self.below, pulls, size)
         return float(self.counts @ log_chances), slopes
 
-    def information(self, scores: Array, design: Any = None) -> Array:
+    def information(self, scores: Array) -> Array:
         gaps, _, hazards = self._terms(scores)
         curvatures = self.counts * hazards * (gaps + hazards)
-        links = sparse.coo_array((curvatures, (self.above, self.below)), (len(scores),) * 2).toarray()
+        links = sparse.coo_array(
+            (curvatures, (self.above, self.below)), (len(scores),) * 2
+        ).toarray()
         laplacian: Array = np.diag(links.sum(axis=0) + links.sum(axis=1)) - links - links.T
-        return laplacian if design is None else np.asarray(design.T @ laplacian @ design)
+        return laplacian

@@ -1,0 +1,74 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+properties:
+  seed: {type: integer, minimum: 0}
+  replicates: {type: integer, minimum: 1, maximum: 1000}
+  sushi: &optional_text {type: [string, "null"]}
+  sushi_url: {type: string, pattern: "^https?://"}
+  kebi: *optional_text
+  downloads: {type: string}
+  ordering:
+    type: object
+    additionalProperties: false
+    properties:
+      # The names allowed under `methods` come from the registry.
+      methods: {type: [array, "null"], minItems: 1, uniqueItems: true}
+      n_attributes:
+        <<: &list {type: array, minItems: 1, uniqueItems: true}
+        items: {type: integer, minimum: 1, maximum: 12}
+      n_values: {<<: *list, items: {type: integer, minimum: 2, maximum: 20}}
+      n_weight_sets: {type: integer, minimum: 1}
+      lengths: {<<: *list, items: {type: integer, minimum: 2, maximum: 100}}
+      n_orders: {<<: *list, items: {type: integer, minimum: 2}}
+      noise_levels:
+        type: array
+        uniqueItems: true
+        items: {type: number, exclusiveMinimum: 0, maximum: 1}
+  label_ranking:
+    type: object
+    additionalProperties: false
+    properties:
+      methods: {type: [array, "null"], minItems: 1, uniqueItems: true}
+      datasets:
+        type: [array, "null"]
+        minItems: 1
+        uniqueItems: true
+        items:
+          enum: [circles, checker, authorship, bodyfat, calhousing, cpu-small, elevators, fried,
+            glass, housing, iris, pendigits, segment, stock, vehicle, vowel, wine, wisconsin,
+            cold, diau, dtt, heat, spo, sushi]
+      missing: {<<: *list, items: {type: number, minimum: 0, maximum: 0.9}}
+      folds: {type: integer, minimum: 2, maximum: 100}
+      n_clusters: {type: integer, minimum: 1}
+      svm_rows: {type: integer, minimum: 10}
+  surveys:
+    type: object
+    propertyNames: {pattern: "^[A-Za-z0-9_-]+$"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [file]
+      properties:
+        file: {type: string}
+        items: *optional_text
+        respondents: *optional_text
+        title: *optional_text
+        layout: {enum: [long, item-columns, place-columns, list, best-worst, preflib, null]}
+        unranked: {enum: [below, not-shown, null]}
+        best: {enum: [lowest, highest, null]}
+        question: *optional_text
+        sheet: *optional_text
+        id: *optional_text
+        weight: *optional_text
+        columns: &names {type: array, items: {type: string}}
+        varying: *names
+        categorical: *names
+        segments: {type: [integer, "null"], minimum: 1, maximum: 20}
+  benchmark:
+    type: object
+    additionalProperties: false
+    properties:
+      jobs: {<<: *list, items: {enum: [speed, scaling, accuracy]}}
+      python: {type: string}
+      most_rankings: {type: integer, minimum: 10000}

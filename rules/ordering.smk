@@ -1,0 +1,183 @@
+"""Kamishima and Akaho 2007 on artificial data."""
+
+
+wildcard_constraints:
+    replicate=r"\d+",
+    method="[^/.]+",
+    noise="none|swap|attribute",
+    reading="slides|ranks",
+
+
+rule generate_examples:
+    """The grid of example sets."""
+    output:
+        "results/ordering/replicate-{replicate}/examples.npz",
+    log:
+        "logs/ordering/generate_examples/{replicate}.log",
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        seed=SEED,
+        grid=GRID,
+        code=code("generate_examples"),
+    script:
+        "../scripts/generate_examples.py"
+
+
+rule add_noise:
+    """Corrupt the training orders; the true orders stay clean."""
+    input:
+        "results/ordering/replicate-{replicate}/examples.npz",
+    output:
+        "results/ordering/replicate-{replicate}/noisy/{noise}-{level}.npz",
+    log:
+        "logs/ordering/add_noise/{replicate}/{noise}-{level}.log",
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        seed=SEED,
+        code=code("add_noise"),
+    script:
+        "../scripts/add_noise.py"
+
+
+rule train_ordering:
+    """Train one method on all orders but one, for every order of every set, and predict that one."""
+    input:
+        training_examples,
+    output:
+        "results/ordering/replicate-{replicate}/predictions/{method}/{noise}-{level}.npz",
+    log:
+        "logs/ordering/train/{replicate}/{method}/{noise}-{level}.log",
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=15,
+    params:
+        method=lambda wildcards: ORDERING_METHODS[wildcards.method],
+        code=lambda wildcards: code("train_ordering", ORDERING_METHODS[wildcards.method]),
+    script:
+        "../scripts/train_ordering.py"
+
+
+rule evaluate_ordering:
+    """One method's leave-one-out ρ on each example set."""
+    input:
+        predictions_of,
+    output:
+        "results/ordering/replicate-{replicate}/scores/{method}.csv",
+    log:
+        "logs/ordering/evaluate/{replicate}/{method}.log",
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        name=lambda wildcards: ORDERING_METHODS[wildcards.method]["name"],
+        noises=lambda wildcards: noise_settings(wildcards.method),
+        code=code("evaluate_ordering"),
+    script:
+        "../scripts/evaluate_ordering.py"
+
+
+rule collect_ordering:
+    """The first replicate's scores, and every replicate's means."""
+    input:
+        expand("results/ordering/replicate-{replicate}/scores/{method}.csv", replicate=range(settings["replicates"]), method=CHOSEN_ORDERING),
+    output:
+        scores="results/ordering/scores.csv",
+        replicates="results/ordering/replicates.csv",
+    log:
+        "logs/ordering/collect.log",
+    localrule: True
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("collect_ordering"),
+    script:
+        "../scripts/collect_ordering.py"
+
+
+rule test_ordering:
+    """Paired t-tests against CC."""
+    input:
+        "results/ordering/scores.csv",
+    output:
+        "results/ordering/t_tests.csv",
+    log:
+        "logs/ordering/test.log",
+    localrule: True
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("test_ordering"),
+    script:
+        "../scripts/test_ordering.py"
+
+
+rule tabulate_ordering:
+    """Tables 3 to 7 and the claims, beside the paper's."""
+    input:
+        scores="results/ordering/scores.csv",
+        tests="results/ordering/t_tests.csv",
+        published=PUBLISHED / "kamishima2007.csv",
+    output:
+        comparison="results/ordering/comparison.csv",
+        tables=expand("results/ordering/tables/table{number}.csv", number=range(3, 8)),
+    log:
+        "logs/ordering/tabulate.log",
+    localrule: True
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        grid=GRID,
+        code=code("tabulate_ordering"),
+    script:
+        "../scripts/tabulate_ordering.py"
+
+
+rule plot_ordering:
+    """ρ by length, by number of orders and by noise."""
+    input:
+        "results/ordering/scores.csv",
+    output:
+        length=figure("ordering", "rho_by_length", "rho"),
+        n_orders=figure("ordering", "rho_by_n_orders", "rho"),
+        noise=figure("ordering", "rho_by_noise", "rho"),
+    log:
+        "logs/ordering/plot.log",
+    localrule: True
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        code=code("plot_ordering"),
+    script:
+        "../scripts/plot_ordering.py"

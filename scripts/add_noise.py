@@ -1,0 +1,12 @@
+"""Add one kind and level of noise."""
+
+from rankwright.arrays import stream
+from rankwright.ordering.examples import ExampleSets
+from rankwright.ordering.noise import NOISES
+from rankwright.steps.job import begin
+
+begin(snakemake)
+examples = ExampleSets.load(snakemake.input[0])
+noise, level = snakemake.wildcards.noise, float(snakemake.wildcards.level)
+rng = stream(snakemake.params.seed, "noise", snakemake.wildcards.replicate, noise, level)
+NOISES[noise](examples, level, rng).save(snakemake.output[0])

@@ -1,0 +1,7 @@
+"""Download the KEBI sets."""
+
+from rankwright.datasets.kebi import download_kebi
+from rankwright.steps.job import begin
+
+begin(snakemake)
+download_kebi(snakemake.output[0])

@@ -1,0 +1,7 @@
+"""Download SUSHI."""
+
+from rankwright.datasets.sushi import download_sushi
+from rankwright.steps.job import begin
+
+begin(snakemake)
+download_sushi(snakemake.params.url, snakemake.output[0])

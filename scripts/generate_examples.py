@@ -1,0 +1,11 @@
+"""Generate one replicate's example sets."""
+
+from rankwright.arrays import stream
+from rankwright.ordering.generator import generate_examples
+from rankwright.steps.job import begin
+
+begin(snakemake)
+seed = int(
+    stream(snakemake.params.seed, "replicate", snakemake.wildcards.replicate).integers(2**62)
+)
+generate_examples(seed, **snakemake.params.grid).save(snakemake.output[0])

@@ -1,0 +1,12 @@
+"""The label-ranking figures."""
+
+import pandas as pd
+
+from rankwright.report.figures import save
+from rankwright.report.label_ranking_figures import critical_differences, loss_by_missing
+from rankwright.steps.job import begin
+
+begin(snakemake)
+losses, tests = map(pd.read_csv, snakemake.input)
+save(loss_by_missing(losses), snakemake.output.missing)
+save(critical_differences(losses, tests), snakemake.output.ranks)

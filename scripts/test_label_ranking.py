@@ -1,0 +1,8 @@
+"""Test the differences between label rankers."""
+
+from rankwright.evaluation.grbovic import significance_tests
+from rankwright.files import read_tables, write_csv
+from rankwright.steps.job import begin
+
+begin(snakemake)
+write_csv(snakemake.output[0], significance_tests(read_tables(snakemake.input)))

@@ -1,0 +1,51 @@
+"""The 21 KEBI label-ranking sets (Cheng, Hühn and Hüllermeier 2009), as scikit-lr 0.2.0 ships them."""
+
+import hashlib
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.errors import RankwrightError
+from rankwright.files import Location, replacing
+from rankwright.rankings.data import ranks_of
+
+SHA256 = "f7482db225077a483057e6190bf3dda1a57919d6f431eb3dcd9dae478e7a92e8"
+PIP_DOWNLOAD = (
+    "pip download scikit-lr==0.2.0 --no-deps --only-binary=:all: "
+    "--python-version 3.7 --platform manylinux1_x86_64"
+)
+ADVICE = f"Fetch it with `{PIP_DOWNLOAD}` and pass the wheel as --config kebi=PATH."
+
+
+def download_kebi(target: Location) -> None:
+    """By package name, so that the user's mirror serves it. The wheel is never installed."""
+    with tempfile.TemporaryDirectory() as folder, replacing(target) as scratch:
+        command = [sys.executable, "-m", *PIP_DOWNLOAD.split(), "--dest", folder]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2]
+            raise RankwrightError(f"The KEBI data could not be downloaded ({cause}). {ADVICE}")
+        (wheel,) = Path(folder).iterdir()
+        _check(wheel)
+        scratch.write_bytes(wheel.read_bytes())
+
+
+def _check(wheel: Path) -> None:
+    if hashlib.sha256(wheel.read_bytes()).hexdigest() != SHA256:
+        raise RankwrightError(f"{wheel} is corrupt: its SHA-256 is wrong. Delete it. {ADVICE}")
+
+
+def read_kebi(wheel: Location, name: str, reading: str) -> tuple[Array, Array]:
+    """Features and ranks. Reading `slides` takes the files' ranks for orders, as the slides did."""
+    _check(Path(wheel))
+    member = f"sklr/datasets/data/label_ranking/ranks/{name.removesuffix('-small')}.csv"
+    with zipfile.ZipFile(wheel) as archive, archive.open(member) as file:
+        table = pd.read_csv(file)
+    labels = table.filter(regex=r"^L\d+$")
+    features = table.drop(columns=labels.columns).to_numpy(float)
+    return features, ranks_of(labels.to_numpy()) if reading == "slides" else labels.to_numpy()

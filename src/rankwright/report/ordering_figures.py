@@ -1,0 +1,49 @@
+"""Spearman's ρ by length, by number of orders and by noise."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from rankwright.report.figures import panels, style
+
+
+def _curves(axes: Any, scores: pd.DataFrame, column: str, methods: list[str]) -> None:
+    """Means with 95% intervals over example sets, side by side so that none hides another."""
+    span = (scores[column].max() - scores[column].min()) or 1
+    for number, method in enumerate(methods):
+        rho = scores[scores["method"] == method].groupby(column)["rho"]
+        if len(rho):
+            places = rho.mean().index + (number - len(methods) / 2) * span * 0.012
+            errors = 1.96 * rho.sem().fillna(0)
+            axes.errorbar(places, rho.mean(), errors, label=method, linewidth=1.2, **style(number))
+    axes.set_xticks(sorted(scores[column].unique()))
+    axes.grid(axis="y", alpha=0.3)
+
+
+def rho_by(scores: pd.DataFrame, column: str, label: str) -> Figure:
+    figure, ((axes,),) = panels(1, 1, (4.6, 3.3))
+    _curves(axes, scores[scores["noise"] == "none"], column, list(scores["method"].unique()))
+    axes.set(xlabel=label, ylabel="Mean ρ")
+    axes.legend()
+    return figure
+
+
+def rho_by_noise(scores: pd.DataFrame) -> Figure:
+    figure, (row,) = panels(1, 2, (4.6, 3.3), sharey=True)
+    noisy = scores[scores["method"].isin(scores["method"][scores["noise"] != "none"])]
+    shown = noisy if len(noisy) else scores
+    for axes, noise, label in zip(
+        row, ("swap", "attribute"), ("Neighbours swapped", "Attributes changed"), strict=True
+    ):
+        part = shown[shown["noise"].isin(["none", noise])]
+        _curves(
+            axes,
+            part.assign(percent=100 * part["level"]),
+            "percent",
+            list(scores["method"].unique()),
+        )
+        axes.set_xlabel(f"{label} (%)")
+    row[0].set_ylabel("Mean ρ")
+    row[0].legend()
+    return figure

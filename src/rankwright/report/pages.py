@@ -1,0 +1,44 @@
+"""HTML from templates. Everything put into a page is escaped, and a page needs no other file."""
+
+import base64
+import math
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+
+def _number(value: float | None, digits: int = 3, signed: bool = False) -> str:
+    if value is None or math.isnan(value):
+        return ""
+    return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
+
+
+def _p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else _number(value)
+
+
+def _embedded(path: str) -> str:
+    return "data:image/png;base64," + base64.b64encode(Path(path).read_bytes()).decode()
+
+
+def _grid(comparison: pd.DataFrame, table: str) -> dict[str, Any]:
+    """One table of a comparison as its column names and, for each row, its cells by column."""
+    cells = comparison[comparison["table"] == table].to_dict("records")
+    rows: dict[str, dict[str, Any]] = {}
+    for cell in cells:
+        rows.setdefault(cell["row"], {})[cell["column"]] = cell
+    return {"columns": list(dict.fromkeys(cell["column"] for cell in cells)), "rows": rows}
+
+
+def render(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number=_number, p_value=_p_value, embedded=_embedded, grid=_grid)
+    return environment.get_template(template).render(**values)

@@ -1,0 +1,57 @@
+"""The workflow's settings: the defaults, overlaid with the user's and checked by the schema."""
+
+import difflib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from rankwright.errors import RankwrightError, listing
+from rankwright.registry import LABEL_RANKING, ORDERING
+
+
+def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
+    schema = yaml.safe_load((folder / "config.schema.yaml").read_bytes())
+    for part, registry in (("ordering", ORDERING), ("label_ranking", LABEL_RANKING)):
+        schema["properties"][part]["properties"]["methods"]["items"] = {"enum": list(registry)}
+    defaults = yaml.safe_load((folder / "config.yaml").read_bytes())
+    settings: dict[str, Any] = _typed(_overlaid(defaults, given), schema)
+    error = next(jsonschema.Draft202012Validator(schema).iter_errors(settings), None)
+    if error is not None:
+        raise RankwrightError(_describe(error))
+    return settings
+
+
+def _overlaid(defaults: Any, given: Any) -> Any:
+    if not (isinstance(defaults, dict) and isinstance(given, dict)):
+        return given
+    return defaults | {key: _overlaid(defaults.get(key), value) for key, value in given.items()}
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    """Snakemake leaves nested --config values as text, and makes numbers of top-level ones."""
+    if not isinstance(schema, dict):
+        return value
+    if isinstance(value, dict):
+        known, other = schema.get("properties", {}), schema.get("additionalProperties")
+        return {key: _typed(item, known.get(key, other)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items")) for item in value]
+    wants_text = "string" in schema.get("type", "string")
+    if isinstance(value, str) and (not wants_text or value == "null"):
+        with suppress(yaml.YAMLError):
+            return yaml.safe_load(value)
+    return str(value) if wants_text and isinstance(value, int | float) else value
+
+
+def _describe(error: Any) -> str:
+    where = [str(part) for part in error.absolute_path]
+    if error.validator != "additionalProperties":
+        return f"Config key '{'.'.join(where)}': {error.message}."
+    known = list(error.schema["properties"])
+    unknown = next(str(key) for key in error.instance if key not in known)
+    close = difflib.get_close_matches(unknown, known, n=1)
+    hint = f"Did you mean '{close[0]}'?" if close else f"The keys here are {listing(known, 20)}."
+    return f"Unknown config key '{'.'.join([*where, unknown])}'. {hint}"

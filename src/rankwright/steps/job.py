@@ -1,0 +1,64 @@
+"""The start of every script: a log, and failures that a user can read."""
+
+import atexit
+import errno
+import resource
+import sys
+import time
+import traceback
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Any, TypeVar
+
+from rankwright.errors import RankwrightError
+
+T = TypeVar("T")
+
+
+def explain(error: BaseException) -> str | None:
+    """A message for a failure that the user can mend; None for a fault of ours."""
+    if isinstance(error, RankwrightError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"The disk is full ({error.filename}). Free some space and repeat the command."
+    if isinstance(error, OSError) and error.filename:
+        return f"Cannot use {error.filename}: {error.strerror}."
+    if isinstance(error, MemoryError):
+        return "Out of memory."
+    return "Interrupted." if isinstance(error, KeyboardInterrupt) else None
+
+
+def begin(job: Any) -> None:
+    """Log the job's parameters now, and its outcome, time and peak memory at exit."""
+    log, started = Path(job.log[0]), time.monotonic()
+
+    def note(text: str, mode: str = "a") -> None:
+        with suppress(OSError), log.open(mode, encoding="utf-8") as file:  # the disk may be full
+            print(text, file=file)
+
+    def fail(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        text = explain(error) or "".join(traceback.format_exception(kind, error, trace))
+        print(f"rankwright: {text}", file=sys.stderr)
+        note(f"failed: {text}")
+
+    def finish() -> None:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+        note(f"seconds: {time.monotonic() - started:.1f}\npeak_mb: {megabytes:.0f}")
+
+    note(f"rule: {job.rule}\nparams: {dict(job.params)}", "w")
+    sys.excepthook = fail
+    atexit.register(finish)
+
+
+def progress(steps: Sequence[T], label: str) -> Iterable[T]:
+    """A line every 15 seconds for a long job; whole lines, since jobs share the terminal."""
+    from tqdm import tqdm
+
+    layout = "{desc}: {n}/{total} fits, {remaining} left\n"
+    shown: Iterable[T] = tqdm(
+        steps, label, delay=15, mininterval=15, bar_format=layout, leave=False
+    )
+    return shown
