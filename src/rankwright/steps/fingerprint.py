@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 LIBRARY = Path(__file__).parent.parent
-_IMPORT = re.compile(rb"^\s*from rankwright\.([\w.]+) import", re.MULTILINE)
-_TEMPLATE = re.compile(rb'"(\w+\.(?:html|css))"')
+_IMPORT = re.compile(r"^\s*from rankwright\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_TEMPLATE = re.compile(r'"(\w+\.(?:html|css))"')
 
 
 def _file_of(module: str) -> Path:
@@ -16,10 +16,15 @@ def _file_of(module: str) -> Path:
 
 @cache
 def _read(path: Path) -> tuple[bytes, list[Path]]:
-    source = path.read_bytes()
-    modules = [_file_of(name.decode()) for name in _IMPORT.findall(source)]
-    templates = [LIBRARY / "report/templates" / name.decode() for name in _TEMPLATE.findall(source)]
-    return hashlib.sha256(source).digest(), modules + [t for t in templates if t.exists()]
+    source = path.read_text(encoding="utf-8")
+    # What follows `import` is a module of a package, or a name within a module.
+    reached = [
+        _file_of(module)
+        for package, names in _IMPORT.findall(source)
+        for module in (package, *(f"{package}.{name}" for name in re.findall(r"\w+", names)))
+    ]
+    reached += [LIBRARY / "report/templates" / name for name in _TEMPLATE.findall(source)]
+    return hashlib.sha256(source.encode()).digest(), [file for file in reached if file.is_file()]
 
 
 @cache

@@ -1,0 +1,50 @@
+"""How a file was read, in words and as a table."""
+
+from typing import Any
+
+import pandas as pd
+
+from rankwright.errors import listing
+from rankwright.rankings.data import Rankings
+from rankwright.readers.finish import NEEDS_UNRANKED
+
+_UNRANKED = {
+    "none absent": "Every ranking includes every item.",
+    "below": "An item absent from a ranking is ranked below those in it.",
+    "not-shown": "An item absent from a ranking was not shown.",
+    "unsaid": f"Before it can be analysed: {NEEDS_UNRANKED}",
+}
+
+
+def describe(account: dict[str, Any]) -> list[str]:
+    """Sentences, from `Reading.account`."""
+    lines = [
+        f"Read as layout {account['layout']}, from {account['format']}.",
+        f"{account['rankings']:,} rankings of {account['items']:,} items by {account['respondents']:,} respondents.",
+        f"The first ranking (row {account['first_row']}): {account['first_ranking']}.",
+        _UNRANKED[account["unranked"]],
+    ]
+    if account["id_column"]:
+        lines.append(f"Respondents are named in column '{account['id_column']}'.")
+    if account["weight_column"] or account["total_weight"] != account["rankings"]:
+        source = f"Column '{account['weight_column']}'" if account["weight_column"] else "Each row's count"
+        lines.append(f"{source} gives weights that sum to {account['total_weight']:,.10g}; a weight of 2 counts as two people.")
+    if account["with_ties"]:
+        lines.append(f"{account['with_ties']:,} rankings have ties, which are fitted by Efron's approximation.")
+    if account["ignored_columns"]:
+        lines.append(f"Columns not used: {listing(account['ignored_columns'], 20)}.")
+    for dropped in account["dropped"]:
+        rows = ", ".join(map(str, dropped["rows"][:10])) + ", ..." * (dropped["count"] > 10)
+        lines.append(f"Dropped {dropped['count']:,} ({dropped['reason']}): row {rows}.")
+    return [*lines, *account["notes"], *([] if account["dropped"] else ["No ranking was dropped."])]
+
+
+def long_table(rankings: Rankings) -> pd.DataFrame:
+    """`ranking,item,rank`, with `weight` and `respondent` where they add something."""
+    owners, own_names = rankings.owners, len(rankings.respondent_names) == len(rankings)
+    people = pd.Categorical.from_codes(rankings.respondents[owners], pd.Index(rankings.respondent_names))
+    items = pd.Categorical.from_codes(rankings.listed, pd.Index(rankings.items))
+    table = pd.DataFrame({"ranking": people if own_names else owners + 1, "item": items, "rank": rankings.places})
+    if (rankings.weights != 1).any():
+        table["weight"] = rankings.weights[owners]
+    return table if own_names else table.assign(respondent=people)

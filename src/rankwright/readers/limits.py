@@ -1,0 +1,16 @@
+"""The largest input that is read. Anything beyond is refused before it costs time or memory."""
+
+from rankwright.errors import RankwrightError
+
+FILE_BYTES = 1_000_000_000
+UNPACKED_WORKBOOK_BYTES = 250_000_000
+ROWS = 30_000_000
+COLUMNS = 10_000
+CELLS = 200_000_000
+RANKINGS = 2_000_000
+ITEMS = 3_000
+
+
+def refuse_above(limit: int, count: float, what: str, source: object) -> None:
+    if count > limit:
+        raise RankwrightError(f"{source}: {count:,.0f} {what} is past the limit of {limit:,}.")
