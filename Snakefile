@@ -13,6 +13,8 @@ include: "rules/datasets.smk"
 include: "rules/ordering.smk"
 include: "rules/sushi.smk"
 include: "rules/label_ranking.smk"
+include: "rules/survey.smk"
+include: "rules/benchmark.smk"
 include: "rules/report.smk"
 
 
@@ -31,6 +33,18 @@ rule ordering:
 
 rule label_ranking:
     """Grbovic, Djuric and Vucetic 2012."""
+    input:
+        "results/report.html",
+
+
+rule surveys:
+    """The surveys in the config, or else the example."""
+    input:
+        expand("results/surveys/{survey}/report.html", survey=SURVEYS),
+
+
+rule benchmark:
+    """Speed, memory and accuracy beside other packages."""
     input:
         "results/report.html",
 

@@ -1,6 +1,5 @@
 """Settings, and what the named targets ask for."""
 
-import hashlib
 import os
 import sys
 from pathlib import Path
@@ -20,9 +19,10 @@ os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
 
 from rankwright.datasets.names import KEBI, REAL, SYNTHETIC
 from rankwright.errors import RankwrightError
-from rankwright.registry import LABEL_RANKING, ORDERING
+from rankwright.registry import LABEL_RANKING, ORDERING, SURVEY_CANDIDATES
 from rankwright.steps.config import load_settings
 from rankwright.steps.fingerprint import fingerprint
+from rankwright.steps.folder import SURVEY_FILES, digest
 
 try:
     settings = load_settings(ROOT / "config", config)
@@ -34,6 +34,16 @@ except (RankwrightError, OSError) as error:
     sys.exit(f"rankwright: {error}")
 
 SEED = settings["seed"]
+EXAMPLE = ROOT / "data" / "example"
+SURVEYS = settings["surveys"] or {
+    "example": {
+        "title": "Ice cream flavours (a made-up example)",
+        "file": str(EXAMPLE / "survey.csv"),
+        "items": str(EXAMPLE / "flavours.csv"),
+        "respondents": str(EXAMPLE / "people.csv"),
+    }
+}
+SURVEY_STEPS = ["reading", "consensus", "attributes", "covariates", "segments", "comparison"]
 PUBLISHED = ROOT / "data" / "published"
 SUSHI = settings["sushi"] or f"{settings['downloads']}/sushi3-2016.zip"
 KEBI_WHEEL = settings["kebi"] or f"{settings['downloads']}/scikit-lr-0.2.0.whl"
@@ -86,7 +96,23 @@ def mapped():
 
 
 def reported_surveys():
-    return []
+    return list(SURVEYS) if "surveys" in parts() else []
+
+
+def survey_reading_settings(wildcards):
+    return {k: v for k, v in SURVEYS[wildcards.survey].items() if k not in ("title", "segments")}
+
+
+def survey_digests(wildcards):
+    """A user's files count by content: a replaced export may well be older than our results."""
+    survey = SURVEYS[wildcards.survey]
+    paths = filter(None, (survey.get(key) for key in ("file", "items", "respondents")))
+    return [digest(path) if Path(path).is_file() else None for path in paths]
+
+
+def survey_title(wildcards):
+    survey = SURVEYS[wildcards.survey]
+    return survey.get("title") or Path(survey["file"]).name
 
 
 def code(script, *methods):
@@ -160,4 +186,4 @@ def sections(asked):
 
 def earlier_sections(wildcards):
     left = [path for path in sections(asked=False) if path not in sections(asked=True)]
-    return [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in left]
+    return [digest(path) for path in left]

@@ -51,3 +51,9 @@ LABEL_RANKING = {
     "MM-PL refined": _ranker("prototype_mixture:PrototypeMixture", *_BOTH, both_readings=True),
     "RankingEnsemble": _ranker("ensemble:RankingEnsemble", "prediction", both_readings=True),
 }
+
+# What `rankwright analyze` compares with the consensus, given attributes or given covariates.
+SURVEY_CANDIDATES = {
+    "ordering": {name: ORDERING[name] for name in ("CC", "TR", "PlackettLuce")},
+    "label_ranking": {name: LABEL_RANKING[name] for name in ("MM-PL refined", "RankingEnsemble")},
+}

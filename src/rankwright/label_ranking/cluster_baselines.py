@@ -5,7 +5,8 @@ from sklearn.svm import SVC
 
 from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.base import RankingClusterer, ranks_table
-from rankwright.label_ranking.geometry import k_means, nearest
+from rankwright.label_ranking.kmeans import k_means
+from rankwright.label_ranking.neighbours import nearest
 from rankwright.rankings.consensus import borda_points
 from rankwright.rankings.data import Rankings, order_by, ranks_of
 from rankwright.rankings.distances import discordant_pairs

@@ -5,7 +5,7 @@ from scipy.special import logsumexp
 
 from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.base import LabelRanker, ranks_table
-from rankwright.label_ranking.geometry import nearest_neighbours
+from rankwright.label_ranking.neighbours import nearest_neighbours
 from rankwright.rankings.consensus import borda_points, greedy_order
 from rankwright.rankings.data import Rankings, order_by, ranks_of
 from rankwright.rankings.distances import kendall_loss

@@ -9,7 +9,8 @@ import numpy as np
 from rankwright.arrays import Array, at_most, slices
 from rankwright.errors import RankwrightError
 from rankwright.label_ranking.base import RankingClusterer, ranks_table
-from rankwright.label_ranking.geometry import k_means, nearest
+from rankwright.label_ranking.kmeans import k_means
+from rankwright.label_ranking.neighbours import nearest
 from rankwright.label_ranking.prototypes import Prototypes, train_prototypes
 from rankwright.rankings.consensus import kemeny_order
 from rankwright.rankings.data import Rankings, order_by, ranks_of

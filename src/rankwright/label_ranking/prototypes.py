@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from rankwright.arrays import Array, at_most
-from rankwright.label_ranking.geometry import closeness, k_means, nearest
+from rankwright.label_ranking.kmeans import k_means
+from rankwright.label_ranking.neighbours import closeness, nearest
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.likelihood import Block, worths_of
 

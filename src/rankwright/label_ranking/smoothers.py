@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.tree import ExtraTreeRegressor
 
 from rankwright.arrays import Array, at_most
-from rankwright.label_ranking.geometry import closeness
+from rankwright.label_ranking.neighbours import closeness
 
 LANDMARKS = 400
 RIDGE_PENALTIES = np.geomspace(1e-2, 1e4, 7)

@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.rankings.data import Rankings
+from rankwright.rankings.design import independent_columns
 from rankwright.rankings.likelihood import Likelihood
 from rankwright.rankings.pairs import components, pair_counts
 
@@ -82,15 +83,24 @@ class ScoreFit:
 
     def covariance(self) -> Array:
         """Of the centred scores."""
-        centring = (self.groups[:, None] == self.groups) / np.bincount(self.groups)[self.groups]
         information = self.likelihood.information(self.scores)
-        # The likelihood is flat along each group's mean; any curvature there drops out below.
-        information += centring * max(information.diagonal().mean(), 1e-9)
-        information[np.diag_indices_from(information)] += self.penalty
-        inverse = np.linalg.inv(information)
-        return by_respondent(
-            inverse - centring @ inverse, self.likelihood, self.scores, None, self.penalty
-        )
+        inverse = _invert(information, self.penalty, group_means(self.groups))
+        return _by_respondent(inverse, self.likelihood, self.scores, None, self.penalty)
+
+
+def group_means(groups: Array) -> Array:
+    """The matrix that replaces each score by its group's mean, which no ranking can determine."""
+    means: Array = (groups[:, None] == groups) / np.bincount(groups)[groups]
+    return means
+
+
+def _invert(information: Array, penalty: float, flat: Array) -> Array:
+    """The inverse but for the directions that `flat` projects on; curvature put there drops out."""
+    curved = information + flat * max(information.diagonal().mean(), 1e-9)
+    curved[np.diag_indices_from(curved)] += penalty
+    inverse = np.linalg.inv(curved)
+    centred: Array = inverse - flat @ inverse
+    return centred
 
 
 def fit_scores(rankings: Rankings) -> ScoreFit:
@@ -111,8 +121,8 @@ def has_repeated_respondents(rankings: Rankings) -> bool:
     return 1 < len(np.unique(rankings.respondents)) < len(rankings)
 
 
-def by_respondent(
-    inverse: Array, likelihood: Likelihood, scores: Array, design: Any, penalty: Array | float
+def _by_respondent(
+    inverse: Array, likelihood: Likelihood, scores: Array, design: Any, penalty: float
 ) -> Array:
     """The inverse information, or the sandwich by respondent where people gave several rankings."""
     if not has_repeated_respondents(likelihood.rankings):
@@ -134,37 +144,45 @@ class LinearFit:
     prior: bool
 
 
-def fit_linear(likelihood: Likelihood, design: Any) -> LinearFit:
+def fit_linear(likelihood: Likelihood, design: Any, flat: Array | None = None) -> LinearFit:
     """Maximum likelihood by Newton's method, for design columns of about unit spread.
 
-    Where a coefficient runs off to infinity, all of them get the weak prior instead.
+    `flat` projects on the directions that cannot matter, where the coefficients are kept at zero.
+    Where another is undetermined or runs off to infinity, all get the weak prior instead.
     """
+    flat = np.zeros((design.shape[1],) * 2) if flat is None else flat
     try:
-        return _newton(likelihood, design, 0.0)
+        return _newton(likelihood, design, flat, 0.0)
     except (NoMaximumError, np.linalg.LinAlgError):
-        return _newton(likelihood, design, WEAK_PRIOR_SD**-2)
+        return _newton(likelihood, design, flat, WEAK_PRIOR_SD**-2)
 
 
-def _newton(likelihood: Likelihood, design: Any, strength: float) -> LinearFit:
+def _newton(likelihood: Likelihood, design: Any, flat: Array, penalty: float) -> LinearFit:
     objective = linear(likelihood, design)
-    point, penalty = np.zeros(design.shape[1]), np.full(design.shape[1], strength)
+    point = np.zeros(design.shape[1])
     value, gradient = objective(point)
-    first_variances = None
-    for _ in range(100):
-        inverse = np.linalg.inv(likelihood.information(design @ point, design) + np.diag(penalty))
-        variances = inverse.diagonal()
-        first_variances = variances if first_variances is None else first_variances
-        # On the way to infinity the information fades, so variances grow without bound.
-        if not strength and not np.all((variances > 0) & (variances < 1e4 * first_variances)):
+    for round_number in range(100):
+        information = likelihood.information(design @ point, design)
+        if not (
+            penalty
+            or round_number
+            or independent_columns(information + flat * information.max()).all()
+        ):
+            break
+        inverse = _invert(information, penalty, flat)
+        if not round_number:
+            # On the way to infinity the information fades, so variances grow without bound.
+            most_variance = np.inf if penalty else 1e4 * inverse.diagonal() + 1e-9
+        if (np.abs(inverse.diagonal()) > most_variance).any():
             break
         step = inverse @ (slopes := gradient - penalty * point)
-        if slopes @ step < 1e-10:
-            covariance = by_respondent(inverse, likelihood, design @ point, design, penalty)
-            return LinearFit(point, covariance, value, strength > 0)
-        level = value - penalty @ point**2 / 2
+        if slopes @ step < 1e-10 * max(1, 1e-4 * abs(value)):
+            covariance = _by_respondent(inverse, likelihood, design @ point, design, penalty)
+            return LinearFit(point, covariance, value, penalty > 0)
+        level = value - penalty * point @ point / 2
         for _ in range(40):
             value, gradient = objective(point + step)
-            if value - penalty @ (point + step) ** 2 / 2 >= level - 1e-12 * abs(level):
+            if value - penalty * np.sum((point + step) ** 2) / 2 >= level - 1e-12 * abs(level):
                 break
             step /= 2
         point = point + step

@@ -20,8 +20,16 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
         if options.layout != "best-worst":
             return []
         if len(options.columns) != 5:
-            raise table.error("for layout best-worst, --columns names five: items A, B and C, best, worst.")
-        return [Question("best-worst", ["--columns"], partial(_read, table, list(map(table.named, options.columns))))]
+            raise table.error(
+                "for layout best-worst, --columns names five: items A, B and C, best, worst."
+            )
+        return [
+            Question(
+                "best-worst",
+                ["--columns"],
+                partial(_read, table, list(map(table.named, options.columns))),
+            )
+        ]
     ends: dict[str, dict[bool, Column]] = {}
     letters: dict[str, dict[str, Column]] = {}
     for column in table.columns:
@@ -31,10 +39,16 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
             ends.setdefault(trait, {})[end[2] in ("best", "pos")] = column
         elif name.endswith(("a", "b", "c", "1", "2", "3")):
             letters.setdefault(name[:-1], {})[name[-1]] = column
-    triples = [[found[key] for key in sorted(found)] for found in letters.values() if len(found) == 3]
+    triples = [
+        [found[key] for key in sorted(found)] for found in letters.values() if len(found) == 3
+    ]
     offered = next(filter(_all_differ, triples), None)
     return [
-        Question("best-worst", [trait or "best and worst"], partial(_read, table, [*offered, pair[True], pair[False]]))
+        Question(
+            "best-worst",
+            [trait or "best and worst"],
+            partial(_read, table, [*offered, pair[True], pair[False]]),
+        )
         for trait, pair in ends.items()
         if offered and len(pair) == 2
     ]
@@ -51,9 +65,13 @@ def _picked(table: Table, column: Column, offered: list[Column]) -> Array:
     picked = np.column_stack([answers == letter for letter in "abc"])
     by_name = np.column_stack([(answers == c.mapped(folded, object)) & c.filled() for c in offered])
     picked |= by_name & ~picked.any(axis=1, keepdims=True)
-    if (wrong := ~picked.any(axis=1) & ~column.mapped(lambda text: folded(text) in UNDECIDED, bool)).any():
+    if (
+        wrong := ~picked.any(axis=1) & ~column.mapped(lambda text: folded(text) in UNDECIDED, bool)
+    ).any():
         row = wrong.argmax()
-        raise table.error(f"'{column.cell(row)}' in column '{column.name}' is not A, B, C or Tie.", row)
+        raise table.error(
+            f"'{column.cell(row)}' in column '{column.name}' is not A, B, C or Tie.", row
+        )
     return picked
 
 

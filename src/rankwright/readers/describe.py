@@ -6,6 +6,7 @@ import pandas as pd
 
 from rankwright.errors import listing
 from rankwright.rankings.data import Rankings
+from rankwright.rankings.design import is_quantity, levels_of
 from rankwright.readers.finish import NEEDS_UNRANKED
 
 _UNRANKED = {
@@ -27,10 +28,18 @@ def describe(account: dict[str, Any]) -> list[str]:
     if account["id_column"]:
         lines.append(f"Respondents are named in column '{account['id_column']}'.")
     if account["weight_column"] or account["total_weight"] != account["rankings"]:
-        source = f"Column '{account['weight_column']}'" if account["weight_column"] else "Each row's count"
-        lines.append(f"{source} gives weights that sum to {account['total_weight']:,.10g}; a weight of 2 counts as two people.")
+        source = (
+            f"Column '{account['weight_column']}'"
+            if account["weight_column"]
+            else "Each row's count"
+        )
+        lines.append(
+            f"{source} gives weights that sum to {account['total_weight']:,.10g}; a weight of 2 counts as two people."
+        )
     if account["with_ties"]:
-        lines.append(f"{account['with_ties']:,} rankings have ties, which are fitted by Efron's approximation.")
+        lines.append(
+            f"{account['with_ties']:,} rankings have ties, which are fitted by Efron's approximation."
+        )
     if account["ignored_columns"]:
         lines.append(f"Columns not used: {listing(account['ignored_columns'], 20)}.")
     for dropped in account["dropped"]:
@@ -39,12 +48,26 @@ def describe(account: dict[str, Any]) -> list[str]:
     return [*lines, *account["notes"], *([] if account["dropped"] else ["No ranking was dropped."])]
 
 
+def describe_table(table: pd.DataFrame, what: str) -> list[str]:
+    """Each column of a side table: its kind and its values."""
+    return [
+        f"{what} '{name}': numbers from {column.min():.6g} to {column.max():.6g}, mean {column.mean():.6g}."
+        if is_quantity(column)
+        else f"{what} '{name}': the categories {listing(levels_of(column))}."
+        for name, column in table.items()
+    ]
+
+
 def long_table(rankings: Rankings) -> pd.DataFrame:
     """`ranking,item,rank`, with `weight` and `respondent` where they add something."""
     owners, own_names = rankings.owners, len(rankings.respondent_names) == len(rankings)
-    people = pd.Categorical.from_codes(rankings.respondents[owners], pd.Index(rankings.respondent_names))
+    people = pd.Categorical.from_codes(
+        rankings.respondents[owners], pd.Index(rankings.respondent_names)
+    )
     items = pd.Categorical.from_codes(rankings.listed, pd.Index(rankings.items))
-    table = pd.DataFrame({"ranking": people if own_names else owners + 1, "item": items, "rank": rankings.places})
+    table = pd.DataFrame(
+        {"ranking": people if own_names else owners + 1, "item": items, "rank": rankings.places}
+    )
     if (rankings.weights != 1).any():
         table["weight"] = rankings.weights[owners]
     return table if own_names else table.assign(respondent=people)

@@ -42,7 +42,11 @@ class Entries:
     notes: list[str] = field(default_factory=list)
 
     def row_of(self, entry: int) -> int:
-        return int(self.first_rows[self.ranking[entry]] if self.entry_rows is None else self.entry_rows[entry])
+        return int(
+            self.first_rows[self.ranking[entry]]
+            if self.entry_rows is None
+            else self.entry_rows[entry]
+        )
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,9 @@ class Question:
     doubtful: bool = False
 
 
-def wide_entries(table: Table, used: list[Column], parts: list[tuple[Array, Array, Array]], items: list[str]) -> Entries:
+def wide_entries(
+    table: Table, used: list[Column], parts: list[tuple[Array, Array, Array]], items: list[str]
+) -> Entries:
     """One ranking a row, from parts that each hold rows, item numbers and ranks."""
     ranking, item, rank = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
     return Entries(table, used, ranking, item, rank, items, np.arange(len(table)))
@@ -63,8 +69,12 @@ def wide_entries(table: Table, used: list[Column], parts: list[tuple[Array, Arra
 
 def shared_vocabulary(columns: list[Column]) -> tuple[list[str], list[Array]]:
     """The names in some columns, and each column as numbers into them, −1 where empty."""
-    names = pd.Index(np.concatenate([column.values for column in columns])).unique().drop("", "ignore")
-    return names.tolist(), [names.get_indexer(pd.Index(c.values)).astype(np.int32)[c.codes] for c in columns]
+    names = (
+        pd.Index(np.concatenate([column.values for column in columns])).unique().drop("", "ignore")
+    )
+    return names.tolist(), [
+        names.get_indexer(pd.Index(c.values)).astype(np.int32)[c.codes] for c in columns
+    ]
 
 
 def ranks_in(table: Table, column: Column) -> Array:
@@ -72,7 +82,9 @@ def ranks_in(table: Table, column: Column) -> Array:
     parsed = [parse_rank(value) for value in column.values]
     if None in parsed:
         row = np.array([value is None for value in parsed])[column.codes].argmax()
-        raise table.error(f"'{column.cell(row)[:80]}' in column '{column.name}' is not a rank.", row)
+        raise table.error(
+            f"'{column.cell(row)[:80]}' in column '{column.name}' is not a rank.", row
+        )
     return np.array(parsed, dtype=float)[column.codes]
 
 
@@ -90,7 +102,9 @@ def interpret_ranks(entries: Entries, options: ReadOptions) -> None:
         if not zero_counts and np.all(zeros == 1):
             doubt = "Every ranking has one 0. If 0 is first place, pass --best zero"
             if not options.unranked:
-                raise entries.table.error(f"{doubt}; if it means not ranked, pass --unranked below or --unranked not-shown.")
+                raise entries.table.error(
+                    f"{doubt}; if it means not ranked, pass --unranked below or --unranked not-shown."
+                )
             entries.notes.append(f"{doubt}.")
         rank[coded] = np.nan
     if options.best == "highest":
@@ -100,7 +114,11 @@ def interpret_ranks(entries: Entries, options: ReadOptions) -> None:
 def named_columns(table: Table, options: ReadOptions) -> list[Column]:
     """Columns to which an option gives another role than holding the ranking."""
     weight = options.weight if options.weight != "none" else None
-    return [table.named(name) for name in (options.id, weight, *options.covariates, *options.varying) if name]
+    return [
+        table.named(name)
+        for name in (options.id, weight, *options.covariates, *options.varying)
+        if name
+    ]
 
 
 def is_id(column: Column) -> bool:

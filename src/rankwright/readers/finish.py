@@ -45,12 +45,18 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
     kept, dropped = _usable(everything, entries)
     rankings = everything if kept.all() else everything.take(kept)
     ranked = np.bincount(rankings.listed, minlength=rankings.n_items) > 0
-    never = [] if rankings.unranked == "below" else [entries.items[at] for at in np.flatnonzero(~ranked)]
+    never = (
+        []
+        if rankings.unranked == "below"
+        else [entries.items[at] for at in np.flatnonzero(~ranked)]
+    )
     if never:
         entries.notes.append(f"Left out {listing(never)}: in no usable ranking.")
         rankings = rankings.restrict(ranked)
     rankings, person_rows = _with_respondents(rankings, entries, person, kept)
-    covariates, notes = frame_of(table, [table.named(name) for name in options.covariates], options.categorical)
+    covariates, notes = frame_of(
+        table, [table.named(name) for name in options.covariates], options.categorical
+    )
     roles = [*entries.used, weight, person, *named_columns(table, options)]
     account = {
         "format": table.form,
@@ -60,7 +66,9 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
         "items": rankings.n_items,
         "total_weight": float(rankings.weights.sum()),
         "with_ties": _count_tied(rankings),
-        "unranked": (options.unranked or entries.unranked or "unsaid") if partial else "none absent",
+        "unranked": (options.unranked or entries.unranked or "unsaid")
+        if partial
+        else "none absent",
         "first_ranking": in_words(rankings.order(0)),
         "first_row": int(table.numbers[entries.first_rows[kept.argmax()]]),
         "id_column": person.name if person else None,
@@ -69,7 +77,11 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
         "dropped": dropped,
         "notes": [*table.notes, *entries.notes, *notes],
     }
-    covariates = covariates.iloc[person_rows].reset_index(drop=True) if options.covariates else pd.DataFrame()
+    covariates = (
+        covariates.iloc[person_rows].reset_index(drop=True)
+        if options.covariates
+        else pd.DataFrame()
+    )
     return Reading(rankings, account, covariates, _varying(entries, rankings, kept, options))
 
 
@@ -88,7 +100,10 @@ def _merge_spellings(entries: Entries) -> None:
     if len(alike) == len(entries.items):
         return
     limits.refuse_above(limits.ITEMS, len(alike), "items", entries.table.source)
-    uses, target = np.bincount(entries.item, minlength=len(entries.items)), np.arange(len(entries.items))
+    uses, target = (
+        np.bincount(entries.item, minlength=len(entries.items)),
+        np.arange(len(entries.items)),
+    )
     for numbers in (numbers for numbers in alike.values() if len(numbers) > 1):
         if np.bincount(entries.ranking[np.isin(entries.item, numbers)]).max(initial=0) <= 1:
             target[numbers] = commonest = numbers[int(uses[numbers].argmax())]
@@ -106,11 +121,15 @@ def _weight_column(entries: Entries, options: ReadOptions) -> Column | None:
 
 def _id_column(entries: Entries, options: ReadOptions) -> Column | None:
     table = entries.table
-    named = entries.respondent or (table.named(options.id) if options.id else table.find(ID_NAMES, entries.used))
+    named = entries.respondent or (
+        table.named(options.id) if options.id else table.find(ID_NAMES, entries.used)
+    )
     if named or not table.columns:
         return named
     first = table.columns[0]
-    is_key = first not in entries.used and len(first.values) == len(table) and not holds_dates(first)
+    is_key = (
+        first not in entries.used and len(first.values) == len(table) and not holds_dates(first)
+    )
     return first if is_key and first is not _weight_column(entries, options) else None
 
 
@@ -120,7 +139,9 @@ def _weights(entries: Entries, column: Column) -> Array:
     answered = np.zeros(len(table), dtype=bool)
     answered[entries.first_rows[entries.ranking]] = True
     if (wrong := answered & ~((by_row >= 0) & (by_row < 1e12))).any():
-        raise table.error(f"'{column.name}' must be a number from 0 to 10¹².{advice}", wrong.argmax())
+        raise table.error(
+            f"'{column.name}' must be a number from 0 to 10¹².{advice}", wrong.argmax()
+        )
     weights: Array = np.where(answered, by_row, 0)[entries.first_rows]
     if entries.entry_rows is not None and (wrong := by_row != weights[entries.ranking]).any():
         raise table.error(f"'{column.name}' changes within one ranking.{advice}", wrong.argmax())
@@ -134,10 +155,14 @@ def _rankings(entries: Entries, weight: Column | None, options: ReadOptions) -> 
     ranked = np.flatnonzero(~missing) if missing.any() else slice(None)
     arrays = entries.ranking[ranked], entries.item[ranked], entries.rank[ranked]
     try:
-        return Rankings.from_entries(*arrays, tuple(entries.items), len(entries.first_rows), weights, meaning)
+        return Rankings.from_entries(
+            *arrays, tuple(entries.items), len(entries.first_rows), weights, meaning
+        )
     except RepeatedItemError as error:
         entry = int(np.flatnonzero(~missing)[error.entry])
-        several = " If people gave several rankings, add a column 'ranking'." * (entries.entry_rows is not None)
+        several = " If people gave several rankings, add a column 'ranking'." * (
+            entries.entry_rows is not None
+        )
         message = f"'{entries.items[entries.item[entry]]}' stands twice in one ranking.{several}"
         raise entries.table.error(message, entries.row_of(entry)) from None
 
@@ -147,7 +172,9 @@ def _usable(rankings: Rankings, entries: Entries) -> tuple[Array, list[dict[str,
     idle = ~rankings.informative
     reasons = {
         "no item ranked": rankings.lengths == 0,
-        "the same item is best and worst": np.zeros_like(idle) if entries.invalid is None else entries.invalid,
+        "the same item is best and worst": np.zeros_like(idle)
+        if entries.invalid is None
+        else entries.invalid,
         "weight zero": rankings.weights == 0,
         "only one item ranked": idle & (rankings.lengths == 1),
         "all items tied": idle,
@@ -160,12 +187,16 @@ def _usable(rankings: Rankings, entries: Entries) -> tuple[Array, list[dict[str,
             kept &= ~hit
     if not kept.any():
         why = "; ".join(line["reason"] for line in dropped)
-        advice = " If people named only their favourite, pass --unranked below." * ("only one" in why)
+        advice = " If people named only their favourite, pass --unranked below." * (
+            "only one" in why
+        )
         raise entries.table.error(f"no ranking puts one item above another ({why}).{advice}")
     return kept, dropped
 
 
-def _with_respondents(rankings: Rankings, entries: Entries, person: Column | None, kept: Array) -> tuple[Rankings, Array]:
+def _with_respondents(
+    rankings: Rankings, entries: Entries, person: Column | None, kept: Array
+) -> tuple[Rankings, Array]:
     """Name who gave each ranking, and find each one's first row. Without a key, count from 1."""
     rows = entries.first_rows[kept]
     if person is None:
@@ -184,17 +215,23 @@ def _count_tied(rankings: Rankings) -> int:
     return int(np.count_nonzero(2 * place_sums < rankings.lengths * (rankings.lengths + 1)))
 
 
-def _varying(entries: Entries, rankings: Rankings, kept: Array, options: ReadOptions) -> pd.DataFrame:
+def _varying(
+    entries: Entries, rankings: Rankings, kept: Array, options: ReadOptions
+) -> pd.DataFrame:
     table = entries.table
     if not options.varying:
         return pd.DataFrame()
     if entries.entry_rows is None:
         raise table.error("--varying needs layout long, where each row is one item of one ranking.")
-    frame, left_out = frame_of(table, [table.named(name) for name in options.varying], options.categorical)
+    frame, left_out = frame_of(
+        table, [table.named(name) for name in options.varying], options.categorical
+    )
     if left_out:
         raise table.error(left_out[0])
     if rankings.unranked == "below" and len(rankings) * rankings.n_items > len(table):
-        raise table.error("with --unranked below, --varying needs a row, its rank empty, for each unranked item.")
+        raise table.error(
+            "with --unranked below, --varying needs a row, its rank empty, for each unranked item."
+        )
     whole, size = rankings.spelled_out(), len(entries.items)
     codes = pd.Index(entries.items).get_indexer(pd.Index(whole.items))[whole.listed]
     have = pd.Series(entries.entry_rows, entries.ranking.astype(np.int64) * size + entries.item)

@@ -32,7 +32,9 @@ class Grid:
 
 def is_workbook(path: Path) -> bool:
     if not path.is_file():
-        raise RankwrightError(f"{path} is a folder." if path.is_dir() else f"{path} does not exist.")
+        raise RankwrightError(
+            f"{path} is a folder." if path.is_dir() else f"{path} does not exist."
+        )
     limits.refuse_above(limits.FILE_BYTES, path.stat().st_size, "bytes", path)
     with path.open("rb") as file:
         return file.read(4) == b"PK\x03\x04"
@@ -43,7 +45,9 @@ def read_text(path: Path, encoding: str | None) -> str:
         named = [codecs.lookup(encoding).name] if encoding else []
     except LookupError:
         raise RankwrightError(f"There is no encoding called '{encoding}'.") from None
-    text = UnicodeDammit(path.read_bytes(), named, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    text = UnicodeDammit(
+        path.read_bytes(), named, user_encodings=["utf-8", "cp1252"]
+    ).unicode_markup
     if text is None or "\0" in text:
         raise RankwrightError(f"{path} is not text. Save it as CSV, TSV or xlsx.")
     return text
@@ -54,7 +58,9 @@ def read_grids(path: Path, sheet: str | None, encoding: str | None) -> list[Grid
 
 
 def _first_records(sample: str, separator: str) -> list[list[str]]:
-    records = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)
+    records = csv.reader(
+        io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True
+    )
     return list(islice(filter(None, records), 200))
 
 
@@ -98,9 +104,13 @@ def _delimited(path: Path, encoding: str | None) -> Grid:
 
 def _broken(path: Path, cause: str) -> RankwrightError:
     if wide := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", cause):
-        return RankwrightError(f"{path}, row {wide[2]}: {wide[3]} cells where others have {wide[1]}.")
+        return RankwrightError(
+            f"{path}, row {wide[2]}: {wide[3]} cells where others have {wide[1]}."
+        )
     if unclosed := re.search(r"inside string starting at row (\d+)", cause):
-        return RankwrightError(f"{path}, row {int(unclosed[1]) + 1}: a quotation mark is never closed.")
+        return RankwrightError(
+            f"{path}, row {int(unclosed[1]) + 1}: a quotation mark is never closed."
+        )
     return RankwrightError(f"{path} cannot be read as a table: {cause.strip()}.")
 
 
@@ -113,9 +123,13 @@ def _sheets(path: Path, wanted: str | None) -> list[Grid]:
         limits.refuse_above(limits.UNPACKED_WORKBOOK_BYTES, unpacked, "bytes unpacked", path)
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = [s for s in book.worksheets if (wanted or s.title).casefold() == s.title.casefold()]
+            sheets = [
+                s for s in book.worksheets if (wanted or s.title).casefold() == s.title.casefold()
+            ]
             if not sheets:
-                raise RankwrightError(f"{path} has no sheet '{wanted}', only {listing(book.sheetnames)}.")
+                raise RankwrightError(
+                    f"{path} has no sheet '{wanted}', only {listing(book.sheetnames)}."
+                )
             return [_sheet(f"{path}, sheet '{sheet.title}'", sheet) for sheet in sheets]
     except RankwrightError:
         raise

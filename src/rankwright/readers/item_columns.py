@@ -23,15 +23,29 @@ from rankwright.readers.options import ReadOptions
 from rankwright.readers.table import Column, Table
 
 # Usually not items, though "rank these: price, weight, age" happens.
-OTHER_NAMES = {*WEIGHT_NAMES, "age", "year", "progress", "status", "finished", "gender", "sex", "ranking"}
+OTHER_NAMES = {
+    *WEIGHT_NAMES,
+    "age",
+    "year",
+    "progress",
+    "status",
+    "finished",
+    "gender",
+    "sex",
+    "ranking",
+}
 _rank = cache(parse_rank)
 
 
 def find(table: Table, options: ReadOptions) -> list[Question]:
     if options.columns:
         columns = [table.named(name) for name in options.columns]
-        if options.layout or (len(columns) > 1 and all(map(_holds_ranks, columns)) and not _are_places(columns)):
-            return [Question("item-columns", ["--columns"], partial(_read, table, columns, options))]
+        if options.layout or (
+            len(columns) > 1 and all(map(_holds_ranks, columns)) and not _are_places(columns)
+        ):
+            return [
+                Question("item-columns", ["--columns"], partial(_read, table, columns, options))
+            ]
         return []
     groups: dict[tuple[str, str], list[Column]] = {}
     taken = named_columns(table, options)
@@ -45,14 +59,20 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
             doubt = None if options.layout else _doubt(columns)
             read = partial(_read, table, columns, options, doubt)
             names = [question or "the columns of numbers", code]
-            questions.append(Question("item-columns", names, read, bool(doubt) or (not question and len(groups) > 1)))
+            questions.append(
+                Question(
+                    "item-columns", names, read, bool(doubt) or (not question and len(groups) > 1)
+                )
+            )
     _rank.cache_clear()
     return questions
 
 
 def _numbers(columns: list[Column]) -> Array:
     """Sampled row × column; NaN for text and for the codes that mean no answer."""
-    table = np.array([[_rank(cell) for cell in column.sample()] for column in columns], dtype=float).T
+    table = np.array(
+        [[_rank(cell) for cell in column.sample()] for column in columns], dtype=float
+    ).T
     return np.where((table > 0) & ~np.isin(table, (99, 999)), table, np.nan)
 
 
@@ -126,7 +146,9 @@ def _doubt(columns: list[Column]) -> str | None:
     ordered = np.sort(numbers, axis=1)
     tied = (ordered[:, 1:] == ordered[:, :-1]).any(axis=1)
     # With ties, the best is ranked 1 or, where tied items share a mean, (1 + their number) / 2.
-    starts_right = (ordered[:, 0] == 1) | (2 * ordered[:, 0] == 1 + (ordered == ordered[:, :1]).sum(axis=1))
+    starts_right = (ordered[:, 0] == 1) | (
+        2 * ordered[:, 0] == 1 + (ordered == ordered[:, :1]).sum(axis=1)
+    )
     if (tied & ~starts_right).mean() > 0.2:
         return (
             f"{listing(labels)} hold ratings or other numbers, not ranks. Name the items' columns "
@@ -135,7 +157,9 @@ def _doubt(columns: list[Column]) -> str | None:
     return None
 
 
-def _read(table: Table, columns: list[Column], options: ReadOptions, doubt: str | None = None) -> Entries:
+def _read(
+    table: Table, columns: list[Column], options: ReadOptions, doubt: str | None = None
+) -> Entries:
     limits.refuse_above(limits.ITEMS, len(columns), "items", table.source)
     if doubt:
         raise table.error(doubt)

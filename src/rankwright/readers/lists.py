@@ -23,7 +23,9 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
     questions = []
     for column in [table.named(name) for name in options.columns] or table.columns:
         cells = [cell for cell in column.sample() if cell.casefold() not in MISSING]
-        separator = next((s for s in SEPARATORS if 3 * sum(s in c for c in cells) > len(cells)), None)
+        separator = next(
+            (s for s in SEPARATORS if 3 * sum(s in c for c in cells) > len(cells)), None
+        )
         if separator is None or is_id(column) or re.search(r"\d:\d\d", cells[0]):
             continue
         lists = [[name for tied in _split(cell, separator) for name in tied][:30] for cell in cells]
@@ -33,9 +35,17 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
         named = [name for names in lists for name in names]
         reused = 2 * len(set(named)) <= len(named) or separator in (";", " > ")
         distinct = 2 * sum(len(set(names)) == len(names) for names in lists) > len(lists)
-        if options.columns or (reordered and reused and distinct) or (options.layout and separator != " "):
+        if (
+            options.columns
+            or (reordered and reused and distinct)
+            or (options.layout and separator != " ")
+        ):
             read = partial(_read, table, column, separator)
-            questions.append(Question("list", [column.name, column.label], read, separator in " ," or not reordered))
+            questions.append(
+                Question(
+                    "list", [column.name, column.label], read, separator in " ," or not reordered
+                )
+            )
     return questions
 
 

@@ -22,7 +22,17 @@ ITEM_NAMES = (
     *("variety", "candidate", "label", "choice"),
 )
 RANK_NAMES = ("rank", "ranks", "place", "position", "ranking", "order")
-RANKING_NAMES = ("ranking", "rankingid", "task", "taskid", "set", "trial", "round", "race", "ballot")
+RANKING_NAMES = (
+    "ranking",
+    "rankingid",
+    "task",
+    "taskid",
+    "set",
+    "trial",
+    "round",
+    "race",
+    "ballot",
+)
 
 
 def find(table: Table, options: ReadOptions) -> list[Question]:
@@ -44,7 +54,11 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
         return [Question("long", names[2:], lambda: _read(table, names, options))]
 
     def part(text: str) -> Question:
-        return Question("long", [text], lambda: _read(table.take(asked.values[asked.codes] == text), names, options))
+        return Question(
+            "long",
+            [text],
+            lambda: _read(table.take(asked.values[asked.codes] == text), names, options),
+        )
 
     return [part(text) for text in asked.values[:100] if text]
 
@@ -67,7 +81,18 @@ def _read(table: Table, names: list[str], options: ReadOptions) -> Entries:
     items, (codes,) = shared_vocabulary([item])
     rows = np.arange(len(table), dtype=np.int32)
     used = [group, item, rank]
-    entries = Entries(table, used, ranking, codes, ranks_in(table, rank), items, first_rows, rows, person, notes=notes)
+    entries = Entries(
+        table,
+        used,
+        ranking,
+        codes,
+        ranks_in(table, rank),
+        items,
+        first_rows,
+        rows,
+        person,
+        notes=notes,
+    )
     interpret_ranks(entries, options)
     return entries
 

@@ -32,4 +32,6 @@ class ReadOptions:
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
             if getattr(self, name) not in (None, *allowed):
-                raise RankwrightError(f"{name} is one of {listing(allowed)}, not {getattr(self, name)!r}.")
+                raise RankwrightError(
+                    f"{name} is one of {listing(allowed)}, not {getattr(self, name)!r}."
+                )

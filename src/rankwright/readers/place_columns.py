@@ -38,7 +38,9 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
             names = [question or "the columns of places", columns[0].code]
             questions.append(Question("place-columns", names, partial(_read, table, columns)))
     if options.layout and not questions:
-        others = [c for c in table.columns if not is_id(c) and c not in named_columns(table, options)]
+        others = [
+            c for c in table.columns if not is_id(c) and c not in named_columns(table, options)
+        ]
         if len(others) > 1 and all(_overlaps(column, others) for column in others):
             return [Question("place-columns", ["all columns"], partial(_read, table, others))]
     return questions
@@ -46,7 +48,9 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
 
 def _overlaps(column: Column, columns: list[Column]) -> bool:
     own = set(column.sample()) - {""}
-    return not own or any(own.intersection(other.sample()) for other in columns if other is not column)
+    return not own or any(
+        own.intersection(other.sample()) for other in columns if other is not column
+    )
 
 
 def _hold_items(columns: list[Column]) -> bool:

@@ -36,24 +36,34 @@ def read(path: Path, encoding: str | None) -> Entries:
     ranking, item, rank, counts = array("i"), array("i"), array("f"), array("d")
     for row, (at, line) in enumerate(votes):
         if not (vote := _VOTE.fullmatch(line)):
-            raise RankwrightError(f"{path}, row {at}: expected a count and an order, as in '3: 1,{{2,4}},3'.")
+            raise RankwrightError(
+                f"{path}, row {at}: expected a count and an order, as in '3: 1,{{2,4}},3'."
+            )
         counts.append(int(vote[1]))
         for place, group in enumerate(_GROUP.findall(vote[2])):
             for number in group.strip("{}").replace(",", " ").split():
                 if number not in index:
-                    raise RankwrightError(f"{path}, row {at}: the header names no alternative {number[:20]}.")
+                    raise RankwrightError(
+                        f"{path}, row {at}: the header names no alternative {number[:20]}."
+                    )
                 ranking.append(row)
                 item.append(index[number])
                 rank.append(place)
     limits.refuse_above(limits.RANKINGS, sum(counts), "rankings", path)
     if voters is not None and voters != sum(counts):
-        raise RankwrightError(f"{path}: the header says {voters} voters but the rows hold {sum(counts):.0f}. Is it cut short?")
+        raise RankwrightError(
+            f"{path}: the header says {voters} voters but the rows hold {sum(counts):.0f}. Is it cut short?"
+        )
     table = Table(str(path), "PrefLib text", [], np.array([at for at, _ in votes]), 1)
     arrays = np.asarray(ranking), np.asarray(item), np.asarray(rank)
-    return Entries(table, [], *arrays, list(names.values()), np.arange(len(votes)), weights=np.asarray(counts))
+    return Entries(
+        table, [], *arrays, list(names.values()), np.arange(len(votes)), weights=np.asarray(counts)
+    )
 
 
-def _header(path: Path, lines: list[tuple[int, str]]) -> tuple[dict[str, str], int | None, list[tuple[int, str]]]:
+def _header(
+    path: Path, lines: list[tuple[int, str]]
+) -> tuple[dict[str, str], int | None, list[tuple[int, str]]]:
     """The alternatives by number, the stated number of voters, and the lines of votes."""
     comments = [line for _, line in lines if line.startswith("#")]
     votes = [(at, line) for at, line in lines if not line.startswith("#")]
@@ -64,7 +74,9 @@ def _header(path: Path, lines: list[tuple[int, str]]) -> tuple[dict[str, str], i
         named = [match for _, line in votes[1 : count + 1] if (match := _OLD_NAME.fullmatch(line))]
         totals = _VOTE.fullmatch(votes[count + 1][1]) if len(votes) > count + 1 else None
         if len(named) != count or totals is None:
-            raise RankwrightError(f"{path}: expected {count} lines of 'number,name', then the totals.")
+            raise RankwrightError(
+                f"{path}: expected {count} lines of 'number,name', then the totals."
+            )
         voters, votes = int(totals[1]), votes[count + 2 :]
     names = {match[1]: cleaned(match[2]) or match[1] for match in named}
     if not names or not votes:

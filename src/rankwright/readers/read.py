@@ -42,7 +42,9 @@ def read_survey(path: Location, options: ReadOptions) -> Reading:
 def inspect_survey(location: Location, options: ReadOptions) -> Reading:
     """As `read_survey`, but the meaning of an absent item may be left unsaid."""
     path = Path(location)
-    if not is_workbook(path) and (options.layout == "preflib" or (not options.layout and preflib.looks_like_preflib(path))):
+    if not is_workbook(path) and (
+        options.layout == "preflib" or (not options.layout and preflib.looks_like_preflib(path))
+    ):
         return finish(preflib.read(path, options.encoding), "preflib", options)
     grids, found, errors = read_grids(path, options.sheet, options.encoding), {}, []
     while grids:  # popped, so that a large grid is freed once it has become a table
@@ -53,7 +55,9 @@ def inspect_survey(location: Location, options: ReadOptions) -> Reading:
             errors.append(str(error))
     if len(found) > 1:
         sheets = ", ".join(form.removeprefix("workbook, sheet ") for form in found)
-        raise RankwrightError(f"{path}: sheets {sheets} all hold rankings. Choose one with --sheet.")
+        raise RankwrightError(
+            f"{path}: sheets {sheets} all hold rankings. Choose one with --sheet."
+        )
     if not found:
         raise RankwrightError("\n".join(errors))
     (question,) = found.values()
@@ -68,15 +72,25 @@ def _choose(table: Table, options: ReadOptions) -> Question:
             if questions and layout in ("long", "best-worst"):
                 break
     if not questions:
-        advice = "Name its columns with --columns" if options.layout else "Say how it is laid out with --layout and --columns"
-        raise table.error(f"found no rankings under the headers {table.headers()} (row {table.header_number}). {advice}.")
+        advice = (
+            "Name its columns with --columns"
+            if options.layout
+            else "Say how it is laid out with --layout and --columns"
+        )
+        raise table.error(
+            f"found no rankings under the headers {table.headers()} (row {table.header_number}). {advice}."
+        )
     titles = listing(" / ".join(dict.fromkeys(filter(None, q.names))) for q in questions)
     if options.question:
         wanted = folded(options.question)
         exact = [q for q in questions if wanted in map(folded, q.names)]
-        questions = exact or [q for q in questions if any(wanted in folded(name) for name in q.names)]
+        questions = exact or [
+            q for q in questions if any(wanted in folded(name) for name in q.names)
+        ]
         if not questions:
-            raise table.error(f"no ranking question matches '{options.question}'. There are {titles}.")
+            raise table.error(
+                f"no ranking question matches '{options.question}'. There are {titles}."
+            )
     sure = [question for question in questions if not question.doubtful] or questions
     if len(sure) > 1:
         raise table.error(f"several questions hold rankings: {titles}. Choose one with --question.")

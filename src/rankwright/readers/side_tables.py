@@ -27,7 +27,9 @@ def read_side_table(
     if not key.name and len(columns) > 1 and key.sample()[:2] in (["0", "1"], ["1", "2"]):
         key, *columns = columns  # the row numbers that R and pandas write
     if not (filled := key.filled()).all():
-        raise table.error(f"the first column, '{key.name}', is the key, but it is empty.", filled.argmin())
+        raise table.error(
+            f"the first column, '{key.name}', is the key, but it is empty.", filled.argmin()
+        )
     keys = pd.Index(key.values[key.codes], dtype=object)
     if keys.has_duplicates:
         row = keys.duplicated().argmax()
@@ -36,7 +38,9 @@ def read_side_table(
     return frame.set_axis(keys), notes
 
 
-def frame_of(table: Table, columns: list[Column], categorical: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+def frame_of(
+    table: Table, columns: list[Column], categorical: Sequence[str]
+) -> tuple[pd.DataFrame, list[str]]:
     """Typed columns, without those that no model here can use."""
     wanted, notes = {folded(name) for name in categorical}, []
     frame = pd.DataFrame(index=pd.RangeIndex(len(table)))
@@ -48,7 +52,9 @@ def frame_of(table: Table, columns: list[Column], categorical: Sequence[str]) ->
             raise table.error(f"two columns are called '{name}'.")
         as_category = bool({folded(name), folded(column.name)} & wanted)
         if holds_dates(column) and not as_category:
-            notes.append(f"Left out '{name}': it holds dates. To use it, give it as a number, such as days.")
+            notes.append(
+                f"Left out '{name}': it holds dates. To use it, give it as a number, such as days."
+            )
         else:
             frame[name] = typed(table, column, as_category)
     return frame, notes

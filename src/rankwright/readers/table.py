@@ -53,7 +53,9 @@ class Column:
         codes = self.codes[rows]
         used = np.zeros(len(self.values), dtype=bool)
         used[codes] = True
-        return replace(self, codes=(np.cumsum(used) - 1).astype(codes.dtype)[codes], values=self.values[used])
+        return replace(
+            self, codes=(np.cumsum(used) - 1).astype(codes.dtype)[codes], values=self.values[used]
+        )
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,13 @@ class Table:
         return RankwrightError(f"{self.source}{where}: {message}")
 
     def take(self, rows: Array) -> Table:
-        return replace(self, columns=[c.take(rows) for c in self.columns], numbers=self.numbers[rows])
+        return replace(
+            self, columns=[c.take(rows) for c in self.columns], numbers=self.numbers[rows]
+        )
 
-    def find(self, keywords: Iterable[str], other_than: Iterable[Column | None] = ()) -> Column | None:
+    def find(
+        self, keywords: Iterable[str], other_than: Iterable[Column | None] = ()
+    ) -> Column | None:
         """The column whose header is the earliest of the keywords."""
         taken = list(other_than)
         by_keyword = {keyword(c.name): c for c in reversed(self.columns) if c not in taken}
@@ -127,18 +133,30 @@ def _header_rows(top: list[list[str]], numbers: Array) -> tuple[int, int]:
     """Where the header starts and ends: at the first row that is as wide as the rows usually are."""
     reach = [max(at for at, cell in enumerate(row) if cell) for row in top]
     usual = Counter(reach[len(top) // 3 :]).most_common(1)[0][0]
-    wide = [at for at, row in enumerate(top) if reach[at] >= usual and (usual == 0 or sum(map(bool, row)) > 1)]
+    wide = [
+        at
+        for at, row in enumerate(top)
+        if reach[at] >= usual and (usual == 0 or sum(map(bool, row)) > 1)
+    ]
     start = wide[0] if wide else 0
     # In a narrow table a title is as wide, but an empty row then parts it from a row of names.
     for at in wide[1:4]:
-        if numbers[at] > numbers[at - 1] + 1 and _names_numbers(top[at:]) and not _is_qualtrics(top[start:]):
+        if (
+            numbers[at] > numbers[at - 1] + 1
+            and _names_numbers(top[at:])
+            and not _is_qualtrics(top[start:])
+        ):
             start = at
     if _is_qualtrics(top[start:]):
         third = top[start + 2 : start + 3]
-        return start, start + 2 + any("importid" in cell.casefold() for row in third for cell in row)
+        return start, start + 2 + any(
+            "importid" in cell.casefold() for row in third for cell in row
+        )
     if start and _is_two_row_header(top[start - 1], top[start]):
         return start - 1, start + 1
-    return start, start + 1 + (start + 1 < len(top) and _is_two_row_header(top[start], top[start + 1]))
+    return start, start + 1 + (
+        start + 1 < len(top) and _is_two_row_header(top[start], top[start + 1])
+    )
 
 
 def _names_numbers(rows: list[list[str]]) -> bool:
@@ -153,7 +171,10 @@ def _is_qualtrics(rows: list[list[str]]) -> bool:
     if len(rows) > 2 and any("importid" in cell.casefold() for cell in rows[2]):
         return True
     pairs = zip(*rows[:2], strict=True) if len(rows) > 1 else ()
-    return sum(bool(re.fullmatch(r"(?i)q[\w.]+_\d+", code)) and " - " in text for code, text in pairs) > 1
+    return (
+        sum(bool(re.fullmatch(r"(?i)q[\w.]+_\d+", code)) and " - " in text for code, text in pairs)
+        > 1
+    )
 
 
 def _is_two_row_header(upper: list[str], lower: list[str]) -> bool:
@@ -173,7 +194,11 @@ def _headers(rows: list[list[str]]) -> list[dict[str, Any]]:
     for upper, lower in zip(*rows, strict=True):
         question = upper or question
         named = {"name": f"{question} [{lower}]", "question": question, "label": lower}
-        headers.append(named if keyword(lower) not in ("", "response", "openendedresponse") else _plain_header(upper))
+        headers.append(
+            named
+            if keyword(lower) not in ("", "response", "openendedresponse")
+            else _plain_header(upper)
+        )
     return headers
 
 
@@ -195,7 +220,11 @@ def _qualtrics_headers(codes: list[str], texts: list[str]) -> list[dict[str, Any
         question, dash, _ = commonprefix([texts[at] for at in members]).rpartition(" - ")
         for at in members:
             label = texts[at][len(question + dash) :].strip()
-            headers[at] |= {"question": " ".join(question.split()) or code, "label": label, "code": code}
+            headers[at] |= {
+                "question": " ".join(question.split()) or code,
+                "label": label,
+                "code": code,
+            }
     return headers
 
 
@@ -216,5 +245,7 @@ def _without_other_rows(table: Table) -> Table:
         raise table.error("there are no rows below the header.")
     if not repeats.any():
         return table
-    table.notes.append(f"Skipped a repeated header or a summary in row {listing(table.numbers[repeats])}.")
+    table.notes.append(
+        f"Skipped a repeated header or a summary in row {listing(table.numbers[repeats])}."
+    )
     return table.take(~repeats)

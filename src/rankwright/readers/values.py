@@ -42,17 +42,24 @@ def holds_dates(column: Column) -> bool:
 def holds_numbers(column: Column) -> bool:
     """Mostly: a stray word in a column of numbers is then an error, not a reason for categories."""
     cells = [_bare(cell) for cell in column.sample() if not _is_missing(cell)]
-    return 3 * sum(any(form.fullmatch(c) for form in _NUMBER.values()) for c in cells) >= 2 * len(cells)
+    return 3 * sum(any(form.fullmatch(c) for form in _NUMBER.values()) for c in cells) >= 2 * len(
+        cells
+    )
 
 
 def numbers_in(table: Table, column: Column, advice: str = "") -> Array:
     """NaN where missing. The decimal mark is the one under which the whole column makes sense."""
     texts = ["" if _is_missing(value) else _bare(value) for value in column.values]
-    fits = {mark: np.array([not t or bool(form.fullmatch(t)) for t in texts]) for mark, form in _NUMBER.items()}
+    fits = {
+        mark: np.array([not t or bool(form.fullmatch(t)) for t in texts])
+        for mark, form in _NUMBER.items()
+    }
     mark = "." if fits["."].sum() >= fits[","].sum() else ","
     if not fits[mark].all():
         row = fits[mark][column.codes].argmin()
-        raise table.error(f"'{column.cell(row)[:80]}' in column '{column.name}' is not a number.{advice}", row)
+        raise table.error(
+            f"'{column.cell(row)[:80]}' in column '{column.name}' is not a number.{advice}", row
+        )
     # Where decimal commas are at home, 1.234 is as doubtful as 1,234 is anywhere.
     doubtful = np.array(["," in t or ("." in t and _has_decimal_commas(table)) for t in texts])
     if fits[","].all() and fits["."].all() and doubtful.any():
@@ -63,7 +70,9 @@ def numbers_in(table: Table, column: Column, advice: str = "") -> Array:
             row,
         )
     plain = str.maketrans({mark: ".", ".,".replace(mark, ""): None})
-    numbers: Array = np.array([float(t.translate(plain)) if t else np.nan for t in texts])[column.codes]
+    numbers: Array = np.array([float(t.translate(plain)) if t else np.nan for t in texts])[
+        column.codes
+    ]
     if (huge := np.abs(numbers) > 1e100).any():
         raise table.error(f"the number in column '{column.name}' is too large.", huge.argmax())
     return numbers
@@ -86,7 +95,9 @@ def categories_in(column: Column) -> Array:
 def typed(table: Table, column: Column, as_category: bool) -> "pd.Series[Any]":
     if as_category or not holds_numbers(column):
         return pd.Series(categories_in(column), dtype=object)
-    numbers = numbers_in(table, column, " If the column holds categories, name it with --categorical.")
+    numbers = numbers_in(
+        table, column, " If the column holds categories, name it with --categorical."
+    )
     if not ((numbers < 0) & (numbers != -99)).any():
         numbers[numbers == -99] = np.nan  # Qualtrics' code for a question seen but not answered
     return pd.Series(numbers)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
 import pandas as pd
 
 
@@ -17,6 +18,15 @@ def _number(value: float | None, digits: int = 3, signed: bool = False) -> str:
 
 def _p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else _number(value)
+
+
+def _figures(value: float) -> str:
+    """Three significant figures, for effects in units of any size."""
+    return np.format_float_positional(value, 3, fractional=False, trim="-").replace("-", "−")
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}"
 
 
 def _embedded(path: str) -> str:
@@ -40,5 +50,12 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=_number, p_value=_p_value, embedded=_embedded, grid=_grid)
+    environment.filters.update(
+        number=_number,
+        figures=_figures,
+        percent=_percent,
+        p_value=_p_value,
+        embedded=_embedded,
+        grid=_grid,
+    )
     return environment.get_template(template).render(**values)

@@ -24,6 +24,25 @@ def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
+def read_config(path: Path) -> dict[str, Any]:
+    """A user's config file, its paths made absolute for a run in another folder."""
+    try:
+        config = yaml.safe_load(path.read_bytes()) or {}
+        for holder in (config, *(config.get("surveys") or {}).values()):
+            for key in holder.keys() & {
+                "sushi",
+                "kebi",
+                "downloads",
+                "file",
+                "items",
+                "respondents",
+            }:
+                holder[key] = holder[key] and str(Path(holder[key]).absolute())
+    except (yaml.YAMLError, AttributeError, TypeError) as error:
+        raise RankwrightError(f"{path} is not a YAML mapping of settings: {error}") from None
+    return dict(config)
+
+
 def _overlaid(defaults: Any, given: Any) -> Any:
     if not (isinstance(defaults, dict) and isinstance(given, dict)):
         return given

@@ -1,0 +1,208 @@
+"""The command line. It builds a config and runs the workflow; the library does the rest."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+from rankwright import __version__
+from rankwright.errors import RankwrightError
+from rankwright.readers.options import CHOICES
+from rankwright.steps.folder import locked, publish, refuse_foreign_results, refuse_to_overwrite
+from rankwright.steps.job import explain
+
+_PACKAGE = Path(__file__).resolve().parent
+# An editable install leaves a stale copy of the workflow in the package, so the checkout's comes first.
+WORKFLOW = _PACKAGE.parent.parent if _PACKAGE.parent.name == "src" else _PACKAGE / "_workflow"
+_PATHS = ("file", "items", "respondents")
+_RUN_OPTIONS = ("command", "out", "cores", "seed", "profile", "passed_on")
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the survey: CSV, TSV, xlsx or PrefLib")
+    add = parser.add_argument_group("how to read the survey").add_argument
+    add("--layout", choices=CHOICES["layout"], help="needed only where the layout is unclear")
+    add("--unranked", choices=CHOICES["unranked"], help="what an item absent from a ranking means")
+    add("--best", choices=CHOICES["best"], help="which number is best (default: lowest, from 1)")
+    add("--question", metavar="TEXT", help="the question's code, or part of its text")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--columns", nargs="+", metavar="COLUMN", help="the columns that hold the ranking")
+    add("--id", metavar="COLUMN", help="the column that names the respondent")
+    add("--weight", metavar="COLUMN", help="the column of weights, or 'none'")
+    add("--encoding", metavar="NAME", help="for text that is not Unicode or Western, e.g. cp932")
+    add = parser.add_argument_group("what may explain the rankings").add_argument
+    several: dict[str, Any] = {"action": "append", "metavar": "COLUMN"}
+    add("--items", metavar="FILE", help="the items' attributes; the first column is the item")
+    add("--respondents", metavar="FILE", help="covariates; the first column is the respondent")
+    add(
+        "--covariate",
+        dest="covariates",
+        help="a covariate in the survey file (repeatable)",
+        **several,
+    )
+    add("--varying", help="a column that varies by respondent and item (repeatable)", **several)
+    add("--categorical", help="a column whose numbers are categories (repeatable)", **several)
+
+
+def _add_run_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
+    add("--cores", default="all", metavar="N", help="how many cores to use (default: all)")
+    add("--seed", type=int, metavar="N", help="the master seed (default: 1)")
+    add("--profile", metavar="DIR", help="a Snakemake profile; 'slurm' is built in")
+    parser.epilog = "Whatever follows a lone -- is passed on to Snakemake."
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("rankwright", description="Learn from rankings.")
+    parser.add_argument("--version", action="version", version=f"rankwright {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    check = commands.add_parser("check", help="say how a survey file is read")
+    _add_reading_options(check)
+    check.add_argument("--long", action="store_true", help="print it as ranking,item,rank")
+    analyze = commands.add_parser("analyze", help="analyse a survey and write its report")
+    _add_reading_options(analyze)
+    _add_run_options(analyze)
+    analyze.add_argument("--segments", type=int, metavar="N", help="fix the number of segments")
+    analyze.add_argument("--title", help="the report's title (default: the file's name)")
+    predict = commands.add_parser("predict", help="place new items, or order for new respondents")
+    predict.add_argument("model", metavar="MODEL", help="the model.json that analyze wrote")
+    predict.add_argument("--items", metavar="FILE", help="new items and their attributes")
+    predict.add_argument(
+        "--respondents", metavar="FILE", help="new respondents and their covariates"
+    )
+    predict.add_argument(
+        "--encoding", metavar="NAME", help="for text that is not Unicode or Western"
+    )
+    replicate = commands.add_parser("replicate", help="replicate the two papers")
+    replicate.add_argument(
+        "target",
+        nargs="?",
+        default="all",
+        metavar="TARGET",
+        help="all (the default), ordering, label_ranking, full, benchmark, or a result file",
+    )
+    _add_run_options(replicate)
+    replicate.add_argument("--sushi", metavar="PATH", help="the SUSHI folder or zip")
+    replicate.add_argument("--configfile", metavar="FILE", help="further settings, as YAML")
+    return parser
+
+
+def _survey_settings(args: argparse.Namespace) -> dict[str, Any]:
+    return {
+        key: value
+        for key, value in vars(args).items()
+        if value is not None and key not in _RUN_OPTIONS
+    }
+
+
+def _check(args: argparse.Namespace) -> None:
+    from rankwright.files import csv_text
+    from rankwright.readers.describe import describe, describe_table, long_table
+    from rankwright.readers.read import inspect_survey
+    from rankwright.survey.inputs import attach_tables, read_options
+
+    settings = _survey_settings(args)
+    reading = inspect_survey(args.file, read_options(settings))
+    survey = attach_tables(reading, settings)
+    lines = describe(reading.account)
+    lines += describe_table(survey.items, "Attribute") + describe_table(
+        survey.respondents, "Covariate"
+    )
+    print("\n".join(lines), file=sys.stderr if args.long else sys.stdout)
+    if args.long:
+        sys.stdout.buffer.write(csv_text(long_table(reading.rankings)).encode())
+
+
+def _analyze(args: argparse.Namespace) -> None:
+    from rankwright.readers.describe import describe
+    from rankwright.survey.inputs import load_inputs
+
+    survey = _survey_settings(args)
+    # Read here first, so that a fault in the files is one message and leaves nothing behind.
+    print("\n".join(describe(load_inputs(survey)[1])), flush=True)
+    inputs = {key: str(Path(survey[key]).absolute()) for key in _PATHS if key in survey}
+    refuse_to_overwrite(args.out, list(inputs.values()))
+    with locked(args.out) as work:
+        config = {"surveys": {"survey": survey | inputs}}
+        _run_workflow(
+            args, work, work, config, ["--quiet", "all", *args.passed_on, "--", "surveys"]
+        )
+        publish(work / "results/surveys/survey", args.out, list(inputs.values()))
+    print(f"The report is {args.out / 'report.html'}")
+
+
+def _predict(args: argparse.Namespace) -> None:
+    from rankwright.files import csv_text
+    from rankwright.survey.predict import predict
+
+    table, warnings = predict(args.model, args.items, args.respondents, args.encoding)
+    for warning in warnings:
+        print(f"rankwright: {warning}", file=sys.stderr)
+    sys.stdout.buffer.write(csv_text(table).encode())
+
+
+def _replicate(args: argparse.Namespace) -> None:
+    from rankwright.steps.config import read_config
+
+    config = read_config(Path(args.configfile)) if args.configfile else {}
+    if args.sushi:
+        config["sushi"] = str(Path(args.sushi).absolute())
+    refuse_foreign_results(args.out)
+    with locked(args.out) as work:
+        _run_workflow(args, args.out, work, config, [*args.passed_on, "--", args.target])
+    print(f"The results are in {args.out / 'results'}")
+
+
+def _run_workflow(
+    args: argparse.Namespace, folder: Path, work: Path, config: dict[str, Any], more: list[str]
+) -> None:
+    """In this process, so that killing the command leaves no Snakemake behind."""
+    from snakemake.cli import main as snakemake
+
+    from rankwright.files import write_text
+
+    seed = {} if args.seed is None else {"seed": args.seed}
+    write_text(work / "config.json", json.dumps(config | seed))
+    command = ["--snakefile", str(WORKFLOW / "Snakefile"), "--nolock", "--cores", args.cores]
+    command += ["--configfile", str((work / "config.json").absolute()), *_profile(args.profile)]
+    try:
+        with chdir(folder):
+            snakemake([*command, *more])
+    except SystemExit as stop:
+        if isinstance(stop.code, str):
+            raise
+        if stop.code:
+            raise RankwrightError(
+                f"The run did not finish; its logs are in {folder / 'logs'}. Repeating the command carries on."
+            ) from None
+
+
+def _profile(name: str | None) -> list[str]:
+    if name is None:
+        return []
+    for folder in (Path(name), WORKFLOW / name, WORKFLOW / "profiles" / name):
+        if folder.is_dir() and any(folder.glob("*.yaml")):
+            return ["--profile", str(folder.absolute())]
+    return ["--profile", name]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    cut = words.index("--") if "--" in words else len(words)
+    args = build_parser().parse_args(words[:cut], argparse.Namespace(passed_on=words[cut + 1 :]))
+    try:
+        {"check": _check, "analyze": _analyze, "predict": _predict, "replicate": _replicate}[
+            args.command
+        ](args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `rankwright check --long FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (RankwrightError, OSError, MemoryError, KeyboardInterrupt) as error:
+        print(f"rankwright: {explain(error) or error}", file=sys.stderr)
+        return 130 if isinstance(error, KeyboardInterrupt) else 1
+    return 0

@@ -1,0 +1,79 @@
+"""A user's output folder: one run at a time, and nothing of theirs overwritten."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from rankwright.errors import RankwrightError, listing
+
+WORK = ".rankwright"
+# The report comes last, so that a new report means that the other files are new too.
+SURVEY_FILES = (
+    *("items.csv", "effects.csv", "pairs.csv", "segments.csv", "segment_scores.csv"),
+    *("methods.csv", "summary.json", "model.json", "report.html"),
+)
+
+
+def digest(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[Path]:
+    """The folder's work area. Unlike Snakemake's lock, this one ends with the process, however it dies."""
+    work = folder / WORK
+    work.mkdir(parents=True, exist_ok=True)
+    with (work / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise RankwrightError(
+                f"Another run is using {folder}. Wait for it, or choose another --out."
+            ) from None
+        yield work
+
+
+def _ledger(folder: Path) -> Path:
+    """Holds an empty file named after the digest of everything that we ever put in the folder."""
+    return folder / WORK / "published"
+
+
+def refuse_to_overwrite(folder: Path, inputs: list[str]) -> None:
+    existing = [folder / name for name in SURVEY_FILES if os.path.lexists(folder / name)]
+    theirs = [
+        path.name
+        for path in existing
+        if not path.is_file()
+        or not (_ledger(folder) / digest(path)).exists()
+        or any(map(path.samefile, inputs))
+    ]
+    if theirs:
+        raise RankwrightError(
+            f"{folder} holds {listing(theirs)}, which the results would replace, but which you wrote, "
+            "edited or gave as input. Move it, or choose another --out."
+        )
+
+
+def publish(results: Path, folder: Path, inputs: list[str]) -> None:
+    """Copy a finished analysis into the folder: every copy is complete before any file is replaced."""
+    from rankwright.files import replacing
+
+    refuse_to_overwrite(folder, inputs)
+    _ledger(folder).mkdir(exist_ok=True)
+    with ExitStack() as stack:
+        for name in reversed(SURVEY_FILES):
+            new = digest(results / name)
+            (_ledger(folder) / new).touch()
+            if not (folder / name).exists() or digest(folder / name) != new:
+                shutil.copyfile(results / name, stack.enter_context(replacing(folder / name)))
+
+
+def refuse_foreign_results(folder: Path) -> None:
+    """Snakemake replaces its outputs without asking, so they must be an earlier run's."""
+    if any((folder / "results").glob("*")) and not (folder / ".snakemake").is_dir():
+        raise RankwrightError(f"{folder / 'results'} holds files of yours. Choose another --out.")
