@@ -18,6 +18,12 @@ include: "rules/benchmark.smk"
 include: "rules/report.smk"
 
 
+onstart:
+    # With a rate limit, Snakemake 9.27 starts one more once-a-second timer for every finished job,
+    # and after some hundred jobs they occupy a whole core. No run here submits fast enough to need it.
+    workflow.scheduler.job_rate_limiter = None
+
+
 rule all:
     """Everything that needs no download."""
     default_target: True

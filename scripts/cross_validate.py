@@ -8,7 +8,7 @@ begin(snakemake)
 params, dataset = snakemake.params, snakemake.wildcards.dataset
 arrays = read_arrays(snakemake.input.data) | read_arrays(snakemake.input.training)
 trial = Trial(dataset, arrays, params.method, params.offered, params.seed)
-folds = trial.run(progress(trial.fits(), f"{params.method['name']} on {dataset}"))
+folds = trial.run(progress(trial.splits(), f"{params.method['name']} on {dataset}"))
 write_csv(snakemake.output.losses, folds.drop(columns="seconds"))
 # Times differ from run to run, so they stay out of the result tables.
 seconds = folds.groupby(["task", "missing", "method"], sort=False)["seconds"].mean()

@@ -1,7 +1,7 @@
 """Cross-validation of a label ranker: partial rankings to train on, complete ones to test."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -39,27 +39,34 @@ class Trial:
     def rates(self) -> list[float]:
         return [float(key.partition("-")[2]) for key in self.arrays if key.startswith("missing-")]
 
-    def fits(self) -> list[tuple[str, float, int]]:
-        return list(
-            product(self.method["tasks"], self.rates, np.unique(self.arrays["folds"]).tolist())
-        )
+    def splits(self) -> list[tuple[float, int]]:
+        return list(product(self.rates, np.unique(self.arrays["folds"]).tolist()))
 
-    def run(self, fits: Iterable[tuple[str, float, int]]) -> pd.DataFrame:
-        """The loss of each fit on its held-out rows, and the seconds to fit and predict."""
-        lines = []
-        for task, rate, fold in fits:
-            held_out = self.arrays["folds"] == fold
-            estimator, started = self._estimator(task, rate, fold), time.perf_counter()
-            estimator.fit(
-                self.arrays["features"][~held_out], self.arrays[f"missing-{rate}"][~held_out]
-            )
-            predicted = estimator.predict(self.arrays["features"][held_out])
-            seconds = time.perf_counter() - started
-            loss = kendall_loss(self.arrays["ranks"][held_out], predicted)
-            lines.append((task, self.dataset, rate, self.method["name"], fold, loss, seconds))
-        return pd.DataFrame(
-            lines, columns=["task", "dataset", "missing", "method", "fold", "loss", "seconds"]
-        )
+    def run(self, splits: Iterable[tuple[float, int]]) -> pd.DataFrame:
+        """Each task's loss on the held-out rows of each split, and the seconds to fit and predict."""
+        lines = [
+            (task, self.dataset, rate, self.method["name"], fold, loss, seconds)
+            for rate, fold in splits
+            for task, loss, seconds in self._tasks(rate, fold)
+        ]
+        columns = ["task", "dataset", "missing", "method", "fold", "loss", "seconds"]
+        return pd.DataFrame(lines, columns=columns).sort_values("task", kind="stable")
+
+    def _tasks(self, rate: float, fold: int) -> Iterator[tuple[str, float, float]]:
+        features, held_out = self.arrays["features"], self.arrays["folds"] == fold
+        training = features[~held_out], self.arrays[f"missing-{rate}"][~held_out]
+        model: Any = None
+        for task in self.method["tasks"]:
+            # A clustering fit may hold the prediction fit too, which halves the work.
+            model = model.unconstrained() if hasattr(model, "unconstrained") else None
+            if model is None:
+                started = time.perf_counter()
+                model = self._estimator(task, rate, fold).fit(*training)
+                fitting = time.perf_counter() - started
+            started = time.perf_counter()
+            predicted = model.predict(features[held_out])
+            seconds = fitting + time.perf_counter() - started
+            yield task, kendall_loss(self.arrays["ranks"][held_out], predicted), seconds
 
     def clusters(self) -> tuple[pd.DataFrame, Array]:
         """Central orders and Λ from all rows at each rate, and the rows' clusters at the first."""

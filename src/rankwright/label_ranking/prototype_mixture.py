@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from rankwright.rankings.pairs import margin_matrix, pair_signs
 MOST_LABELS_TO_REFINE = 40
 WIDENINGS = (0.5, 1.0, 2.0, 4.0, 8.0)
 TUNING_ROWS = 5000
+FEW_PROTOTYPES = 10
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,14 @@ class PrototypeMixture(RankingClusterer):
             expected = self.cells_.expected_signs(features[rows])
             self.centres_ = self._k_medians(expected, rankings.weights[rows], self.n_clusters, rng)
 
+    def unconstrained(self) -> PrototypeMixture | None:
+        """What `n_clusters=None` would have fitted, if this fit already holds it."""
+        if not self.refined_ or (self.n_clusters or 1) > FEW_PROTOTYPES:
+            return None
+        free = copy(self)
+        free.n_clusters, free.centres_ = None, self._kemeny(self.cells_.signs)
+        return free
+
     def _train(
         self, features: Array, rankings: Rankings, n_prototypes: int, rng: np.random.Generator
     ) -> Prototypes:
@@ -136,7 +146,7 @@ class PrototypeMixture(RankingClusterer):
 
     def _sizes(self, n_rows: int) -> list[int]:
         least = self.n_clusters or 1
-        return sorted({max(10, least), max(int(np.clip(n_rows // 8, 20, 100)), least)})
+        return sorted({max(FEW_PROTOTYPES, least), max(int(np.clip(n_rows // 8, 20, 100)), least)})
 
     def _kemeny(self, signs: Array) -> Array:
         return ranks_of(kemeny_order(margin_matrix(signs, self.n_labels_), exact_up_to=7))

@@ -57,7 +57,7 @@ def progress(steps: Sequence[T], label: str) -> Iterable[T]:
     """A line every 15 seconds for a long job; whole lines, since jobs share the terminal."""
     from tqdm import tqdm
 
-    layout = "{desc}: {n}/{total} fits, {remaining} left\n"
+    layout = "{desc}: {n}/{total}, {remaining} left\n"
     shown: Iterable[T] = tqdm(
         steps, label, delay=15, mininterval=15, bar_format=layout, leave=False
     )
