@@ -16,7 +16,7 @@ from rankwright.steps.folder import locked, publish, refuse_foreign_results, ref
 from rankwright.steps.job import explain
 
 _PACKAGE = Path(__file__).resolve().parent
-# An editable install leaves a stale copy of the workflow in the package, so the checkout's comes first.
+# An editable install leaves a stale copy of the workflow in the package: prefer the checkout's.
 WORKFLOW = _PACKAGE.parent.parent if _PACKAGE.parent.name == "src" else _PACKAGE / "_workflow"
 _PATHS = ("file", "items", "respondents")
 _RUN_OPTIONS = ("command", "out", "cores", "seed", "profile", "passed_on")

@@ -65,7 +65,7 @@ def csv_text(table: pd.DataFrame) -> str:
     safe = table.rename(columns=_inert)
     for position, dtype in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(position, safe.iloc[:, position].astype(object).map(_inert))
+            safe.isetitem(position, safe.iloc[:, position].astype(object).map(_inert).array)
     return safe.to_csv(index=False, lineterminator="\n", float_format="%.10g")
 
 

@@ -1,4 +1,4 @@
-"""The 21 KEBI label-ranking sets (Cheng, Hühn and Hüllermeier 2009), as scikit-lr 0.2.0 ships them."""
+"""The 21 KEBI sets (Cheng, Hühn and Hüllermeier 2009), as scikit-lr 0.2.0 ships them."""
 
 import hashlib
 import subprocess

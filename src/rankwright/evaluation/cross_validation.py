@@ -43,7 +43,7 @@ class Trial:
         return list(product(self.rates, np.unique(self.arrays["folds"]).tolist()))
 
     def run(self, splits: Iterable[tuple[float, int]]) -> pd.DataFrame:
-        """Each task's loss on the held-out rows of each split, and the seconds to fit and predict."""
+        """Each task's loss on each split's held-out rows, and the seconds to fit and predict."""
         lines = [
             (task, self.dataset, rate, self.method["name"], fold, loss, seconds)
             for rate, fold in splits
@@ -72,9 +72,8 @@ class Trial:
         """Central orders and Λ from all rows at each rate, and the rows' clusters at the first."""
         features, lines, members = self.arrays["features"], [], []
         for rate in self.rates:
-            model = self._estimator("clustering", rate, -1).fit(
-                features, self.arrays[f"missing-{rate}"]
-            )
+            model = self._estimator("clustering", rate, -1)
+            model.fit(features, self.arrays[f"missing-{rate}"])
             members.append(model.predict_cluster(features))
             orders = " ".join("-".join(map(str, order)) for order in model.centres_.argsort() + 1)
             spread = _spread(self.arrays["ranks"], members[-1], model.centres_)

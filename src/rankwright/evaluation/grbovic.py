@@ -1,7 +1,9 @@
 """The tables and claims of Grbovic, Djuric and Vucetic 2012, from our losses."""
 
 from collections.abc import Iterator
+from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from rankwright.datasets.names import REAL, SYNTHETIC
@@ -42,29 +44,30 @@ def significance_tests(losses: pd.DataFrame) -> pd.DataFrame:
 
 
 def _cells(name: str, ours: pd.DataFrame, theirs: pd.DataFrame, tolerance: float) -> pd.DataFrame:
-    def stacked(table: pd.DataFrame) -> "pd.Series[float]":
-        return pd.Series(
-            table.reindex_like(ours).rename_axis(index="row", columns="column").stack()
-        )  # type: ignore[arg-type]
-
-    cells = pd.DataFrame({"ours": stacked(ours), "published": stacked(theirs)}).reset_index()
-    return judge(
-        cells.assign(
-            table=name,
-            tolerance=pd.Series(tolerance, cells.index).where(cells["published"].notna()),
-        )
-    )
+    cells = pd.DataFrame(product(ours.index, ours.columns), columns=["row", "column"])
+    cells["ours"] = np.ravel(ours)
+    cells["published"] = np.ravel(theirs.reindex_like(ours))
+    cells["tolerance"] = np.where(cells["published"].notna(), tolerance, np.nan)
+    return judge(cells.assign(table=name))
 
 
 def _mean_row(table: pd.DataFrame, sets: list[str], label: str = MEAN) -> pd.DataFrame:
     return table.reindex(sets).mean(skipna=False).to_frame(label).T
 
 
+def _printed_means(theirs: pd.DataFrame, sets: list[str]) -> pd.DataFrame:
+    """Where a cell is illegible, the slides' own average serves if it covers the same sets."""
+    means = _mean_row(theirs, sets)
+    if set(theirs.index) == {*sets, "average"}:
+        return means.fillna(theirs.loc["average"].to_dict())
+    return means
+
+
 def compare(
     losses: pd.DataFrame, centres: pd.DataFrame, published: pd.DataFrame, spreads: pd.DataFrame
 ) -> pd.DataFrame:
     """The comparison. Only reading `slides` is set against the slides."""
-    sets, parts, nothing = summary_sets(losses), [], pd.DataFrame(dtype=float)
+    sets, parts, nothing = summary_sets(losses), list[pd.DataFrame](), pd.DataFrame(dtype=float)
     one_rank = published[published["table"] == "one_rank"].pivot_table("loss", "dataset", "method")
     for task, rate, ours in loss_tables(losses):
         if not parts and rate == 0 and "1-Rank" in ours:
@@ -73,7 +76,9 @@ def compare(
         theirs = printed.pivot_table("loss", "dataset", "method").astype(float)
         name = f"{task}, {rate:.0%} missing"
         parts.append(_cells(name, ours, theirs, LOSS_TOLERANCE))
-        parts.append(_cells(name, _mean_row(ours, sets), _mean_row(theirs, sets), LOSS_TOLERANCE))
+        parts.append(
+            _cells(name, _mean_row(ours, sets), _printed_means(theirs, sets), LOSS_TOLERANCE)
+        )
         parts.append(_cells(name, _mean_row(ours.rank(axis=1), sets, AVERAGE_RANK), nothing, 0))
     for task, rate, ours in loss_tables(losses, "ranks"):
         means = _mean_row(ours, sets, f"{task}, {rate:.0%} missing")

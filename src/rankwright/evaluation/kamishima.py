@@ -47,22 +47,13 @@ def _cells(scores: pd.DataFrame, tests: pd.DataFrame) -> Iterator[tuple[Any, ...
         own = clean[clean["method"] == method]
         for length, n_orders, part in _margins(own):
             yield "3", method, "rho", "none", 0.0, length, n_orders, part["rho"].mean()
-        for (length, n_orders), part in own.groupby(["length", "n_orders"]):  # type: ignore[assignment]
+        for (length, n_orders), part in own.groupby(["length", "n_orders"]):
             yield "4", method, "rho", "none", 0.0, length, n_orders, part["rho"].mean()
         noisy = scores[(scores["method"] == method) & (scores["noise"] != "none")]
         for (noise, level), part in noisy.groupby(["noise", "level"]):
             table, rho = "6" if noise == "swap" else "7", part["rho"].mean()
-            yield table, method, "rho", noise, level, ALL, ALL, rho
-            yield (
-                table,
-                method,
-                "ratio_to_noiseless",
-                noise,
-                level,
-                ALL,
-                ALL,
-                rho / own["rho"].mean(),
-            )
+            for statistic, value in (("rho", rho), ("ratio_to_noiseless", rho / own["rho"].mean())):
+                yield table, method, statistic, noise, level, ALL, ALL, value
     for method, length, n_orders, t in tests[["method", "length", "n_orders", "t"]].to_numpy():
         yield "5", method, "t_against_CC", "none", 0.0, length, n_orders, t
 
@@ -101,7 +92,7 @@ def _claims(scores: pd.DataFrame, tests: pd.DataFrame) -> Iterator[pd.DataFrame]
     scores = scores[scores["method"].isin(METHODS)]
     clean = scores[scores["noise"] == "none"]
     for column, name in (("length", "the length of the orders"), ("n_orders", "their number")):
-        rise = clean.pivot_table("rho", column, "method").diff().min(axis=None)
+        rise = float(np.diff(clean.pivot_table("rho", column, "method"), axis=0).min())
         yield claim(f"ρ rises with {name}", rise > 0, "smallest rise", rise)
     lowest = clean[clean["length"] == 10].groupby("method")["rho"].mean().min()
     chance = rho_test(lowest, 10)[1]

@@ -142,9 +142,8 @@ class InstanceBasedCPS(_InstanceBased):
         ranks = self.ranks_[rows]
         left = ranks[:, :, None] <= ranks[:, None, :]  # row × label chosen × label still left
         margins = margin_matrix(self.signs_[found], self.n_labels_)
-        net_wins = (margins @ left.transpose(0, 2, 1)[:, None].astype(np.float32)).transpose(
-            0, 3, 2, 1
-        )
+        net_wins = margins @ left.transpose(0, 2, 1)[:, None].astype(np.float32)
+        net_wins = net_wins.transpose(0, 3, 2, 1)
         row, label = np.nonzero(left.sum(axis=2) > 1)
         evidence, allowed = net_wins[row, label].astype(float), left[row, label]
         observed = evidence[np.arange(len(row)), label].sum(axis=0)

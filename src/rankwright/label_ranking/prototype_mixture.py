@@ -133,9 +133,8 @@ class PrototypeMixture(RankingClusterer):
             prototypes = self._train(*training, size, rng)
             for widening in WIDENINGS if self.refined_ else (1.0,):
                 if self.refined_:
-                    expected = _Cells.of(prototypes, widening, *training).expected_signs(
-                        features[held]
-                    )
+                    cells = _Cells.of(prototypes, widening, *training)
+                    expected = cells.expected_signs(features[held])
                     scores = margin_matrix(expected, self.n_labels_).sum(axis=2)
                     utilities = scores[unseen.owners, unseen.listed]
                 else:

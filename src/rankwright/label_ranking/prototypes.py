@@ -34,9 +34,8 @@ class Prototypes:
     variance: float
 
     def nearest_cluster(self, features: Array) -> Array:
-        found: Array = self.clusters[
-            nearest(features * self.stretch, self.positions * self.stretch)
-        ]
+        prototype = nearest(features * self.stretch, self.positions * self.stretch)
+        found: Array = self.clusters[prototype]
         return found
 
     def memberships(self, features: Array, widening: float = 1.0) -> Array:
@@ -55,7 +54,7 @@ def _softmax(logits: Array) -> Array:
 def log_likelihood_and_gradients(
     model: Prototypes, features: Array, block: Block
 ) -> tuple[float, list[Array]]:
-    """The weighted log-likelihood of a batch, with its gradient by positions, scores, log stretch."""
+    """A batch's weighted log-likelihood, and its gradient by positions, scores and log stretch."""
     worths = worths_of(model.scores)
     stages = block.stages(worths)
     by_cluster = stages.log_likelihoods()

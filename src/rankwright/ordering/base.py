@@ -26,10 +26,10 @@ class OrderingMethod:
         return self
 
     def order(self, items: pd.DataFrame) -> list[Hashable]:
-        """The items' names, best first. Items that the method cannot tell apart keep their order."""
+        """The items' names, best first. Those that the method cannot tell apart stay in order."""
         if not len(items):
             return []
-        return items.index[self.order_sets(items, np.arange(len(items))[None])[0]].tolist()
+        return list(items.index[self.order_sets(items, np.arange(len(items))[None])[0]])
 
     def order_sets(self, items: pd.DataFrame, sets: Array) -> Array:
         """Sort each row of `sets`, which holds row numbers of `items`, best first."""

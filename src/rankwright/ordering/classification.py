@@ -58,7 +58,7 @@ class CohenClassification(OrderingMethod):
             self.counts_.append(indicators.T @ counts @ indicators)
 
     def _log_odds(self, items: pd.DataFrame, sets: Array, left_out: Array | None = None) -> Array:
-        """Set × a × b log-odds of a ≻ b: the prior by identity, then a factor for each attribute."""
+        """Set × a × b log-odds of a ≻ b: the prior by identity, then a factor per attribute."""
         columns = [self.names_.get_indexer(items.index), *self.coder_.codes(items).T]
         smoothing = [0.5, *self.coder_.sizes**-2.0]
         evidence = np.zeros((*sets.shape, sets.shape[1]))
@@ -91,7 +91,7 @@ class CohenClassification(OrderingMethod):
 
 
 class BabingtonSmithClassification(CohenClassification):
-    """BSC: as `CohenClassification`, with the product of the probabilities for their sum (Eq. 3)."""
+    """BSC: as `CohenClassification`, but maximising the product of the probabilities (Eq. 3)."""
 
     @staticmethod
     def _preferences(log_odds: Array) -> Array:

@@ -35,7 +35,7 @@ class ExampleSet:
         earlier_twins = np.tril(names[..., :, None] == names[..., None, :], -1).sum(axis=-1)
         keys = (names * length + earlier_twins).ravel()
         _, first, objects = np.unique(keys, return_index=True, return_inverse=True)
-        levels = pd.CategoricalDtype(range(self.n_values))
+        levels = pd.CategoricalDtype(pd.RangeIndex(self.n_values))
         codes = both.reshape(-1, n_attributes)[first].T
         columns = {
             f"a{number}": pd.Categorical.from_codes(column, dtype=levels)

@@ -17,22 +17,17 @@ class Folds:
     def __init__(self, orders: Array, design: Array, both_ends: bool) -> None:
         self.items, self.design, self.both_ends = orders.T, design, both_ends
         self.above, self.below = np.triu_indices(orders.shape[1], 1)
-        contrasts = design[self.items[self.above].ravel()] - design[self.items[self.below].ravel()]
-        self.outer_products = (contrasts[:, :, None] * contrasts[:, None]).reshape(
-            len(contrasts), -1
-        )
+        winners, losers = self.items[self.above], self.items[self.below]
+        gaps = design[winners.ravel()] - design[losers.ravel()]
+        self.outer_products = (gaps[:, :, None] * gaps[:, None]).reshape(len(gaps), -1)
         self.places_by_item = self._by_item(self.items)
-        self.pairs_by_item = self._by_item(self.items[self.above]) + self._by_item(
-            self.items[self.below]
-        )
+        self.pairs_by_item = self._by_item(winners) + self._by_item(losers)
 
     @staticmethod
     def suit(orders: Array, design: Array) -> bool:
         n_pairs = orders.size * (orders.shape[1] - 1) // 2
-        return (
-            0 < design.shape[1] * n_pairs
-            and n_pairs * (design.shape[1] ** 2 + 5 * len(orders)) < MOST_NUMBERS
-        )
+        numbers: int = n_pairs * (design.shape[1] ** 2 + 5 * len(orders))
+        return design.size > 0 and 0 < numbers < MOST_NUMBERS
 
     def fit(self, groups: Array) -> tuple[Array, Array]:
         """Fold × item scores from attributes alone, and which folds need own effects besides."""

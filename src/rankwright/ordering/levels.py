@@ -43,5 +43,5 @@ class LevelCoder:
             isinstance(column.dtype, pd.CategoricalDtype)
             and column.dtype.categories is self.levels[name]
         ):
-            return np.asarray(column.array.codes, dtype=np.intp)  # type: ignore[attr-defined]
+            return np.asarray(column.array.codes, dtype=np.intp)
         return self.levels[name].get_indexer(pd.Index(column.to_numpy()))

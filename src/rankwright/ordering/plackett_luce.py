@@ -46,7 +46,7 @@ class PlackettLuce(OrderingMethod):
         self.link = link
 
     def fit(self, rankings: Rankings, items: pd.DataFrame | None = None) -> Self:
-        bare = pd.DataFrame(index=pd.Index(rankings.items))
+        bare = pd.DataFrame(index=pd.Index(list(rankings.items)))
         return super().fit(rankings, bare if items is None else items)
 
     def order(self, items: pd.DataFrame | None = None) -> list[Hashable]:
@@ -57,7 +57,7 @@ class PlackettLuce(OrderingMethod):
         return self.names_[order_by(self.scores_.to_numpy())].tolist()
 
     def predict(self, items: pd.DataFrame) -> "pd.Series[float]":
-        """Scores, larger for better items. An item not seen in training has its attributes' alone."""
+        """Scores, larger for better items. An item never ranked is scored by its attributes."""
         self._check(items)
         known = self.names_.get_indexer(items.index)
         if not self.terms_ and (known < 0).any():

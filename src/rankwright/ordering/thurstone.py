@@ -68,7 +68,7 @@ class ThurstoneRegression(OrderingMethod):
     def _fit(self, rankings: Rankings, table: pd.DataFrame) -> None:
         self.coder_ = LevelCoder(table, self.n_bins)
         codes, counts = self.coder_.codes(table)[: rankings.n_items], pair_counts(rankings)
-        seen = (counts + counts.T).any(axis=1)
+        seen = (counts + counts.T).sum(axis=1) > 0
         sums, design = thurstone_sums(counts), self._design(codes)[seen]
         ranks = self._central_ranks(sums[None], seen[None], codes)[0, seen]
         terms = [f"{name}={at}" for name, levels in self.coder_.levels.items() for at in levels]

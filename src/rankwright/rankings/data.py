@@ -167,6 +167,11 @@ class Rankings:
         useful: Array = (self.lengths > 0) & ((last_place > 1) | above_rest) & (self.weights > 0)
         return useful
 
+    def by_respondent(self) -> tuple[Array, Array]:
+        """Each ranking's respondent, renumbered without gaps, and each respondent's mean weight."""
+        person = np.unique(self.respondents, return_inverse=True)[1]
+        return person, np.bincount(person, self.weights) / np.bincount(person)
+
     def entries_of(self, rows: Array) -> Array:
         """The entry numbers of the given rankings, one ranking after another."""
         lengths = self.lengths[rows]

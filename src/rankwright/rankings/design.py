@@ -21,7 +21,8 @@ def levels_of(column: pd.Series[Any]) -> pd.Index:
     """A categorical column's own levels, or else its values in alphabetical order."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.dtype.categories
-    return pd.Index(sorted(column.dropna().unique().tolist(), key=str))
+    levels: pd.Index = pd.Index(sorted(column.dropna().unique().tolist(), key=str))
+    return levels
 
 
 def require_complete(table: pd.DataFrame, names: Sequence[Any]) -> None:

@@ -15,7 +15,7 @@ def discordant_pairs(signs: Array, other_signs: Array) -> Array:
 
 
 def kendall_losses(ranks: Array, predicted: Array) -> tuple[Array, Array]:
-    """Per row: the pairs predicted the wrong way round (a tie counts half), and the pairs ranked."""
+    """Per row: the pairs predicted wrongly (a tie counts half), and the pairs ranked."""
     truth, guess = pair_signs(ranks), pair_signs(predicted)
     wrong = discordant_pairs(truth[:, None], guess[:, None])[:, 0, 0]
     undecided = np.count_nonzero((guess == 0) & (truth != 0), axis=1)

@@ -163,11 +163,8 @@ def _newton(likelihood: Likelihood, design: Any, flat: Array, penalty: float) ->
     value, gradient = objective(point)
     for round_number in range(100):
         information = likelihood.information(design @ point, design)
-        if not (
-            penalty
-            or round_number
-            or independent_columns(information + flat * information.max()).all()
-        ):
+        unchecked = not penalty and not round_number
+        if unchecked and not independent_columns(information + flat * information.max()).all():
             break
         inverse = _invert(information, penalty, flat)
         if not round_number:

@@ -70,7 +70,7 @@ class Stages:
         return self.shared(running_sums(self.chosen / self.remaining))
 
     def reach(self) -> Array:
-        """Times two untied items' worths, at the earlier one's place: the information between them."""
+        """At the earlier of two untied items, times their worths: the information between them."""
         return running_sums(self.chosen / self.remaining / self.remaining)
 
     def log_likelihoods(self) -> Array:
@@ -184,7 +184,7 @@ class Likelihood:
             yield block, block.stages(worths), worths
 
     def __call__(self, scores: Array, shares: Array | None = None) -> tuple[float, Array]:
-        """The value and its gradient. With item × component scores, `shares` splits each ranking."""
+        """The value and gradient. With item × component scores, `shares` splits each ranking."""
         total, slopes = 0.0, np.zeros(scores.shape)
         for block, stages, worths in self._walk(scores):
             weights = block.weights
@@ -225,8 +225,7 @@ class Likelihood:
 
         A respondent of mean weight w stands for w people who gave the same answers.
         """
-        people = np.unique(self.rankings.respondents, return_inverse=True)[1]
-        mean_weight = np.bincount(people, self.rankings.weights) / np.bincount(people)
+        people, mean_weight = self.rankings.by_respondent()
         shape = (len(mean_weight), len(scores) + 1)
         values, who, what, absent = [], [], [], np.zeros(len(mean_weight))
         for block, stages, _ in self._walk(scores):

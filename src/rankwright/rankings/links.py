@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 from scipy.special import log_ndtr
 
 from rankwright.arrays import Array
@@ -13,7 +12,7 @@ from rankwright.rankings.pairs import pair_counts
 
 
 class BothEndsLikelihood:
-    """The mean of two Plackett-Luce log-likelihoods: choosing the best first, and the worst first."""
+    """The mean of two Plackett-Luce log-likelihoods: choosing best first, and worst first."""
 
     def __init__(self, rankings: Rankings) -> None:
         self.down = Likelihood(rankings)
@@ -29,7 +28,7 @@ class BothEndsLikelihood:
 
 
 class ProbitLikelihood:
-    """Thurstone's model on pairs, Pr[a ≻ b] = Φ(score of a − score of b), as a composite likelihood.
+    """Thurstone's model on pairs, Pr[a ≻ b] = Φ(a's score − b's), as a composite likelihood.
 
     The pairs of one ranking are far from independent: m items hold m − 1 choices, not
     m(m − 1)/2, so each pair counts 2/m.
@@ -37,9 +36,8 @@ class ProbitLikelihood:
 
     def __init__(self, rankings: Rankings) -> None:
         compared = rankings.n_items if rankings.unranked == "below" else rankings.lengths
-        counts = pair_counts(
-            replace(rankings, weights=rankings.weights * 2 / np.maximum(compared, 2))
-        )
+        weights = rankings.weights * 2 / np.maximum(compared, 2)
+        counts = pair_counts(replace(rankings, weights=weights))
         self.above, self.below = np.nonzero(counts)
         self.counts = counts[self.above, self.below]
 
@@ -56,9 +54,7 @@ class ProbitLikelihood:
 
     def information(self, scores: Array) -> Array:
         gaps, _, hazards = self._terms(scores)
-        curvatures = self.counts * hazards * (gaps + hazards)
-        links = sparse.coo_array(
-            (curvatures, (self.above, self.below)), (len(scores),) * 2
-        ).toarray()
+        links = np.zeros((len(scores), len(scores)))
+        links[self.above, self.below] = self.counts * hazards * (gaps + hazards)
         laplacian: Array = np.diag(links.sum(axis=0) + links.sum(axis=1)) - links - links.T
         return laplacian

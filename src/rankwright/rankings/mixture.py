@@ -19,8 +19,7 @@ class Mixture:
 
     def __init__(self, rankings: Rankings) -> None:
         self.rankings, self.likelihood = rankings, Likelihood(rankings)
-        self.person = np.unique(rankings.respondents, return_inverse=True)[1]
-        self.weights = np.bincount(self.person, rankings.weights) / np.bincount(self.person)
+        self.person, self.weights = rankings.by_respondent()
         relative = rankings.weights / self.weights[self.person]
         self.by_person = sparse.csr_array((relative, (self.person, np.arange(len(rankings)))))
 
@@ -42,9 +41,8 @@ class Mixture:
         def objective(departures: Array) -> tuple[float, Array]:
             return self.likelihood(consensus[:, None] + departures, shares)
 
-        scores: Array = consensus[:, None] + maximise(
-            objective, start, curvature, DEPARTURE_SD**-2, 1e-3
-        )
+        departures = maximise(objective, start, curvature, DEPARTURE_SD**-2, 1e-3)
+        scores: Array = consensus[:, None] + departures
         return scores
 
     def fit(

@@ -27,14 +27,13 @@ Expansion: TypeAlias = Callable[[Array, Array], tuple[Array, Array, Array]]
 
 
 def fit_shrunken(likelihood: Curved, design: Array, groups: Array) -> tuple[Array, Array]:
-    """Coefficients of the design's columns, which `groups` assigns to attributes, and own effects."""
+    """Coefficients of the design's columns (`groups` gives their attributes), and own effects."""
     n_items, n_terms = design.shape
     if n_terms:
         (coefficients,), determined = empirical_bayes(_expansion(likelihood, design), 1, groups)
         scores = design @ coefficients
-        if not items_differ(
-            likelihood(scores)[1], likelihood.information(scores).diagonal(), determined[0]
-        ):
+        information = likelihood.information(scores).diagonal()
+        if not items_differ(likelihood(scores)[1], information, determined[0]):
             return coefficients, np.zeros(n_items)
     extended = _expansion(likelihood, np.column_stack([design, np.eye(n_items)]))
     own_group = np.full(n_items, groups.max(initial=-1) + 1)
@@ -77,10 +76,8 @@ def empirical_bayes(expand: Expansion, n_fits: int, groups: Array) -> tuple[Arra
         determined = (1 - penalty * inverse.diagonal(axis1=1, axis2=2)) @ in_group
         found[fits], effective[fits] = points, determined.sum(axis=1)
         common = (points**2).sum(axis=1) / np.maximum(effective[fits], 1e-9)
-        updated = (determined + POOLING) / (
-            points**2 @ in_group + POOLING * common[:, None] + 1e-12
-        )
-        updated = np.clip(updated, *PENALTY_RANGE)[:, groups]
+        squares = points**2 @ in_group + POOLING * common[:, None] + 1e-12
+        updated = np.clip((determined + POOLING) / squares, *PENALTY_RANGE)[:, groups]
         moving = (expected > 1e-2) | (np.abs(np.log(updated / penalty)).max(axis=1) > 0.1)
         if not moving.any():
             break

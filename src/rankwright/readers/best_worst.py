@@ -23,13 +23,8 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
             raise table.error(
                 "for layout best-worst, --columns names five: items A, B and C, best, worst."
             )
-        return [
-            Question(
-                "best-worst",
-                ["--columns"],
-                partial(_read, table, list(map(table.named, options.columns))),
-            )
-        ]
+        named = list(map(table.named, options.columns))
+        return [Question("best-worst", ["--columns"], partial(_read, table, named))]
     ends: dict[str, dict[bool, Column]] = {}
     letters: dict[str, dict[str, Column]] = {}
     for column in table.columns:
@@ -65,9 +60,8 @@ def _picked(table: Table, column: Column, offered: list[Column]) -> Array:
     picked = np.column_stack([answers == letter for letter in "abc"])
     by_name = np.column_stack([(answers == c.mapped(folded, object)) & c.filled() for c in offered])
     picked |= by_name & ~picked.any(axis=1, keepdims=True)
-    if (
-        wrong := ~picked.any(axis=1) & ~column.mapped(lambda text: folded(text) in UNDECIDED, bool)
-    ).any():
+    undecided = column.mapped(lambda text: folded(text) in UNDECIDED, bool)
+    if (wrong := ~picked.any(axis=1) & ~undecided).any():
         row = wrong.argmax()
         raise table.error(
             f"'{column.cell(row)}' in column '{column.name}' is not A, B, C or Tie.", row

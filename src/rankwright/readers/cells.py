@@ -22,7 +22,7 @@ _PLACE = re.compile(
 
 
 def cleaned(text: str) -> str:
-    """Without outer space, invisible marks, or the apostrophe that keeps it from being a formula."""
+    """Without outer space, invisible marks, or the apostrophe that disarms a formula."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\xa0", " ")
     text = text.replace("\r\n", "\n").strip().rstrip("\x1a")
@@ -53,7 +53,7 @@ def parse_rank(text: str) -> float | None:
 
 
 def parse_place(header: str) -> tuple[str, int, bool] | None:
-    """A header such as "Q1 [Rank 2]" as its question, its place, and whether it surely is a place."""
+    """A header such as "Q1 [Rank 2]" as its question, its place, and whether that is sure."""
     match = _PLACE.fullmatch(header.casefold()[-300:])
     if match is None:
         return None

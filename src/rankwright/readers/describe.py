@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rankwright.errors import listing
@@ -21,25 +22,20 @@ def describe(account: dict[str, Any]) -> list[str]:
     """Sentences, from `Reading.account`."""
     lines = [
         f"Read as layout {account['layout']}, from {account['format']}.",
-        f"{account['rankings']:,} rankings of {account['items']:,} items by {account['respondents']:,} respondents.",
+        "{rankings:,} rankings of {items:,} items by {respondents:,} respondents.".format(
+            **account
+        ),
         f"The first ranking (row {account['first_row']}): {account['first_ranking']}.",
         _UNRANKED[account["unranked"]],
     ]
     if account["id_column"]:
         lines.append(f"Respondents are named in column '{account['id_column']}'.")
-    if account["weight_column"] or account["total_weight"] != account["rankings"]:
-        source = (
-            f"Column '{account['weight_column']}'"
-            if account["weight_column"]
-            else "Each row's count"
-        )
-        lines.append(
-            f"{source} gives weights that sum to {account['total_weight']:,.10g}; a weight of 2 counts as two people."
-        )
-    if account["with_ties"]:
-        lines.append(
-            f"{account['with_ties']:,} rankings have ties, which are fitted by Efron's approximation."
-        )
+    column, total = account["weight_column"], account["total_weight"]
+    if column or total != account["rankings"]:
+        source = f"Column '{column}'" if column else "Each row's count"
+        lines.append(f"{source} gives weights that sum to {total:,.10g}; 2 counts as two people.")
+    if tied := account["with_ties"]:
+        lines.append(f"{tied:,} rankings have ties, which are fitted by Efron's approximation.")
     if account["ignored_columns"]:
         lines.append(f"Columns not used: {listing(account['ignored_columns'], 20)}.")
     for dropped in account["dropped"]:
@@ -50,21 +46,20 @@ def describe(account: dict[str, Any]) -> list[str]:
 
 def describe_table(table: pd.DataFrame, what: str) -> list[str]:
     """Each column of a side table: its kind and its values."""
-    return [
-        f"{what} '{name}': numbers from {column.min():.6g} to {column.max():.6g}, mean {column.mean():.6g}."
-        if is_quantity(column)
-        else f"{what} '{name}': the categories {listing(levels_of(column))}."
-        for name, column in table.items()
-    ]
+    return [f"{what} '{name}': {_values(column)}." for name, column in table.items()]
+
+
+def _values(column: "pd.Series[Any]") -> str:
+    if is_quantity(column):
+        return f"numbers from {column.min():.6g} to {column.max():.6g}, mean {column.mean():.6g}"
+    return f"the categories {listing(levels_of(column))}"
 
 
 def long_table(rankings: Rankings) -> pd.DataFrame:
     """`ranking,item,rank`, with `weight` and `respondent` where they add something."""
     owners, own_names = rankings.owners, len(rankings.respondent_names) == len(rankings)
-    people = pd.Categorical.from_codes(
-        rankings.respondents[owners], pd.Index(rankings.respondent_names)
-    )
-    items = pd.Categorical.from_codes(rankings.listed, pd.Index(rankings.items))
+    people = np.array(rankings.respondent_names, dtype=object)[rankings.respondents[owners]]
+    items = np.array(rankings.items, dtype=object)[rankings.listed]
     table = pd.DataFrame(
         {"ranking": people if own_names else owners + 1, "item": items, "rank": rankings.places}
     )

@@ -38,15 +38,13 @@ class Entries:
     respondent: Column | None = None
     weights: Array | None = None
     unranked: str | None = None
-    invalid: Array | None = None
+    invalid: Array | np.bool_ = np.False_
     notes: list[str] = field(default_factory=list)
 
     def row_of(self, entry: int) -> int:
-        return int(
-            self.first_rows[self.ranking[entry]]
-            if self.entry_rows is None
-            else self.entry_rows[entry]
-        )
+        if self.entry_rows is None:
+            return int(self.first_rows[self.ranking[entry]])
+        return int(self.entry_rows[entry])
 
 
 @dataclass(frozen=True)
@@ -69,12 +67,9 @@ def wide_entries(
 
 def shared_vocabulary(columns: list[Column]) -> tuple[list[str], list[Array]]:
     """The names in some columns, and each column as numbers into them, −1 where empty."""
-    names = (
-        pd.Index(np.concatenate([column.values for column in columns])).unique().drop("", "ignore")
-    )
-    return names.tolist(), [
-        names.get_indexer(pd.Index(c.values)).astype(np.int32)[c.codes] for c in columns
-    ]
+    names = pd.Index(np.concatenate([c.values for c in columns])).unique().drop("", "ignore")
+    codes = [names.get_indexer(pd.Index(c.values)).astype(np.int32)[c.codes] for c in columns]
+    return names.tolist(), codes
 
 
 def ranks_in(table: Table, column: Column) -> Array:
@@ -103,7 +98,7 @@ def interpret_ranks(entries: Entries, options: ReadOptions) -> None:
             doubt = "Every ranking has one 0. If 0 is first place, pass --best zero"
             if not options.unranked:
                 raise entries.table.error(
-                    f"{doubt}; if it means not ranked, pass --unranked below or --unranked not-shown."
+                    f"{doubt}; if it means not ranked, pass --unranked below or not-shown."
                 )
             entries.notes.append(f"{doubt}.")
         rank[coded] = np.nan

@@ -18,8 +18,9 @@ from rankwright.readers.table import Column
 from rankwright.readers.values import holds_dates, numbers_in
 
 NEEDS_UNRANKED = (
-    "some rankings leave items out, and the file does not say what that means. Pass --unranked below "
-    "if they rank below the rest, or --unranked not-shown if they were not offered."
+    "some rankings leave items out, and the file does not say what that means. Pass "
+    "--unranked below if they rank below the rest, or --unranked not-shown if they were not "
+    "offered."
 )
 
 
@@ -45,18 +46,15 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
     kept, dropped = _usable(everything, entries)
     rankings = everything if kept.all() else everything.take(kept)
     ranked = np.bincount(rankings.listed, minlength=rankings.n_items) > 0
-    never = (
-        []
-        if rankings.unranked == "below"
-        else [entries.items[at] for at in np.flatnonzero(~ranked)]
-    )
-    if never:
-        entries.notes.append(f"Left out {listing(never)}: in no usable ranking.")
+    if rankings.unranked != "below" and not ranked.all():
+        never = listing(entries.items[at] for at in np.flatnonzero(~ranked))
+        entries.notes.append(f"Left out {never}: in no usable ranking.")
         rankings = rankings.restrict(ranked)
     rankings, person_rows = _with_respondents(rankings, entries, person, kept)
-    covariates, notes = frame_of(
-        table, [table.named(name) for name in options.covariates], options.categorical
-    )
+    asked = list(map(table.named, options.covariates))
+    covariates, notes = frame_of(table, asked, options.categorical)
+    covariates = covariates.iloc[person_rows].reset_index(drop=True) if asked else pd.DataFrame()
+    unranked = options.unranked or entries.unranked or "unsaid"
     roles = [*entries.used, weight, person, *named_columns(table, options)]
     account = {
         "format": table.form,
@@ -66,9 +64,7 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
         "items": rankings.n_items,
         "total_weight": float(rankings.weights.sum()),
         "with_ties": _count_tied(rankings),
-        "unranked": (options.unranked or entries.unranked or "unsaid")
-        if partial
-        else "none absent",
+        "unranked": unranked if partial else "none absent",
         "first_ranking": in_words(rankings.order(0)),
         "first_row": int(table.numbers[entries.first_rows[kept.argmax()]]),
         "id_column": person.name if person else None,
@@ -77,11 +73,6 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
         "dropped": dropped,
         "notes": [*table.notes, *entries.notes, *notes],
     }
-    covariates = (
-        covariates.iloc[person_rows].reset_index(drop=True)
-        if options.covariates
-        else pd.DataFrame()
-    )
     return Reading(rankings, account, covariates, _varying(entries, rankings, kept, options))
 
 
@@ -93,17 +84,15 @@ def in_words(order: list[Any], most: int = 12) -> str:
 
 
 def _merge_spellings(entries: Entries) -> None:
-    """ "Tuna" and "tuna" are one item, under the commoner spelling, unless a ranking has both."""
+    """Tuna and tuna are one item, under the commoner spelling, unless a ranking has both."""
     alike: dict[str, list[int]] = {}
     for number, name in enumerate(entries.items):
         alike.setdefault(folded(name), []).append(number)
     if len(alike) == len(entries.items):
         return
     limits.refuse_above(limits.ITEMS, len(alike), "items", entries.table.source)
-    uses, target = (
-        np.bincount(entries.item, minlength=len(entries.items)),
-        np.arange(len(entries.items)),
-    )
+    uses = np.bincount(entries.item, minlength=len(entries.items))
+    target = np.arange(len(entries.items))
     for numbers in (numbers for numbers in alike.values() if len(numbers) > 1):
         if np.bincount(entries.ranking[np.isin(entries.item, numbers)]).max(initial=0) <= 1:
             target[numbers] = commonest = numbers[int(uses[numbers].argmax())]
@@ -160,10 +149,9 @@ def _rankings(entries: Entries, weight: Column | None, options: ReadOptions) -> 
         )
     except RepeatedItemError as error:
         entry = int(np.flatnonzero(~missing)[error.entry])
-        several = " If people gave several rankings, add a column 'ranking'." * (
-            entries.entry_rows is not None
-        )
-        message = f"'{entries.items[entries.item[entry]]}' stands twice in one ranking.{several}"
+        message = f"'{entries.items[entries.item[entry]]}' stands twice in one ranking."
+        if entries.entry_rows is not None:
+            message += " If people gave several rankings, add a column 'ranking'."
         raise entries.table.error(message, entries.row_of(entry)) from None
 
 
@@ -172,9 +160,7 @@ def _usable(rankings: Rankings, entries: Entries) -> tuple[Array, list[dict[str,
     idle = ~rankings.informative
     reasons = {
         "no item ranked": rankings.lengths == 0,
-        "the same item is best and worst": np.zeros_like(idle)
-        if entries.invalid is None
-        else entries.invalid,
+        "the same item is best and worst": entries.invalid,
         "weight zero": rankings.weights == 0,
         "only one item ranked": idle & (rankings.lengths == 1),
         "all items tied": idle,
@@ -187,10 +173,10 @@ def _usable(rankings: Rankings, entries: Entries) -> tuple[Array, list[dict[str,
             kept &= ~hit
     if not kept.any():
         why = "; ".join(line["reason"] for line in dropped)
-        advice = " If people named only their favourite, pass --unranked below." * (
-            "only one" in why
-        )
-        raise entries.table.error(f"no ranking puts one item above another ({why}).{advice}")
+        message = f"no ranking puts one item above another ({why})."
+        if "only one" in why:
+            message += " If people named only their favourite, pass --unranked below."
+        raise entries.table.error(message)
     return kept, dropped
 
 
@@ -223,9 +209,7 @@ def _varying(
         return pd.DataFrame()
     if entries.entry_rows is None:
         raise table.error("--varying needs layout long, where each row is one item of one ranking.")
-    frame, left_out = frame_of(
-        table, [table.named(name) for name in options.varying], options.categorical
-    )
+    frame, left_out = frame_of(table, list(map(table.named, options.varying)), options.categorical)
     if left_out:
         raise table.error(left_out[0])
     if rankings.unranked == "below" and len(rankings) * rankings.n_items > len(table):
@@ -238,9 +222,10 @@ def _varying(
     rows = have[~have.index.duplicated()].reindex(np.flatnonzero(kept)[whole.owners] * size + codes)
     if rows.isna().any():
         entry = int(rows.isna().argmax())
-        message = f"this ranking has no row for '{whole.items[whole.listed[entry]]}', which --varying needs."
+        item = whole.items[whole.listed[entry]]
+        message = f"this ranking has no row for '{item}', which --varying needs."
         raise table.error(message, entries.first_rows[kept][whole.owners[entry]])
-    aligned = frame.iloc[rows.to_numpy(int)]
+    aligned = frame.take(rows.to_numpy().astype(np.intp))
     for name, column in aligned.items():
         if column.isna().any():
             raise table.error(f"'{name}' has no value.", column.index[column.isna()].min())

@@ -23,7 +23,7 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
 @dataclass(frozen=True)
 class Grid:
-    """`cells` has categorical text columns; its index is the row number that a spreadsheet shows."""
+    """`cells` has categorical text columns; its index is a spreadsheet's row number."""
 
     source: str
     form: str

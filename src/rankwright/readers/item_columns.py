@@ -25,14 +25,7 @@ from rankwright.readers.table import Column, Table
 # Usually not items, though "rank these: price, weight, age" happens.
 OTHER_NAMES = {
     *WEIGHT_NAMES,
-    "age",
-    "year",
-    "progress",
-    "status",
-    "finished",
-    "gender",
-    "sex",
-    "ranking",
+    *("age", "year", "progress", "status", "finished", "gender", "sex", "ranking"),
 }
 _rank = cache(parse_rank)
 
@@ -40,13 +33,9 @@ _rank = cache(parse_rank)
 def find(table: Table, options: ReadOptions) -> list[Question]:
     if options.columns:
         columns = [table.named(name) for name in options.columns]
-        if options.layout or (
-            len(columns) > 1 and all(map(_holds_ranks, columns)) and not _are_places(columns)
-        ):
-            return [
-                Question("item-columns", ["--columns"], partial(_read, table, columns, options))
-            ]
-        return []
+        fits = len(columns) > 1 and all(map(_holds_ranks, columns)) and not _are_places(columns)
+        read = partial(_read, table, columns, options)
+        return [Question("item-columns", ["--columns"], read)] if options.layout or fits else []
     groups: dict[tuple[str, str], list[Column]] = {}
     taken = named_columns(table, options)
     for column in table.columns:
@@ -59,20 +48,15 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
             doubt = None if options.layout else _doubt(columns)
             read = partial(_read, table, columns, options, doubt)
             names = [question or "the columns of numbers", code]
-            questions.append(
-                Question(
-                    "item-columns", names, read, bool(doubt) or (not question and len(groups) > 1)
-                )
-            )
+            doubtful = bool(doubt) or (not question and len(groups) > 1)
+            questions.append(Question("item-columns", names, read, doubtful))
     _rank.cache_clear()
     return questions
 
 
 def _numbers(columns: list[Column]) -> Array:
     """Sampled row × column; NaN for text and for the codes that mean no answer."""
-    table = np.array(
-        [[_rank(cell) for cell in column.sample()] for column in columns], dtype=float
-    ).T
+    table = np.array([list(map(_rank, column.sample())) for column in columns], dtype=float).T
     return np.where((table > 0) & ~np.isin(table, (99, 999)), table, np.nan)
 
 
@@ -131,7 +115,7 @@ def _doubt(columns: list[Column]) -> str | None:
     ):
         return (
             f"with the headers {listing(labels)} the numbers could be ranks of items or items by "
-            "place, or the header row is missing. Pass --layout item-columns or --layout place-columns."
+            "place, or the header row is missing. Pass --layout item-columns or place-columns."
         )
     if len(numbers) < 5 or _share_plain(numbers) >= 0.5:
         return None

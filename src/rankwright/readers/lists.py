@@ -41,11 +41,8 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
             or (options.layout and separator != " ")
         ):
             read = partial(_read, table, column, separator)
-            questions.append(
-                Question(
-                    "list", [column.name, column.label], read, separator in " ," or not reordered
-                )
-            )
+            doubtful = separator in " ," or not reordered
+            questions.append(Question("list", [column.name, column.label], read, doubtful))
     return questions
 
 

@@ -23,15 +23,8 @@ ITEM_NAMES = (
 )
 RANK_NAMES = ("rank", "ranks", "place", "position", "ranking", "order")
 RANKING_NAMES = (
-    "ranking",
-    "rankingid",
-    "task",
-    "taskid",
-    "set",
-    "trial",
-    "round",
-    "race",
-    "ballot",
+    *("ranking", "rankingid", "task", "taskid", "set"),
+    *("trial", "round", "race", "ballot"),
 )
 
 
@@ -79,26 +72,16 @@ def _read(table: Table, names: list[str], options: ReadOptions) -> Entries:
     del keys
     first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(ranking), prepend=-1))
     items, (codes,) = shared_vocabulary([item])
-    rows = np.arange(len(table), dtype=np.int32)
-    used = [group, item, rank]
-    entries = Entries(
-        table,
-        used,
-        ranking,
-        codes,
-        ranks_in(table, rank),
-        items,
-        first_rows,
-        rows,
-        person,
-        notes=notes,
-    )
+    ranks = ranks_in(table, rank)
+    entries = Entries(table, [group, item, rank], ranking, codes, ranks, items, first_rows)
+    entries.entry_rows = np.arange(len(table), dtype=np.int32)
+    entries.respondent, entries.notes = person, notes
     interpret_ranks(entries, options)
     return entries
 
 
 def _case_blind(column: Column) -> Array:
-    """Codes under which R01 and r01 are one key; mixed-case keys, as Qualtrics makes, stay apart."""
+    """Codes under which R01 and r01 are one key; Qualtrics' mixed-case keys stay apart."""
     plain = [folded(key) if key.isupper() or key.istitle() else key for key in column.values]
     codes: Array = pd.factorize(np.array(plain, dtype=object))[0].astype(np.int32)[column.codes]
     return codes

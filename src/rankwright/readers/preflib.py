@@ -52,7 +52,8 @@ def read(path: Path, encoding: str | None) -> Entries:
     limits.refuse_above(limits.RANKINGS, sum(counts), "rankings", path)
     if voters is not None and voters != sum(counts):
         raise RankwrightError(
-            f"{path}: the header says {voters} voters but the rows hold {sum(counts):.0f}. Is it cut short?"
+            f"{path}: the header says {voters} voters but the rows hold {sum(counts):.0f}. "
+            "Is it cut short?"
         )
     table = Table(str(path), "PrefLib text", [], np.array([at for at, _ in votes]), 1)
     arrays = np.asarray(ranking), np.asarray(item), np.asarray(rank)

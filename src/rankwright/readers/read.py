@@ -42,9 +42,8 @@ def read_survey(path: Location, options: ReadOptions) -> Reading:
 def inspect_survey(location: Location, options: ReadOptions) -> Reading:
     """As `read_survey`, but the meaning of an absent item may be left unsaid."""
     path = Path(location)
-    if not is_workbook(path) and (
-        options.layout == "preflib" or (not options.layout and preflib.looks_like_preflib(path))
-    ):
+    may_be_preflib = not is_workbook(path) and options.layout in (None, "preflib")
+    if may_be_preflib and (options.layout or preflib.looks_like_preflib(path)):
         return finish(preflib.read(path, options.encoding), "preflib", options)
     grids, found, errors = read_grids(path, options.sheet, options.encoding), {}, []
     while grids:  # popped, so that a large grid is freed once it has become a table
@@ -72,13 +71,10 @@ def _choose(table: Table, options: ReadOptions) -> Question:
             if questions and layout in ("long", "best-worst"):
                 break
     if not questions:
-        advice = (
-            "Name its columns with --columns"
-            if options.layout
-            else "Say how it is laid out with --layout and --columns"
-        )
+        flags = "--columns" if options.layout else "--layout and --columns"
         raise table.error(
-            f"found no rankings under the headers {table.headers()} (row {table.header_number}). {advice}."
+            f"found no rankings under the headers {table.headers()} (row {table.header_number}). "
+            f"Say where they are with {flags}."
         )
     titles = listing(" / ".join(dict.fromkeys(filter(None, q.names))) for q in questions)
     if options.question:

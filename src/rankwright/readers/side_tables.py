@@ -32,7 +32,7 @@ def read_side_table(
         )
     keys = pd.Index(key.values[key.codes], dtype=object)
     if keys.has_duplicates:
-        row = keys.duplicated().argmax()
+        row = int(keys.duplicated().argmax())
         raise table.error(f"the key '{keys[row]}' stands in an earlier row too.", row)
     frame, notes = frame_of(table, columns, categorical)
     return frame.set_axis(keys), notes
@@ -66,11 +66,12 @@ def match_keys(table: pd.DataFrame, names: Sequence[str], source: object, what: 
     if (rows < 0).any():
         free = np.setdiff1d(np.arange(len(table)), rows)
         loose = {folded(key): row for key, row in zip(table.index[free], free, strict=True)}
-        for at in np.flatnonzero(rows < 0):
+        for at in np.flatnonzero(rows < 0).tolist():
             rows[at] = loose.get(folded(names[at]), -1)
     if (rows < 0).all():
         raise RankwrightError(
             f"{source}: no key in the first column ({listing(table.index, 3)}) is one of the "
-            f"survey's {what} ({listing(names, 3)}). Are --items and --respondents the right way round?"
+            f"survey's {what} ({listing(names, 3)}). "
+            "Are --items and --respondents the right way round?"
         )
     return rows

@@ -40,7 +40,7 @@ class Column:
         """Evenly spaced cells, enough to recognise a layout by."""
         return list(self.values[self.codes[:: -(-len(self.codes) // SAMPLE_ROWS)]])
 
-    def cell(self, row: int) -> str:
+    def cell(self, row: int | np.integer[Any]) -> str:
         return str(self.values[self.codes[row]])
 
     def mapped(self, meaning: Callable[[str], Any], dtype: type = float) -> Array:
@@ -91,8 +91,11 @@ class Table:
 
     def named(self, name: str) -> Column:
         """The column that a user means."""
-        for names in (lambda c: [c.name], lambda c: [folded(c.name)], lambda c: [folded(c.label)]):
-            found = [c for c in self.columns if {name, folded(name)} & set(names(c))]  # type: ignore[no-untyped-call]
+        for found in (
+            [column for column in self.columns if column.name == name],
+            [column for column in self.columns if folded(column.name) == folded(name)],
+            [column for column in self.columns if folded(column.label) == folded(name)],
+        ):
             if len(found) > 1:
                 raise self.error(f"more than one column is called '{name}'.")
             if found:
@@ -130,7 +133,7 @@ def _column(cells: pd.Series[Any]) -> Column:
 
 
 def _header_rows(top: list[list[str]], numbers: Array) -> tuple[int, int]:
-    """Where the header starts and ends: at the first row that is as wide as the rows usually are."""
+    """Where the header starts and ends. It starts at the first row of the usual width."""
     reach = [max(at for at, cell in enumerate(row) if cell) for row in top]
     usual = Counter(reach[len(top) // 3 :]).most_common(1)[0][0]
     wide = [
@@ -148,15 +151,11 @@ def _header_rows(top: list[list[str]], numbers: Array) -> tuple[int, int]:
         ):
             start = at
     if _is_qualtrics(top[start:]):
-        third = top[start + 2 : start + 3]
-        return start, start + 2 + any(
-            "importid" in cell.casefold() for row in third for cell in row
-        )
+        return start, start + 2 + _has_import_ids(top[start:])
     if start and _is_two_row_header(top[start - 1], top[start]):
         return start - 1, start + 1
-    return start, start + 1 + (
-        start + 1 < len(top) and _is_two_row_header(top[start], top[start + 1])
-    )
+    two_rows = start + 1 < len(top) and _is_two_row_header(top[start], top[start + 1])
+    return start, start + 1 + two_rows
 
 
 def _names_numbers(rows: list[list[str]]) -> bool:
@@ -167,14 +166,16 @@ def _names_numbers(rows: list[list[str]]) -> bool:
     return any(values and None not in values for values in below)
 
 
+def _has_import_ids(rows: list[list[str]]) -> bool:
+    return len(rows) > 2 and any("importid" in cell.casefold() for cell in rows[2])
+
+
 def _is_qualtrics(rows: list[list[str]]) -> bool:
-    if len(rows) > 2 and any("importid" in cell.casefold() for cell in rows[2]):
-        return True
     pairs = zip(*rows[:2], strict=True) if len(rows) > 1 else ()
-    return (
-        sum(bool(re.fullmatch(r"(?i)q[\w.]+_\d+", code)) and " - " in text for code, text in pairs)
-        > 1
-    )
+    items = [
+        code for code, text in pairs if re.fullmatch(r"(?i)q[\w.]+_\d+", code) and " - " in text
+    ]
+    return _has_import_ids(rows) or len(items) > 1
 
 
 def _is_two_row_header(upper: list[str], lower: list[str]) -> bool:
@@ -217,7 +218,8 @@ def _qualtrics_headers(codes: list[str], texts: list[str]) -> list[dict[str, Any
         if (match := re.fullmatch(r"(.+)_\d+", code)) and not match[1].upper().endswith("_DO"):
             groups.setdefault(match[1], []).append(at)
     for code, members in groups.items():
-        question, dash, _ = commonprefix([texts[at] for at in members]).rpartition(" - ")
+        shared = commonprefix([texts[at] for at in members])  # noqa: RUF071 (texts, not paths)
+        question, dash, _ = shared.rpartition(" - ")
         for at in members:
             label = texts[at][len(question + dash) :].strip()
             headers[at] |= {

@@ -21,7 +21,11 @@ _NUMBER = {
 }
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
-    rf"(?:\w+, )?(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?\w*[-. ]+{_MONTH}[-, ]+\d{{2,4}}|{_MONTH} \d\d?\w*,? \d{{4}})(?:[ t,].*)?"
+    r"(?:\w+, )?(?:"  # a weekday
+    r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+    rf"|\d\d?\w*[-. ]+{_MONTH}[-, ]+\d{{2,4}}"
+    rf"|{_MONTH} \d\d?\w*,? \d{{4}}"
+    r")(?:[ t,].*)?"  # a time
 )
 
 
@@ -42,9 +46,8 @@ def holds_dates(column: Column) -> bool:
 def holds_numbers(column: Column) -> bool:
     """Mostly: a stray word in a column of numbers is then an error, not a reason for categories."""
     cells = [_bare(cell) for cell in column.sample() if not _is_missing(cell)]
-    return 3 * sum(any(form.fullmatch(c) for form in _NUMBER.values()) for c in cells) >= 2 * len(
-        cells
-    )
+    numbers = [cell for cell in cells if any(form.fullmatch(cell) for form in _NUMBER.values())]
+    return 3 * len(numbers) >= 2 * len(cells)
 
 
 def numbers_in(table: Table, column: Column, advice: str = "") -> Array:
@@ -65,14 +68,12 @@ def numbers_in(table: Table, column: Column, advice: str = "") -> Array:
     if fits[","].all() and fits["."].all() and doubtful.any():
         row = doubtful[column.codes].argmax()
         raise table.error(
-            f"in '{column.cell(row)}' (column '{column.name}') the mark could be for decimals or for "
-            "thousands. Write the numbers without thousands marks, or with another decimal.",
+            f"in '{column.cell(row)}' (column '{column.name}') the mark could be for decimals or "
+            "for thousands. Write the numbers without thousands marks, or with another decimal.",
             row,
         )
     plain = str.maketrans({mark: ".", ".,".replace(mark, ""): None})
-    numbers: Array = np.array([float(t.translate(plain)) if t else np.nan for t in texts])[
-        column.codes
-    ]
+    numbers: Array = np.array([float(t.translate(plain) or "nan") for t in texts])[column.codes]
     if (huge := np.abs(numbers) > 1e100).any():
         raise table.error(f"the number in column '{column.name}' is too large.", huge.argmax())
     return numbers

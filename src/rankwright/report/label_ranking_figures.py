@@ -12,25 +12,21 @@ from rankwright.report.figures import COLOURS, panels, style
 
 
 def cluster_map(features: Array, clusters: dict[str, Array], centres: pd.DataFrame) -> Figure:
-    """A panel for each method at the lowest missing rate, on two principal components if need be."""
+    """A panel a method at the lowest missing rate, on two principal components if need be."""
     points, axis_name = features, "Feature"
     if features.shape[1] > 2:
         scaled = (features - features.mean(axis=0)) / features.std(axis=0)
-        points, axis_name = (
-            scaled @ np.linalg.svd(scaled, full_matrices=False)[2][:2].T,
-            "Component",
-        )
+        points = scaled @ np.linalg.svd(scaled, full_matrices=False)[2][:2].T
+        axis_name = "Component"
     shown = centres[centres["missing"] == centres["missing"].min()]
     figure, grid = panels(max(1, -(-len(shown) // 3)), 3, (3.4, 4.0))
     for axes in grid.flat[len(shown) :]:
         axes.set_axis_off()
-    for axes, (method, orders, spread) in zip(
-        grid.flat, shown[["method", "orders", "spread"]].to_numpy(), strict=False
-    ):
-        # Alike orders get alike colours in every panel.
-        for colour, (order, number) in enumerate(
-            sorted((o, n) for n, o in enumerate(orders.split()))
-        ):
+    fits = shown[["method", "orders", "spread"]].to_numpy()
+    for axes, (method, orders, spread) in zip(grid.flat, fits, strict=False):
+        # Sorted, so that alike orders get alike colours in every panel.
+        numbered = sorted((order, number) for number, order in enumerate(orders.split()))
+        for colour, (order, number) in enumerate(numbered):
             members = points[clusters[method] == number]
             axes.scatter(
                 *members.T, s=3, linewidths=0, c=COLOURS[colour % 10], label=order, rasterized=True
@@ -97,14 +93,8 @@ def _diagram(axes: Any, ranks: "pd.Series[float]", differ: set[frozenset[str]]) 
         depth = -0.4 * len(runs) - 0.8 - (position if left else count - 1 - position)
         end = 0.8 if left else count + 0.2
         axes.plot([rank, rank, end], [0, depth, depth], color=COLOURS[0], linewidth=0.8)
-        axes.text(
-            end,
-            depth,
-            f" {name} {rank:.1f} ",
-            ha="right" if left else "left",
-            va="center",
-            fontsize=8,
-        )
+        side = "right" if left else "left"
+        axes.text(end, depth, f" {name} {rank:.1f} ", ha=side, va="center", fontsize=8)
     axes.set(xlim=(1 - 0.6 * count, 1.55 * count), xticks=range(1, count + 1), yticks=[])
     axes.set_ylim(top=0)
     axes.xaxis.tick_top()

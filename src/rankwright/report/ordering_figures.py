@@ -33,16 +33,10 @@ def rho_by_noise(scores: pd.DataFrame) -> Figure:
     figure, (row,) = panels(1, 2, (4.6, 3.3), sharey=True)
     noisy = scores[scores["method"].isin(scores["method"][scores["noise"] != "none"])]
     shown = noisy if len(noisy) else scores
-    for axes, noise, label in zip(
-        row, ("swap", "attribute"), ("Neighbours swapped", "Attributes changed"), strict=True
-    ):
-        part = shown[shown["noise"].isin(["none", noise])]
-        _curves(
-            axes,
-            part.assign(percent=100 * part["level"]),
-            "percent",
-            list(scores["method"].unique()),
-        )
+    labels = {"swap": "Neighbours swapped", "attribute": "Attributes changed"}
+    for axes, (noise, label) in zip(row, labels.items(), strict=True):
+        part = shown[shown["noise"].isin(["none", noise])].assign(percent=100 * shown["level"])
+        _curves(axes, part, "percent", list(scores["method"].unique()))
         axes.set_xlabel(f"{label} (%)")
     row[0].set_ylabel("Mean ρ")
     row[0].legend()

@@ -15,6 +15,8 @@ from rankwright.survey.model import build_model, place_items
 from rankwright.survey.tables import items_table, segment_scores_table, summary
 
 MOST_IN_MATRIX, MOST_EFFECTS, MOST_NEW_ITEMS = 10, 24, 100
+# Standard deviations from everyone's mean, below which a covariate does not describe a segment.
+LEAST_CONTRAST = 0.2
 
 
 def _plot(table: pd.DataFrame, value: Any, margin: Any) -> dict[str, Any]:
@@ -55,9 +57,14 @@ def _effects(part: dict[str, Any]) -> dict[str, Any] | None:
     shown["reference"] = pd.Series(
         [levels.get(term) for term in shown["term"]], shown.index, object
     )
-    return _plot(shown, shown["estimate"] * shown["scale"], Z_95 * shown["se"] * shown["scale"]) | {
-        "count": len(table)
-    }
+    plot = _plot(shown, shown["estimate"] * shown["scale"], Z_95 * shown["se"] * shown["scale"])
+    return plot | {"count": len(table)}
+
+
+def _methods(table: pd.DataFrame) -> dict[str, Any] | None:
+    if table.empty:
+        return None
+    return _plot(table, 100 * table["difference"], 50 * (table["high"] - table["low"]))
 
 
 def _new_items(results: dict[str, Any], table: pd.DataFrame) -> tuple[list[Any], list[str]]:
@@ -81,13 +88,14 @@ def _segments(results: dict[str, Any]) -> list[dict[str, Any]]:
             "order": own["item"].tolist(),
             "places": dict(zip(own["item"], own["place"], strict=True)),
         }
-        described.append(segment | order | {"likes": lean.index[-1], "dislikes": lean.index[0]})
+        profile = [line for line in segment["profile"] if line["contrast"] >= LEAST_CONTRAST]
+        traits = {"likes": lean.index[-1], "dislikes": lean.index[0], "profile": profile}
+        described.append(segment | order | traits)
     return described
 
 
 def survey_page(results: dict[str, Any], new_items: pd.DataFrame, title: str, seed: int) -> str:
     items, pairs = items_table(results), pd.DataFrame(results["consensus"]["pairs"])
-    methods = pd.DataFrame(results["comparison"]["methods"])
     placed, unplaced = _new_items(results, new_items)
     facts = summary(results)
     return render(
@@ -103,9 +111,7 @@ def survey_page(results: dict[str, Any], new_items: pd.DataFrame, title: str, se
         tests=pd.DataFrame(results["covariates"].get("tests", {})).to_dict("records"),
         new_items=placed,
         segments=_segments(results),
-        methods=None
-        if methods.empty
-        else _plot(methods, 100 * methods["difference"], 50 * (methods["high"] - methods["low"])),
+        methods=_methods(pd.DataFrame(results["comparison"]["methods"])),
         reading=describe(results["reading"] | {"notes": facts["notes"] + unplaced}),
         prior_sd=WEAK_PRIOR_SD,
         seed=seed,

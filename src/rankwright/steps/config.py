@@ -11,6 +11,8 @@ import yaml
 from rankwright.errors import RankwrightError, listing
 from rankwright.registry import LABEL_RANKING, ORDERING
 
+_PATH_KEYS = {"sushi", "kebi", "downloads", "file", "items", "respondents"}
+
 
 def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
     schema = yaml.safe_load((folder / "config.schema.yaml").read_bytes())
@@ -29,14 +31,7 @@ def read_config(path: Path) -> dict[str, Any]:
     try:
         config = yaml.safe_load(path.read_bytes()) or {}
         for holder in (config, *(config.get("surveys") or {}).values()):
-            for key in holder.keys() & {
-                "sushi",
-                "kebi",
-                "downloads",
-                "file",
-                "items",
-                "respondents",
-            }:
+            for key in holder.keys() & _PATH_KEYS:
                 holder[key] = holder[key] and str(Path(holder[key]).absolute())
     except (yaml.YAMLError, AttributeError, TypeError) as error:
         raise RankwrightError(f"{path} is not a YAML mapping of settings: {error}") from None

@@ -29,7 +29,7 @@ def _read(path: Path) -> tuple[bytes, list[Path]]:
 
 @cache
 def fingerprint(*roots: Path | str) -> str:
-    """Of script files and named modules, with all the library code and templates that they reach."""
+    """Of script files and named modules, with the library code and templates that they reach."""
     waiting = [root if isinstance(root, Path) else _file_of(root) for root in roots]
     digests = {}
     while waiting:

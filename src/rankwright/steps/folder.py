@@ -25,7 +25,7 @@ def digest(path: str | Path) -> str:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[Path]:
-    """The folder's work area. Unlike Snakemake's lock, this one ends with the process, however it dies."""
+    """The folder's work area. Unlike Snakemake's, this lock ends however the process dies."""
     work = folder / WORK
     work.mkdir(parents=True, exist_ok=True)
     with (work / "lock").open("w") as lock:
@@ -54,13 +54,13 @@ def refuse_to_overwrite(folder: Path, inputs: list[str]) -> None:
     ]
     if theirs:
         raise RankwrightError(
-            f"{folder} holds {listing(theirs)}, which the results would replace, but which you wrote, "
-            "edited or gave as input. Move it, or choose another --out."
+            f"{folder} holds {listing(theirs)}, which the results would replace, but which you "
+            "wrote, edited or gave as input. Move it, or choose another --out."
         )
 
 
 def publish(results: Path, folder: Path, inputs: list[str]) -> None:
-    """Copy a finished analysis into the folder: every copy is complete before any file is replaced."""
+    """Copy a finished analysis into the folder. No file is replaced until every copy is whole."""
     from rankwright.files import replacing
 
     refuse_to_overwrite(folder, inputs)

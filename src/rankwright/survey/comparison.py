@@ -17,6 +17,7 @@ from rankwright.survey.covariates import CovariateModel
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 
 BASELINE = "Consensus"
+COLUMNS = ["method", "uses", "loss", "difference", "low", "high", "p"]
 MOST_RESPONDENTS = 5000
 MOST_PAIRS = 50_000_000
 MOST_LABELS = 200
@@ -34,24 +35,17 @@ def _utilities(
         yield name, "attributes", -pd.Index(order).get_indexer(training.items.index)[asked.listed]
     model = CovariateModel(training)
     if model.terms or model.varying:
-        yield (
-            "Covariate effects",
-            "covariates",
-            model.design(test)[1] @ model.shrunken(training, rng),
-        )
+        utilities = model.design(test)[1] @ model.shrunken(training, rng)
+        yield "Covariate effects", "covariates", utilities
     if not training.respondents.empty and asked.n_items <= MOST_LABELS:
         terms = terms_of(training.respondents.iloc[training.people], with_reference=False)
         features = design_of(terms, training.respondents)
         for name, method in methods["label_ranking"].items():
-            ranker = build(
-                method, n_clusters=None, n_estimators=50, random_state=int(rng.integers(2**31))
-            )
+            state = int(rng.integers(2**31))
+            ranker = build(method, n_clusters=None, n_estimators=50, random_state=state)
             ranker.fit(features[training.rankings.respondents], training.rankings)
-            yield (
-                name,
-                "covariates",
-                -ranker.predict(features[asked.respondents])[asked.owners, asked.listed],
-            )
+            ranks = ranker.predict(features[asked.respondents])
+            yield name, "covariates", -ranks[asked.owners, asked.listed]
 
 
 def compare_methods(
@@ -61,13 +55,13 @@ def compare_methods(
     pairs_each = np.sum(survey.compared.astype(float) ** 2) / len(survey.people)
     sample = survey.individuals(int(np.clip(MOST_PAIRS / pairs_each, 30, MOST_RESPONDENTS)), rng)
     if len(sample.people) < FEWEST_TO_VALIDATE:
-        return {"methods": None}
+        return {"methods": {name: [] for name in COLUMNS}}
     losses: dict[tuple[str, str], list[Array]] = {}
     weights, folds = [], sample.folds(rng)
     for training, test in folds:
         asked = test.rankings.spelled_out()
-        person = np.unique(asked.respondents, return_inverse=True)[1]
-        weights.append(np.bincount(person, asked.weights) / np.bincount(person))
+        person, mean_weight = asked.by_respondent()
+        weights.append(mean_weight)
         for name, uses, utilities in _utilities(training, test, methods, rng):
             wrong, pairs = entry_losses(asked, utilities)
             losses.setdefault((name, uses), []).append(
@@ -78,21 +72,9 @@ def compare_methods(
     lines = []
     for (name, uses), loss in by_person.items():
         gaps = loss - by_person[BASELINE, "rankings"]
-        margin = Z_95 * gaps.std(ddof=1) / np.sqrt(len(gaps))
-        lines.append(
-            (
-                name,
-                uses,
-                loss.mean(),
-                gaps.mean(),
-                gaps.mean() - margin,
-                gaps.mean() + margin,
-                paired_t(gaps)[1],
-            )
-        )
-    table = pd.DataFrame(
-        lines, columns=["method", "uses", "loss", "difference", "low", "high", "p"]
-    )
+        gap, margin = gaps.mean(), Z_95 * gaps.std(ddof=1) / np.sqrt(len(gaps))
+        lines.append((name, uses, loss.mean(), gap, gap - margin, gap + margin, paired_t(gaps)[1]))
+    table = pd.DataFrame(lines, columns=COLUMNS)
     table.loc[1:, "p"] = holm(table["p"][1:])
     ranked = table.sort_values("loss", kind="stable").to_dict("list")
     return {"methods": ranked, "respondents": len(weight), "folds": len(folds)}

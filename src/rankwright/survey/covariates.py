@@ -1,4 +1,4 @@
-"""How scores differ with the respondent: item × covariate effects, and columns that vary by both."""
+"""How scores differ by respondent: item × covariate effects, and columns that vary by both."""
 
 from dataclasses import asdict
 from typing import Any
@@ -12,6 +12,7 @@ from rankwright.arrays import Array
 from rankwright.evaluation.significance import holm
 from rankwright.rankings.design import Term, design_of, terms_of
 from rankwright.rankings.estimation import (
+    WEAK_PRIOR_SD,
     LinearFit,
     appearances,
     fit_linear,
@@ -30,14 +31,12 @@ PENALTIES = (1.0, 10.0, 100.0, 1000.0)
 
 
 class CovariateModel:
-    """Coefficients are every item's baseline, every item's effect of each term, then the varying."""
+    """Coefficients are each item's baseline, each term's effect on each item, then the varying."""
 
     def __init__(self, survey: Survey) -> None:
         self.n_items, self.notes = survey.rankings.n_items, list[str]()
-        self.terms, self.varying = (
-            self._respondent_terms(survey),
-            terms_of(survey.varying, with_reference=True),
-        )
+        self.terms = self._respondent_terms(survey)
+        self.varying = terms_of(survey.varying, with_reference=True)
 
     def _respondent_terms(self, survey: Survey) -> list[Term]:
         terms = terms_of(survey.respondents, with_reference=True)
@@ -49,7 +48,7 @@ class CovariateModel:
             widest = max(reversed(columns), key=columns.count)
             terms = [term for term in terms if term.column != widest]
             self.notes.append(
-                f"No effects for '{widest}': they would pass the limit of {MOST_COEFFICIENTS:,} coefficients."
+                f"No effects for '{widest}': the limit is {MOST_COEFFICIENTS:,} coefficients."
             )
         return terms
 
@@ -88,12 +87,11 @@ class CovariateModel:
         curvature = np.full(design.shape[1], float(survey.rankings.weights @ survey.compared))
         n_by_item = self.n_items * (1 + len(self.terms))
         curvature[:n_by_item] = np.tile(appearances(survey.rankings), 1 + len(self.terms))
-        is_effect = (np.arange(len(curvature)) >= self.n_items) & (
-            np.arange(len(curvature)) < n_by_item
-        )
+        is_effect = np.zeros(len(curvature), dtype=bool)
+        is_effect[self.n_items : n_by_item] = True
         objective, start = linear(likelihood, design), np.zeros(len(curvature))
         return [
-            maximise(objective, start, curvature, np.where(is_effect, p, 0.16), 1e-2)
+            maximise(objective, start, curvature, np.where(is_effect, p, WEAK_PRIOR_SD**-2), 1e-2)
             for p in penalties
         ]
 
@@ -103,19 +101,15 @@ def fit_covariates(survey: Survey, groups: Array, rng: np.random.Generator) -> d
     model = CovariateModel(survey)
     work = np.sum(survey.compared.astype(float) ** 2) * (1 + len(model.terms))
     if (model.terms or model.varying) and work > MOST_WORK:
-        survey = survey.sample(
-            max(FEWEST_TO_VALIDATE, int(len(survey.people) * MOST_WORK / work)), rng
-        )
-        model.notes.append(
-            f"Covariate effects come from a random {len(survey.people):,} of the respondents."
-        )
+        size = max(FEWEST_TO_VALIDATE, int(len(survey.people) * MOST_WORK / work))
+        survey = survey.sample(size, rng)
+        model.notes.append(f"Covariate effects come from a random {size:,} of the respondents.")
     model.drop_collinear_varying(survey)
     if not (model.terms or model.varying):
         return {"model": None, "notes": model.notes}
     by_item = np.kron(np.eye(1 + len(model.terms)), group_means(groups))
-    fit = fit_linear(
-        *model.design(survey), linalg.block_diag(by_item, np.zeros((len(model.varying),) * 2))
-    )
+    flat = np.pad(by_item, (0, len(model.varying)))
+    fit = fit_linear(*model.design(survey), flat)
     if fit.prior:
         model.notes.append(
             "The rankings leave some covariate effects unbounded, so all have the weak prior."

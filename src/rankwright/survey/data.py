@@ -37,12 +37,9 @@ class Survey:
     @property
     def compared(self) -> Array:
         """How many items each ranking puts in some order, counting those below a top-k."""
-        rankings = self.rankings
-        return (
-            np.full(len(rankings), rankings.n_items)
-            if rankings.unranked == "below"
-            else rankings.lengths
-        )
+        if self.rankings.unranked == "below":
+            return np.full(len(self.rankings), self.rankings.n_items)
+        return self.rankings.lengths
 
     def take(self, rows: Array) -> Survey:
         varying = self.varying

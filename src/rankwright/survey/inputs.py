@@ -54,7 +54,7 @@ def attach_tables(reading: Reading, settings: dict[str, Any]) -> Survey:
     for name, column in respondents.items():
         if absent := int(column.isna().sum()):
             notes.append(
-                f"Covariate '{name}' is missing for {absent:,} respondents, who count as average on it."
+                f"Covariate '{name}' is missing for {absent:,} respondents, who count as average."
             )
     items = _usable(_complete(items, notes), "attribute", notes)
     varying = _usable(reading.varying, "varying column", notes)
@@ -94,9 +94,8 @@ def _respondents(
         absent = (rankings.respondent_names[at] for at in np.flatnonzero(rows < 0))
         notes.append(f"Not in the table of respondents: {listing(absent)}.")
     if len(spare := np.setdiff1d(np.arange(len(table)), rows)):
-        notes.append(
-            f"In the table of respondents but with no usable ranking: {listing(table.index[spare])}."
-        )
+        names = listing(table.index[spare])
+        notes.append(f"In the table of respondents but with no usable ranking: {names}.")
     return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
 
 
@@ -104,9 +103,8 @@ def _complete(items: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Items are few, so a guessed value would move an effect: such an attribute is left out."""
     gaps = [name for name in items if items[name].isna().any()]
     for name in gaps:
-        notes.append(
-            f"Left out attribute '{name}': it has no value for {listing(items.index[items[name].isna()])}."
-        )
+        absent = listing(items.index[items[name].isna()])
+        notes.append(f"Left out attribute '{name}': it has no value for {absent}.")
     return items.drop(columns=gaps)
 
 

@@ -44,8 +44,9 @@ def load_model(location: Location) -> dict[str, Any]:
         raise RankwrightError(f"{path} is not a model.json written by `rankwright analyze`.")
     if model.get("format_version") != FORMAT_VERSION:
         raise RankwrightError(
-            f"{path} has format version {model.get('format_version')}, written by {model.get('written_by')}. "
-            f"This is rankwright {__version__}, which reads version {FORMAT_VERSION}: upgrade it."
+            f"{path} has format version {model.get('format_version')}, written by "
+            f"{model.get('written_by')}. This is rankwright {__version__}, which reads version "
+            f"{FORMAT_VERSION}: upgrade it."
         )
     if absent := [part for part in _PARTS if part not in model]:
         raise RankwrightError(f"{path} is damaged: it lacks {listing(absent)}.")
@@ -54,10 +55,8 @@ def load_model(location: Location) -> dict[str, Any]:
 
 def design_for(part: dict[str, Any], table: pd.DataFrame, *, complete: bool) -> Array:
     """New rows under the stored terms. Headers and categories may differ in letter case."""
-    terms, headers = (
-        [Term(**term) for term in part["terms"]],
-        {folded(name): name for name in table},
-    )
+    terms = [Term(**term) for term in part["terms"]]
+    headers = {folded(name): name for name in table.columns}
     columns = {}
     for name in dict.fromkeys(term.column for term in terms):
         if folded(name) not in headers:
@@ -70,18 +69,20 @@ def design_for(part: dict[str, Any], table: pd.DataFrame, *, complete: bool) -> 
                 f"'{name}' has no value for {listing(table.index[column.isna()])}."
             )
         if name in part["categories"]:
-            levels = {folded(level): level for level in part["categories"][name]}
-            columns[name] = column.map(
-                lambda text, known=levels: known.get(folded(text)), na_action="ignore"
-            )  # type: ignore[misc]
-            if (unknown := columns[name].isna() & column.notna()).any():
-                raise RankwrightError(
-                    f"'{name}' is {listing(column[unknown].unique())} for {listing(table.index[unknown])}, "
-                    f"but the survey only had {listing(levels.values())}."
-                )
+            columns[name] = _as_levels(column, part["categories"][name])
         elif not is_quantity(column):
             raise RankwrightError(f"column '{name}' must hold numbers, as it did in the survey.")
     return design_of(terms, pd.DataFrame(columns, table.index))
+
+
+def _as_levels(column: "pd.Series[Any]", levels: list[str]) -> "pd.Series[Any]":
+    matched = column.map(folded, na_action="ignore").map({folded(name): name for name in levels})
+    if (unknown := matched.isna() & column.notna()).any():
+        raise RankwrightError(
+            f"'{column.name}' is {listing(column[unknown].unique())} for "
+            f"{listing(column.index[unknown])}, but the survey only had {listing(levels)}."
+        )
+    return matched
 
 
 def place_items(model: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
@@ -102,16 +103,10 @@ def place_items(model: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
     # Only the attributes can compare items of groups that never met.
     rivals = np.array(model["scores"] if max(model["groups"]) == 1 else part["scores"])
     rng = stream(0, "new items")
-    drawn, noise = (
-        rng.normal(rivals, model["se"], (DRAWS, len(rivals))),
-        rng.normal(size=(DRAWS, 1)),
-    )
-    bounds = np.array(
-        [
-            place_interval(1 + (drawn > score + sd * noise).sum(axis=1))
-            for score, sd in zip(scores, spread, strict=True)
-        ]
-    ).reshape(-1, 2)
+    drawn = rng.normal(rivals, model["se"], (DRAWS, len(rivals)))
+    noise, bounds = rng.normal(size=(DRAWS, 1)), np.empty((len(table), 2), dtype=int)
+    for row, (score, sd) in enumerate(zip(scores, spread, strict=True)):
+        bounds[row] = place_interval(1 + (drawn > score + sd * noise).sum(axis=1))
     place = 1 + (rivals > scores[:, None]).sum(axis=1)
     columns = {"item": table.index, "place": place, "score": scores, "se": np.sqrt(variance)}
     return pd.DataFrame(columns).assign(
@@ -149,10 +144,5 @@ def order_for_respondents(
         )
         for order in order_by(scores)
     ]
-    return pd.DataFrame(
-        {
-            "respondent": table.index,
-            "segment": np.array(part["segments"])[prototype],
-            "order": orders,
-        }
-    )
+    segments = np.array(part["segments"])[prototype]
+    return pd.DataFrame({"respondent": table.index, "segment": segments, "order": orders})

@@ -68,7 +68,7 @@ def _choose_count(
 ) -> tuple[int, list[dict[str, float]]]:
     """Add segments until two in a row fail to improve on the number chosen so far."""
     folds, held_out, chosen, trials = survey.folds(rng), {}, 1, []
-    weights = np.concatenate([Mixture(test.rankings).weights for _, test in folds])
+    weights = np.concatenate([test.rankings.by_respondent()[1] for _, test in folds])
     for count in range(1, min(MOST_SEGMENTS, len(survey.people) // 5) + 1):
         parts = [kind(training, count, rng).log_likelihoods(test) for training, test in folds]
         held_out[count] = weights * np.concatenate(parts)
@@ -94,10 +94,7 @@ def find_segments(survey: Survey, count: int | None, rng: np.random.Generator) -
     people = survey.people
     runs = slices(len(people), 1, 100_000)
     chances = np.concatenate([model.memberships(survey.of_people(people[rows])) for rows in runs])
-    rankings, found = survey.rankings, chances.argmax(axis=1)
-    weights = np.bincount(rankings.respondents, rankings.weights) / np.bincount(
-        rankings.respondents
-    )
+    weights, found = survey.rankings.by_respondent()[1], chances.argmax(axis=1)
     sizes = np.bincount(found, weights, chances.shape[1])
     by_size = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     number = np.ones(len(sizes), dtype=int)

@@ -10,16 +10,13 @@ from rankwright.survey.consensus import places_of
 
 _ITEM_COLUMNS = ["item", "place", "score", "se", "place_low", "place_high"]
 _EFFECT_COLUMNS = ["model", "term", "item", "estimate", "se"]
-_METHOD_COLUMNS = ["method", "uses", "loss", "difference", "low", "high", "p"]
 
 
 def items_table(results: dict[str, Any]) -> pd.DataFrame:
     table = pd.DataFrame(results["consensus"]["items"])
     if model := results["attributes"]["model"]:
-        table["attribute_score"], table["attribute_place"] = (
-            model["scores"],
-            places_of(np.array(model["scores"])),
-        )
+        table["attribute_score"] = model["scores"]
+        table["attribute_place"] = places_of(np.array(model["scores"]))
     table = table[[*_ITEM_COLUMNS, *table.columns.drop(_ITEM_COLUMNS)]]
     return table.sort_values(["group", "place"], kind="stable")
 
@@ -55,7 +52,7 @@ def all_tables(results: dict[str, Any], rankings: Rankings) -> dict[str, pd.Data
             {"respondent": rankings.respondent_names, **results["segments"]["members"]}
         ),
         "segment_scores.csv": segment_scores_table(results),
-        "methods.csv": pd.DataFrame(results["comparison"]["methods"], columns=_METHOD_COLUMNS),
+        "methods.csv": pd.DataFrame(results["comparison"]["methods"]),
     }
 
 
