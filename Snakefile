@@ -1,4 +1,4 @@
-"""rankwright: two papers on learning from rankings, replicated, and your own surveys analysed."""
+# rankwright: two papers on learning from rankings, replicated, and your own surveys analysed.
 
 from snakemake.utils import min_version
 

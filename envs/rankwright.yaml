@@ -1,2 +1,21 @@
+# For --sdm conda. A test keeps these versions equal to those of pins.txt.
 channels:
   - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - beautifulsoup4==4.15.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pandas==3.1.2
+      - pyyaml==6.0.5
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      - threadpoolctl==3.8.0
+      - tqdm==4.70.2

@@ -1,29 +1,23 @@
-"""Settings, and what the named targets ask for."""
+# Settings, and what the named targets ask for.
 
-import os
 import sys
 from pathlib import Path
 
 import snakemake
 
 ROOT = Path(workflow.basedir)
-if (ROOT / "src" / "rankwright").is_dir():
-    # A checkout runs its own library, in a conda environment too.
+if (ROOT / "src").is_dir():
     sys.path.insert(0, str(ROOT / "src"))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(ROOT / "src"), os.environ.get("PYTHONPATH")])
-    )
-# glibc otherwise returns each large temporary array to the system, and faults it in again.
-os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
-os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
 
 from rankwright.datasets.names import KEBI, REAL, SYNTHETIC
 from rankwright.errors import RankwrightError
 from rankwright.registry import LABEL_RANKING, ORDERING, SURVEY_CANDIDATES
 from rankwright.steps.config import load_settings
+from rankwright.steps.environment import prepare_environment
 from rankwright.steps.fingerprint import fingerprint
 from rankwright.steps.folder import SURVEY_FILES, digest
 
+prepare_environment(ROOT)
 try:
     settings = load_settings(ROOT / "config", config)
     if settings["sushi"] and workflow.is_main_process:
@@ -64,7 +58,9 @@ CHOSEN_ORDERING = chosen(ORDERING, settings["ordering"]["methods"])
 CHOSEN_RANKERS = chosen(LABEL_RANKING, settings["label_ranking"]["methods"])
 GRID = {k: v for k, v in settings["ordering"].items() if k not in ("methods", "noise_levels")}
 RATES = sorted(map(float, settings["label_ranking"]["missing"]))
-CLUSTERERS = [key for key, m in CHOSEN_RANKERS.items() if "clustering" in m["tasks"] and key != "1-Rank"]
+CLUSTERERS = [
+    key for key, m in CHOSEN_RANKERS.items() if "clustering" in m["tasks"] and key != "1-Rank"
+]
 
 
 def targets():
@@ -125,17 +121,25 @@ def figure(part, name, caption):
     """A figure's PNG and PDF; the PNG goes into Snakemake's own report."""
     stem = f"results/{part}/figures/{name}"
     category = part.replace("_", " ").capitalize()
-    return [report(f"{stem}.png", caption=f"captions/{caption}.rst", category=category), f"{stem}.pdf"]
+    shown = report(f"{stem}.png", caption=f"captions/{caption}.rst", category=category)
+    return [shown, f"{stem}.pdf"]
 
 
 def sushi_files(wildcards):
     source = Path(SUSHI)
-    return sorted([*source.glob("sushi3*"), *source.glob("*/sushi3*")]) if source.is_dir() else [SUSHI]
+    return (
+        sorted([*source.glob("sushi3*"), *source.glob("*/sushi3*")]) if source.is_dir() else [SUSHI]
+    )
 
 
 def noise_settings(method):
-    levels = settings["ordering"]["noise_levels"] if ORDERING_METHODS[method]["every_setting"] else []
-    return [("none", 0.0), *((kind, float(level)) for kind in ("swap", "attribute") for level in levels)]
+    levels = (
+        settings["ordering"]["noise_levels"] if ORDERING_METHODS[method]["every_setting"] else []
+    )
+    return [
+        ("none", 0.0),
+        *((kind, float(level)) for kind in ("swap", "attribute") for level in levels),
+    ]
 
 
 def training_examples(wildcards):
@@ -178,7 +182,9 @@ def ranker_settings(method, dataset):
 
 def sections(asked):
     """The report's sections: those of this run's parts, or those that earlier runs left."""
-    paths = {part: f"results/{part}/section.json" for part in ("ordering", "label_ranking", "benchmark")}
+    paths = {
+        part: f"results/{part}/section.json" for part in ("ordering", "label_ranking", "benchmark")
+    }
     if asked:
         return [path for part, path in paths.items() if part in parts()]
     return [path for part, path in paths.items() if part in parts() or Path(path).exists()]

@@ -1,4 +1,4 @@
-"""The data sets: downloaded, generated, and stripped of labels."""
+# The data sets: downloaded, generated, and stripped of labels.
 
 
 rule download_sushi:

@@ -1,4 +1,4 @@
-"""Grbovic, Djuric and Vucetic 2012."""
+# Grbovic, Djuric and Vucetic 2012.
 
 
 rule cross_validate:
@@ -45,7 +45,8 @@ rule fit_clusters:
     params:
         seed=SEED,
         method=lambda wildcards: RANKERS[wildcards.method],
-        offered=lambda wildcards: ranker_settings(RANKERS[wildcards.method], wildcards.dataset) | {"n_clusters": 3 if wildcards.dataset in SYNTHETIC else 5},
+        offered=lambda wildcards: ranker_settings(RANKERS[wildcards.method], wildcards.dataset)
+        | {"n_clusters": 3 if wildcards.dataset in SYNTHETIC else 5},
         code=lambda wildcards: code("fit_clusters", RANKERS[wildcards.method]),
     script:
         "../scripts/fit_clusters.py"
@@ -55,8 +56,14 @@ rule collect_label_ranking:
     """Mean losses over folds, central orders, and the data sets' sizes."""
     input:
         folds=lambda wildcards: [fold_losses(*run) for run in runs()],
-        centres=lambda wildcards: expand("results/label_ranking/clusters/{dataset}/{method}.csv", dataset=mapped(), method=CLUSTERERS),
-        data=lambda wildcards: expand("results/label_ranking/data/slides/{dataset}.npz", dataset=datasets()),
+        centres=lambda wildcards: expand(
+            "results/label_ranking/clusters/{dataset}/{method}.csv",
+            dataset=mapped(),
+            method=CLUSTERERS,
+        ),
+        data=lambda wildcards: expand(
+            "results/label_ranking/data/slides/{dataset}.npz", dataset=datasets()
+        ),
     output:
         losses="results/label_ranking/losses.csv",
         centres="results/label_ranking/centres.csv",

@@ -1,4 +1,4 @@
-"""Kamishima and Akaho 2007 on artificial data."""
+# Kamishima and Akaho 2007 on artificial data.
 
 
 wildcard_constraints:
@@ -95,7 +95,11 @@ rule evaluate_ordering:
 rule collect_ordering:
     """The first replicate's scores, and every replicate's means."""
     input:
-        expand("results/ordering/replicate-{replicate}/scores/{method}.csv", replicate=range(settings["replicates"]), method=CHOSEN_ORDERING),
+        expand(
+            "results/ordering/replicate-{replicate}/scores/{method}.csv",
+            replicate=range(settings["replicates"]),
+            method=CHOSEN_ORDERING,
+        ),
     output:
         scores="results/ordering/scores.csv",
         replicates="results/ordering/replicates.csv",

@@ -1,13 +1,20 @@
-"""The replication report: a section for each part, then the page."""
+# The replication report: a section for each part, then the page.
 
 
 rule ordering_section:
     """The report's section on Kamishima and Akaho 2007."""
     input:
-        comparisons=lambda wildcards: ["results/ordering/comparison.csv"] + ["results/ordering/sushi/comparison.csv"] * with_sushi(),
-        sushi=lambda wildcards: ["results/ordering/sushi.csv", "results/ordering/tables/sushi_subsets.csv"] * with_sushi(),
+        comparisons=lambda wildcards: ["results/ordering/comparison.csv"]
+        + ["results/ordering/sushi/comparison.csv"] * with_sushi(),
+        sushi=lambda wildcards: [
+            "results/ordering/sushi.csv",
+            "results/ordering/tables/sushi_subsets.csv",
+        ]
+        * with_sushi(),
         replicates="results/ordering/replicates.csv",
-        figures=expand("results/ordering/figures/rho_by_{name}.png", name=["length", "n_orders", "noise"]),
+        figures=expand(
+            "results/ordering/figures/rho_by_{name}.png", name=["length", "n_orders", "noise"]
+        ),
     output:
         "results/ordering/section.json",
     log:
@@ -31,10 +38,19 @@ rule label_ranking_section:
     """The report's section on Grbovic, Djuric and Vucetic 2012."""
     input:
         comparison="results/label_ranking/comparison.csv",
-        tables=expand("results/label_ranking/{name}.csv", name=["losses", "tests", "centres", "datasets"]),
-        seconds=lambda wildcards: [fold_losses(*run, "seconds.json") for run in runs() if run[0] == "slides"],
-        figures=expand("results/label_ranking/figures/{name}.png", name=["loss_by_missing", "critical_difference"]),
-        maps=lambda wildcards: expand("results/label_ranking/figures/clusters_{dataset}.png", dataset=mapped()),
+        tables=expand(
+            "results/label_ranking/{name}.csv", name=["losses", "tests", "centres", "datasets"]
+        ),
+        seconds=lambda wildcards: [
+            fold_losses(*run, "seconds.json") for run in runs() if run[0] == "slides"
+        ],
+        figures=expand(
+            "results/label_ranking/figures/{name}.png",
+            name=["loss_by_missing", "critical_difference"],
+        ),
+        maps=lambda wildcards: expand(
+            "results/label_ranking/figures/clusters_{dataset}.png", dataset=mapped()
+        ),
     output:
         "results/label_ranking/section.json",
     log:

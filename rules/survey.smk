@@ -1,4 +1,4 @@
-"""A user's survey, from its files to its report."""
+# A user's survey, from its files to its report.
 
 
 wildcard_constraints:
@@ -129,7 +129,9 @@ rule compare_methods:
     params:
         seed=SEED,
         methods=SURVEY_CANDIDATES,
-        code=code("compare_methods", *(m for part in SURVEY_CANDIDATES.values() for m in part.values())),
+        code=code(
+            "compare_methods", *(m for part in SURVEY_CANDIDATES.values() for m in part.values())
+        ),
     script:
         "../scripts/compare_methods.py"
 
@@ -162,7 +164,11 @@ rule report_survey:
         results=expand("results/surveys/{{survey}}/steps/{step}.json", step=SURVEY_STEPS),
         tables=expand("results/surveys/{{survey}}/{name}", name=SURVEY_FILES[:-1]),
     output:
-        report("results/surveys/{survey}/report.html", caption="captions/survey.rst", category="Reports"),
+        report(
+            "results/surveys/{survey}/report.html",
+            caption="captions/survey.rst",
+            category="Reports",
+        ),
     log:
         "logs/surveys/{survey}/report.log",
     conda:

@@ -1,4 +1,4 @@
-"""Kamishima and Akaho 2007 on the SUSHI survey."""
+# Kamishima and Akaho 2007 on the SUSHI survey.
 
 
 rule evaluate_sushi:
@@ -73,7 +73,10 @@ rule tabulate_sushi:
     """Section 4.2 and Table 9, beside the paper's."""
     input:
         data=sushi_files,
-        cases=expand("results/ordering/sushi/cases/{method}.csv", method=[m for m in ORDERING_METHODS if m in ("CC", "TR", *CHOSEN_ORDERING)]),
+        cases=expand(
+            "results/ordering/sushi/cases/{method}.csv",
+            method=[m for m in ORDERING_METHODS if m in ("CC", "TR", *CHOSEN_ORDERING)],
+        ),
         subsets=expand("results/ordering/sushi/subsets/{method}.csv", method=["CC", "TR"]),
         weights="results/ordering/sushi/weights.csv",
         published=[PUBLISHED / "kamishima2007.csv", PUBLISHED / "kamishima2007_weights.csv"],

@@ -1,8 +1,22 @@
+import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
+
+from rankwright.registry import SURVEY_CANDIDATES
+from rankwright.survey.attributes import fit_attributes
+from rankwright.survey.comparison import compare_methods
+from rankwright.survey.consensus import find_consensus
+from rankwright.survey.covariates import fit_covariates
+from rankwright.survey.inputs import load_inputs
+from rankwright.survey.segments import find_segments
+
+# Tests run side by side, and their threads would only wait for each other.
+threadpool_limits(1)
 
 settings.register_profile(
     "quick",
@@ -32,3 +46,55 @@ def outside_data():
     if not folder:
         pytest.skip("RANKWRIGHT_TEST_DATA does not name the folder of outside data sets")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save text in a scratch folder, and give the file's path."""
+
+    def save(text, name="survey.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def mock_sushi(tmp_path):
+    """Random numbers in the form of the 2016 SUSHI files."""
+    folder, rng = tmp_path / "mock sushi", np.random.default_rng(0)
+    folder.mkdir()
+    items = np.column_stack([rng.integers(2, size=(100, 3)), rng.random((100, 4)).round(3)])
+    lines = [
+        f"{at}\tfish_{at}\t" + "\t".join(map("{:g}".format, row)) for at, row in enumerate(items)
+    ]
+    (folder / "sushi3.idata").write_text("\n".join(lines))
+    people = np.column_stack([10 * np.arange(5000), rng.integers(5, size=(5000, 10))])
+    np.savetxt(folder / "sushi3.udata", people, "%d", "\t")
+    for name, n_items in (("a", 10), ("b", 100)):
+        orders = rng.random((5000, n_items)).argsort(axis=1)[:, :10]
+        path, rows = folder / f"sushi3{name}.5000.10.order", np.insert(orders, [0, 0], [0, 10], 1)
+        np.savetxt(path, rows, "%d", header=f"{n_items} 1", comments="")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def analyse():
+    """The steps of `rankwright analyze` in this process: their results by name, and the survey."""
+
+    def run(file, compare=False, **options):
+        survey, account = load_inputs({"file": file, **options})
+        rng = np.random.default_rng(0)
+        consensus = find_consensus(survey.rankings, rng)
+        candidates = SURVEY_CANDIDATES if compare else {"ordering": {}, "label_ranking": {}}
+        results = {
+            "reading": account,
+            "consensus": consensus,
+            "attributes": fit_attributes(survey, consensus),
+            "covariates": fit_covariates(survey, np.array(consensus["items"]["group"]), rng),
+            "segments": find_segments(survey, options.get("segments", 1), rng),
+            "comparison": compare_methods(survey, candidates, rng),
+        }
+        return json.loads(json.dumps(results, allow_nan=False)), survey
+
+    return run

@@ -38,12 +38,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     several: dict[str, Any] = {"action": "append", "metavar": "COLUMN"}
     add("--items", metavar="FILE", help="the items' attributes; the first column is the item")
     add("--respondents", metavar="FILE", help="covariates; the first column is the respondent")
-    add(
-        "--covariate",
-        dest="covariates",
-        help="a covariate in the survey file (repeatable)",
-        **several,
-    )
+    add("--covariate", dest="covariates", help="a covariate in FILE (repeatable)", **several)
     add("--varying", help="a column that varies by respondent and item (repeatable)", **several)
     add("--categorical", help="a column whose numbers are categories (repeatable)", **several)
 
@@ -51,7 +46,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 def _add_run_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
-    add("--cores", default="all", metavar="N", help="how many cores to use (default: all)")
+    add("--cores", metavar="N", help="how many cores to use (default: all)")
     add("--seed", type=int, metavar="N", help="the master seed (default: 1)")
     add("--profile", metavar="DIR", help="a Snakemake profile; 'slurm' is built in")
     parser.epilog = "Whatever follows a lone -- is passed on to Snakemake."
@@ -72,12 +67,8 @@ def build_parser() -> argparse.ArgumentParser:
     predict = commands.add_parser("predict", help="place new items, or order for new respondents")
     predict.add_argument("model", metavar="MODEL", help="the model.json that analyze wrote")
     predict.add_argument("--items", metavar="FILE", help="new items and their attributes")
-    predict.add_argument(
-        "--respondents", metavar="FILE", help="new respondents and their covariates"
-    )
-    predict.add_argument(
-        "--encoding", metavar="NAME", help="for text that is not Unicode or Western"
-    )
+    predict.add_argument("--respondents", metavar="FILE", help="new respondents' covariates")
+    predict.add_argument("--encoding", metavar="NAME", help="for text not Unicode or Western")
     replicate = commands.add_parser("replicate", help="replicate the two papers")
     replicate.add_argument(
         "target",
@@ -109,10 +100,8 @@ def _check(args: argparse.Namespace) -> None:
     settings = _survey_settings(args)
     reading = inspect_survey(args.file, read_options(settings))
     survey = attach_tables(reading, settings)
-    lines = describe(reading.account)
-    lines += describe_table(survey.items, "Attribute") + describe_table(
-        survey.respondents, "Covariate"
-    )
+    lines = describe(reading.account) + describe_table(survey.items, "Attribute")
+    lines += describe_table(survey.respondents, "Covariate")
     print("\n".join(lines), file=sys.stderr if args.long else sys.stdout)
     if args.long:
         sys.stdout.buffer.write(csv_text(long_table(reading.rankings)).encode())
@@ -129,9 +118,8 @@ def _analyze(args: argparse.Namespace) -> None:
     refuse_to_overwrite(args.out, list(inputs.values()))
     with locked(args.out) as work:
         config = {"surveys": {"survey": survey | inputs}}
-        _run_workflow(
-            args, work, work, config, ["--quiet", "all", *args.passed_on, "--", "surveys"]
-        )
+        more = ["--quiet", "all", *args.passed_on, "--", "surveys"]
+        _run_workflow(args, work, work, config, more)
         publish(work / "results/surveys/survey", args.out, list(inputs.values()))
     print(f"The report is {args.out / 'report.html'}")
 
@@ -168,7 +156,9 @@ def _run_workflow(
 
     seed = {} if args.seed is None else {"seed": args.seed}
     write_text(work / "config.json", json.dumps(config | seed))
-    command = ["--snakefile", str(WORKFLOW / "Snakefile"), "--nolock", "--cores", args.cores]
+    command = ["--snakefile", str(WORKFLOW / "Snakefile"), "--nolock"]
+    if args.cores or not args.profile:  # a profile may set its own
+        command += ["--cores", args.cores or "all"]
     command += ["--configfile", str((work / "config.json").absolute()), *_profile(args.profile)]
     try:
         with chdir(folder):
@@ -178,7 +168,8 @@ def _run_workflow(
             raise
         if stop.code:
             raise RankwrightError(
-                f"The run did not finish; its logs are in {folder / 'logs'}. Repeating the command carries on."
+                f"The run did not finish; its logs are in {folder / 'logs'}. "
+                "Repeating the command carries on."
             ) from None
 
 
@@ -191,14 +182,15 @@ def _profile(name: str | None) -> list[str]:
     return ["--profile", name]
 
 
+_COMMANDS = {"check": _check, "analyze": _analyze, "predict": _predict, "replicate": _replicate}
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     cut = words.index("--") if "--" in words else len(words)
     args = build_parser().parse_args(words[:cut], argparse.Namespace(passed_on=words[cut + 1 :]))
     try:
-        {"check": _check, "analyze": _analyze, "predict": _predict, "replicate": _replicate}[
-            args.command
-        ](args)
+        _COMMANDS[args.command](args)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `rankwright check --long FILE | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

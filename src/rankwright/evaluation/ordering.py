@@ -83,7 +83,7 @@ def unseen_items(method: OrderingMethod, orders: Array, items: pd.DataFrame, see
     return np.array(means)
 
 
-PROTOCOLS: dict[str, Callable[[OrderingMethod, Array, pd.DataFrame, int], Array]] = {
+PROTOCOLS: dict[str, Callable[..., Array]] = {
     "leave-one-out": leave_one_out,
     "10-fold": ten_fold,
     "unseen-items": unseen_items,

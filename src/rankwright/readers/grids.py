@@ -23,7 +23,7 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
 @dataclass(frozen=True)
 class Grid:
-    """`cells` has categorical text columns; its index is a spreadsheet's row number."""
+    """`cells` holds text; its index is the row number that a spreadsheet shows."""
 
     source: str
     form: str
@@ -91,7 +91,7 @@ def _delimited(path: Path, encoding: str | None) -> Grid:
             sep=separator,
             header=None,
             names=range(width),
-            dtype="category",
+            dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -147,7 +147,7 @@ def _sheet(source: str, sheet: Any) -> Grid:
             limits.refuse_above(limits.COLUMNS, width, "columns", source)
             limits.refuse_above(limits.CELLS // 10, width * len(rows), "cells", source)
     cells = pd.DataFrame(list(rows.values()), list(rows), dtype=object).fillna("")
-    return Grid(source, f"workbook, sheet '{sheet.title}'", cells.astype("category"))
+    return Grid(source, f"workbook, sheet '{sheet.title}'", cells)
 
 
 def _cell_text(value: object) -> str:

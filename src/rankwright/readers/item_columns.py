@@ -45,7 +45,7 @@ def find(table: Table, options: ReadOptions) -> list[Question]:
     for (question, code), group in groups.items():
         columns = _item_columns(group, bool(question))
         if len(columns) > 1 and (options.layout or not _are_places(columns)):
-            doubt = None if options.layout else _doubt(columns)
+            doubt = None if options.layout else _doubt(columns, options.best)
             read = partial(_read, table, columns, options, doubt)
             names = [question or "the columns of numbers", code]
             doubtful = bool(doubt) or (not question and len(groups) > 1)
@@ -107,7 +107,14 @@ def _nearly_all(count: int) -> Iterator[list[int]]:
     yield from ([at for at in range(count) if at != out] for out in range(min(count, 50)))
 
 
-def _doubt(columns: list[Column]) -> str | None:
+def _like_points(numbers: Array) -> bool:
+    """Ranks may skip numbers, but most rows then still hold a 1, or all rows the same numbers."""
+    off_scale = ((numbers < 1) | (numbers > 3 * numbers.shape[1])).any()
+    alike = len(np.unique(np.sort(np.nan_to_num(numbers), axis=1), axis=0)) == 1
+    return bool(off_scale and not alike and (numbers == 1).any(axis=1).mean() < 0.3)
+
+
+def _doubt(columns: list[Column], best: str | None) -> str | None:
     """Why these columns might be something other than one question's ranks."""
     labels, numbers = [column.label for column in columns], _numbers(columns)
     if all(_rank(label) is not None for label in labels) and all(
@@ -116,6 +123,11 @@ def _doubt(columns: list[Column]) -> str | None:
         return (
             f"with the headers {listing(labels)} the numbers could be ranks of items or items by "
             "place, or the header row is missing. Pass --layout item-columns or place-columns."
+        )
+    if not best and _like_points(numbers):
+        return (
+            f"{listing(labels)} hold points or other numbers, not ranks. To order by them, pass "
+            "--best highest or --best lowest."
         )
     if len(numbers) < 5 or _share_plain(numbers) >= 0.5:
         return None
@@ -133,10 +145,10 @@ def _doubt(columns: list[Column]) -> str | None:
     starts_right = (ordered[:, 0] == 1) | (
         2 * ordered[:, 0] == 1 + (ordered == ordered[:, :1]).sum(axis=1)
     )
-    if (tied & ~starts_right).mean() > 0.2:
+    if not best and (tied & ~starts_right).mean() > 0.2:
         return (
             f"{listing(labels)} hold ratings or other numbers, not ranks. Name the items' columns "
-            "with --columns; to rank by ratings, pass --layout item-columns and --best."
+            "with --columns; to order by ratings, pass --best highest or --best lowest."
         )
     return None
 

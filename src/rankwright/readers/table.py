@@ -126,10 +126,12 @@ def table_of(grid: Grid) -> Table:
 
 
 def _column(cells: pd.Series[Any]) -> Column:
-    texts = np.array([cleaned(text) for text in cells.cat.categories.tolist()] + [""], dtype=object)
+    codes, distinct = pd.factorize(cells.to_numpy())
+    # Code −1, a cell past the end of a short row, lands on the last text.
+    texts = np.array([*map(cleaned, distinct), ""], dtype=object)
     renumbered, values = pd.factorize(texts)
     narrow = renumbered.astype(np.int16 if len(values) < 2**15 else np.int32)
-    return Column("", narrow[cells.cat.codes.to_numpy()], np.asarray(values))
+    return Column("", narrow[codes], np.asarray(values))
 
 
 def _header_rows(top: list[list[str]], numbers: Array) -> tuple[int, int]:

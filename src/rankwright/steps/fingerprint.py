@@ -7,7 +7,7 @@ from pathlib import Path
 
 LIBRARY = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^\s*from rankwright\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
-_TEMPLATE = re.compile(r'"(\w+\.(?:html|css))"')
+_FILE_NAME = re.compile(r'"(\w+\.(?:html|css|py))"')
 
 
 def _file_of(module: str) -> Path:
@@ -23,7 +23,8 @@ def _read(path: Path) -> tuple[bytes, list[Path]]:
         for package, names in _IMPORT.findall(source)
         for module in (package, *(f"{package}.{name}" for name in re.findall(r"\w+", names)))
     ]
-    reached += [LIBRARY / "report/templates" / name for name in _TEMPLATE.findall(source)]
+    for name in _FILE_NAME.findall(source):
+        reached += [LIBRARY / "report/templates" / name, path.with_name(name)]
     return hashlib.sha256(source.encode()).digest(), [file for file in reached if file.is_file()]
 
 

@@ -30,6 +30,11 @@ def explain(error: BaseException) -> str | None:
     return "Interrupted." if isinstance(error, KeyboardInterrupt) else None
 
 
+def peak_megabytes() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak // (2**20 if sys.platform == "darwin" else 2**10)
+
+
 def begin(job: Any) -> None:
     """Log the job's parameters now, and its outcome, time and peak memory at exit."""
     log, started = Path(job.log[0]), time.monotonic()
@@ -44,9 +49,7 @@ def begin(job: Any) -> None:
         note(f"failed: {text}")
 
     def finish() -> None:
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-        note(f"seconds: {time.monotonic() - started:.1f}\npeak_mb: {megabytes:.0f}")
+        note(f"seconds: {time.monotonic() - started:.1f}\npeak_mb: {peak_megabytes()}")
 
     note(f"rule: {job.rule}\nparams: {dict(job.params)}", "w")
     sys.excepthook = fail

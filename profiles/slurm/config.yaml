@@ -1,0 +1,38 @@
+# Copy this folder to add a partition or an account; see docs/cluster.md.
+executor: slurm
+jobs: 50
+# The most that one Slurm job asks for; a group's steps then run two at a time.
+cores: 2
+# Both work with or without accounting. Without it, the default status command misses failed jobs.
+slurm-status-command: squeue
+slurm-no-account: true
+slurm-init-seconds-before-status-checks: 10
+latency-wait: 60
+# Starting a Slurm job takes longer than most of these steps do.
+groups:
+  generate_examples: ordering
+  add_noise: ordering
+  train_ordering: ordering
+  evaluate_ordering: ordering
+  evaluate_sushi: sushi
+  search_sushi_attributes: sushi
+  weigh_sushi_attributes: sushi
+  generate_dataset: datasets
+  extract_kebi: datasets
+  build_sushi_a: datasets
+  delete_labels: datasets
+  cross_validate: rankers
+  fit_clusters: clusters
+  read_survey: survey
+  find_consensus: survey
+  fit_attributes: survey
+  fit_covariates: survey
+  find_segments: survey
+  compare_methods: survey
+  export_survey: survey
+  report_survey: survey
+group-components:
+  sushi: 8
+  datasets: 50
+  rankers: 8
+  clusters: 24

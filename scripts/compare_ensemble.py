@@ -1,0 +1,20 @@
+"""Set the ensemble's losses beside the peers'."""
+
+import pandas as pd
+
+from rankwright.benchmark.label_ranking import against_ensemble, best_by_dataset, ensemble_tests
+from rankwright.benchmark.timing import table
+from rankwright.files import read_json, read_tables, write_csv
+from rankwright.steps.job import begin
+
+begin(snakemake)
+inputs, outputs = snakemake.input, snakemake.output
+ours = pd.concat(
+    pd.read_csv(losses).merge(pd.DataFrame(read_json(seconds)))
+    for losses, seconds in zip(inputs.losses, inputs.seconds, strict=True)
+)
+ours = ours[ours["missing"].isin(snakemake.params.rates)].assign(candidate="defaults")
+best = best_by_dataset(pd.concat([ours, read_tables(inputs.peers)]))
+write_csv(outputs.losses, best)
+write_csv(outputs.lines, table(against_ensemble(best)))
+write_csv(outputs.tests, ensemble_tests(best))

@@ -1,0 +1,5 @@
+"""`python -m rankwright`."""
+
+from rankwright.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import approx_fprime
+from scipy.spatial.distance import cdist
+from sklearn.linear_model import Ridge as PlainRidge
+
+from rankwright import PlackettLuce, Rankings
+from rankwright.label_ranking import smoothers
+from rankwright.label_ranking.cluster_baselines import mean_shift
+from rankwright.label_ranking.generators import delete_labels
+from rankwright.label_ranking.instance_based import InstanceBasedPlackettLuce
+from rankwright.label_ranking.linear import LinearLogLoss, LinearPlackettLuce
+from rankwright.label_ranking.neighbours import nearest_neighbours
+from rankwright.label_ranking.prototypes import Prototypes, log_likelihood_and_gradients
+from rankwright.rankings.likelihood import Block
+
+seeds = st.integers(0, 10**6)
+
+
+def partial_rankings(rng, n_rows=12, n_labels=4):
+    ranks = rng.random((n_rows, n_labels)).argsort(axis=1) + 1.0
+    ranks[::2, 0] = np.nan
+    return Rankings.from_ranks(ranks, weights=rng.uniform(0.5, 2, n_rows))
+
+
+def numeric_gradient(function, point):
+    return approx_fprime(point.ravel(), lambda flat: function(flat.reshape(point.shape)), 1e-7)
+
+
+@given(seeds)
+def test_mm_pl_gradients_match_finite_differences(seed):
+    rng = np.random.default_rng(seed)
+    features, block = rng.normal(size=(12, 3)), Block.of(partial_rankings(rng), np.arange(12))
+    positions, scores = rng.normal(size=(5, 3)), rng.normal(size=(4, 2))
+    model = Prototypes(positions, np.arange(5) % 2, scores, rng.uniform(0.5, 1.5, 3), 2.0)
+
+    def value(**changes):
+        return log_likelihood_and_gradients(replace(model, **changes), features, block)[0]
+
+    expected = [
+        numeric_gradient(lambda moved: value(positions=moved), positions),
+        numeric_gradient(lambda moved: value(scores=moved), scores),
+        numeric_gradient(lambda moved: value(stretch=np.exp(moved)), np.log(model.stretch)),
+    ]
+    found = log_likelihood_and_gradients(model, features, block)[1]
+    for gradient, numeric in zip(found, expected, strict=True):
+        assert gradient.ravel() == pytest.approx(numeric, abs=1e-4)
+
+
+@pytest.mark.parametrize("ranker", [LinearLogLoss, LinearPlackettLuce])
+@given(seed=seeds)
+def test_linear_gradients_match_finite_differences(ranker, seed):
+    rng = np.random.default_rng(seed)
+    objective = ranker.objective(rng.normal(size=(12, 3)), partial_rankings(rng))
+    point = rng.normal(size=(3, 4))
+    expected = numeric_gradient(lambda moved: objective(moved)[0], point)
+    assert objective(point)[1].ravel() == pytest.approx(expected, abs=1e-4)
+
+
+@given(seeds, st.integers(1, 400), st.integers(1, 30))
+def test_neighbours_match_a_full_sort(seed, n_known, k):
+    rng, k = np.random.default_rng(seed), min(k, n_known)
+    known, queries = rng.normal(size=(n_known, 3)), rng.normal(size=(7, 3))
+    found, distances = nearest_neighbours(known, queries, k)
+    everything = cdist(queries, known)
+    assert distances == pytest.approx(np.sort(everything)[:, :k], abs=1e-4)
+    assert distances == pytest.approx(np.take_along_axis(everything, found, axis=1))
+
+
+def test_ib_pl_on_equally_near_rows_is_the_plackett_luce_order():
+    rng = np.random.default_rng(0)
+    ranks = (-np.array([1, 3, 0, 2, 4]) - rng.gumbel(size=(60, 5))).argsort().argsort() + 1
+    ranks = delete_labels(ranks, 0.3, rng)
+    predicted = InstanceBasedPlackettLuce(60).fit(np.zeros((60, 1)), ranks).predict([[0.0]])
+    assert predicted[0].argsort().tolist() == PlackettLuce().fit(Rankings.from_ranks(ranks)).order()
+
+
+def test_mean_shift_gathers_neighbours_into_their_modes():
+    ranks = np.array([[1, 2, 3, 4, 5], [2, 1, 3, 4, 5], [5, 4, 3, 2, 1], [5, 4, 3, 1, 2]])
+    modes, counts = mean_shift(ranks, np.array([9, 2, 7, 1]), theta=1.0)
+    assert (modes.tolist(), counts.tolist()) == (ranks[[0, 2]].tolist(), [11, 8])
+
+
+def test_the_ridges_left_out_predictions_equal_refits(monkeypatch):
+    monkeypatch.setattr(smoothers, "RIDGE_PENALTIES", [3.0])
+    rng = np.random.default_rng(0)
+    features, targets = rng.normal(size=(25, 3)), rng.normal(size=(25, 2))
+    refits = [
+        PlainRidge(3.0).fit(features[others], targets[others]).predict(features[~others])[0]
+        for others in ~np.eye(25, dtype=bool)
+    ]
+    left_out = smoothers.Ridge(features, targets, rng).left_out
+    assert left_out == pytest.approx(np.array(refits), abs=1e-5)
+
+
+def test_a_trees_means_equal_those_along_its_decision_path():
+    rng = np.random.default_rng(0)
+    points, targets = rng.normal(size=(2, 200, 3)).astype(np.float32)
+    asked = rng.normal(size=(20, 3)).astype(np.float32)
+    grown = smoothers._Tree(points, targets, np.arange(200), rng)
+    members, paths = (grown.tree.decision_path(x).toarray() > 0 for x in (points, asked))
+    for means, size in zip(grown.means(asked, targets), smoothers.NODE_SIZES, strict=True):
+        deepest = [np.flatnonzero(path & (members.sum(axis=0) >= size))[-1] for path in paths]
+        expected = [targets[members[:, node]].mean(axis=0) for node in deepest]
+        assert means == pytest.approx(np.array(expected), abs=1e-4)
+
+
+def test_deleting_labels_keeps_the_order_and_hides_the_gaps():
+    rng = np.random.default_rng(0)
+    ranks = rng.random((2000, 5)).argsort(axis=1) + 1
+    kept = delete_labels(ranks, 0.3, rng)
+    assert np.isnan(kept).mean() == pytest.approx(0.3, abs=0.02)
+    for whole, part in zip(ranks[:50], kept[:50], strict=True):
+        known = ~np.isnan(part)
+        assert (whole[known].argsort().argsort() + 1 == part[known]).all()

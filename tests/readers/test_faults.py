@@ -1,0 +1,120 @@
+import resource
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from rankwright import RankwrightError, read_rankings
+from rankwright.cli import main
+from rankwright.readers import limits
+from rankwright.readers.options import ReadOptions
+from rankwright.readers.read import read_survey
+from rankwright.readers.side_tables import read_side_table
+
+
+def test_check_echoes_the_first_ranking_in_words(write, capsys):
+    assert main(["check", str(write("id,a,b,c\n1,2,3,1\n2,1,2,3\n"))]) == 0
+    assert "c first; then a; then b" in capsys.readouterr().out
+
+
+def test_check_long_can_be_read_back(write, capsys):
+    path = write("id,=a,b,c,weight\nx,2,2,1,0.3\ny,1,2,3,2\n")
+    assert main(["check", "--long", str(path)]) == 0
+    again = read_rankings(write(capsys.readouterr().out, "long.csv"))
+    assert (again.order(0), again.weights.tolist()) == (["c", ["=a", "b"]], [0.3, 2])
+
+
+def test_codes_for_no_answer_are_read_and_every_dropped_row_is_counted(write):
+    rows = ["1,0,2,1", "2,NA,1,3", "3,-99,N/A,1", "4,,,", "5,2,2,2", "6,1,2,3"]
+    path = write("\n".join(["id,a,b,c", *rows]))
+    reading = read_survey(path, ReadOptions(unranked="not-shown"))
+    assert [reading.rankings.order(n) for n in range(3)] == [list("cb"), list("bc"), list("abc")]
+    dropped = {line["reason"]: line["rows"] for line in reading.account["dropped"]}
+    assert dropped == {"only one item ranked": [4], "no item ranked": [5], "all items tied": [6]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,a,b,c\n1,1,2,\n2,1,2,3\n", "--unranked below"),
+        ("Rank 1,Rank 2,Rank 3\na,b,c\nb,c,b\n", "row 3: 'b' stands twice"),
+        ("ranking,item,rank\n1,a,1\n1,b,2\n1,a,3\n", "row 4: 'a' stands twice"),
+        ("id,a,b\n1,1,2\n2,2,1\n3,one,2\n", "row 4: 'one' in column 'a' is not a rank"),
+        ("id,a,b,weight\n1,1,2,1\n2,2,1,-1\n", "row 3: 'weight' must be a number"),
+        ("1,2,3\n2,3,1\n3,1,2\n", "--layout"),
+        ('id,a,b\n1,1,2\n2,"2,1\n', "row 3: a quotation mark"),
+        ("item,acid,sugar\nA,0.5,0\nB,0.5,10\nC,1.0,0\nD,0,10\n", "not ranks"),
+        ("", "is empty"),
+        ("id,a,b\n", "no rows"),
+    ],
+)
+def test_faults_name_the_file_and_the_cause(write, text, message):
+    with pytest.raises(RankwrightError, match=f"survey.csv.*{message}"):
+        read_rankings(write(text))
+
+
+def test_side_tables_are_read_as_people_save_them(write):
+    text = "Our items\n\nitem;price;kind\n007;1.200,50;Cream\n\nNA;2,5;cream\nx;;Cream\n"
+    table, _ = read_side_table(write(text))
+    assert table.index.tolist() == ["007", "NA", "x"]
+    assert table["price"].fillna(-1).tolist() == [1200.5, 2.5, -1]
+    assert set(table["kind"]) == {"Cream"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('item,price\na,"1,234"\nb,2\n', "row 2: .* decimals or for thousands"),
+        ("item,price\na,1\nb,2\nc,dear\n", "row 4: 'dear' .* not a number"),
+        ("item,price\na,1\na,2\n", "row 3: the key 'a'"),
+    ],
+)
+def test_faults_in_side_tables_name_the_row(write, text, message):
+    with pytest.raises(RankwrightError, match=message):
+        read_side_table(write(text))
+
+
+def huge_file(path):
+    with path.open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+
+
+def huge_count(path):
+    path.write_text(f"# ALTERNATIVE NAME 1: a\n# ALTERNATIVE NAME 2: b\n{10**12}: 1,2\n")
+
+
+def swelling_workbook(path):
+    with (
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/worksheets/sheet1.xml", "w") as sheet,
+    ):
+        for _ in range(limits.UNPACKED_WORKBOOK_BYTES // 10**7 + 1):
+            sheet.write(b" " * 10**7)
+
+
+def many_items(path):
+    path.write_text(
+        "ranking,item,rank\n" + "".join(f"{n // 2},i{n},{n % 2 + 1}\n" for n in range(10**4))
+    )
+
+
+def many_rankings(path):
+    path.write_text("a,b\n" + "1,2\n" * (limits.RANKINGS + 1))
+
+
+def cap_memory_and_time():
+    resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+@pytest.mark.parametrize(
+    "make", [huge_file, huge_count, swelling_workbook, many_items, many_rankings]
+)
+def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, make):
+    make(tmp_path / "large")
+    command = [sys.executable, "-m", "rankwright", "check", tmp_path / "large"]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap_memory_and_time)
+    assert done.returncode == 1
+    assert "past the limit of" in done.stderr
+    assert len(done.stderr.splitlines()) == 1

@@ -1,0 +1,77 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+SMALL = {
+    "replicates": 2,
+    "ordering": {
+        "methods": ["CC", "TR"],
+        "n_attributes": [3],
+        "n_values": [3],
+        "n_weight_sets": 2,
+        "lengths": [3, 5],
+        "n_orders": [10],
+        "noise_levels": [0.1],
+    },
+    "label_ranking": {
+        "methods": ["1-Rank", "naive-Kmeans"],
+        "datasets": ["circles"],
+        "missing": [0.0, 0.6],
+        "folds": 2,
+    },
+}
+
+
+class Checkout:
+    """A copy of the project that a test may run and edit, with a small config."""
+
+    def __init__(self, root, folder):
+        self.folder = folder
+        folder.mkdir()
+        for name in (
+            "config",
+            "data/example",
+            "data/published",
+            "envs",
+            "profiles",
+            "rules",
+            "scripts",
+            "src",
+        ):
+            shutil.copytree(root / name, folder / name)
+        for name in ("Snakefile", "pyproject.toml", "README.md"):
+            shutil.copy(root / name, folder)
+        (folder / "small.yaml").write_text(yaml.safe_dump(SMALL))
+
+    def command(self, *words):
+        return [Path(sys.executable).with_name("snakemake"), *words, "--configfile", "small.yaml"]
+
+    def run(self, *words, check=True):
+        """All that Snakemake printed."""
+        done = subprocess.run(
+            self.command(*words),
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=900,
+        )
+        assert (done.returncode == 0) == check, done.stdout
+        return done.stdout
+
+    def tables(self):
+        results = self.folder / "results"
+        return {
+            str(path.relative_to(results)): path.read_bytes() for path in results.rglob("*.csv")
+        }
+
+
+@pytest.fixture(scope="session")
+def checkout(root, tmp_path_factory):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    return lambda: Checkout(root, tmp_path_factory.mktemp("workflow") / "a checkout")

@@ -1,0 +1,154 @@
+import errno
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from rankwright.cli import main
+from rankwright.steps.folder import SURVEY_FILES, locked, publish
+from rankwright.steps.job import explain
+
+pytestmark = pytest.mark.xdist_group("analyze")
+ANALYZE = ["analyze", "my survey.csv", "--out", "my results", "--cores", "2"]
+
+
+class Installed:
+    """The wheel, unpacked ahead of the checkout on the path, and a user's folder."""
+
+    def __init__(self, project, fixtures):
+        self.package, self.folder = project.folder / "site", project.folder.with_name("my work")
+        build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", "dist"]
+        subprocess.run(build, cwd=project.folder, check=True, capture_output=True)
+        with zipfile.ZipFile(next(project.folder.glob("dist/*.whl"))) as wheel:
+            wheel.extractall(self.package)
+        self.shipped = self.files()
+        self.folder.mkdir()
+        shutil.copy(fixtures / "exports/qualtrics.csv", self.folder / "my survey.csv")
+        shutil.copy(project.folder / "small.yaml", self.folder)
+
+    def files(self):
+        return {path for path in self.package.rglob("*") if "__pycache__" not in path.parts}
+
+    def start(self, *words):
+        return subprocess.Popen(
+            [sys.executable, "-m", "rankwright", *words],
+            cwd=self.folder,
+            env=os.environ | {"PYTHONPATH": str(self.package), "PATH": os.defpath},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
+    def run(self, *words, code=0):
+        with self.start(*words) as process:
+            printed = process.communicate(timeout=600)[0]
+        assert process.returncode == code, printed
+        return printed
+
+    def results(self, name="my results"):
+        return {file: (self.folder / name / file).read_bytes() for file in SURVEY_FILES}
+
+
+@pytest.fixture(scope="module")
+def installed(checkout, fixtures):
+    wheel = Installed(checkout(), fixtures)
+    wheel.run(*ANALYZE)
+    return wheel
+
+
+def test_the_wheel_analyses_a_survey(installed, fixtures):
+    out = installed.folder / "my results"
+    expected = json.loads((fixtures / "exports/expected.json").read_text())["score"]
+    items = pd.read_csv(out / "items.csv")
+    assert list(items)[:6] == ["item", "place", "score", "se", "place_low", "place_high"]
+    assert items.set_index("item")["score"].to_dict() == pytest.approx(expected, abs=1e-5)
+    assert list(pd.read_csv(out / "effects.csv")) == ["model", "term", "item", "estimate", "se"]
+    assert json.loads((out / "summary.json").read_text())["n_segments"] == 1
+    assert installed.files() == installed.shipped
+
+
+def test_the_wheel_replicates(installed):
+    target = "results/ordering/replicate-0/scores/TR.csv"
+    installed.run("replicate", target, "--out", "the papers", "--configfile", "small.yaml")
+    assert len(pd.read_csv(installed.folder / "the papers" / target)) == 4 * 3
+    assert installed.files() == installed.shipped
+
+
+def test_interrupted_and_killed_runs_are_finished_by_repeating_them(installed):
+    words = [*ANALYZE, "--out", "cut short"]
+    logs = installed.folder / "cut short/.rankwright/logs/surveys/survey"
+    for stop, step in ((signal.SIGINT, "read.log"), (signal.SIGKILL, "consensus.log")):
+        with installed.start(*words) as process:
+            while process.poll() is None and not (logs / step).exists():
+                time.sleep(0.01)
+            os.killpg(process.pid, stop)
+            assert "Traceback" not in process.communicate()[0]
+        assert not (installed.folder / "cut short/report.html").exists()
+    installed.run(*words)
+    assert installed.results("cut short") == installed.results()
+
+
+def test_a_failed_step_leaves_the_last_report_whole(installed):
+    before = installed.results()
+    step = installed.package / "rankwright/_workflow/scripts/report_survey.py"
+    sound = step.read_text()
+    step.write_text(sound.replace("write_text(", "raise MemoryError("))
+    printed = installed.run(*ANALYZE, "--title", "Another", code=1)
+    step.write_text(sound)
+    assert "Out of memory" in printed
+    assert len(printed.splitlines()) < 15
+    assert installed.results() == before
+
+
+@pytest.fixture
+def analyze_into(fixtures, capsys):
+    def run(out):
+        assert main(["analyze", str(fixtures / "exports/long.csv"), "--out", str(out)]) == 1
+        return capsys.readouterr().err
+
+    return run
+
+
+def test_a_users_file_is_not_overwritten(analyze_into, write):
+    theirs = write("mine", "items.csv")
+    assert "'items.csv', which the results would replace" in analyze_into(theirs.parent)
+    assert theirs.read_text() == "mine"
+
+
+def test_a_second_run_in_one_folder_is_refused(analyze_into, tmp_path):
+    with locked(tmp_path):
+        assert "Another run is using" in analyze_into(tmp_path)
+
+
+def test_an_unwritable_folder_is_named(analyze_into, write):
+    assert "Cannot use" in analyze_into(write("a file", "taken") / "out")
+
+
+def test_a_disk_that_fills_while_publishing_changes_no_file(installed, tmp_path, monkeypatch):
+    old, new = tmp_path / "out", tmp_path / "new"
+    shutil.copytree(installed.folder / "my results", old)
+    new.mkdir()
+    for name in SURVEY_FILES:
+        (new / name).write_text("new")
+
+    def copy(source, target):
+        Path(target).write_text("ne")
+        if source.name == "pairs.csv":
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfile", copy)
+    with pytest.raises(OSError, match="No space") as raised:
+        publish(new, old, [])
+    assert "The disk is full" in explain(raised.value)
+    assert {path.name: path.read_bytes() for path in old.iterdir() if path.is_file()} == (
+        installed.results()
+    )

@@ -1,0 +1,109 @@
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pandas as pd
+import pytest
+
+pytestmark = pytest.mark.xdist_group("replication")
+BOTH = ("ordering", "label_ranking")
+
+
+@pytest.fixture(scope="module")
+def finished(checkout):
+    project = checkout()
+    project.run(*BOTH, "--cores", "2")
+    return project
+
+
+def planned(project, *words):
+    """The outputs that a run would make, but for the tables, figures and page that gather them."""
+    outputs = re.findall(
+        r"^    output: results/(\S+?)(?:,|$)", project.run(*BOTH, "-n", *words), re.M
+    )
+    return {path for path in outputs if re.search("replicate-|/folds/|/clusters/|/data/", path)}
+
+
+@contextmanager
+def set_aside(path, replacement=None):
+    kept = path.rename(path.with_name("kept"))
+    if replacement:
+        path.write_text(replacement)
+    yield
+    kept.replace(path)
+
+
+def test_the_results_have_their_promised_columns(finished):
+    promised = {
+        "verdicts.csv": "paper,table,cell,published,ours,tolerance,verdict",
+        "ordering/scores.csv": "example_set,length,n_orders,noise,level,method,rho",
+        "label_ranking/losses.csv": "reading,task,dataset,missing,method,loss",
+    }
+    tables = finished.tables()
+    assert {name: tables[name].decode().partition("\n")[0] for name in promised} == promised
+    scores = pd.read_csv(finished.folder / "results/ordering/scores.csv")
+    assert len(scores) == 4 * 3 * 2
+    assert scores["rho"].mean() > 0.3
+    page = (finished.folder / "results/report.html").read_text(encoding="utf-8")
+    assert "Spread over 2 replicates" in page
+    assert "snakemake --cores 2 full" in page
+    assert not re.search(r'src="(?!data:)', page)
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in finished.run(*BOTH, "--cores", "2")
+
+
+def test_a_deleted_artifact_is_made_again_with_what_follows_from_it(finished):
+    path = "ordering/replicate-1/predictions/TR/swap-0.1.npz"
+    with set_aside(finished.folder / "results" / path):
+        again = planned(finished, f"results/{path}")
+    assert again == {path, "ordering/replicate-1/scores/TR.csv"}
+
+
+def test_a_changed_setting_reruns_only_its_users(finished):
+    again = planned(
+        finished, "--config", "label_ranking={n_clusters: 4}", "ordering={noise_levels: [0.2]}"
+    )
+    assert again
+    assert all("-0.2" in path or "/scores/" in path for path in again)
+
+
+def test_an_edited_method_reruns_only_that_method(finished):
+    source = finished.folder / "src/rankwright/ordering/thurstone.py"
+    with set_aside(source, source.read_text(encoding="utf-8") + "# edited\n"):
+        again = planned(finished)
+    assert len(again) == 2 * (3 + 1)
+    assert all("/TR" in path for path in again)
+
+
+def test_a_killed_run_on_one_core_ends_with_the_same_bytes(finished, checkout):
+    project = checkout()
+    command = project.command(*BOTH, "--cores", "1")
+    with subprocess.Popen(
+        command, cwd=project.folder, stderr=subprocess.DEVNULL, start_new_session=True
+    ) as run:
+        while run.poll() is None and not list(project.folder.glob("logs/ordering/train/*/*/*")):
+            time.sleep(0.02)
+        os.killpg(run.pid, signal.SIGKILL)
+    assert "--unlock" in project.run(*BOTH, "--cores", "1", check=False)
+    project.run("--unlock")
+    project.run(*BOTH, "--cores", "1")
+    assert project.tables() == finished.tables()
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("sead=3", "Unknown config key 'sead'. Did you mean 'seed'?"),
+        ("ordering={methods: [XX]}", "'XX' is not one of"),
+        ("sushi=nowhere", "nowhere does not exist"),
+    ],
+)
+def test_a_wrong_setting_gets_a_short_message(finished, setting, message):
+    printed = finished.run("-n", "--config", setting, check=False)
+    assert message in printed
+    assert len(printed.splitlines()) < 4
