@@ -16,6 +16,7 @@ include: "rules/label_ranking.smk"
 include: "rules/survey.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"
+include: "rules/targets.smk"
 
 
 onstart:
@@ -28,34 +29,34 @@ rule all:
     """Everything that needs no download."""
     default_target: True
     input:
-        "results/report.html",
+        every_artifact,
 
 
 rule ordering:
     """Kamishima and Akaho 2007."""
     input:
-        "results/report.html",
+        every_artifact,
 
 
 rule label_ranking:
     """Grbovic, Djuric and Vucetic 2012."""
     input:
-        "results/report.html",
+        every_artifact,
 
 
 rule surveys:
     """The surveys in the config, or else the example."""
     input:
-        expand("results/surveys/{survey}/report.html", survey=SURVEYS),
+        survey_artifacts,
 
 
 rule benchmark:
     """Speed, memory and accuracy beside other packages."""
     input:
-        "results/report.html",
+        every_artifact,
 
 
 rule full:
     """Both papers whole, with the real data sets."""
     input:
-        "results/report.html",
+        every_artifact,

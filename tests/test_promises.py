@@ -90,3 +90,10 @@ def test_conda_and_make_install_the_same_versions(root):
     conda = yaml.safe_load((root / "envs/rankwright.yaml").read_text())["dependencies"][-1]["pip"]
     pins = (root / "envs/pins.txt").read_text().splitlines()
     assert conda == [pin for pin in pins if "==" in pin and "slurm" not in pin]
+
+
+def test_the_python_examples_in_the_docs_run(root, monkeypatch, capsys):
+    monkeypatch.chdir(root)
+    page = (root / "docs/python-api.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    assert "Honeycomb" in capsys.readouterr().out

@@ -3,9 +3,8 @@ executor: slurm
 jobs: 50
 # The most that one Slurm job asks for; a group's steps then run two at a time.
 cores: 2
-# Both work with or without accounting. Without it, the default status command misses failed jobs.
+# Works with or without accounting. Without it, the default command misses failed jobs.
 slurm-status-command: squeue
-slurm-no-account: true
 slurm-init-seconds-before-status-checks: 10
 latency-wait: 60
 # Starting a Slurm job takes longer than most of these steps do.

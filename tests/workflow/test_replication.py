@@ -60,7 +60,7 @@ def test_a_second_run_does_nothing(finished):
 def test_a_deleted_artifact_is_made_again_with_what_follows_from_it(finished):
     path = "ordering/replicate-1/predictions/TR/swap-0.1.npz"
     with set_aside(finished.folder / "results" / path):
-        again = planned(finished, f"results/{path}")
+        again = planned(finished)
     assert again == {path, "ordering/replicate-1/scores/TR.csv"}
 
 
