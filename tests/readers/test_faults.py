@@ -37,7 +37,7 @@ def test_codes_for_no_answer_are_read_and_every_dropped_row_is_counted(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,a,b,c\n1,1,2,\n2,1,2,3\n", "--unranked below"),
+        ("id,a,b,c\n1,1,2,\n2,1,2,3\n", "--unranked below.*'c', is in 1 .* not in row 2"),
         ("Rank 1,Rank 2,Rank 3\na,b,c\nb,c,b\n", "row 3: 'b' stands twice"),
         ("ranking,item,rank\n1,a,1\n1,b,2\n1,a,3\n", "row 4: 'a' stands twice"),
         ("id,a,b\n1,1,2\n2,2,1\n3,one,2\n", "row 4: 'one' in column 'a' is not a rank"),
@@ -52,6 +52,18 @@ def test_codes_for_no_answer_are_read_and_every_dropped_row_is_counted(write):
 def test_faults_name_the_file_and_the_cause(write, text, message):
     with pytest.raises(RankwrightError, match=f"survey.csv.*{message}"):
         read_rankings(write(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,a - b,c,d\n1,2E+00,3,1\n2,1E+00,2,3\n",
+        "Rank 1,Rank 2,Rank 3\nd,a - b,c\nA – B,ｃ.,d\nc,d,a - b\n",
+        "Who,,What\nranking,item,rank\n1,d,1\n1,a - b,2\n1,c,3\n",
+    ],
+)
+def test_other_spellings_and_a_row_of_group_names_change_nothing(write, text):
+    assert read_rankings(write(text)).order(0) == ["d", "a - b", "c"]
 
 
 def test_side_tables_are_read_as_people_save_them(write):

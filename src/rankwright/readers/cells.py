@@ -10,9 +10,11 @@ _ORDINALS = (
     *("seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"),
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u2060\x1a"))
+PLAIN_MARKS = str.maketrans("–—‘’“”", "--''\"\"")
+_IDLE_ENDING = re.compile(r"(?<=\w)\.$|(?<=\d)\.0$")
 _PLACE_WORDS = r"rank(?:ed|ing)?|place|position|pos|choice|preference|pref|priority|platz|rang"
 _RANK = re.compile(
-    rf"(?:(?:{_PLACE_WORDS}|no\.)\s*|#)?([-+]?\d{{1,9}}(?:[.,]\d+)?)"
+    rf"(?:(?:{_PLACE_WORDS}|no\.)\s*|#)?([-+]?\d{{1,9}}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)"
     rf"(?:(?:st|nd|rd|th)\b\D*|\.?\s*(?:{_PLACE_WORDS}|位)?|\s*[-–(=:.]\s*[^\W\d]\D*)"
 )
 _NUMBER = r"\d{1,4}(?:st|nd|rd|th)?|" + "|".join(_ORDINALS)
@@ -30,8 +32,9 @@ def cleaned(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """The form in which names are compared: letter case and spacing do not count."""
-    return " ".join(text.casefold().split())
+    """The form in which names are compared, without what typing and spreadsheets vary."""
+    plain = unicodedata.normalize("NFKC", text).translate(PLAIN_MARKS).casefold()
+    return _IDLE_ENDING.sub("", " ".join(plain.split()))
 
 
 def keyword(header: str) -> str:

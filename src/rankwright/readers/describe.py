@@ -26,7 +26,7 @@ def describe(account: dict[str, Any]) -> list[str]:
             **account
         ),
         f"The first ranking (row {account['first_row']}): {account['first_ranking']}.",
-        _UNRANKED[account["unranked"]],
+        _UNRANKED[account["unranked"]].format(**account["absence"] or {}),
     ]
     if account["id_column"]:
         lines.append(f"Respondents are named in column '{account['id_column']}'.")

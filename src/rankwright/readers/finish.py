@@ -20,7 +20,7 @@ from rankwright.readers.values import holds_dates, numbers_in
 NEEDS_UNRANKED = (
     "some rankings leave items out, and the file does not say what that means. Pass "
     "--unranked below if they rank below the rest, or --unranked not-shown if they were not "
-    "offered."
+    "offered. The rarest item, '{item}', is in {count:,} of the rankings, and not in row {row}."
 )
 
 
@@ -42,7 +42,7 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
     limits.refuse_above(limits.ITEMS, len(entries.items), "items", table.source)
     weight, person = _weight_column(entries, options), _id_column(entries, options)
     everything = _rankings(entries, weight, options)
-    partial = ((everything.lengths > 0) & (everything.lengths < everything.n_items)).any()
+    absence = _first_absence(everything, entries)
     kept, dropped = _usable(everything, entries)
     rankings = everything if kept.all() else everything.take(kept)
     ranked = np.bincount(rankings.listed, minlength=rankings.n_items) > 0
@@ -64,7 +64,8 @@ def finish(entries: Entries, layout: str, options: ReadOptions) -> Reading:
         "items": rankings.n_items,
         "total_weight": float(rankings.weights.sum()),
         "with_ties": _count_tied(rankings),
-        "unranked": unranked if partial else "none absent",
+        "unranked": unranked if absence else "none absent",
+        "absence": absence,
         "first_ranking": in_words(rankings.order(0)),
         "first_row": int(table.numbers[entries.first_rows[kept.argmax()]]),
         "id_column": person.name if person else None,
@@ -81,6 +82,17 @@ def in_words(order: list[Any], most: int = 12) -> str:
     places = [" tied with ".join(at) if isinstance(at, list) else at for at in order]
     rest = f", then {len(places) - most} more" if len(places) > most else ""
     return "; then ".join([f"{places[0]} first", *places[1:most]]) + rest
+
+
+def _first_absence(rankings: Rankings, entries: Entries) -> dict[str, Any] | None:
+    """Where the rarest item is first left out, which also shows up a misspelt name."""
+    counts, lacking = np.bincount(rankings.listed, minlength=rankings.n_items), rankings.lengths > 0
+    if not lacking.any() or counts.min() == lacking.sum():
+        return None
+    rarest = int(counts.argmin())
+    lacking[rankings.owners[rankings.listed == rarest]] = False
+    row = entries.table.numbers[entries.first_rows[lacking.argmax()]]
+    return {"item": entries.items[rarest], "count": int(counts[rarest]), "row": int(row)}
 
 
 def _merge_spellings(entries: Entries) -> None:

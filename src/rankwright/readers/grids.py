@@ -45,9 +45,9 @@ def read_text(path: Path, encoding: str | None) -> str:
         named = [codecs.lookup(encoding).name] if encoding else []
     except LookupError:
         raise RankwrightError(f"There is no encoding called '{encoding}'.") from None
-    text = UnicodeDammit(
-        path.read_bytes(), named, user_encodings=["utf-8", "cp1252"]
-    ).unicode_markup
+    if not (content := path.read_bytes()):
+        raise RankwrightError(f"{path} is empty.")
+    text = UnicodeDammit(content, named, user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise RankwrightError(f"{path} is not text. Save it as CSV, TSV or xlsx.")
     return text

@@ -35,7 +35,7 @@ def read_rankings(path: Location, **options: Any) -> Rankings:
 def read_survey(path: Location, options: ReadOptions) -> Reading:
     reading = inspect_survey(path, options)
     if reading.account["unranked"] == "unsaid":
-        raise RankwrightError(f"{path}: {NEEDS_UNRANKED}")
+        raise RankwrightError(f"{path}: {NEEDS_UNRANKED.format(**reading.account['absence'])}")
     return reading
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError, listing
-from rankwright.readers.cells import cleaned, folded, keyword, parse_rank
+from rankwright.readers.cells import PLAIN_MARKS, cleaned, folded, keyword, parse_rank
 from rankwright.readers.grids import Grid
 
 SAMPLE_ROWS = 500
@@ -154,6 +154,8 @@ def _header_rows(top: list[list[str]], numbers: Array) -> tuple[int, int]:
             start = at
     if _is_qualtrics(top[start:]):
         return start, start + 2 + _has_import_ids(top[start:])
+    if not all(top[start][1:]) and _names_numbers(top[start + 1 :]):
+        start += 1  # a row of group names, above the names of the columns
     if start and _is_two_row_header(top[start - 1], top[start]):
         return start - 1, start + 1
     two_rows = start + 1 < len(top) and _is_two_row_header(top[start], top[start + 1])
@@ -220,7 +222,8 @@ def _qualtrics_headers(codes: list[str], texts: list[str]) -> list[dict[str, Any
         if (match := re.fullmatch(r"(.+)_\d+", code)) and not match[1].upper().endswith("_DO"):
             groups.setdefault(match[1], []).append(at)
     for code, members in groups.items():
-        shared = commonprefix([texts[at] for at in members])  # noqa: RUF071 (texts, not paths)
+        plain = [texts[at].translate(PLAIN_MARKS) for at in members]
+        shared = commonprefix(plain)  # noqa: RUF071 (texts, not paths)
         question, dash, _ = shared.rpartition(" - ")
         for at in members:
             label = texts[at][len(question + dash) :].strip()

@@ -1,6 +1,7 @@
 """A column of attributes, covariates or weights as numbers or as categories."""
 
 import re
+import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -30,7 +31,7 @@ _DATE = re.compile(
 
 
 def _bare(text: str) -> str:
-    bare = text.translate(_SIGNS)
+    bare = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     return f"-{bare[1:-1]}" if bare.startswith("(") and bare.endswith(")") else bare
 
 
