@@ -60,8 +60,8 @@ class Trial:
             # A clustering fit may hold the prediction fit too, which halves the work.
             model = model.unconstrained() if hasattr(model, "unconstrained") else None
             if model is None:
-                started = time.perf_counter()
-                model = self._estimator(task, rate, fold).fit(*training)
+                model, started = self._estimator(task, rate, fold), time.perf_counter()
+                model.fit(*training)
                 fitting = time.perf_counter() - started
             started = time.perf_counter()
             predicted = model.predict(features[held_out])

@@ -4,8 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from rankwright.evaluation.grbovic import MEAN, summary_sets
-from rankwright.evaluation.verdicts import MISSED
+from rankwright.evaluation.grbovic import LOSS_TOLERANCE, MEAN, summary_sets
 from rankwright.report.pages import render
 
 
@@ -46,10 +45,12 @@ def label_ranking_section(
     **facts: Any,
 ) -> str:
     means = comparison[comparison["row"] == MEAN]
+    cells = comparison[comparison["table"].isin(means["table"])]
+    cells = cells[cells["row"].isin(summary_sets(losses))]
+    gaps = (cells["ours"] - cells["published"]).groupby([cells["column"], cells["table"]]).mean()
     missed: dict[str, list[str]] = {}
-    for cell in means[means["verdict"] == MISSED].to_dict("records"):
-        gap = f"{cell['ours'] - cell['published']:+.3f}".replace("-", "−")
-        missed.setdefault(cell["column"], []).append(f"{gap} in {cell['table']}")
+    for method, table, gap in gaps[gaps.abs() > LOSS_TOLERANCE].reset_index().to_numpy():
+        missed.setdefault(method, []).append(f"{gap:+.3f} in {table}".replace("-", "−"))
     totals = seconds.pivot_table("seconds", ["task", "method"], "missing", "sum", sort=False)
     return render(
         "label_ranking.html",
