@@ -113,4 +113,6 @@ def test_mallows_samples_have_the_models_frequencies_and_centre():
         np.bincount(distances) / 20_000, expected / expected.sum(), atol=0.01
     )
     ranks[rng.random(ranks.shape) < 0.5] = np.nan
-    assert mallows_centres(ranks[None], np.ones((1, 20_000))).tolist() == [[3, 1, 2]]
+    assert mallows_centres(ranks, np.arange(20_000)[None], np.ones((1, 20_000))).tolist() == [
+        [3, 1, 2]
+    ]

@@ -66,6 +66,14 @@ def test_other_spellings_and_a_row_of_group_names_change_nothing(write, text):
     assert read_rankings(write(text)).order(0) == ["d", "a - b", "c"]
 
 
+@pytest.mark.parametrize("row", [66_665, 66_666, 66_667])
+def test_a_row_with_too_many_cells_is_named_wherever_it_falls(write, row):
+    lines = ["id,a,b", *(f"{n},1,2" for n in range(70_000))]
+    lines[row - 1] += ",3"
+    with pytest.raises(RankwrightError, match=f"row {row}: 4 cells"):
+        read_rankings(write("\n".join(lines)))
+
+
 def test_side_tables_are_read_as_people_save_them(write):
     text = "Our items\n\nitem;price;kind\n007;1.200,50;Cream\n\nNA;2,5;cream\nx;;Cream\n"
     table, _ = read_side_table(write(text))

@@ -52,9 +52,8 @@ def against_neighbours(
             attempts = [partial(timed, partial(_predicted, ranker, **given))]
             if SKLR in peers.versions:
                 attempts.append(partial(peers.ask, SKLR, given, model=model, k=SPEED_NEIGHBOURS))
-            ours, *theirs = ((kendall_loss(truth, r), s) for r, s in map(best_of, attempts))
-            job = f"{name}, {dataset}, {rate:.0%} missing"
-            yield line(job, SKLR, "loss", ours, theirs[0] if theirs else None)
+            sides = [(kendall_loss(truth, ranks), seconds) for ranks, seconds in best_of(*attempts)]
+            yield line(f"{name}, {dataset}, {rate:.0%} missing", SKLR, "loss", *sides)
 
 
 def _extra_trees(features: Array, ranks: Array, asked: Array) -> Array:

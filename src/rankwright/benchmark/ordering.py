@@ -28,7 +28,7 @@ def against_refit(sushi: Sushi, seed: int) -> Iterator[list[Any]]:
     rankings = Rankings.from_order_array(orders, tuple(items.index))
     problem = rankings, items, stream(seed, "shuffle").permuted(orders, axis=1)
     for name, method in (("CC", CohenClassification()), ("TR", ThurstoneRegression("codes"))):
-        fast = best_of(partial(timed, partial(method.leave_one_out, *problem)))
+        (fast,) = best_of(partial(timed, partial(method.leave_one_out, *problem)))
         plain = timed(partial(OrderingMethod.leave_one_out, method, *problem))
         if not np.array_equal(fast[0], plain[0]):
             raise AssertionError(f"{name}'s fast leave-one-out differs from a plain refit")
@@ -39,19 +39,16 @@ def against_refit(sushi: Sushi, seed: int) -> Iterator[list[Any]]:
 def against_choix(sushi: Sushi, peers: Peers) -> Iterator[list[Any]]:
     for name, orders in (("A", sushi.orders_a), ("B", sushi.orders_b)):
         n_items = int(orders.max()) + 1
-        fit, seconds = best_of(partial(timed, partial(_fit_orders, orders, n_items)))
-        theirs = None
+        attempts = [partial(timed, partial(_scores, orders, n_items))]
         if "choix" in peers.versions:
-            scores, taken = best_of(
-                partial(peers.ask, "choix", {"orders": orders}, n_items=n_items)
-            )
-            theirs = Likelihood(Rankings.from_order_array(orders, range(n_items)))(scores)[0], taken
-        ours = fit.log_likelihood_, seconds
-        yield line(f"Plackett-Luce fit, SUSHI {name}", "choix", "log-likelihood", ours, theirs)
+            attempts.append(partial(peers.ask, "choix", {"orders": orders}, n_items=n_items))
+        likelihood = Likelihood(Rankings.from_order_array(orders, range(n_items)))
+        sides = [(likelihood(scores)[0], seconds) for scores, seconds in best_of(*attempts)]
+        yield line(f"Plackett-Luce fit, SUSHI {name}", "choix", "log-likelihood", *sides)
 
 
-def _fit_orders(orders: Array, n_items: int) -> PlackettLuce:
-    return PlackettLuce().fit(Rankings.from_order_array(orders, range(n_items)))
+def _scores(orders: Array, n_items: int) -> Array:
+    return np.asarray(PlackettLuce().fit(Rankings.from_order_array(orders, range(n_items))).scores_)
 
 
 class _LightGBM(OrderingMethod):

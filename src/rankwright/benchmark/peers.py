@@ -69,7 +69,7 @@ def started(record: Location) -> Iterator[Peers]:
     from threadpoolctl import threadpool_limits
 
     installed = read_json(record)
-    command = [installed["python"], "-I", str(Path(__file__).with_name("worker.py"))]
+    command = [installed["python"], "-I", "-Wignore", str(Path(__file__).with_name("worker.py"))]
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (
         tempfile.TemporaryDirectory() as folder,

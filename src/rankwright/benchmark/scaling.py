@@ -1,5 +1,6 @@
 """Time and memory against the number of rankings, on made-up rankings of 10 from 1,000 items."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -53,9 +54,9 @@ def _fit(step: str, rankings: Rankings, items: pd.DataFrame, features: Array) ->
 
 def measure(step: str, path: Location, seed: int) -> float:
     """The step's CPU seconds. Every step reads the file first, so its peak memory covers both."""
-    read = partial(timed, partial(read_rankings, path, unranked="not-shown"))
-    if step == "reading":
-        return best_of(read)[1]
-    rankings = read()[0]
-    fit = partial(_fit, step, rankings, *_tables(len(rankings), seed))
-    return best_of(partial(timed, fit))[1]
+    work: Callable[[], Any] = partial(read_rankings, path, unranked="not-shown")
+    if step != "reading":
+        rankings = work()
+        work = partial(_fit, step, rankings, *_tables(len(rankings), seed))
+    # Answers are dropped, or the repeats would add to the peak.
+    return best_of(lambda: (None, timed(work)[1]))[0][1]

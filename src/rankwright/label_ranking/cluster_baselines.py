@@ -48,8 +48,9 @@ class KmeansMallows(_KmeansClusterer):
     def _fit(self, features: Array, rankings: Rankings) -> None:
         self.means_ = self._k_means(features)
         ranks, cluster = ranks_table(rankings), self._assign(features)
-        groups = [ranks[None, cluster == number] for number in range(len(self.means_))]
-        self.centres_ = np.concatenate([mallows_centres(g, np.ones(g.shape[:2])) for g in groups])
+        groups = [np.flatnonzero(cluster == number)[None] for number in range(len(self.means_))]
+        centres = [mallows_centres(ranks, rows, np.ones(rows.shape)) for rows in groups]
+        self.centres_ = np.concatenate(centres)
 
 
 class NaiveKmeans(_KmeansClusterer):

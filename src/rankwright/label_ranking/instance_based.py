@@ -19,6 +19,8 @@ VALIDATION_ROWS = 500
 # Hunter's updates for each neighbourhood. Where neighbours agree the worths never converge, but
 # their order has settled long before.
 MM_ROUNDS = 12
+# Each update goes this many times as far, on the log scale, which saves about half the rounds.
+OVERSHOOT = 1.6
 
 
 class _InstanceBased(LabelRanker):
@@ -53,9 +55,7 @@ class _InstanceBased(LabelRanker):
         return NEIGHBOUR_COUNTS[int(np.argmin(losses))]
 
     def _predict(self, features: Array) -> Array:
-        found, distances = nearest_neighbours(self.features_, features, self.n_neighbors_)
-        runs = slices(len(found), self.n_neighbors_ * self.n_labels_, 100_000)
-        return np.concatenate([self._aggregate(found[rows], distances[rows]) for rows in runs])
+        return self._aggregate(*nearest_neighbours(self.features_, features, self.n_neighbors_))
 
     def _prepare(self) -> None:
         raise NotImplementedError
@@ -75,12 +75,11 @@ class InstanceBasedMallows(_InstanceBased):
     """IB-Mal (Cheng, Hühn and Hüllermeier 2009): the Mallows centre of the neighbours."""
 
     def _prepare(self) -> None:
-        self.points_ = borda_points(self.ranks_)
         self.completeness_ = 1 - np.isnan(self.ranks_).mean(axis=1)
 
     def _aggregate(self, found: Array, distances: Array) -> Array:
         weights = _dudani_weights(distances) * self.completeness_[found]
-        return mallows_centres(self.ranks_[found], weights, self.points_[found])
+        return mallows_centres(self.ranks_, found, weights)
 
 
 class NearestNeighbour(LabelRanker):
@@ -102,6 +101,10 @@ class InstanceBasedPlackettLuce(_InstanceBased):
         self.block_ = Block.of(Rankings.from_ranks(self.ranks_), np.arange(len(self.ranks_)))
 
     def _aggregate(self, found: Array, distances: Array) -> Array:
+        runs = slices(len(found), found.shape[1] * self.n_labels_, 100_000)
+        return np.concatenate([self._fit_worths(found[rows], distances[rows]) for rows in runs])
+
+    def _fit_worths(self, found: Array, distances: Array) -> Array:
         width = self.n_labels_ + 1
         slots = self.block_.items[:, found] + width * np.arange(len(found))[:, None]
         chosen, weights = self.block_.chosen[:, found], _dudani_weights(distances)
@@ -115,7 +118,8 @@ class InstanceBasedPlackettLuce(_InstanceBased):
         for _ in range(MM_ROUNDS):
             worths[:, -1] = 1e-20
             exposure = Stages(worths.take(slots), chosen).exposure
-            worths[:] = wins / (by_label(exposure) + 1e-3)
+            updated = wins / (by_label(exposure) + 1e-3)
+            worths *= (updated / worths) ** OVERSHOOT
         return ranks_of(order_by(np.log(worths[:, :-1])))
 
 
@@ -134,8 +138,10 @@ class InstanceBasedCPS(_InstanceBased):
         k = found.shape[1]
         if k not in self.thetas_:
             self.thetas_[k] = self._fit_thetas(k) if k < len(self.ranks_) else np.ones(k)
-        votes = np.einsum("k,qkp->qp", self.thetas_[k], self.signs_[found])
-        return ranks_of(greedy_order(margin_matrix(votes, self.n_labels_)))
+        runs = slices(len(found), k * self.n_labels_**2)
+        votes = (self.thetas_[k] @ self.signs_[found[rows]] for rows in runs)
+        orders = [greedy_order(margin_matrix(part, self.n_labels_)) for part in votes]
+        return ranks_of(np.concatenate(orders))
 
     def _fit_thetas(self, k: int) -> Array:
         rows, found, _ = self._left_out(k)

@@ -17,32 +17,48 @@ def nearest(points: Array, centres: Array) -> Array:
 
 
 def nearest_neighbours(known: Array, queries: Array, k: int) -> tuple[Array, Array]:
-    """Row numbers and distances of each query's k nearest known points, nearest first.
-
-    Selecting from all distances is the slow part, so points are dealt into bundles: the k
-    nearest must lie in the k bundles whose own nearest point is nearest.
-    """
-    bundle = max(1, int(np.sqrt(len(known) / k)))
-    n_bundles = -(-len(known) // bundle)
-    lifted = np.zeros((known.shape[1] + 1, bundle * n_bundles), dtype=np.float32)
-    lifted[:-1, : len(known)] = -2 * known.T
-    lifted[-1] = 1e30
-    lifted[-1, : len(known)] = (known**2).sum(axis=1)
-    probes = np.column_stack([queries, np.ones(len(queries))]).astype(np.float32)
-    found = np.empty((len(queries), k), dtype=np.intp)
-    for rows in slices(len(queries), lifted.shape[1], 600_000):
-        squares = probes[rows] @ lifted
-        count = len(squares)
-        least = squares.reshape(count, bundle, n_bundles).min(axis=1)
-        bundles = np.argpartition(least, k - 1, axis=1)[:, None, :k]
-        members = (bundles + n_bundles * np.arange(bundle)[:, None]).reshape(count, -1)
-        candidates = squares.take(members + squares.shape[1] * np.arange(count)[:, None])
-        best = np.argpartition(candidates, k - 1, axis=1)[:, :k]
-        found[rows] = np.take_along_axis(members, best, axis=1)
-    found.sort(axis=1)
+    """Row numbers and distances of each query's k nearest known points, nearest first."""
+    found = np.sort(_search(known, queries, k), axis=1)
     distances = np.empty(found.shape)
-    for rows in slices(len(queries), k * known.shape[1], 100_000):
-        gaps = known[found[rows]] - queries[rows, None]
+    for rows in slices(len(queries), k * known.shape[1], 50_000):
+        gaps = known.take(found[rows], axis=0)
+        gaps -= queries[rows, None]
         distances[rows] = np.sqrt(np.einsum("qkd,qkd->qk", gaps, gaps))
     by_distance = np.argsort(distances, axis=1, kind="stable")
     return np.take_along_axis(found, by_distance, 1), np.take_along_axis(distances, by_distance, 1)
+
+
+def _search(known: Array, queries: Array, k: int) -> Array:
+    """Selecting from all distances is the slow part, so points are dealt into bundles.
+
+    The k nearest must lie in the k bundles whose own nearest point is nearest.
+    """
+    depth = max(1, int(np.sqrt(len(known) / k)))
+    n_bundles = 16 * -(-len(known) // (16 * depth))
+    # A probe times a lifted point is their squared distance; padding is far from everything.
+    lifted = np.zeros((depth * n_bundles, known.shape[1] + 2), dtype=np.float32)
+    lifted[: len(known)] = np.column_stack([-2 * known, np.ones(len(known)), (known**2).sum(1)])
+    lifted[len(known) :, -1] = 1e30
+    layers = np.ascontiguousarray(lifted.reshape(depth, n_bundles, -1).transpose(0, 2, 1))
+    probes = np.column_stack([queries, (queries**2).sum(1), np.ones(len(queries))])
+    found = np.empty((len(queries), k), dtype=np.intp)
+    for rows in slices(len(queries), len(lifted), 600_000):
+        squares = probes[rows].astype(np.float32) @ layers  # layer × query × bundle
+        bundles = _smallest(squares.min(axis=0), k)
+        cells = bundles + n_bundles * np.arange(len(bundles))[:, None]
+        candidates = squares.reshape(depth, -1).take(cells, axis=1).transpose(1, 0, 2)
+        layer, at = np.divmod(_smallest(candidates.reshape(len(bundles), -1), k), k)
+        found[rows] = np.take_along_axis(bundles, at, axis=1) + n_bundles * layer
+    return found
+
+
+def _smallest(squares: Array, k: int) -> Array:
+    """The columns of each row's k smallest, twice as fast as argpartition.
+
+    Positive floats sort as their bits do, so a column number can ride in a key's lower half.
+    """
+    keys = squares.view(np.int32).astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(keys.shape[1])
+    keys.partition(k - 1, axis=1)
+    return keys[:, :k] & 0xFFFFFFFF

@@ -10,19 +10,21 @@ from rankwright.rankings.pairs import smoothed_win_rate
 EXACT_KEMENY_ITEMS = 12
 
 
-def mean_ranks(ranks: Array) -> Array:
-    """Ranks 1..m over the m ranked items of the last axis, ties sharing their mean; NaN stays."""
-    own, others = ranks[..., :, None], ranks[..., None, :]
-    places = (others < own).sum(-1) + ((others == own).sum(-1) + 1) / 2
-    return np.where(np.isnan(ranks), np.nan, places)
+def count_below(values: Array) -> Array:
+    """How many values along the first axis are smaller than each; for few, faster than sorting."""
+    counts = np.zeros(values.shape, dtype=np.int16)
+    for row in values:
+        counts += row < values
+    return counts
 
 
 def borda_points(ranks: Array) -> Array:
     """Generalised Borda votes (Cheng, Hühn and Hüllermeier 2009), centred: unranked items get 0."""
     points = np.empty(ranks.shape)
-    for rows in slices(len(ranks), ranks.shape[1] ** 2):
-        n_ranked = np.count_nonzero(~np.isnan(ranks[rows]), axis=-1, keepdims=True)
-        points[rows] = np.nan_to_num(0.5 - mean_ranks(ranks[rows]) / (n_ranked + 1))
+    for rows in slices(len(ranks), ranks.shape[1], 100_000):
+        by_item = np.ascontiguousarray(ranks[rows].T, dtype=np.float32)
+        net_wins = count_below(-by_item) - count_below(by_item)
+        points[rows] = (net_wins / (2 * np.count_nonzero(~np.isnan(by_item), axis=0) + 2)).T
     return points
 
 

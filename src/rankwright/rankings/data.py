@@ -122,7 +122,7 @@ class Rankings:
         if unranked not in ("not-shown", "below"):
             raise RankwrightError(f"unranked is 'below' or 'not-shown', not {unranked!r}.")
         _refuse_repeats(ranking, item, items)
-        by_place = np.lexsort((rank, ranking))
+        by_place = _sorting(ranking, rank)
         ranking, rank = ranking[by_place], rank[by_place]
         offsets = np.concatenate([[0], np.cumsum(np.bincount(ranking, minlength=n_rankings))])
         starts = np.arange(len(ranking))
@@ -257,6 +257,13 @@ class Rankings:
             size = int(np.count_nonzero(2 * self.lengths[rows[:size]] >= longest))
             yield rows[:size]
             rows = rows[size:]
+
+
+def _sorting(ranking: Array, rank: Array) -> Array:
+    """By ranking, then by rank. Unlike lexsort, one complex key profits from grouped entries."""
+    keys = np.empty(len(rank), dtype=complex)
+    keys.real, keys.imag = ranking, rank
+    return keys.argsort(kind="stable")
 
 
 def _refuse_repeats(ranking: Array, item: Array, items: Sequence[Hashable]) -> None:

@@ -44,10 +44,10 @@ def maximise(
         pull = penalty * point
         return float(np.vdot(pull, point)) / 2 - value, ((pull - slopes) * scale).ravel()
 
-    options = {"gtol": tolerance, "ftol": 1e-15, "maxiter": 20_000, "maxfun": 40_000}
+    options = {"gtol": tolerance, "ftol": 1e-14, "maxiter": 20_000, "maxfun": 40_000}
     found = minimize(loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options=options)
     # A line search that stalls on rounding error has arrived all the same.
-    if not np.abs(found.jac).max() <= max(tolerance, 1e-2):
+    if not np.abs(found.jac).max() <= max(tolerance, 1e-2, 1e-6 * abs(found.fun) ** 0.5):
         raise NoMaximumError("The fit did not converge: the rankings are too near unanimous.")
     best: Array = found.x.reshape(start.shape) * scale
     return best

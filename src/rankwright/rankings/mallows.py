@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rankwright.arrays import Array
-from rankwright.rankings.consensus import borda_points
+from rankwright.arrays import Array, slices
+from rankwright.rankings.consensus import borda_points, count_below
 from rankwright.rankings.data import order_by, ranks_of
 
 MOST_EM_ROUNDS = 10
@@ -25,35 +25,51 @@ def most_probable_extension(ranks: Array, centre: Array) -> Array:
 
     This is the expectation step of Cheng, Hühn and Hüllermeier 2009. Ties follow the centre.
     """
-    n_items = ranks.shape[-1]
-    centre = np.broadcast_to(centre, ranks.shape).astype(np.int16)
-    orders = np.argsort(np.nan_to_num(ranks, nan=np.inf) + centre / (4.0 * n_items), axis=-1)
-    n_ranked = np.count_nonzero(~np.isnan(ranks), axis=-1, keepdims=True)
-    centre_in_order = np.take_along_axis(centre, orders, axis=-1)
-    cost, least, gap = np.zeros((3, *ranks.shape), dtype=np.int16)
-    for place in range(int(n_ranked.max())):
-        cost += np.sign(centre_in_order[..., place, None] - centre) * (place < n_ranked)
-        gap[cost < least] = place + 1
+    places = _item_first(ranks)
+    centres = _item_first(np.broadcast_to(centre, ranks.shape))
+    return np.moveaxis(_extended(places, centres), 0, -1).astype(int)
+
+
+def _item_first(ranks: Array) -> Array:
+    """Whole-number ranks with the item as the first axis, 0 if absent, so that loops run wide."""
+    narrow = np.int16 if ranks.shape[-1] < 180 else np.int32  # must hold the square
+    return np.ascontiguousarray(np.moveaxis(np.fmax(ranks, 0).astype(narrow), -1, 0))
+
+
+def _extended(places: Array, centre: Array) -> Array:
+    base, absent = len(places) + 1, places == 0
+    position = count_below((places + absent * places.dtype.type(base)) * base + centre) + 1
+    position = position.astype(places.dtype) * ~absent
+    cost, least, gap = np.zeros((3, *places.shape), dtype=places.dtype)
+    for place in range(1, position.max() + 1):
+        passed = ((position == place) * centre).max(axis=0)
+        cost += np.sign(passed - centre) * (passed > 0)
+        np.maximum(gap, (cost < least) * gap.dtype.type(place), out=gap)
         np.minimum(least, cost, out=least)
-    keys = np.where(np.isnan(ranks), gap + centre / (n_items + 1.0), ranks_of(orders))
-    return ranks_of(np.argsort(keys, axis=-1))
+    return count_below(position * base + absent * (gap * base + centre)) + 1
 
 
-def mallows_centres(ranks: Array, weights: Array, points: Array | None = None) -> Array:
-    """Central ranks of each group (group × member × item): weighted Borda, by EM if incomplete.
+def mallows_centres(ranks: Array, members: Array, weights: Array) -> Array:
+    """Central ranks of each group: the weighted Borda count, by EM if rankings are incomplete.
 
-    `points` are the members' `borda_points`, for a caller that has them already.
+    `members` is group × member row numbers of `ranks`, and `weights` is shaped alike.
     """
-    if points is None:
-        points = borda_points(ranks.reshape(-1, ranks.shape[-1])).reshape(ranks.shape)
-    centres = ranks_of(order_by(np.einsum("gm,gmi->gi", weights, points)))
-    active = np.flatnonzero(np.isnan(ranks).any(axis=(1, 2)))
-    for _ in range(MOST_EM_ROUNDS):
-        if not len(active):
-            break
-        completed = most_probable_extension(ranks[active], centres[active, None])
-        updated = ranks_of(order_by(-np.einsum("gm,gmi->gi", weights[active], completed)))
-        changed = (updated != centres[active]).any(axis=1)
-        centres[active] = updated
-        active = active[changed]
-    return centres
+    points, places = borda_points(ranks), _item_first(ranks)
+    n_absent, centres = np.isnan(ranks).sum(axis=1), []
+    for groups in slices(len(members), members.shape[1] * len(places), 100_000):
+        rows, weight = members[groups], weights[groups]
+        centre = ranks_of(order_by((weight[:, None] @ points.take(rows, axis=0))[:, 0]))
+        active = np.flatnonzero(n_absent[rows].any(axis=1))
+        for _ in range(MOST_EM_ROUNDS):
+            if not len(active):
+                break
+            spread = np.repeat(_item_first(centre[active]), rows.shape[1], axis=1)
+            completed = _extended(places.take(rows[active].ravel(), axis=1), spread)
+            totals = np.einsum(
+                "igm,gm->gi", completed.reshape(len(places), len(active), -1), weight[active]
+            )
+            updated = ranks_of(order_by(-totals))
+            changed = (updated != centre[active]).any(axis=1)
+            centre[active], active = updated, active[changed]
+        centres.append(centre)
+    return np.concatenate(centres)

@@ -7,14 +7,17 @@ import re
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from bs4.dammit import UnicodeDammit
 
+from rankwright.arrays import Array
 from rankwright.errors import RankwrightError, listing
 from rankwright.readers import limits
 
@@ -23,11 +26,29 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
 @dataclass(frozen=True)
 class Grid:
-    """`cells` holds text; its index is the row number that a spreadsheet shows."""
+    """A column is its rows' codes into its texts. `numbers` are a spreadsheet's row numbers."""
 
     source: str
     form: str
-    cells: pd.DataFrame
+    columns: list[tuple[Array, Array]]
+    numbers: Array
+
+
+def _coded(chunks: Iterable[pd.DataFrame]) -> list[tuple[Array, Array]]:
+    """Chunk by chunk, so that a large file is never held as one text for every cell."""
+    parts = [[_codes(cells.to_numpy()) for _, cells in chunk.items()] for chunk in chunks]
+    columns = []
+    for pieces in zip(*parts, strict=True):
+        merged, texts = _codes(np.concatenate([texts for _, texts in pieces]))
+        lookups = np.split(merged, np.cumsum([len(texts) for _, texts in pieces])[:-1])
+        codes = [lookup[own] for lookup, (own, _) in zip(lookups, pieces, strict=True)]
+        columns.append((np.concatenate(codes), texts))
+    return columns
+
+
+def _codes(cells: Array) -> tuple[Array, Array]:
+    codes, texts = pd.factorize(cells)
+    return codes.astype(np.int16 if len(texts) < 2**15 else np.int32), texts
 
 
 def is_workbook(path: Path) -> bool:
@@ -86,7 +107,7 @@ def _delimited(path: Path, encoding: str | None) -> Grid:
         width = max(map(len, _first_records(sample, separator)), default=1)
         limits.refuse_above(limits.COLUMNS, width, "columns", path)
         limits.refuse_above(limits.CELLS, width * n_lines, "cells", path)
-        cells = pd.read_csv(
+        chunks = pd.read_csv(
             content,
             sep=separator,
             header=None,
@@ -95,11 +116,13 @@ def _delimited(path: Path, encoding: str | None) -> Grid:
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
+            chunksize=max(10_000, 200_000 // width),
         )
+        columns = _coded(chunks)
     except (ValueError, csv.Error) as error:
         raise error if isinstance(error, RankwrightError) else _broken(path, str(error)) from None
-    cells.index = pd.RangeIndex(1, len(cells) + 1)
-    return Grid(str(path), f"text separated by {SEPARATORS[separator]}", cells)
+    numbers = np.arange(1, len(columns[0][0]) + 1, dtype=np.int32)
+    return Grid(str(path), f"text separated by {SEPARATORS[separator]}", columns, numbers)
 
 
 def _broken(path: Path, cause: str) -> RankwrightError:
@@ -146,8 +169,8 @@ def _sheet(source: str, sheet: Any) -> Grid:
             rows[number], width = [_cell_text(cell) for cell in row], max(width, len(row))
             limits.refuse_above(limits.COLUMNS, width, "columns", source)
             limits.refuse_above(limits.CELLS // 10, width * len(rows), "cells", source)
-    cells = pd.DataFrame(list(rows.values()), list(rows), dtype=object).fillna("")
-    return Grid(source, f"workbook, sheet '{sheet.title}'", cells)
+    columns = _coded([pd.DataFrame(list(rows.values()), dtype=object).fillna("")])
+    return Grid(source, f"workbook, sheet '{sheet.title}'", columns, np.array(list(rows)))
 
 
 def _cell_text(value: object) -> str:

@@ -5,7 +5,6 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import listing
-from rankwright.readers.cells import folded
 from rankwright.readers.entries import (
     ID_NAMES,
     Entries,
@@ -67,7 +66,9 @@ def _read(table: Table, names: list[str], options: ReadOptions) -> Entries:
     for column in (group, person, item):
         if not (filled := column.filled()).all():
             raise table.error(f"column '{column.name}' is empty.", filled.argmin())
-    keys = _case_blind(group).astype(np.int64) * len(person.values) + _case_blind(person)
+    keys = _case_blind(group)
+    if person is not group:
+        keys = keys.astype(np.int64) * len(person.values) + _case_blind(person)
     ranking = pd.factorize(keys)[0].astype(np.int32)
     del keys
     first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(ranking), prepend=-1))
@@ -82,6 +83,6 @@ def _read(table: Table, names: list[str], options: ReadOptions) -> Entries:
 
 def _case_blind(column: Column) -> Array:
     """Codes under which R01 and r01 are one key; Qualtrics' mixed-case keys stay apart."""
-    plain = [folded(key) if key.isupper() or key.istitle() else key for key in column.values]
+    plain = [key.lower() if key.isupper() or key.istitle() else key for key in column.values]
     codes: Array = pd.factorize(np.array(plain, dtype=object))[0].astype(np.int32)[column.codes]
     return codes

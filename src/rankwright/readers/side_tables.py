@@ -21,7 +21,8 @@ def read_side_table(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table, indexed by key, and notes on what was left out. Of a workbook, the first table."""
     grids = read_grids(Path(path), None, encoding)
-    table = table_of(next((grid for grid in grids if min(grid.cells.shape) > 1), grids[0]))
+    tables = (grid for grid in grids if len(grid.columns) > 1 and len(grid.numbers) > 1)
+    table = table_of(next(tables, grids[0]))
     limits.refuse_above(limits.RANKINGS, len(table), "rows", table.source)
     key, *columns = table.columns
     if not key.name and len(columns) > 1 and key.sample()[:2] in (["0", "1"], ["1", "2"]):

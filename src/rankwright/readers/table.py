@@ -107,11 +107,11 @@ class Table:
 
 
 def table_of(grid: Grid) -> Table:
-    columns = [c for _, cells in grid.cells.items() if (c := _column(cells)).filled().any()]
+    columns = [column for cells in grid.columns if any((column := _column(*cells)).values)]
     if not columns:
         raise RankwrightError(f"{grid.source} is empty.")
     rows = np.flatnonzero(np.logical_or.reduce([column.filled() for column in columns]))
-    numbers = grid.cells.index.to_numpy()[rows]
+    numbers = grid.numbers[rows]
     top = [[column.cell(row) for column in columns] for row in rows[:60]]
     first, end = _header_rows(top, numbers)
     headers = _headers(top[first:end])
@@ -125,13 +125,12 @@ def table_of(grid: Grid) -> Table:
     return _without_other_rows(table)
 
 
-def _column(cells: pd.Series[Any]) -> Column:
-    codes, distinct = pd.factorize(cells.to_numpy())
-    # Code −1, a cell past the end of a short row, lands on the last text.
-    texts = np.array([*map(cleaned, distinct), ""], dtype=object)
-    renumbered, values = pd.factorize(texts)
-    narrow = renumbered.astype(np.int16 if len(values) < 2**15 else np.int32)
-    return Column("", narrow[codes], np.asarray(values))
+def _column(codes: Array, texts: Array) -> Column:
+    tidy = np.array(list(map(cleaned, texts)), dtype=object)
+    if (tidy == texts).all():
+        return Column("", codes, texts)
+    renumbered, values = pd.factorize(tidy)
+    return Column("", renumbered.astype(codes.dtype)[codes], values)
 
 
 def _header_rows(top: list[list[str]], numbers: Array) -> tuple[int, int]:
