@@ -15,6 +15,12 @@ seeds = st.integers(0, 10**6)
 meanings = st.sampled_from(["not-shown", "below"])
 
 
+@pytest.fixture(autouse=True, params=["listed", "by subtraction"])
+def absent_items(request, monkeypatch):
+    if request.param == "by subtraction":
+        monkeypatch.setattr("rankwright.rankings.likelihood.SPELLED_OUT_WORK", 0)
+
+
 def messy(seed, unranked, n=9, n_items=5):
     """Ties, omissions and fractional weights together."""
     rng = np.random.default_rng(seed)
@@ -116,6 +122,14 @@ def test_the_prior_is_used_only_without_a_finite_maximum():
     assert unanimous.penalty > 0
     assert np.all(np.diff(unanimous.scores) < 0)
     assert np.isfinite(unanimous.covariance()).all()
+
+
+@pytest.mark.parametrize("absent_items", ["listed"], indirect=True)
+def test_unanimous_top_k_rankings_are_fitted():
+    rankings = Rankings.from_orders([range(20)], items=range(25), weights=[1e5], unranked="below")
+    fit = fit_scores(rankings)
+    assert (np.diff(fit.scores[:21]) < 0).all()
+    assert (fit.covariance().diagonal() > 0).all()
 
 
 def test_a_separating_attribute_gets_the_prior():

@@ -58,7 +58,7 @@ def terms_of(table: pd.DataFrame, *, with_reference: bool) -> list[Term]:
     for name, column in table.items():
         if is_quantity(column):
             spread = float(column.std(ddof=0)) if column.nunique() > 1 else 1.0
-            terms.append(Term(name, None, float(column.mean()), spread))
+            terms.append(Term(name, None, float(np.nan_to_num(column.mean())), spread))
         else:
             shares = column.value_counts(normalize=True).to_dict()
             levels = levels_of(column)[int(with_reference) :].tolist()

@@ -161,6 +161,7 @@ def _newton(likelihood: Likelihood, design: Any, flat: Array, penalty: float) ->
     objective = linear(likelihood, design)
     point = np.zeros(design.shape[1])
     value, gradient = objective(point)
+    least_gain = 1e-10 * max(1, 1e-4 * abs(value))
     for round_number in range(100):
         information = likelihood.information(design @ point, design)
         unchecked = not penalty and not round_number
@@ -173,13 +174,13 @@ def _newton(likelihood: Likelihood, design: Any, flat: Array, penalty: float) ->
         if (np.abs(inverse.diagonal()) > most_variance).any():
             break
         step = inverse @ (slopes := gradient - penalty * point)
-        if slopes @ step < 1e-10 * max(1, 1e-4 * abs(value)):
+        if slopes @ step < least_gain:
             covariance = _by_respondent(inverse, likelihood, design @ point, design, penalty)
             return LinearFit(point, covariance, value, penalty > 0)
         level = value - penalty * point @ point / 2
         for _ in range(40):
             value, gradient = objective(point + step)
-            if value - penalty * np.sum((point + step) ** 2) / 2 >= level - 1e-12 * abs(level):
+            if value - penalty * np.sum((point + step) ** 2) / 2 >= level - least_gain:
                 break
             step /= 2
         point = point + step

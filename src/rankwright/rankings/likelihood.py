@@ -20,6 +20,9 @@ from rankwright.rankings.data import Rankings
 
 # The lowest log-worth below the best, and the worth of padding, far below that.
 _SMALLEST = {np.float64: (-280.0, 1e-150), np.float32: (-35.0, 1e-23)}
+# Top-k sums by subtraction lose their digits when rankings are near unanimous. So while rankings ×
+# items² is below this, the absent items are listed instead.
+SPELLED_OUT_WORK = 5_000_000
 
 
 def running_sums(values: Array) -> Array:
@@ -175,6 +178,9 @@ class Likelihood:
     """The log-likelihood of all the rankings as a function of item scores (log-worths)."""
 
     def __init__(self, rankings: Rankings) -> None:
+        work = len(rankings) * float(rankings.n_items) ** 2
+        if work <= SPELLED_OUT_WORK or rankings.lengths.min() == rankings.n_items:
+            rankings = rankings.spelled_out()
         self.rankings = rankings
         self.blocks = [Block.of(rankings, rows) for rows in rankings.batches()]
 

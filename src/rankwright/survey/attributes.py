@@ -62,7 +62,7 @@ def fit_attributes(survey: Survey, consensus: dict[str, Any]) -> dict[str, Any]:
     effects = {
         "term": [term.name for term in terms],
         "estimate": (fit.coefficients / scales).tolist(),
-        "se": (np.sqrt(fit.covariance.diagonal()) / scales).tolist(),
+        "se": (np.sqrt(fit.covariance.diagonal().clip(0)) / scales).tolist(),
         "scale": scales.tolist(),
     }
     scores, free = design @ fit.coefficients, pd.DataFrame(consensus["items"])
