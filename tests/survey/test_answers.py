@@ -102,7 +102,6 @@ def test_intervals_cover_the_truth_95_times_in_100(kind):
         effect_hits.append(
             (linear.coefficients - effects) ** 2 < 1.96**2 * linear.covariance.diagonal()
         )
-    print(kind, np.mean(score_hits), np.mean(effect_hits))
     assert 0.93 <= np.mean(score_hits) <= 0.97
     assert 0.93 <= np.mean(effect_hits) <= 0.97
 
