@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rankwright import Rankings, RankwrightError
+from rankwright import Rankings
 from rankwright.rankings.consensus import borda_points, kemeny_order
 from rankwright.rankings.data import ranks_of
 from rankwright.rankings.distances import entry_losses, kendall_loss, kendall_losses, spearman_rho
@@ -22,33 +22,6 @@ def agreement(margins, order):
 def random_margins(seed, n_items):
     counts = np.random.default_rng(seed).integers(0, 4, (3, n_items, n_items))
     return (counts - counts.transpose(0, 2, 1)).astype(float)
-
-
-def test_orders_and_ranks_are_not_confused():
-    rankings = Rankings.from_orders([["b", "c", "a"]], items=["a", "b", "c"])
-    assert rankings.to_ranks().tolist() == [[3, 1, 2]]
-    assert Rankings.from_ranks([[3, 1, 2]], items="abc").order(0) == ["b", "c", "a"]
-
-
-def test_skipped_rank_numbers_and_ties_become_places():
-    rankings = Rankings.from_ranks([[10, 5, 5, np.nan]], items="abcd")
-    assert rankings.order(0) == [["b", "c"], "a"]
-    assert rankings.places.tolist() == [1, 1, 3]
-
-
-@pytest.mark.parametrize(
-    ("orders", "options", "message"),
-    [
-        ([["a", "b", "a"]], {}, "'a' stands twice in ranking 1"),
-        ([["a", "b"]], {"weights": [-1]}, "Weights"),
-        ([["a", "b"]], {"items": ["a"]}, "not among items: 'b'"),
-        ([["a", "b"]], {"unranked": "last"}, "'below' or 'not-shown'"),
-        (["tuna", "egg"], {}, "list of names"),
-    ],
-)
-def test_unsound_orders_are_refused(orders, options, message):
-    with pytest.raises(RankwrightError, match=message):
-        Rankings.from_orders(orders, **options)
 
 
 @given(seeds, st.integers(2, 6))

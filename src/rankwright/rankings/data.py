@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, slices
 from rankwright.errors import RankwrightError, listing
 
 Unranked: TypeAlias = Literal["not-shown", "below"]
@@ -121,14 +121,16 @@ class Rankings:
         """From parallel arrays of ranking numbers, item indexes and ranks, in any order."""
         if unranked not in ("not-shown", "below"):
             raise RankwrightError(f"unranked is 'below' or 'not-shown', not {unranked!r}.")
-        _refuse_repeats(ranking, item, items)
-        by_place = _sorting(ranking, rank)
-        ranking, rank = ranking[by_place], rank[by_place]
         offsets = np.concatenate([[0], np.cumsum(np.bincount(ranking, minlength=n_rankings))])
-        starts = np.arange(len(ranking))
-        starts[1:][(ranking[1:] == ranking[:-1]) & (rank[1:] == rank[:-1])] = 0
-        places = (np.maximum.accumulate(starts) - offsets[ranking] + 1).astype(np.int32)
-        listed = item[by_place].astype(np.int32)
+        grouped = np.argsort(ranking, kind="stable")
+        listed, places = np.empty((2, len(ranking)), dtype=np.int32)
+        # A run of rankings at a time, so that the working arrays stay in the cache.
+        for run in slices(n_rankings, len(ranking) // max(1, n_rankings), 100_000):
+            span = slice(offsets[run.start], offsets[run.stop])
+            entries = grouped[span]
+            _refuse_repeats(entries, ranking, item, items)
+            by_place, places[span] = _placed(ranking[entries], rank[entries])
+            listed[span] = item[entries[by_place]]
         checked = _checked_weights(weights, n_rankings)
         return cls(items, offsets, listed, places, checked, np.arange(n_rankings), unranked)
 
@@ -259,19 +261,28 @@ class Rankings:
             rows = rows[size:]
 
 
-def _sorting(ranking: Array, rank: Array) -> Array:
-    """By ranking, then by rank. Unlike lexsort, one complex key profits from grouped entries."""
+def _placed(ranking: Array, rank: Array) -> tuple[Array, Array]:
+    """For entries grouped by ranking: how to sort them best first, and their places if so."""
+    # Unlike lexsort, one complex key profits from the grouping.
     keys = np.empty(len(rank), dtype=complex)
     keys.real, keys.imag = ranking, rank
-    return keys.argsort(kind="stable")
+    by_place = keys.argsort(kind="stable")
+    return by_place, _run_starts(keys[by_place]) - _run_starts(ranking) + 1
 
 
-def _refuse_repeats(ranking: Array, item: Array, items: Sequence[Hashable]) -> None:
-    keys = ranking.astype(np.int64) * len(items) + item
+def _run_starts(values: Array) -> Array:
+    """For each value, the position at which its run of equal values began."""
+    starts = np.arange(len(values))
+    starts[1:][values[1:] == values[:-1]] = 0
+    return np.maximum.accumulate(starts)
+
+
+def _refuse_repeats(entries: Array, ranking: Array, item: Array, items: Sequence[Hashable]) -> None:
+    keys = ranking[entries].astype(np.int64) * len(items) + item[entries]
     ordered = np.sort(keys)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if len(repeated):
-        entry = int(np.flatnonzero(keys == repeated[0])[1])
+        entry = int(entries[keys == repeated[0]][1])
         message = f"'{items[item[entry]]}' stands twice in ranking {ranking[entry] + 1}."
         raise RepeatedItemError(message, entry)
 

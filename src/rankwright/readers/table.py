@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import compress, count, islice
 from os.path import commonprefix
 from typing import Any
 
@@ -53,9 +54,8 @@ class Column:
         codes = self.codes[rows]
         used = np.zeros(len(self.values), dtype=bool)
         used[codes] = True
-        return replace(
-            self, codes=(np.cumsum(used) - 1).astype(codes.dtype)[codes], values=self.values[used]
-        )
+        renumbered = (np.cumsum(used) - 1).astype(codes.dtype)
+        return replace(self, codes=renumbered[codes], values=self.values[used])
 
 
 @dataclass(frozen=True)
@@ -110,13 +110,13 @@ def table_of(grid: Grid) -> Table:
     columns = [column for cells in grid.columns if any((column := _column(*cells)).values)]
     if not columns:
         raise RankwrightError(f"{grid.source} is empty.")
-    rows = np.flatnonzero(np.logical_or.reduce([column.filled() for column in columns]))
-    numbers = grid.numbers[rows]
-    top = [[column.cell(row) for column in columns] for row in rows[:60]]
+    body = np.logical_or.reduce([column.filled() for column in columns])
+    numbers, rows = grid.numbers[body], list(islice(compress(count(), body), 60))
+    top = [[column.cell(row) for column in columns] for row in rows]
     first, end = _header_rows(top, numbers)
     headers = _headers(top[first:end])
-    body = rows[end:]
-    if not len(body):
+    body[rows[:end]] = False
+    if not body.any():
         raise RankwrightError(f"{grid.source} has no rows below its header.")
     columns = [replace(c, **header).take(body) for c, header in zip(columns, headers, strict=True)]
     notes = [f"Skipped the title above the header in row {numbers[first]}."] if first else []
