@@ -13,6 +13,9 @@ from rankwright.rankings.pairs import margin_matrix, pair_signs
 # With more labels, pairs are too many, and each label's Borda points are predicted in their place.
 MOST_LABELS_BY_PAIRS = 20
 KERNEL_WIDTHS = (None, 4.0, 1.0)
+FOCUSED_WIDTHS = (1.0, 0.25)
+# Even an idle feature gets splits, so this share of the least importance is taken off them all.
+IDLE_SHARE = 0.8
 GUIDE_DIMENSIONS = 8
 OBLIQUE_AXES = 4
 # Rows' worth of belief in equal weights, for each member.
@@ -24,10 +27,10 @@ DAMPING = 0.3
 class RankingEnsemble(LabelRanker):
     """The most accurate label ranker here, for complete, incomplete and tied rankings.
 
-    A linear ridge, two kernel ridges and a forest of `n_estimators` extra-trees, read at four
-    depths, each predict every pair's sign. Their blend is fitted to predictions for rows that
-    they did not train on, and the answer is the Kemeny ranking of the blended signs.
-    Every ranking counts once, whatever its weight.
+    A linear ridge, four kernel ridges and a forest of `n_estimators` extra-trees, read at four
+    depths, each predict every pair's sign. Two of the kernels weigh the features as the forest
+    does. The blend is fitted to predictions for rows that were left out, and the answer is the
+    Kemeny ranking of the blended signs. Every ranking counts once, whatever its weight.
     """
 
     def __init__(self, n_estimators: int = 100, random_state: int | None = None) -> None:
@@ -55,8 +58,13 @@ class RankingEnsemble(LabelRanker):
         slopes = self.ridges_[0].slopes
         self.oblique_ = slopes @ _main_directions(features @ slopes, OBLIQUE_AXES)
         averaged = departures if known.all() else np.column_stack([departures, known])
-        self.forest_ = Forest(self._extended(features), guide, averaged, self.n_estimators, rng)
-        self.blend_ = _blend(smooth + self._forest_views(self.forest_.left_out), departures, known)
+        extended = self._extended(features)
+        self.forest_ = Forest(extended, guide, averaged, self.n_estimators, rng)
+        self.focus_ = _focus(extended, self.forest_.importances())
+        self.focused_ = [Ridge(extended * self.focus_, targets, rng, w) for w in FOCUSED_WIDTHS]
+        members = smooth + self._forest_views(self.forest_.left_out)
+        members += self._views([ridge.left_out for ridge in self.focused_])
+        self.blend_ = _blend(members, departures, known)
 
     def _steady_means(self, values: Array, known: Array) -> Array:
         """Each target's mean, shrunk as in James-Stein towards what the other pairs imply."""
@@ -98,7 +106,9 @@ class RankingEnsemble(LabelRanker):
 
     def _orders(self, features: Array) -> Array:
         members = self._views([ridge.predict(features) for ridge in self.ridges_])
-        members += self._forest_views(self.forest_.predict(self._extended(features)))
+        extended = self._extended(features)
+        members += self._forest_views(self.forest_.predict(extended))
+        members += self._views([ridge.predict(extended * self.focus_) for ridge in self.focused_])
         expected = self.means_ + np.tensordot(self.blend_, members, 1)
         if not self.by_pairs_:
             return order_by(expected)
@@ -113,6 +123,13 @@ def _blend(predictions: list[Array], targets: Array, known: Array) -> Array:
     root = np.linalg.cholesky(products[:-1, :-1] + prior * np.eye(count))
     weights: Array = nnls(root.T, np.linalg.solve(root, products[:-1, -1] + prior / count))[0]
     return weights
+
+
+def _focus(features: Array, importances: Array) -> Array:
+    """Scales under which each feature's variance follows its importance, and averages one."""
+    useful = importances - IDLE_SHARE * importances.min() + 1e-9
+    spread = features.std(axis=0)
+    return np.asarray(np.sqrt(useful / useful.mean()) / np.where(spread > 1e-6, spread, np.inf))
 
 
 def _main_directions(values: Array, count: int) -> Array:

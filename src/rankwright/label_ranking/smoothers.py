@@ -86,6 +86,10 @@ class Forest:
         total = sum(tree.means(points, self.targets) for tree in self.trees)
         return list(np.asarray(total) / len(self.trees))
 
+    def importances(self) -> Array:
+        shares = [tree.tree.compute_feature_importances() for tree in self.trees]
+        return np.asarray(np.mean(shares, axis=0))
+
 
 class _Tree:
     """Leaves are numbered depth first, so a node's rows are a run of the rows sorted by leaf."""
