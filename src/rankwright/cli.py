@@ -20,6 +20,8 @@ _PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = _PACKAGE.parent.parent if _PACKAGE.parent.name == "src" else _PACKAGE / "_workflow"
 _PATHS = ("file", "items", "respondents")
 _RUN_OPTIONS = ("command", "out", "cores", "seed", "profile", "passed_on")
+# The default profile's settings as flags, because Snakemake announces a profile even when quiet.
+_QUIET_RUN = "--quiet all --workflow-profile none --scheduler greedy --rerun-incomplete"
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -118,7 +120,7 @@ def _analyze(args: argparse.Namespace) -> None:
     refuse_to_overwrite(args.out, list(inputs.values()))
     with locked(args.out) as work:
         config = {"surveys": {"survey": survey | inputs}}
-        more = ["--quiet", "all", *args.passed_on, "--", "surveys"]
+        more = [*_QUIET_RUN.split(), *args.passed_on, "--", "surveys"]
         _run_workflow(args, work, work, config, more)
         publish(work / "results/surveys/survey", args.out, list(inputs.values()))
     print(f"The report is {args.out / 'report.html'}")

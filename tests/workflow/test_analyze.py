@@ -30,6 +30,9 @@ class Installed:
         with zipfile.ZipFile(next(project.folder.glob("dist/*.whl"))) as wheel:
             wheel.extractall(self.package)
         self.shipped = self.files()
+        environment = project.folder / "my environment"
+        environment.symlink_to(sys.prefix)
+        self.python = environment / Path(sys.executable).relative_to(sys.prefix)
         self.folder.mkdir()
         shutil.copy(fixtures / "exports/qualtrics.csv", self.folder / "my survey.csv")
         shutil.copy(project.folder / "small.yaml", self.folder)
@@ -39,7 +42,7 @@ class Installed:
 
     def start(self, *words):
         return subprocess.Popen(
-            [sys.executable, "-m", "rankwright", *words],
+            [self.python, "-m", "rankwright", *words],
             cwd=self.folder,
             env=os.environ | {"PYTHONPATH": str(self.package), "PATH": os.defpath},
             stdout=subprocess.PIPE,
