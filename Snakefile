@@ -25,6 +25,11 @@ onstart:
     workflow.scheduler.job_rate_limiter = None
 
 
+onsuccess:
+    if targets() <= {"all", "ordering", "label_ranking", "benchmark", "full"}:
+        logger.info("The report is results/report.html")
+
+
 rule all:
     """Everything that needs no download."""
     default_target: True
