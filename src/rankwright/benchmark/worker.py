@@ -38,7 +38,7 @@ def sklr_ranks(features: Any, ranks: Any, asked: Any, model: str, k: int = 0) ->
     ranker = (
         DecisionTreeLabelRanker(random_state=0)
         if model == "tree"
-        else KNeighborsLabelRanker(k, model=model, weights="dudani")
+        else KNeighborsLabelRanker(min(k, len(ranks)), model=model, weights="dudani")
     )
     return ranker.fit(features, ranks).predict(asked)
 
