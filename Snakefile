@@ -1,5 +1,8 @@
 # rankwright: two papers on learning from rankings, replicated, and your own surveys analysed.
 
+import shutil
+import sys
+
 from snakemake.utils import min_version
 
 min_version("9.27")
@@ -23,6 +26,9 @@ onstart:
     # With a rate limit, Snakemake 9.27 starts one more once-a-second timer for every finished job,
     # and after some hundred jobs they occupy a whole core. No run here submits fast enough to need it.
     workflow.scheduler.job_rate_limiter = None
+    # Without Slurm, its executor would wait for ever.
+    if workflow.executor_plugin.name == "slurm" and not shutil.which("sbatch"):
+        sys.exit("rankwright: The profile needs Slurm, but sbatch is not on the PATH.")
 
 
 onsuccess:

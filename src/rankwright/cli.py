@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -12,7 +13,13 @@ from typing import Any
 from rankwright import __version__
 from rankwright.errors import RankwrightError
 from rankwright.readers.options import CHOICES
-from rankwright.steps.folder import locked, publish, refuse_foreign_results, refuse_to_overwrite
+from rankwright.steps.folder import (
+    locked,
+    publish,
+    refuse_foreign_results,
+    refuse_full_disk,
+    refuse_to_overwrite,
+)
 from rankwright.steps.job import explain
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -153,6 +160,7 @@ def _run_workflow(
 ) -> None:
     """In this process, so that killing the command leaves no Snakemake behind."""
     from snakemake.cli import main as snakemake
+    from snakemake.logging import logger
 
     from rankwright.files import write_text
 
@@ -162,6 +170,15 @@ def _run_workflow(
     if args.cores or not args.profile:  # a profile may set its own
         command += ["--cores", args.cores or "all"]
     command += ["--configfile", str((work / "config.json").absolute()), *_profile(args.profile)]
+    errors: list[str] = []
+
+    def keep_errors(record: logging.LogRecord) -> bool:
+        """A quiet Snakemake hides even its own errors. A failed step has told of its own."""
+        if record.levelno >= logging.ERROR and "--quiet" in more:
+            errors.append(record.getMessage())
+        return True
+
+    logger.addFilter(keep_errors)
     try:
         with chdir(folder):
             snakemake([*command, *more])
@@ -169,6 +186,9 @@ def _run_workflow(
         if isinstance(stop.code, str):
             raise
         if stop.code:
+            refuse_full_disk(folder)
+            if errors and not errors[0].startswith("RuleException"):
+                print(errors[0], file=sys.stderr)
             raise RankwrightError(
                 f"The run did not finish; its logs are in {folder / 'logs'}. "
                 "Repeating the command carries on."

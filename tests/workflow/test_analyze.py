@@ -40,19 +40,19 @@ class Installed:
     def files(self):
         return {path for path in self.package.rglob("*") if "__pycache__" not in path.parts}
 
-    def start(self, *words):
+    def start(self, *words, path=os.defpath):
         return subprocess.Popen(
             [self.python, "-m", "rankwright", *words],
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": str(self.package), "PATH": os.defpath},
+            env=os.environ | {"PYTHONPATH": str(self.package), "PATH": path},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
         )
 
-    def run(self, *words, code=0):
-        with self.start(*words) as process:
+    def run(self, *words, code=0, **options):
+        with self.start(*words, **options) as process:
             printed = process.communicate(timeout=600)[0]
         assert process.returncode == code, printed
         return printed
@@ -110,6 +110,17 @@ def test_a_failed_step_leaves_the_last_report_whole(installed):
     assert "Out of memory" in printed
     assert len(printed.splitlines()) < 15
     assert installed.results() == before
+
+
+def test_snakemakes_own_errors_are_shown(installed):
+    assert "No rule to produce nosuch" in installed.run(*ANALYZE, "--", "-R", "nosuch", code=1)
+
+
+def test_the_slurm_profile_without_slurm_says_so(installed, tmp_path):
+    for program in ("bash", "which"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    words = [*ANALYZE, "--out", "no cluster", "--profile", "slurm"]
+    assert "sbatch is not on the PATH" in installed.run(*words, code=1, path=str(tmp_path))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A user's output folder: one run at a time, and nothing of theirs overwritten."""
 
+import errno
 import fcntl
 import hashlib
 import os
@@ -77,3 +78,9 @@ def refuse_foreign_results(folder: Path) -> None:
     """Snakemake replaces its outputs without asking, so they must be an earlier run's."""
     if any((folder / "results").glob("*")) and not (folder / ".snakemake").is_dir():
         raise RankwrightError(f"{folder / 'results'} holds files of yours. Choose another --out.")
+
+
+def refuse_full_disk(folder: Path) -> None:
+    """For a failure of Snakemake's own, which may be unable to log its cause."""
+    if shutil.disk_usage(folder).free < 2**20:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
