@@ -159,3 +159,9 @@ def test_an_option_chooses_the_sheet(tmp_path):
     with pytest.raises(RankwrightError, match="--sheet"):
         read_rankings(path)
     assert read_rankings(path, sheet="autumn").order(0) == ["b", "a"]
+
+
+def test_qualtrics_codes_may_have_spaces_for_underscores(fixtures, write):
+    path = fixtures / "exports/qualtrics.csv"
+    retyped = write(path.read_text(encoding="utf-8").replace("Q2_", "Q2 "))
+    assert read_rankings(retyped).order(0) == read_rankings(path).order(0)

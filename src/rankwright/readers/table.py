@@ -176,7 +176,7 @@ def _has_import_ids(rows: list[list[str]]) -> bool:
 def _is_qualtrics(rows: list[list[str]]) -> bool:
     pairs = zip(*rows[:2], strict=True) if len(rows) > 1 else ()
     items = [
-        code for code, text in pairs if re.fullmatch(r"(?i)q[\w.]+_\d+", code) and " - " in text
+        code for code, text in pairs if re.fullmatch(r"(?i)q[\w.]+[_ ]\d+", code) and " - " in text
     ]
     return _has_import_ids(rows) or len(items) > 1
 
@@ -218,7 +218,7 @@ def _qualtrics_headers(codes: list[str], texts: list[str]) -> list[dict[str, Any
     headers = [{"name": code, "label": text} for code, text in zip(codes, texts, strict=True)]
     groups: dict[str, list[int]] = {}
     for at, code in enumerate(codes):
-        if (match := re.fullmatch(r"(.+)_\d+", code)) and not match[1].upper().endswith("_DO"):
+        if (match := re.fullmatch(r"(.+)[_ ]\d+", code)) and not match[1].upper().endswith("_DO"):
             groups.setdefault(match[1], []).append(at)
     for code, members in groups.items():
         plain = [texts[at].translate(PLAIN_MARKS) for at in members]
