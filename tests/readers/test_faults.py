@@ -138,3 +138,18 @@ def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, make):
     assert done.returncode == 1
     assert "past the limit of" in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("second", "keyed_by_numbers"),
+    [(lambda n: f"R{n}", False), (lambda n: n % 2, True), (lambda n: n + 0.5, True)],
+)
+@pytest.mark.parametrize("n_rows", [4, 1200])
+def test_row_numbers_are_the_key_only_if_the_next_column_is_none(
+    write, second, keyed_by_numbers, n_rows
+):
+    path = write(",x,age\n" + "".join(f"{n},{second(n)},{20 + n % 7}\n" for n in range(n_rows)))
+    table, _ = read_side_table(path)
+    assert (table.index[1], list(table)) == (
+        ("1", ["x", "age"]) if keyed_by_numbers else ("R1", ["age"])
+    )

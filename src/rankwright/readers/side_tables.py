@@ -1,5 +1,6 @@
 """Tables of item attributes and respondent covariates. The first column is the key."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,8 +26,8 @@ def read_side_table(
     table = table_of(next(tables, grids[0]))
     limits.refuse_above(limits.RANKINGS, len(table), "rows", table.source)
     key, *columns = table.columns
-    if not key.name and len(columns) > 1 and key.sample()[:2] in (["0", "1"], ["1", "2"]):
-        key, *columns = columns  # the row numbers that R and pandas write
+    if len(columns) > 1 and _is_row_numbers(key) and _may_be_key(columns[0]):
+        key, *columns = columns
     if not (filled := key.filled()).all():
         raise table.error(
             f"the first column, '{key.name}', is the key, but it is empty.", filled.argmin()
@@ -37,6 +38,18 @@ def read_side_table(
         raise table.error(f"the key '{keys[row]}' stands in an earlier row too.", row)
     frame, notes = frame_of(table, columns, categorical)
     return frame.set_axis(keys), notes
+
+
+def _is_row_numbers(column: Column) -> bool:
+    """As R and pandas write them, before the key or as the key."""
+    start = [column.cell(row) for row in range(min(2, len(column.codes)))]
+    return not column.name and start in (["0", "1"], ["1", "2"])
+
+
+def _may_be_key(column: Column) -> bool:
+    """Not if it holds decimals or mostly repeats; a few repeats are a key's faults."""
+    decimals = any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in column.sample())
+    return not decimals and len(column.values) > 0.9 * len(column.codes)
 
 
 def frame_of(
