@@ -157,6 +157,11 @@ class Rankings:
         return np.diff(self.offsets)
 
     @property
+    def compared(self) -> Array:
+        """How many items each ranking puts in some order, counting those below a top-k."""
+        return np.full(len(self), self.n_items) if self.unranked == "below" else self.lengths
+
+    @property
     def owners(self) -> Array:
         """The ranking that each entry belongs to."""
         return np.repeat(np.arange(len(self)), self.lengths)

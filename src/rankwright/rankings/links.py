@@ -35,8 +35,7 @@ class ProbitLikelihood:
     """
 
     def __init__(self, rankings: Rankings) -> None:
-        compared = rankings.n_items if rankings.unranked == "below" else rankings.lengths
-        weights = rankings.weights * 2 / np.maximum(compared, 2)
+        weights = rankings.weights * 2 / np.maximum(rankings.compared, 2)
         counts = pair_counts(replace(rankings, weights=weights))
         self.above, self.below = np.nonzero(counts)
         self.counts = counts[self.above, self.below]

@@ -52,7 +52,7 @@ def compare_methods(
     survey: Survey, methods: dict[str, Any], rng: np.random.Generator
 ) -> dict[str, Any]:
     """The share of each respondent's pairs predicted wrongly, with paired tests by respondent."""
-    pairs_each = np.sum(survey.compared.astype(float) ** 2) / len(survey.people)
+    pairs_each = np.sum(survey.rankings.compared.astype(float) ** 2) / len(survey.people)
     sample = survey.individuals(int(np.clip(MOST_PAIRS / pairs_each, 30, MOST_RESPONDENTS)), rng)
     if len(sample.people) < FEWEST_TO_VALIDATE:
         return {"methods": {name: [] for name in COLUMNS}}

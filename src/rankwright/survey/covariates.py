@@ -84,7 +84,9 @@ class CovariateModel:
 
     def _ridge_path(self, survey: Survey, penalties: tuple[float, ...]) -> list[Array]:
         likelihood, design = self.design(survey)
-        curvature = np.full(design.shape[1], float(survey.rankings.weights @ survey.compared))
+        curvature = np.full(
+            design.shape[1], float(survey.rankings.weights @ survey.rankings.compared)
+        )
         n_by_item = self.n_items * (1 + len(self.terms))
         curvature[:n_by_item] = np.tile(appearances(survey.rankings), 1 + len(self.terms))
         is_effect = np.zeros(len(curvature), dtype=bool)
@@ -99,7 +101,7 @@ class CovariateModel:
 def fit_covariates(survey: Survey, groups: Array, rng: np.random.Generator) -> dict[str, Any]:
     """By maximum likelihood, each effect centred over the items. `model` is None without any."""
     model = CovariateModel(survey)
-    work = np.sum(survey.compared.astype(float) ** 2) * (1 + len(model.terms))
+    work = np.sum(survey.rankings.compared.astype(float) ** 2) * (1 + len(model.terms))
     if (model.terms or model.varying) and work > MOST_WORK:
         size = max(FEWEST_TO_VALIDATE, int(len(survey.people) * MOST_WORK / work))
         survey = survey.sample(size, rng)

@@ -34,13 +34,6 @@ class Survey:
     def people(self) -> Array:
         return np.unique(self.rankings.respondents)
 
-    @property
-    def compared(self) -> Array:
-        """How many items each ranking puts in some order, counting those below a top-k."""
-        if self.rankings.unranked == "below":
-            return np.full(len(self.rankings), self.rankings.n_items)
-        return self.rankings.lengths
-
     def take(self, rows: Array) -> Survey:
         varying = self.varying
         if not varying.empty:
