@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize
+from scipy.optimize import approx_fprime, minimize
 from sklearn.linear_model import Ridge as PlainRidge
 
 from rankwright import RankingEnsemble, Rankings
-from rankwright.label_ranking import ridge, trees, utilities
+from rankwright.label_ranking import adapted_neighbours, ridge, trees, utilities
+from rankwright.label_ranking.adapted_neighbours import AdaptedNeighbours, LeftOutError
 from rankwright.label_ranking.blend import Rows, Targets
 from rankwright.label_ranking.forest import NODE_SIZES, Forest
 from rankwright.rankings.pairs import pair_signs
@@ -89,6 +90,61 @@ def test_the_forest_finds_the_feature_that_matters():
     targets = np.sign(points[:, [3]])
     forest = Forest(points, targets, targets, Rows(np.ones(500), np.arange(500)), 10, rng)
     assert forest.importances()[3] > 0.9
+
+
+def test_the_gradient_of_the_neighbours_error_equals_finite_differences():
+    rng = np.random.default_rng(0)
+    points, guide = rng.normal(size=(2, 40, 3))
+    asked = np.arange(25)
+    neighbours = rng.integers(25, 40, size=(25, 8))
+    error = LeftOutError(points, guide, rng.uniform(0.2, 3, 40), asked, neighbours)
+    at = rng.normal(size=3)
+    assert error(at)[1] == pytest.approx(approx_fprime(at, lambda t: error(t)[0]), abs=1e-4)
+
+
+def neighbours_of(points, targets, weights):
+    rows = Rows(weights, np.arange(len(points)))
+    scales = np.ones(points.shape[1])
+    return AdaptedNeighbours(points, scales, targets, targets, rows, np.random.default_rng(0))
+
+
+def test_the_neighbours_means_equal_those_of_a_full_search(monkeypatch):
+    monkeypatch.setattr(adapted_neighbours, "SLACK", 0.0)
+    rng = np.random.default_rng(0)
+    points, targets = rng.normal(size=(2, 80, 3))
+    weights = rng.uniform(0.2, 3, 80)
+    fit = neighbours_of(points, targets, weights)
+
+    def mean_near(point, among):
+        squares = (((points[among] - point) * fit.scales) ** 2).sum(axis=1)
+        nearest = np.argsort(squares)[: adapted_neighbours.N_NEIGHBOURS]
+        relative = squares[nearest] / squares[nearest].mean()
+        votes = weights[among][nearest] / (adapted_neighbours.SOFTENING + relative) ** 2
+        return np.average(targets[among][nearest], axis=0, weights=votes)
+
+    new = rng.normal(size=(10, 3))
+    everyone = np.ones(80, dtype=bool)
+    by_all = [mean_near(point, everyone) for point in new]
+    by_others = [mean_near(points[row], np.arange(80) != row) for row in range(80)]
+    assert fit.predict(new) == pytest.approx(np.array(by_all), abs=1e-5)
+    assert fit.left_out == pytest.approx(np.array(by_others), abs=1e-5)
+
+
+@pytest.mark.parametrize("n_rows", [1, 2, 20, 50])
+def test_a_row_among_equal_rows_is_not_its_own_neighbour(n_rows):
+    left_out = neighbours_of(np.zeros((n_rows, 2)), np.eye(n_rows), np.ones(n_rows)).left_out
+    assert not left_out.diagonal().any()
+    assert left_out.sum(axis=1) == pytest.approx(1 if n_rows > 1 else 0)
+
+
+def test_the_neighbours_stretch_the_features_that_hold_a_fine_pattern():
+    points, new = np.random.default_rng(0).random((2, 2000, 5))
+
+    def squares_of_a_board(points):
+        return np.sign(np.sin(6 * np.pi * points[:, [1]]) * np.sin(6 * np.pi * points[:, [3]]))
+
+    fit = neighbours_of(points, squares_of_a_board(points), np.ones(2000))
+    assert np.mean(np.sign(fit.predict(new)) == squares_of_a_board(new)) > 0.85
 
 
 @pytest.mark.parametrize("kind", ["frequency", "sampling"])

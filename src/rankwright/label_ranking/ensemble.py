@@ -22,12 +22,12 @@ MOST_LABELS_EXACTLY = 7
 class RankingEnsemble(LabelRanker):
     """The most accurate label ranker here, for complete, incomplete, tied and weighted rankings.
 
-    Ridge regressions, logistic utilities and a forest of extra-trees each predict every pair's
-    sign. Their blend is fitted to predictions for rows that were left out, and the answer is the
-    Kemeny ranking of the blended signs.
+    Ridge regressions, logistic utilities, two forests of extra-trees and nearest neighbours each
+    predict every pair's sign. Their blend is fitted to predictions for rows that were left out,
+    and the answer is the Kemeny ranking of the blended signs.
 
     Args:
-        n_estimators: The number of trees.
+        n_estimators: The number of trees in each forest.
         random_state: Seeds the trees and the kernels' landmarks.
         ties: Also learn each pair's chance of a tie, and predict ties where they raise the
             expected τₓ. Tied labels share the best of their places. For at most 30 labels.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rankwright.arrays import Array, at_most, slices
+from rankwright.label_ranking.adapted_neighbours import AdaptedNeighbours
 from rankwright.label_ranking.blend import Rows, Targets, blend_weights
 from rankwright.label_ranking.forest import Forest
 from rankwright.label_ranking.ridge import Ridge
@@ -17,18 +18,18 @@ FOCUSED_WIDTHS = (1.0, 0.25)
 IDLE_SHARE = 0.8
 GUIDE_DIMENSIONS = 8
 OBLIQUE_AXES = 4
-# Damps a forest's mean where few of the neighbouring rows know the target.
+# Damps a local mean where few of the neighbouring rows know the target.
 DAMPING = 0.3
 
 
 class Stack:
-    """A linear ridge, three kernel ridges and a forest read at four depths.
+    """A linear ridge, three kernel ridges, two forests read at four depths, and neighbours.
 
     Args:
         features: Row × feature, standardised.
         targets: What to predict.
         weights: Each row's, with a mean of one.
-        n_trees: The size of the forest.
+        n_trees: The size of each forest.
         rng: Draws the trees, the kernels' landmarks and the rows that are checked.
         n_labels: Given if the targets are the `pair_signs` of so many labels. Logistic utilities
             then join the members, and each other member also counts pooled over the pairs.
@@ -72,7 +73,13 @@ class Stack:
         focused = extended * self.focus
         self.focused = [Ridge(focused, inflated, rows, rng, width) for width in FOCUSED_WIDTHS]
 
-        local = self._local_views(self.forest.left_out, [ridge.left_out for ridge in self.focused])
+        # Oblique cuts blur what changes sharply along one feature, so this forest makes none.
+        self.upright_forest = Forest(features, guide, averaged, rows, n_trees, rng)
+        scales = _focus(features, self.upright_forest.importances())
+        self.neighbours = AdaptedNeighbours(features, scales, guide, averaged, rows, rng)
+
+        averages = [*self.forest.left_out, *self.upright_forest.left_out, self.neighbours.left_out]
+        local = self._local_views(averages, [ridge.left_out for ridge in self.focused])
         self.blend = blend_weights(smooth + local, departures, rows)
 
     def predict(self, features: Array) -> Array:
@@ -83,8 +90,12 @@ class Stack:
     def _expected(self, features: Array) -> Array:
         extended = self._extended(features)
         by_kernels = [ridge.predict(extended * self.focus) for ridge in self.focused]
-        local = self._local_views(self.forest.predict(extended), by_kernels)
-        members = self._smooth_predictions(features) + local
+        averages = [
+            *self.forest.predict(extended),
+            *self.upright_forest.predict(features),
+            self.neighbours.predict(features),
+        ]
+        members = self._smooth_predictions(features) + self._local_views(averages, by_kernels)
         return np.asarray(self.means + np.tensordot(self.blend, members, 1))
 
     def _steady_means(self, targets: Targets, weights: Array) -> Array:
@@ -118,8 +129,8 @@ class Stack:
     def _smooth_views(self, by_ridges: list[Array], by_utilities: list[Array]) -> list[Array]:
         return self._views(by_ridges) + [signs - self.means for signs in by_utilities]
 
-    def _local_views(self, by_forest: list[Array], by_kernels: list[Array]) -> list[Array]:
-        return self._views([self._where_known(average) for average in by_forest] + by_kernels)
+    def _local_views(self, averages: list[Array], by_kernels: list[Array]) -> list[Array]:
+        return self._views([self._where_known(average) for average in averages] + by_kernels)
 
     def _views(self, members: list[Array]) -> list[Array]:
         """Each member as it is, and pooled: less exact, but steadier when few pairs are known."""
@@ -128,7 +139,7 @@ class Stack:
         return members + [_pooled(member, self.contrasts) for member in members]
 
     def _where_known(self, average: Array) -> Array:
-        """A forest's mean over the neighbouring rows that know a target, not over all of them."""
+        """The mean over the neighbouring rows that know a target, not over all of them."""
         if self.complete:
             return average
         over_all, share_known = np.split(average, 2, axis=1)
