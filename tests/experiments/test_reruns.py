@@ -1,10 +1,12 @@
 """Which edits of a user's code make a method out of date."""
 
+import os
 import shutil
 
 import pytest
 
 from rankwright.experiments.design import Contender
+from rankwright.steps import experiment_jobs, fingerprint
 from rankwright.steps.experiment_jobs import method_content
 
 FILES = {
@@ -35,3 +37,37 @@ def test_an_edit_reruns_only_the_classes_that_reach_it(tmp_path, place, file, ol
     assert [
         name for name in ("First", "Second") if code(before, name) != code(after, name)
     ] == rerun
+
+
+def test_an_installed_class_is_out_of_date_once_any_file_of_its_package_is_written(
+    tmp_path, monkeypatch
+):
+    site = tmp_path / "site"
+    (site / "bought").mkdir(parents=True)
+    for name in ("bought/__init__.py", "bought/inner.py", "beside.py"):
+        (site / name).write_text("")
+    monkeypatch.syspath_prepend(site)
+    contender = Contender("theirs", "bought:Ranker", folder=str(tmp_path))
+
+    def content_after_writing(name):
+        later = (site / name).stat().st_mtime + 60
+        os.utime(site / name, (later, later))
+        return method_content(contender)
+
+    before = method_content(contender)
+    assert content_after_writing("beside.py") == before
+    assert content_after_writing("bought/inner.py") != before
+
+
+def test_an_installed_librarys_imports_are_not_followed_into_other_packages(tmp_path, monkeypatch):
+    def code_with(place, own, beside):
+        library = tmp_path / place / "rankwright"
+        library.mkdir(parents=True)
+        (library / "ranker.py").write_text(f"import beside\n\nRanker = beside.Ranker({own})\n")
+        (library.parent / "beside.py").write_text(f"Ranker = {beside}\n")
+        for module in (experiment_jobs, fingerprint):
+            monkeypatch.setattr(module, "LIBRARY", library)
+        return method_content(Contender("ours", "rankwright.ranker:Ranker"))
+
+    assert code_with("a", own=1, beside=1) == code_with("b", own=1, beside=2)
+    assert code_with("c", own=1, beside=1) != code_with("d", own=2, beside=1)

@@ -76,6 +76,15 @@ def test_gaps_are_filled_from_the_training_rows_and_only_they_lose_labels():
     assert all(0.2 < np.isnan(ranks).mean() < 0.4 for _, ranks, _ in calls[6:])
 
 
+def test_a_method_is_handed_ranks_that_skip_no_number():
+    calls = []
+    problem = labelled()
+    problem.ranks[:] = [1, 1, 3, 4]
+    results_of(spy(calls), problem)
+    rows = np.concatenate([ranks for _, ranks, _ in calls])
+    assert {tuple(np.unique(row[~np.isnan(row)])) for row in rows} == {(1,), (1, 2), (1, 2, 3)}
+
+
 def test_scores_follow_from_the_saved_predictions_on_folds_that_methods_share():
     class Guess:
         def __init__(self, random_state):

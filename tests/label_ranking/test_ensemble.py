@@ -150,10 +150,13 @@ def test_the_neighbours_stretch_the_features_that_hold_a_fine_pattern():
 @pytest.mark.parametrize("kind", ["frequency", "sampling"])
 def test_a_weighty_minority_outvotes_the_majority(kind):
     rng = np.random.default_rng(0)
-    features = rng.normal(size=(300, 2))
-    minority = np.arange(300) % 4 == 0
-    usual = np.where(features[:, :1] > 0, [1, 2, 3], [3, 2, 1])
-    ranks = np.where(minority[:, None], 4 - usual, usual)
+    features, new = rng.normal(size=(2, 1000, 2))
+    minority = np.arange(1000) % 4 == 0
+
+    def usual(points):
+        return np.where(points[:, :1] > 0, [1, 2, 3], [3, 2, 1])
+
+    ranks = np.where(minority[:, None], 4 - usual(features), usual(features))
     weighted = Rankings.from_ranks(ranks, weights=np.where(minority, 20, 1), weight_kind=kind)
-    assert RankingEnsemble(20, 0).fit(features, ranks).score(features, usual) > 0.8
-    assert RankingEnsemble(20, 0).fit(features, weighted).score(features, usual) < -0.8
+    assert RankingEnsemble(20, 0).fit(features, ranks).score(new, usual(new)) > 0.8
+    assert RankingEnsemble(20, 0).fit(features, weighted).score(new, usual(new)) < -0.8
