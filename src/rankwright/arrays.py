@@ -29,6 +29,15 @@ def count_below(values: Array) -> Array:
     return counts
 
 
+def turns_of(owners: Array, queue: Array) -> Array:
+    """How many things of the same owner come before each, when all line up in the order `queue`."""
+    by_owner = queue[np.argsort(owners[queue], kind="stable")]
+    counts = np.bincount(owners)
+    turns = np.empty(len(owners), dtype=int)
+    turns[by_owner] = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return turns
+
+
 def at_most(n_rows: int, limit: int, rng: np.random.Generator) -> Array:
     """All row numbers, or a random `limit` of them, in ascending order."""
     if n_rows <= limit:

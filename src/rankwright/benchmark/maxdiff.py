@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array, stream
+from rankwright.arrays import Array, stream, turns_of
 from rankwright.benchmark.individuals import own_scores
 from rankwright.benchmark.peers import one_thread
 from rankwright.benchmark.timing import Line, Timed, line, timed
@@ -65,10 +65,8 @@ def made_up_maxdiff(seed: int) -> Survey:
 
 def hold_out_tasks(survey: Survey, rng: np.random.Generator) -> Split:
     person = Respondents.of(survey.rankings).of_ranking
-    shuffled = rng.permutation(len(person))
-    turn = pd.Series(shuffled).groupby(person[shuffled]).cumcount().to_numpy()
-    is_held = turn < N_HELD_OUT
-    return Split(survey.take(np.sort(shuffled[~is_held])), survey.take(np.sort(shuffled[is_held])))
+    is_held = turns_of(person, queue=rng.permutation(len(person))) < N_HELD_OUT
+    return Split(survey.take(np.flatnonzero(~is_held)), survey.take(np.flatnonzero(is_held)))
 
 
 def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[Line]:

@@ -72,10 +72,11 @@ class Units:
         return scipy.sparse.csr_array((self.per_copy(weights), cells))
 
 
-def effective_size(weights: Array) -> float:
-    """Kish's (1965) effective sample size under sampling weights: (Σw)² / Σw²."""
+def effective_size(weights: Array, copies: Array | float = 1.0) -> float:
+    """Kish's (1965) effective sample size, (Σw)² / Σw², with each weight counted `copies` times."""
     relative = weights / weights.max()
-    return float(relative.sum() ** 2 / (relative @ relative))
+    of_all_copies = relative * copies
+    return float(of_all_copies.sum() ** 2 / (of_all_copies @ relative))
 
 
 def on_effective_scale(rankings: Rankings) -> Rankings:

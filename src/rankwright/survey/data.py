@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array, at_most
+from rankwright.arrays import Array, at_most, turns_of
 from rankwright.fitting.design import Term, design_of
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.folds import assign_folds
@@ -88,11 +88,9 @@ class Survey:
         if n_rankings <= most:
             return self
         person = Respondents.of(self.rankings).of_ranking
-        shuffled = np.lexsort((rng.random(n_rankings), person))
-        given = np.bincount(person)
-        turn = np.arange(n_rankings) - np.repeat(np.cumsum(given) - given, given)
-        kept = turn < np.repeat(np.maximum(given * most // n_rankings, 1), given)
-        return self.take(np.sort(shuffled[kept]))
+        allowed = np.maximum(np.bincount(person) * most // n_rankings, 1)
+        turns = turns_of(person, queue=rng.random(n_rankings).argsort())
+        return self.take(np.flatnonzero(turns < allowed[person]))
 
     def individuals(self, most: int, rng: np.random.Generator) -> Survey:
         """As `sample`, but a row with a whole-number count becomes that many respondents.

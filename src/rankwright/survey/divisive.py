@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.people import Units
+from rankwright.rankings.people import Units, effective_size
 from rankwright.survey.positions import positions_of
 
 LEVEL = 0.05
@@ -47,4 +47,4 @@ def divisive_items(rankings: Rankings) -> list[Divisive]:
 def _effective_people(rankings: Rankings) -> float:
     units = Units.of(rankings)
     weights = np.bincount(units.of_ranking, units.per_copy(rankings.weights))
-    return float((units.copies @ weights) ** 2 / (units.copies @ weights**2))
+    return effective_size(weights, units.copies)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, turns_of
 from rankwright.evaluation.significance import paired_t
 from rankwright.fitting.estimation import fit_scores
 from rankwright.fitting.likelihood import Likelihood
@@ -95,10 +95,7 @@ def _some_of(owners: Array, least: int, rng: np.random.Generator) -> Array:
     """A mask of a share of each owner's things: at least `least`, and leaving as many, or none."""
     counts = np.bincount(owners)
     wanted = np.maximum(least, np.floor(HIDDEN_SHARE * counts)) * (counts >= 2 * least)
-    shuffled = np.lexsort((rng.random(len(owners)), owners))
-    turn = np.empty(len(owners), dtype=int)
-    turn[shuffled] = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
-    chosen: Array = turn < wanted[owners]
+    chosen: Array = turns_of(owners, queue=rng.random(len(owners)).argsort()) < wanted[owners]
     return chosen
 
 

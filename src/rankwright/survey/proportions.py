@@ -6,6 +6,7 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import widening
+from rankwright.rankings.people import effective_size
 from rankwright.survey.completions import Completions
 from rankwright.survey.observed import wilson_interval
 
@@ -50,7 +51,7 @@ def estimate(completions: Completions, values: Array) -> Estimate:
     means = by_person(completions, values)
     by_draw = means @ (copies * shares)
     squares = copies * shares**2
-    n_people = 1 / squares.sum()
+    n_people = effective_size(shares, copies)
     within = float(np.mean((means - by_draw[:, None]) ** 2 @ squares))
     within *= n_people / max(n_people - 1, 1)
     n_draws = len(values)
@@ -72,7 +73,7 @@ def proportion(completions: Completions, holds: Array) -> Proportion:
     """From a draw × case mask, with Wilson's interval at the effective number of people."""
     share, variance = estimate(completions, holds)
     share = min(round(share, 12), 1)
-    size = 1 / (completions.copies @ person_shares(completions) ** 2)
+    size = effective_size(person_shares(completions), completions.copies)
     if 0 < share < 1 and variance > 0:
         by_variance = share * (1 - share) / variance
         size = min(by_variance, size * len(completions.person) / len(completions.copies))
