@@ -44,7 +44,7 @@ def test_blanks_may_rank_last(read):
 
 def test_columns_may_be_ignored_or_taken_as_categories(read):
     problem, _ = read(PANEL, ignore=("region",), categorical=("age",))
-    np.testing.assert_array_equal(problem.features, [[1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0]])
+    np.testing.assert_array_equal(problem.features, [[1, 0, 0], [0, 0, 1], [0, 1, 0]])
 
 
 @pytest.mark.parametrize("cell", ["0", "99", "good"])
@@ -53,6 +53,21 @@ def test_a_cell_that_is_no_rank_is_refused_with_its_row(read, cell):
         read(PANEL.replace("1,1,3", f"1,1,{cell}"))
 
 
-def test_row_numbers_are_no_feature(read):
+@pytest.mark.parametrize(
+    "rows", ["2,1,2,3\n3,3,2,1", "2,,,\n3,3,2,1", "2,1,2,3\n3,3,2,1\nsource: a panel,,,"]
+)
+def test_row_numbers_are_no_feature(read, rows):
     with pytest.raises(RankwrightError, match="no column is left to be a feature"):
-        read("case,tea,milk,soda\n1,1,2,3\n2,1,2,3\n3,3,2,1\n")
+        read(f"case,tea,milk,soda\n1,1,2,3\n{rows}\n")
+
+
+@pytest.mark.parametrize("row", [",years,-,-,-,-", "4,,west,,,", "7,22,,1,,"])
+def test_a_row_that_is_left_out_does_not_shape_the_features(read, row):
+    header, *rows = PANEL.splitlines()
+    with_row = read("\n".join([header, row, *rows])).problem
+    np.testing.assert_array_equal(with_row.features, read(PANEL).problem.features)
+
+
+def test_a_file_with_nothing_compared_is_refused(read):
+    with pytest.raises(RankwrightError, match="no row ranks two of the `labels`"):
+        read("age,tea,milk,soda\n19,1,,\n30,,1,\n")

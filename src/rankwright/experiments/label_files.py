@@ -1,5 +1,6 @@
 """A user's table of features and ranks, read for an experiment."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import pandas as pd
 from rankwright.arrays import Array, count_below
 from rankwright.errors import listing
 from rankwright.experiments.design import LabelFile
-from rankwright.experiments.labels import LabelProblem
+from rankwright.experiments.labels import LabelProblem, has_a_pair
 from rankwright.fitting.design import is_quantity, levels_of
 from rankwright.readers import limits
 from rankwright.readers.cells import parse_rank
@@ -36,12 +37,17 @@ def read_label_file(source: LabelFile) -> LabelReading:
         raise table.error("two of the `labels` name the same column.")
     notes = list(table.notes)
     ranks = _ranks(table, labels, source.unranked, notes)
-    features = _features(table, source, labels, notes)
-    problem = LabelProblem(features, ranks, np.array(source.labels), table.numbers)
-    if not problem.has_a_pair.all():
-        rows = table.numbers[~problem.has_a_pair]
+    kept = has_a_pair(ranks)
+    if not kept.any():
+        raise table.error("no row ranks two of the `labels`.")
+    if not kept.all():
+        rows = table.numbers[~kept]
         notes.append(f"Left out the rows that rank fewer than two labels: {listing(rows)}.")
-    return LabelReading(problem.take(problem.has_a_pair), notes)
+    columns = _feature_columns(table, source, kept, notes)
+    categorical = [column.name for column in _named(table, source, "categorical")]
+    features = _features(replace(table.take(kept), columns=columns), categorical, notes)
+    problem = LabelProblem(features, ranks[kept], np.array(source.labels), table.numbers[kept])
+    return LabelReading(problem, notes)
 
 
 def _named(table: Table, source: LabelFile, key: str) -> list[Column]:
@@ -83,18 +89,25 @@ def _rank_cells(table: Table, column: Column, n_labels: int) -> Array:
     return column.mapped(parse_rank)
 
 
-def _features(table: Table, source: LabelFile, labels: list[Column], notes: list[str]) -> Array:
-    taken = {*labels, *_named(table, source, "ignore")}
-    categorical = _named(table, source, "categorical")
+def _feature_columns(
+    table: Table, source: LabelFile, kept: Array, notes: list[str]
+) -> list[Column]:
+    taken = {*_named(table, source, "labels"), *_named(table, source, "ignore")}
     columns = []
     for column in table.columns:
-        if column in taken or column.is_empty:
+        of_kept_rows = column.take(kept)
+        if column in taken or of_kept_rows.is_empty:
             continue
-        if _is_key(column):
+        # The rows that are left out may be numbered too, or may be footnotes.
+        if _is_key(column) or _is_key(of_kept_rows):
             notes.append(f"Left out '{column.name}': it names or numbers the rows.")
         else:
-            columns.append(column)
-    frame, left_out = frame_of(table, columns, [column.name for column in categorical])
+            columns.append(of_kept_rows)
+    return columns
+
+
+def _features(table: Table, categorical: list[str], notes: list[str]) -> Array:
+    frame, left_out = frame_of(table, table.columns, categorical)
     notes += left_out
     blocks = {name: _encoded(str(name), column, notes) for name, column in frame.items()}
     used = [name for name, block in blocks.items() if block]

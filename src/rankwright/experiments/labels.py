@@ -15,6 +15,12 @@ from rankwright.experiments.problems import Tally
 from rankwright.files import Location, read_arrays, write_arrays
 
 
+def has_a_pair(ranks: Array) -> Array:
+    """Whether each row ranks two labels or more."""
+    enough: Array = np.count_nonzero(~np.isnan(ranks), axis=1) > 1
+    return enough
+
+
 @dataclass(frozen=True)
 class LabelProblem:
     """Respondents' features, and their ranks of the same labels.
@@ -46,12 +52,6 @@ class LabelProblem:
     def has_ties(self) -> bool:
         return bool((np.diff(np.sort(self.ranks, axis=1), axis=1) == 0).any())
 
-    @property
-    def has_a_pair(self) -> Array:
-        """Whether each row ranks two labels or more."""
-        enough: Array = np.count_nonzero(~np.isnan(self.ranks), axis=1) > 1
-        return enough
-
     def take(self, rows: Array) -> LabelProblem:
         return LabelProblem(self.features[rows], self.ranks[rows], self.labels, self.numbers[rows])
 
@@ -60,7 +60,7 @@ class LabelProblem:
 
     def fit_predict(self, model: Any, asked: LabelProblem, rng: np.random.Generator) -> Array:
         """A missing feature stands at its mean in the training rows."""
-        training = self.take(self.has_a_pair)
+        training = self.take(has_a_pair(self.ranks))
         known = ~np.isnan(training.features)
         means = np.nansum(training.features, axis=0) / np.maximum(known.sum(axis=0), 1)
         # Ranks that skip no number after a tie, which scikit-lr insists on.
