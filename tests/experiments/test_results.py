@@ -8,13 +8,15 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import stats
 
+from rankwright.evaluation.significance import datasets_needed, differing
 from rankwright.experiments.design import RESULT_FILES, Experiment, Protocol
 from rankwright.experiments.outcomes import Outcome
 from rankwright.experiments.problems import Facts
 from rankwright.experiments.summary import Tables
 from rankwright.experiments.trial import Scored
+from rankwright.report import experiment_page
 from rankwright.report.experiment_latex import latex_table
-from rankwright.report.experiment_page import save_results, significant_pairs
+from rankwright.report.experiment_page import save_critical_difference, save_results
 
 ODD = r"<b>$\frac{#%^~ τ é 茶 \input"
 SETS = ["[one]", "*two", *"abcdef"]
@@ -49,9 +51,43 @@ def test_means_ranks_and_tests_leave_out_a_method_that_failed_somewhere(tables):
     friedman = stats.friedmanchisquare(*tables.taus(0.0).to_numpy().T).pvalue
     assert tables.tests["friedman_p"].tolist() == pytest.approx([friedman] * 3)
     assert tables.tests["difference"][0] == pytest.approx(0.3175)
-    different = significant_pairs(tables)
+    different = differing(tables.tests)
     assert different["other"].tolist() == [ODD, "=near"]
     assert different["p_holm"].tolist() == pytest.approx([3 * 2 / 2**8] * 2)
+
+
+def sweep(n_methods, n_sets):
+    """Each method beats all before it on every set, by gaps that all differ."""
+    return Tables(
+        [
+            outcome(f"set {at}", f"method {method}", [method * (at + 1) / 100] * 2)
+            for at in range(n_sets)
+            for method in range(n_methods)
+        ]
+    )
+
+
+@pytest.mark.parametrize("n_methods", [2, 3, 5])
+def test_a_win_on_every_set_passes_from_the_number_of_sets_that_is_named(n_methods):
+    needed = datasets_needed(n_methods)
+    assert differing(sweep(n_methods, needed - 1).tests).empty
+    assert not differing(sweep(n_methods, needed).tests).empty
+
+
+@pytest.mark.parametrize(("n_sets", "n_bars"), [(5, 0), (6, 1), (7, 0)])
+def test_one_bar_joins_all_methods_if_the_tests_part_none(monkeypatch, n_sets, n_bars):
+    figures = []
+    monkeypatch.setattr(experiment_page, "save", lambda figure, _: figures.append(figure))
+    save_critical_difference(sweep(3, n_sets), [])
+    bars = [line for line in figures[0].axes[0].lines if len(line.get_xdata()) == 2]
+    assert [bar.get_xdata().round().tolist() for bar in bars] == [[1, 3]] * n_bars
+
+
+@pytest.mark.parametrize(("n_sets", "warned"), [(6, True), (7, False)])
+def test_the_report_says_when_no_test_could_have_passed(tmp_path, n_sets, warned):
+    facts = [Facts(9, 2, 3, False, [])] * n_sets
+    save_results(tmp_path, Experiment("", {}, {}, Protocol(1, 2)), sweep(3, n_sets), facts, seed=1)
+    assert ("That takes 7 data sets" in (tmp_path / "report.html").read_text("utf-8")) == warned
 
 
 def test_few_data_sets_are_not_tested(tables):

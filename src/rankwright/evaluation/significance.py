@@ -1,5 +1,6 @@
 """Tests of whether a difference is more than chance."""
 
+import math
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from rankwright.arrays import Array
 
+LEVEL = 0.05
 # With fewer, Wilcoxon's p cannot fall below 0.05, and Friedman's χ² is a poor approximation.
 LEAST_DATASETS = 6
 
@@ -79,3 +81,14 @@ def compare_methods(losses: pd.DataFrame) -> pd.DataFrame:
         return pairs.assign(p=np.nan, p_holm=np.nan, friedman_p=np.nan)
     p_values = [wilcoxon_p(gap) for gap in gaps]
     return pairs.assign(p=p_values, p_holm=holm(p_values), friedman_p=friedman_p(losses))
+
+
+def differing(pairs: pd.DataFrame) -> pd.DataFrame:
+    """The lines of `compare_methods` that pass Holm's correction, unless Friedman's test fails."""
+    return pairs[(pairs["p_holm"] < LEVEL) & ~(pairs["friedman_p"] >= LEVEL)]
+
+
+def datasets_needed(n_methods: int) -> int:
+    """The fewest on which a pair can pass. A win on each of n has p = 2 / 2ⁿ, before correction."""
+    n_pairs = math.comb(n_methods, 2)
+    return math.floor(math.log2(2 * n_pairs / LEVEL)) + 1

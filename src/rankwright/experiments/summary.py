@@ -6,11 +6,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from rankwright.evaluation.significance import compare_methods
+from rankwright.evaluation.significance import LEAST_DATASETS, compare_methods
 from rankwright.experiments.outcomes import Outcome
 
-# With fewer data sets, Wilcoxon's two-sided test cannot reach the 5% level.
-FEWEST_TO_TEST = 6
 _KEYS = ["dataset", "method", "missing"]
 _FOLD = [*_KEYS, "repeat", "fold"]
 _TESTS = ["missing", "method", "other", "difference", "p", "p_holm", "friedman_p"]
@@ -103,7 +101,7 @@ class Tables:
 
     @property
     def testable(self) -> bool:
-        return len(self.datasets) >= FEWEST_TO_TEST and self._ranked["method"].nunique() > 1
+        return len(self.datasets) >= LEAST_DATASETS and self._ranked["method"].nunique() > 1
 
     @cached_property
     def tests(self) -> pd.DataFrame:

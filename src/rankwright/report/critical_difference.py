@@ -6,9 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.axes import Axes
 
+from rankwright.evaluation.significance import differing
 from rankwright.report.figures import colour
 
-LEVEL = 0.05
 BAR_SPACING = 0.4
 
 
@@ -20,10 +20,9 @@ class Bar(NamedTuple):
 
 
 def draw_critical_difference(axes: Axes, losses: pd.DataFrame, pairs: pd.DataFrame) -> None:
-    """Methods on an axis of average rank, from data set × method losses and their tests."""
+    """Methods on an axis of average rank, from data set × method losses and all their tests."""
     ranks = losses.rank(axis=1).mean().sort_values()
-    significant = pairs.loc[pairs["p_holm"] < LEVEL, ["method", "other"]]
-    differ = {frozenset(pair) for pair in significant.to_numpy()}
+    differ = {frozenset(pair) for pair in differing(pairs)[["method", "other"]].to_numpy()}
     was_tested = pairs["p_holm"].notna().any()
     bars = joining_bars(list(ranks.index), differ) if was_tested else []
     for number, bar in enumerate(bars, 1):

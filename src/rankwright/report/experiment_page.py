@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import matplotlib
-import pandas as pd
 
 from rankwright import __version__
+from rankwright.evaluation.significance import LEAST_DATASETS, datasets_needed, differing
 from rankwright.experiments.design import RESULT_FILES, Experiment
 from rankwright.experiments.problems import Facts
-from rankwright.experiments.summary import FEWEST_TO_TEST, Tables
+from rankwright.experiments.summary import Tables
 from rankwright.files import write_csv, write_text
-from rankwright.report.critical_difference import LEVEL, draw_critical_difference
+from rankwright.report.critical_difference import draw_critical_difference
 from rankwright.report.experiment_grid import grids_of
 from rankwright.report.experiment_latex import latex_table
 from rankwright.report.figures import panels, save
@@ -21,18 +21,12 @@ from rankwright.report.pages import render
 LONGEST_NAME = 30
 
 
-def significant_pairs(tables: Tables) -> pd.DataFrame:
-    """The tests that pass Holm's correction, unless Friedman's finds no difference at all."""
-    tests = tables.tests
-    return tests[(tests["p_holm"] < LEVEL) & ~(tests["friedman_p"] >= LEVEL)]
-
-
 def save_critical_difference(tables: Tables, paths: Sequence[str]) -> None:
     """A diagram for each rate of missing labels."""
     short = _short_names(tables.methods)
     height = 1.3 + 0.16 * len(short)
     figure, grid = panels(max(1, len(tables.rates)), 1, (8, height))
-    different = significant_pairs(tables).replace({"method": short, "other": short})
+    tests = tables.tests.replace({"method": short, "other": short})
     # Names are the user's: a dollar sign starts no formula, and a font may lack their script.
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
@@ -44,7 +38,7 @@ def save_critical_difference(tables: Tables, paths: Sequence[str]) -> None:
             untested = "" if tables.testable else "; too few data sets to test"
             for axes, rate in zip(grid.flat, tables.rates, strict=True):
                 losses = -tables.taus(rate).rename(columns=short)
-                draw_critical_difference(axes, losses, different[different["missing"] == rate])
+                draw_critical_difference(axes, losses, tests[tests["missing"] == rate])
                 axes.set_title(f"Average rank, {100 * rate:g}% missing{untested}", fontsize=9)
         save(figure, paths)
 
@@ -75,11 +69,12 @@ def save_results(
         ordering=experiment.ordering,
         tables=tables,
         grids=grids_of(tables),
-        different=significant_pairs(tables),
+        different=differing(tables.tests),
         choices=choices.rename("folds").reset_index().astype({"missing": str}),
         facts=dict(zip(tables.datasets, facts, strict=True)),
         figure=f"{figure}.png",
-        fewest_to_test=FEWEST_TO_TEST,
+        fewest_to_test=LEAST_DATASETS,
+        datasets_needed=datasets_needed,
         version=__version__,
         seed=seed,
     )
