@@ -4,6 +4,9 @@ from dataclasses import asdict
 
 from rankwright.experiments.design import RESULT_FILES
 from rankwright.steps.experiment_jobs import method_content, source_content
+from rankwright.steps.used_files import stamp_of
+
+USED_FILES = "results/experiments/{experiment}/steps/used/{data}/{contender}.json"
 
 
 rule prepare_experiment_data:
@@ -52,6 +55,9 @@ rule run_experiment_method:
         protocol=lambda wildcards: asdict(experiment_of(wildcards).protocol),
         contender=contender_of,
         content=lambda wildcards: method_content(contender_of(wildcards)),
+        # No output, because Snakemake would delete it before the job that needs it.
+        record=USED_FILES,
+        stamp=lambda wildcards: stamp_of(USED_FILES.format(**wildcards)),
         code=code("run_experiment_method"),
     script:
         "../scripts/run_experiment_method.py"

@@ -173,8 +173,8 @@ def _experiment(args: argparse.Namespace) -> None:
         print(note, flush=True)
     copies = {key: getattr(args, key) for key in ("kebi", "sushi")}
     config: dict[str, Any] = {key: str(Path(at).absolute()) for key, at in copies.items() if at}
-    config["experiments"] = {"experiment": checked.content}
     with locked(args.out) as work:
+        config["experiments"] = {"experiment": checked.saved_in(work)}
         defaults = profile_flags(WORKFLOW / "profiles/default/config.yaml")
         more = [*defaults, *_QUIET_RUN, "--keep-going", *args.passed_on, "--", "experiments"]
         _run_workflow(args, work, work, config, more)

@@ -71,3 +71,26 @@ def test_a_row_that_is_left_out_does_not_shape_the_features(read, row):
 def test_a_file_with_nothing_compared_is_refused(read):
     with pytest.raises(RankwrightError, match="no row ranks two of the `labels`"):
         read("age,tea,milk,soda\n19,1,,\n30,,1,\n")
+
+
+REPEATED = "Person,age,tea,milk,soda\nx,19,1,2,3\ny,30,3,2,1\nx,19,1,2,3\n,41,1,3,2\n,52,1,3,2\n"
+
+
+@pytest.mark.parametrize("keys", [{}, {"ignore": ("Person",)}])
+def test_a_respondents_rows_are_one_unit_and_their_name_is_no_feature(read, keys):
+    problem, notes = read(REPEATED, **keys)
+    assert problem.units.tolist() == [2, 3, 2, 5, 6]
+    assert problem.features.shape == (5, 1)
+    assert "stay in one fold" in " ".join(notes)
+
+
+def test_a_category_with_a_respondents_name_is_a_feature(read):
+    problem, _ = read(REPEATED, categorical=("Person",))
+    assert problem.units.tolist() == [2, 3, 4, 5, 6]
+    assert problem.features.shape == (5, 4)
+
+
+@pytest.mark.parametrize("name", ["", "Unnamed: 0", "index"])
+def test_an_index_with_gaps_is_no_feature(read, name):
+    problem, _ = read(f"{name},age,tea,milk,soda\n3,19,1,2,3\n7,30,3,2,1\n8,19,1,2,3\n")
+    assert problem.features.tolist() == [[19], [30], [19]]

@@ -5,9 +5,10 @@ import yaml
 
 from rankwright.cli import main
 from rankwright.experiments.design import file_name
-from rankwright.experiments.parsing import experiments_in, parse_experiment
+from rankwright.experiments.parsing import experiments_in
 from rankwright.registry import DATASET_GROUPS
 from rankwright.steps.config import read_config
+from rankwright.steps.experiment_folder import check_experiment
 
 PANEL = {"file": "panel.csv", "labels": ["tea", "milk"]}
 MINE = {"class": "mine.py:Mine"}
@@ -19,7 +20,7 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "panel.csv").write_text("age,tea,milk\n20,1,2\n30,2,1\n50,2,1\n")
     (tmp_path / "mine.py").write_text(
         "class Mine:\n    def __init__(self, depth=1): ...\n    fit = predict = None\n"
-        "class Idle: ...\n"
+        "class Idle: ...\nbuilt = Mine()\n"
     )
     monkeypatch.chdir(tmp_path)
     return tmp_path
@@ -58,6 +59,7 @@ def complaint(folder, capsys, text):
         ({"methods": [MINE, MINE]}, "key 'methods[2]': an earlier entry"),
         ({"methods": [{"class": "mine.py"}]}, "key 'methods[1].class': expected file.py:Class"),
         ({"methods": [{"class": "mine.py:Min"}]}, "has no class 'Min'"),
+        ({"methods": [{"class": "mine.py:built"}]}, "'built' is no class. Wrap it in one"),
         ({"methods": [{"class": "mine.py:Idle"}]}, "'Idle' has no method `fit`"),
         ({"methods": [{"class": "nowhere.at_all:Mine"}]}, "there is no module 'nowhere'"),
         ({"methods": [MINE | {"grid": {"depth": 3}}]}, "key 'methods[1].grid.depth': expected a"),
@@ -81,10 +83,18 @@ def test_faulty_yaml_is_named_by_its_line(folder, capsys, text, expected):
     assert expected in complaint(folder, capsys, text)
 
 
-def test_a_number_with_an_exponent_is_a_number():
-    text = "{datasets: [iris], methods: [{name: PairwiseComparison, grid: {C: [1e-3, 1]}}]}"
-    (method,) = parse_experiment(yaml.safe_load(text)).methods.values()
-    assert method.grid == {"C": [0.001, 1]}
+def test_arguments_reach_the_workflow_as_python_would_read_them(folder):
+    method = "{class: 'mine.py:Mine', grid: {depth: [1e-3, None, {1: 5}]}}"
+    (folder / "e.yaml").write_text(f"{{datasets: [iris], methods: [{method}]}}")
+    saved = check_experiment(folder / "e.yaml", folder / "out", repeats=2).saved_in(folder / "out")
+    (experiment,) = experiments_in({"any": saved}).values()
+    assert experiment.methods["Mine"].grid == {"depth": [0.001, None, {1: 5}]}
+    assert (experiment.title, experiment.protocol.repeats) == ("e", 2)
+
+
+def test_advice_to_use_a_flag_names_the_key_that_stands_for_it(folder, capsys):
+    (folder / "panel.csv").write_text("age,tea,milk\n20,1,2\n30,2,1\nold,2,1\n")
+    assert complaint(folder, capsys, yaml.safe_dump(SOUND)).endswith("key is `categorical`.")
 
 
 def test_a_configs_paths_hold_from_another_folder(folder, monkeypatch, tmp_path_factory):

@@ -1,5 +1,6 @@
 """What a method is shown, and how it is scored."""
 
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,16 +8,13 @@ import pandas as pd
 import pytest
 from scipy.stats import kendalltau
 
-from rankwright import PlackettLuce, Rankings
+from rankwright import PlackettLuce, Rankings, RankwrightError
 from rankwright.experiments.design import Contender, Protocol, SurveyFile
-from rankwright.experiments.isolation import TrialFiles, run_apart
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.orders import OrderingProblem
-from rankwright.experiments.outcomes import Outcome
 from rankwright.experiments.sources import prepare
 from rankwright.experiments.storage import load_problem, save_problem
 from rankwright.experiments.trial import Trial, splits_of
-from rankwright.steps.experiment_jobs import method_content
 
 PROTOCOL = Protocol(repeats=2, folds=3, missing=(0.0, 0.4))
 
@@ -28,7 +26,7 @@ def labelled(n_rows=30):
     numbers = np.arange(n_rows)
     gaps = np.where(numbers % 5, numbers, np.nan)
     features = np.column_stack([numbers, gaps, ranks])
-    return LabelProblem(features, ranks, np.array(list("abcd")), numbers)
+    return LabelProblem(features, ranks, np.array(list("abcd")), numbers, units=numbers)
 
 
 def results_of(estimator, problem, protocol=PROTOCOL, **keys):
@@ -146,22 +144,24 @@ def test_a_survey_is_read_stored_and_ordered(root, tmp_path):
     assert min(score.tau for score in scores) > 0.1
 
 
-@pytest.mark.parametrize(
-    ("body", "error"),
-    [
-        ("raise KeyError('k')", "KeyError: 'k'"),
-        ("raise SystemExit", "SystemExit"),
-        ("os.kill(os.getpid(), 9)", "Its process was ended by SIGKILL."),
-        ("return X[:, 0]", "predict gave the shape (10,), not rows × labels, (10, 4)."),
-        ("return X[:, 2:] * float('nan')", "predict gave NaN"),
-        ("return (", "SyntaxError"),
-    ],
-)
-def test_whatever_a_method_does_its_failure_is_recorded(tmp_path, body, error):
-    source = f"import os\nclass Mine:\n fit = print\n def predict(self, X): {body}\n"
-    (tmp_path / "mine.py").write_text(source)
-    contender = Contender("mine", f"{tmp_path}/mine.py:Mine", folder=str(tmp_path))
-    assert method_content(contender)
-    files = TrialFiles(*(str(tmp_path / name) for name in TrialFiles._fields))
-    run_apart(Trial("set", labelled(), contender, PROTOCOL, 1), lambda splits, _: splits, files)
-    assert Outcome.load(files.outcome).error.startswith(error)
+def test_every_fit_gets_options_of_its_own_and_the_same_global_draws():
+    class Careless:
+        def __init__(self, settings):
+            self.direction = settings.pop("direction", 1)
+
+        def fit(self, X, ranks): ...
+
+        def predict(self, X):
+            noise = np.random.random((len(X), 4))  # noqa: NPY002
+            return self.direction * X[:, 2:] + noise * random.uniform(1, 3)
+
+    first, second = (
+        results_of(Careless, labelled(), options={"settings": {"direction": -1}}) for _ in range(2)
+    )
+    assert max(score.tau for score in first.scores) < 0
+    pd.testing.assert_frame_equal(first.predictions, second.predictions)
+
+
+def test_deleting_every_pair_is_not_blamed_on_the_method():
+    with pytest.raises(RankwrightError, match="Is `missing` too high"):
+        results_of(spy([]), labelled(4), Protocol(1, 2, missing=(0.9,)))

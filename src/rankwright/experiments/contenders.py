@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Mapping
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import Parameter, signature
@@ -53,7 +53,7 @@ def check_contender(contender: Contender, at: int, needs: tuple[str, ...]) -> No
     A module that fails as it is imported is no mistake in the experiment: that method alone fails.
     """
     try:
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(io.StringIO()), chdir(contender.folder or "."):
             module = _module_of(contender)
     except (Exception, SystemExit) as error:
         absent = error.name if isinstance(error, ModuleNotFoundError) else None
@@ -62,8 +62,11 @@ def check_contender(contender: Contender, at: int, needs: tuple[str, ...]) -> No
         return
     name = contender.class_name
     estimator = getattr(module, name, None)
-    if not isinstance(estimator, type):
+    if estimator is None:
         raise KeyMistake(["methods", at, "class"], f"{contender.place} has no class '{name}'.")
+    if not isinstance(estimator, type):
+        message = f"'{name}' is no class. Wrap it in one, which can be built afresh for every fit."
+        raise KeyMistake(["methods", at, "class"], message)
     for method in needs:
         if not hasattr(estimator, method):
             raise KeyMistake(["methods", at, "class"], f"'{name}' has no method `{method}`.")

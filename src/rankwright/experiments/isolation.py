@@ -5,7 +5,8 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
-from multiprocessing import get_context
+from contextlib import AbstractContextManager, chdir, redirect_stderr
+from multiprocessing import active_children, get_context
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -14,6 +15,8 @@ from rankwright.experiments.outcomes import Outcome
 from rankwright.experiments.trial import Split, Trial, splits_of
 from rankwright.files import write_csv, write_text
 
+STDOUT = 1
+STDERR = 2
 Progress: TypeAlias = Callable[[Sequence[Split], str], Iterable[Split]]
 
 
@@ -23,30 +26,48 @@ class TrialFiles(NamedTuple):
     log: str
 
 
-def run_apart(trial: Trial, progress: Progress, files: TrialFiles) -> None:
-    """Write the trial's outcome and predictions. What the method prints goes to the log."""
-    process = get_context("fork").Process(target=_run, args=(trial, progress, files))
+def run_apart(
+    trial: Trial, progress: Progress, files: TrialFiles, around: AbstractContextManager[None]
+) -> None:
+    """Write the trial's outcome and predictions. What the method prints goes to the log.
+
+    A user's class runs in the experiment's folder. `around` is entered in its process.
+    """
+    process = get_context("fork").Process(target=_run, args=(trial, progress, files, around))
     process.start()
     process.join()
     if not Path(files.outcome).exists():
         _fail(trial, files, _cause_of_death(process.exitcode or 0))
 
 
-def _run(trial: Trial, progress: Progress, files: TrialFiles) -> None:
-    splits = progress(splits_of(trial.protocol), f"{trial.contender.name} on {trial.dataset}")
-    with Path(files.log).open("a", encoding="utf-8") as log:
-        # By descriptor, to catch what compiled code prints too. Progress stays on the terminal.
-        os.dup2(log.fileno(), sys.stdout.fileno())
-        sys.stderr = sys.stdout
+def _run(
+    trial: Trial, progress: Progress, files: TrialFiles, around: AbstractContextManager[None]
+) -> None:
+    with redirect_stderr(os.fdopen(os.dup(STDERR), "w")):  # progress stays on the terminal
+        splits = progress(splits_of(trial.protocol), f"{trial.contender.name} on {trial.dataset}")
+    _print_to(files.log)
     try:
-        results = trial.run(splits)
+        with around, chdir(trial.contender.folder or "."):
+            results = trial.run(splits)
     except (Exception, SystemExit) as error:
         traceback.print_exc()
         _fail(trial, files, _one_line(error))
         return
+    finally:
+        # This process would wait for them, and joblib's workers idle for five minutes.
+        for worker in active_children():
+            worker.terminate()
     write_csv(files.predictions, results.predictions)
     scores = [scored._asdict() for scored in results.scores]
     write_text(files.outcome, Outcome(trial.dataset, trial.contender.name, scores).text())
+
+
+def _print_to(log: str) -> None:
+    """By descriptor, to catch what compiled code and further processes print too."""
+    with Path(log).open("a", encoding="utf-8") as file:
+        os.dup2(file.fileno(), STDOUT)
+        os.dup2(file.fileno(), STDERR)
+    sys.stderr = sys.stdout
 
 
 def _fail(trial: Trial, files: TrialFiles, error: str) -> None:

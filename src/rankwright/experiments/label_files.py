@@ -1,5 +1,6 @@
 """A user's table of features and ranks, read for an experiment."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from rankwright.readers.words import RESPONDENT
 
 MOST_LABELS = 500
 MOST_LEVELS = 100
+# What R and pandas call the row numbers, which have gaps once rows were filtered.
+_INDEX = re.compile(r"|index|unnamed: \d+", re.IGNORECASE)
 
 
 class LabelReading(NamedTuple):
@@ -43,10 +46,14 @@ def read_label_file(source: LabelFile) -> LabelReading:
     if not kept.all():
         rows = table.numbers[~kept]
         notes.append(f"Left out the rows that rank fewer than two labels: {listing(rows)}.")
-    columns = _feature_columns(table, source, kept, notes)
-    categorical = [column.name for column in _named(table, source, "categorical")]
-    features = _features(replace(table.take(kept), columns=columns), categorical, notes)
-    problem = LabelProblem(features, ranks[kept], np.array(source.labels), table.numbers[kept])
+    categorical = _named(table, source, "categorical")
+    respondent = table.find(RESPONDENT, other_than=[*labels, *categorical])
+    taken = {*labels, *_named(table, source, "ignore")}
+    columns = _feature_columns(table, taken, respondent, kept, notes)
+    used = replace(table.take(kept), columns=columns)
+    features = _features(used, [column.name for column in categorical], notes)
+    units = _units(respondent.take(kept), used.numbers, notes) if respondent else used.numbers
+    problem = LabelProblem(features, ranks[kept], np.array(source.labels), used.numbers, units)
     return LabelReading(problem, notes)
 
 
@@ -90,16 +97,15 @@ def _rank_cells(table: Table, column: Column, n_labels: int) -> Array:
 
 
 def _feature_columns(
-    table: Table, source: LabelFile, kept: Array, notes: list[str]
+    table: Table, taken: set[Column], respondent: Column | None, kept: Array, notes: list[str]
 ) -> list[Column]:
-    taken = {*_named(table, source, "labels"), *_named(table, source, "ignore")}
     columns = []
     for column in table.columns:
         of_kept_rows = column.take(kept)
         if column in taken or of_kept_rows.is_empty:
             continue
         # The rows that are left out may be numbered too, or may be footnotes.
-        if _is_key(column) or _is_key(of_kept_rows):
+        if column is respondent or _is_key(column) or _is_key(of_kept_rows):
             notes.append(f"Left out '{column.name}': it names or numbers the rows.")
         else:
             columns.append(of_kept_rows)
@@ -122,7 +128,22 @@ def _features(table: Table, categorical: list[str], notes: list[str]) -> Array:
 def _is_key(column: Column) -> bool:
     """A file that is sorted by its rankings would give them away by its row numbers."""
     all_differ = len(column.values) == len(column.codes)
-    return all_differ and (column.counts_rows or RESPONDENT.match(column.name))
+    has_key_name = RESPONDENT.match(column.name) or _INDEX.fullmatch(column.name)
+    return all_differ and bool(column.counts_rows or has_key_name)
+
+
+def _units(respondent: Column, numbers: Array, notes: list[str]) -> Array:
+    """The number of each respondent's first row. One person's rows would give each other away."""
+    _, first_rows, of_row = np.unique(respondent.codes, return_index=True, return_inverse=True)
+    if len(first_rows) == 1:
+        return numbers
+    units = np.where(respondent.filled(), numbers[first_rows][of_row], numbers)
+    if (units != numbers).any():
+        notes.append(
+            f"Rows with the same '{respondent.name}' are by one respondent, and stay in one fold. "
+            "If it is a feature, name it under `categorical`."
+        )
+    return units
 
 
 def _encoded(name: str, column: pd.Series, notes: list[str]) -> list[Array]:

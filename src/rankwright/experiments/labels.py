@@ -11,7 +11,7 @@ import pandas as pd
 from rankwright.arrays import Array, count_below
 from rankwright.errors import RankwrightError
 from rankwright.evaluation.missing_labels import delete_labels
-from rankwright.experiments.problems import Tally
+from rankwright.experiments.problems import NOTHING_TO_LEARN, Tally
 from rankwright.files import Location, read_arrays, write_arrays
 
 
@@ -30,12 +30,14 @@ class LabelProblem:
         ranks: Row × label, NaN where a label is unranked.
         labels: Their names.
         numbers: Each row's number in its file.
+        units: Rows with the same number here are by one respondent, and stay in one fold.
     """
 
     features: Array
     ranks: Array
     labels: Array
     numbers: Array
+    units: Array
 
     def save(self, path: Location) -> None:
         write_arrays(path, vars(self))
@@ -45,15 +47,17 @@ class LabelProblem:
         return cls(**read_arrays(path))
 
     @property
-    def units(self) -> Array:
-        return self.numbers
-
-    @property
     def has_ties(self) -> bool:
         return bool((np.diff(np.sort(self.ranks, axis=1), axis=1) == 0).any())
 
     def take(self, rows: Array) -> LabelProblem:
-        return LabelProblem(self.features[rows], self.ranks[rows], self.labels, self.numbers[rows])
+        return replace(
+            self,
+            features=self.features[rows],
+            ranks=self.ranks[rows],
+            numbers=self.numbers[rows],
+            units=self.units[rows],
+        )
 
     def with_missing(self, rate: float, rng: np.random.Generator) -> LabelProblem:
         return replace(self, ranks=delete_labels(self.ranks, rate, rng))
@@ -61,6 +65,8 @@ class LabelProblem:
     def fit_predict(self, model: Any, asked: LabelProblem, rng: np.random.Generator) -> Array:
         """A missing feature stands at its mean in the training rows."""
         training = self.take(has_a_pair(self.ranks))
+        if not len(training.ranks):
+            raise RankwrightError(NOTHING_TO_LEARN)
         known = ~np.isnan(training.features)
         means = np.nansum(training.features, axis=0) / np.maximum(known.sum(axis=0), 1)
         # Ranks that skip no number after a tie, which scikit-lr insists on.

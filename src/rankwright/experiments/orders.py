@@ -10,7 +10,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
-from rankwright.experiments.problems import Tally
+from rankwright.experiments.problems import NOTHING_TO_LEARN, Tally
 from rankwright.ordering.base import OrderingMethod
 from rankwright.rankings.data import Rankings
 
@@ -56,7 +56,10 @@ class OrderingProblem:
 
     def fit_predict(self, model: Any, asked: OrderingProblem, rng: np.random.Generator) -> Array:
         """The model orders each ranking's items, which it gets in a sequence that tells nothing."""
-        model.fit(self.rankings.take(self.rankings.compared > 1), self.items.copy())
+        training = self.rankings.take(self.rankings.compared > 1)
+        if not len(training):
+            raise RankwrightError(NOTHING_TO_LEARN)
+        model.fit(training, self.items.copy())
         whole = asked.rankings.spelled_out()
         turn_of = rng.permutation(whole.n_items)
         predicted = np.empty(len(whole.listed), dtype=int)

@@ -33,7 +33,6 @@ Named = TypeVar("Named", Source, Contender)
 MOST_SETTINGS = 1000
 MOST_FILE_BYTES = 1_000_000
 _CLASS = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+")
-# PyYAML takes 1e-3 for text.
 _EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
 
 
@@ -167,8 +166,8 @@ def _advice(unknown: str, known: Sequence[str]) -> str:
 def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
     keys = {"name": entry} if isinstance(entry, str) else entry
     check(keys, schema.METHOD, "methods", at)
-    options = _with_numbers(keys.get("options", {}))
-    grid = _with_numbers(keys.get("grid", {}))
+    options = _as_meant(keys.get("options", {}))
+    grid = _as_meant(keys.get("grid", {}))
     if both := options.keys() & grid.keys():
         raise KeyMistake(["methods", at, "grid", min(both)], "it is among the options too.")
     if math.prod(map(len, grid.values())) > MOST_SETTINGS:
@@ -218,9 +217,12 @@ def _registered(name: str, at: int, ordering: bool) -> Method:
     raise KeyMistake(["methods", at], message)
 
 
-def _with_numbers(value: Any) -> Any:
+def _as_meant(value: Any) -> Any:
+    """PyYAML takes 1e-3 and None for text."""
+    if value == "None":
+        return None
     if isinstance(value, dict):
-        return {key: _with_numbers(inner) for key, inner in value.items()}
+        return {key: _as_meant(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_with_numbers(inner) for inner in value]
+        return [_as_meant(inner) for inner in value]
     return float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value

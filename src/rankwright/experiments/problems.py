@@ -8,6 +8,8 @@ import pandas as pd
 from rankwright.arrays import Array, slices
 from rankwright.rankings.distances import kendall_losses, tau_x
 
+NOTHING_TO_LEARN = "No training ranking is left with a pair to learn from. Is `missing` too high?"
+
 
 class Facts(NamedTuple):
     """A data set's line in the report, and sentences on what was left out of it."""

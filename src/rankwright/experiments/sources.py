@@ -1,5 +1,6 @@
 """From where a data set comes from to the `Problem` that methods are run on."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from rankwright.experiments.label_files import read_label_file
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.experiments.problems import Facts
-from rankwright.options import InputOptions
+from rankwright.options import InputOptions, ReadOptions
 from rankwright.survey.inputs import load_inputs
 
 READING = "ranks"
@@ -26,12 +27,10 @@ class Prepared(NamedTuple):
 
 def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prepared:
     """Read a data set, and refuse it if it is too small. `download` locates a built-in one."""
-    if isinstance(source, SurveyFile):
-        prepared = _survey(source, seed)
-    elif isinstance(source, LabelFile):
-        prepared = _with_facts(*read_label_file(source))
-    else:
+    if isinstance(source, BuiltIn):
         prepared = _with_facts(_built_in(source, seed, download), [])
+    else:
+        prepared = _from_file(source, seed)
     n_units = len(np.unique(prepared.problem.units)) if prepared.facts.rows else 0
     if n_units < n_folds:
         raise RankwrightError(
@@ -41,6 +40,26 @@ def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prep
     return prepared
 
 
+def _from_file(source: LabelFile | SurveyFile, seed: int) -> Prepared:
+    try:
+        if isinstance(source, SurveyFile):
+            problem, facts = _survey(source, seed)
+        else:
+            problem, facts = _with_facts(*read_label_file(source))
+    except RankwrightError as error:
+        raise RankwrightError(_with_keys(str(error))) from None
+    return Prepared(problem, facts._replace(notes=list(map(_with_keys, facts.notes))))
+
+
+def _with_keys(message: str) -> str:
+    """The readers advise flags of `rankwright analyze`, which an experiment has as keys."""
+    keys = dict.fromkeys(flag.replace("-", "_") for flag in re.findall(r" --([a-z-]+)", message))
+    named = [f"`{key}`" for key in keys if key in ReadOptions.declared()]
+    if not named:
+        return message
+    return f"{message} In an experiment, the data set's key is {' or '.join(named)}."
+
+
 def _built_in(source: BuiltIn, seed: int, download: str) -> LabelProblem:
     readings = source.entry.readings
     reading = READING if READING in readings else readings[0]
@@ -48,7 +67,8 @@ def _built_in(source: BuiltIn, seed: int, download: str) -> LabelProblem:
     n_rows, n_labels = data.ranks.shape
     labels = np.array([f"L{number + 1}" for number in range(n_labels)])
     numbers = np.arange(n_rows) + 1
-    return LabelProblem(data.features.astype(float), data.ranks.astype(float), labels, numbers)
+    features = data.features.astype(float)
+    return LabelProblem(features, data.ranks.astype(float), labels, numbers, units=numbers)
 
 
 def _with_facts(problem: LabelProblem, notes: list[str]) -> Prepared:

@@ -1,8 +1,10 @@
 """One method on one data set: repeated cross-validation, with tuning inside each training fold."""
 
 import json
+import random
 import time
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -123,6 +125,10 @@ class Trial:
         self, setting: Mapping[str, Any], training: Problem, asked: Problem, split: Split
     ) -> Array:
         rng = self._stream("fit", *split)
-        offered = {**self._offered, "random_state": int(rng.integers(2**31))}
-        model = build(self._estimator, offered, {**self.contender.options, **setting})
+        seed = int(rng.integers(2**31))
+        # For a class that takes no `random_state`.
+        random.seed(seed)
+        np.random.seed(seed)  # noqa: NPY002
+        arguments = deepcopy({**self.contender.options, **setting})
+        model = build(self._estimator, {**self._offered, "random_state": seed}, arguments)
         return training.fit_predict(model, asked, rng)

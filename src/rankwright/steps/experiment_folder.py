@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+import yaml
 
 from rankwright.errors import RankwrightError
 from rankwright.experiments.contenders import check_contender
 from rankwright.experiments.design import RESULT_FILES, BuiltIn, Experiment, files_of
 from rankwright.experiments.parsing import mistakes_in, parse_experiment, read_experiment_file
 from rankwright.experiments.sources import prepare
+from rankwright.files import write_text
 from rankwright.steps.folder import publish, refuse_to_overwrite, withdraw
 
 
@@ -23,6 +25,12 @@ class Checked(NamedTuple):
     experiment: Experiment
     inputs: list[str]
     notes: list[str]
+
+    def saved_in(self, folder: Path) -> str:
+        """The path of a copy. In the config, which is JSON, numbers as keys would become text."""
+        copy = folder.absolute() / "experiment.yaml"
+        write_text(copy, yaml.safe_dump(self.content, sort_keys=False))
+        return str(copy)
 
 
 def check_experiment(file: Path, out: Path, repeats: int | None) -> Checked:
@@ -61,4 +69,7 @@ def publish_experiment(results: Path, out: Path, checked: Checked) -> int:
     made = [name for name in checked.experiment.prediction_files if (results / name).exists()]
     publish(results, out, checked.inputs, [*made, *RESULT_FILES])
     withdraw(out, set(out.glob("predictions/*/*.csv")) - {out / name for name in made})
+    for folder in out.glob("predictions/*/"):
+        with suppress(OSError):  # unless it is empty
+            folder.rmdir()
     return len(pd.read_csv(results / "failures.csv"))

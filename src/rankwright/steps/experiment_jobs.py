@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 
 from rankwright.experiments.design import Contender, Source, files_of
 from rankwright.experiments.outcomes import Outcome
-from rankwright.steps.fingerprint import LIBRARY, outside_fingerprint
+from rankwright.steps.fingerprint import LIBRARY, Coverage, outside_fingerprint
 from rankwright.steps.folder import digest
+from rankwright.steps.used_files import recording
 
 
 def source_content(source: Source) -> list[str]:
@@ -18,10 +20,20 @@ def source_content(source: Source) -> list[str]:
 
 def method_content(contender: Contender) -> list[str]:
     """A method's settings, and the code behind its class."""
-    return [repr(contender), _code_of(contender)]
+    return [repr(contender), _code_of(contender).fingerprint]
 
 
-def _code_of(contender: Contender) -> str:
+def watching(contender: Contender, record: str, stamp: str) -> AbstractContextManager[None]:
+    """Around a trial of a user's class, records their files that `method_content` misses."""
+    if contender.folder is None:
+        return nullcontext()
+    folders = [Path(contender.folder)]
+    if contender.place.endswith(".py"):
+        folders.append(Path(contender.place).parent)
+    return recording(Path(record).absolute(), stamp, folders, _code_of(contender).files)
+
+
+def _code_of(contender: Contender) -> Coverage:
     module = contender.place
     if module.startswith(f"{LIBRARY.name}.") and not module.endswith(".py"):
         # With no folder: once installed, what lies beside the library is every other package.
@@ -30,16 +42,16 @@ def _code_of(contender: Contender) -> str:
     if module.endswith(".py"):
         file = Path(module)
         if "." in file.stem:  # no import could name it
-            return digest(file)
+            return Coverage(digest(file), [file])
         folder, module = file.parent, file.stem
     top = module.partition(".")[0]
     own_files = [*folder.glob(f"{top}.py"), *folder.glob(f"{top}/**/*.py")]
     if not own_files and top != LIBRARY.name:
-        return _installed(top)
+        return Coverage(_installed(top))
     try:
         return outside_fingerprint(folder, module, contender.class_name)
     except (SyntaxError, ImportError, ValueError):  # the job reports it, if Python minds too
-        return "".join(map(digest, sorted(own_files)))
+        return Coverage("".join(map(digest, sorted(own_files))), own_files)
 
 
 def _installed(package: str) -> str:

@@ -5,9 +5,10 @@ their modules are imported, and the templates that they name. In doubt it takes 
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from rankwright.evaluation.methods import Entry
 from rankwright.steps.source import Import, Source, Statement, parse
@@ -28,11 +29,18 @@ def fingerprint(script: Path, *entries: Entry, package: Path = LIBRARY) -> str:
     return _hashed(texts)
 
 
-def outside_fingerprint(folder: Path | None, module: str, name: str) -> str:
+class Coverage(NamedTuple):
+    """A fingerprint, and the files that it takes account of."""
+
+    fingerprint: str
+    files: Collection[Path] = ()
+
+
+def outside_fingerprint(folder: Path | None, module: str, name: str) -> Coverage:
     """Of a user's class, with what it reaches in the library and in the modules of their folder."""
     reach = _Reach(LIBRARY, beside=folder)
     reach.target(f"{module}:{name}")
-    return _hashed(reach.texts())
+    return Coverage(_hashed(reach.texts()), reach.files)
 
 
 def _hashed(texts: Iterable[str]) -> str:
@@ -91,6 +99,7 @@ class _Reach:
         """`beside` is a user's folder, whose modules are followed as the package's are."""
         self.package = package
         self.beside = beside
+        self.files: set[Path] = set()
         self._notes: set[str] = set()
         self._taken: dict[Path, set[Statement]] = {}
         self._seen: set[object] = set()
@@ -154,8 +163,9 @@ class _Reach:
             self._run(path)
 
     def _run(self, path: Path) -> None:
-        if not self._is_new("run", path):
+        if path in self.files:
             return
+        self.files.add(path)
         source = self._source(path)
         for module in source.loads:
             self._load(module)
@@ -174,20 +184,20 @@ class _Reach:
     def _follow(self, imported: Import) -> None:
         self._load(imported.module)
         path = self._file(imported.module)
+        submodule = f"{imported.module}.{imported.name}"
+        is_submodule = imported.name is not None and self._file(submodule) is not None
+        if is_submodule:  # its folder need not have an __init__.py
+            self._follow(Import(submodule, None, imported.alias))
         if path is None:
             return
-        submodule = f"{imported.module}.{imported.name}"
         if imported.name is None:
             is_package = path.name == "__init__.py"
             for file in path.parent.rglob("*.py") if is_package else [path]:
                 self.whole_file(file)
-        elif self._file(submodule):
-            self._follow(Import(submodule, None, imported.alias))
+        elif is_submodule or self._defines(path, imported.name):
             self._name(path, imported.name)
-        elif not self._defines(path, imported.name):
-            self.whole_file(path)
         else:
-            self._name(path, imported.name)
+            self.whole_file(path)
 
     def _defines(self, path: Path, name: str) -> bool:
         source = self._source(path)

@@ -52,7 +52,9 @@ def typed(table: Table, column: Column, as_category: bool) -> "pd.Series[Any]":
         return _as_given(table, column, column.series, as_category)
     if as_category or not holds_numbers(column):
         return _categories(column)
-    advice = " If the column holds categories, name it with --categorical."
+    advice = (
+        " Leave a missing value blank. If the column holds categories, name it with --categorical."
+    )
     numbers = numbers_in(table, column, advice)
     unanswered = numbers == -99  # Qualtrics' code, unless other numbers are negative too
     if (numbers[~unanswered] < 0).any():
