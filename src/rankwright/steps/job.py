@@ -74,7 +74,8 @@ def progress(steps: Sequence[T], label: str) -> Iterable[T]:
     from tqdm import tqdm
 
     layout = "{desc}: {n}/{total}, {remaining} left\n"
+    # Without `miniters`, tqdm's monitor prints each line a second time.
     shown: Iterable[T] = tqdm(
-        steps, label, delay=15, mininterval=15, bar_format=layout, leave=False
+        steps, label, delay=15, mininterval=15, miniters=1, bar_format=layout, leave=False
     )
     return shown
