@@ -106,6 +106,21 @@ def test_names_and_errors_stay_text(tables, tmp_path, chosen):
     assert "=near" not in set(pd.read_csv(tmp_path / "scores.csv")["method"])
 
 
+@pytest.mark.parametrize(("rate", "shown"), [(0.0, []), (0.3, ["30%"])])
+def test_the_report_counts_the_chosen_settings(tmp_path, rate, shown):
+    settings = ['{"k": 1, "metric": "l1"}'] * 2 + ['{"k": 3, "metric": null}']
+    scores = [Scored(rate, 0, fold, 1, 0, 1, each)._asdict() for fold, each in enumerate(settings)]
+    tables = Tables([Outcome("panel", "mine", scores)])
+    experiment = Experiment("", {}, {}, Protocol(1, 3))
+    save_results(tmp_path, experiment, tables, [Facts(9, 2, 3, False, [])], seed=1)
+    page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
+    rows = page.find("h2", string="Tuning").find_next("tbody").find_all("tr")
+    assert [list(row.stripped_strings) for row in rows] == [
+        ["panel", "mine", *shown, "k=1, metric='l1'", "2"],
+        ["panel", "mine", *shown, "k=3, metric=None", "1"],
+    ]
+
+
 def test_the_table_marks_the_best_and_the_failed(tables):
     lines = latex_table(tables).splitlines()
     assert any(line.startswith(r"{Data set} & a\_b \& c & ") for line in lines)

@@ -1,10 +1,12 @@
 """An experiment's result files, among them its figure and its report."""
 
+import json
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import matplotlib
+import pandas as pd
 
 from rankwright import __version__
 from rankwright.evaluation.significance import LEAST_DATASETS, datasets_needed, differing
@@ -61,7 +63,6 @@ def save_results(
     figure = f"{folder}/critical_difference"
     save_critical_difference(tables, [f"{figure}.png", f"{figure}.pdf"])
     write_text(folder / "table.tex", latex_table(tables))
-    choices = tables.tuning.groupby(["dataset", "method", "missing", "chosen"], sort=False).size()
     page = render(
         "experiment.html",
         title=experiment.title,
@@ -70,7 +71,8 @@ def save_results(
         tables=tables,
         grids=grids_of(tables),
         different=differing(tables.tests),
-        choices=choices.rename("folds").reset_index().astype({"missing": str}),
+        means=_for_reading(tables.overall[["method", "missing", "loss", "seconds"]]),
+        choices=_for_reading(_choices(tables.tuning)),
         facts=dict(zip(tables.datasets, facts, strict=True)),
         figure=f"{figure}.png",
         fewest_to_test=LEAST_DATASETS,
@@ -79,3 +81,23 @@ def save_results(
         seed=seed,
     )
     write_text(folder / "report.html", page)
+
+
+def _choices(tuning: pd.DataFrame) -> pd.DataFrame:
+    """In how many folds each setting of a grid was chosen."""
+    written = tuning.assign(chosen=tuning["chosen"].map(_as_arguments))
+    folds = written.groupby(["dataset", "method", "missing", "chosen"], sort=False).size()
+    return folds.rename("folds").reset_index()
+
+
+def _as_arguments(setting: str) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in json.loads(setting).items())
+
+
+def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
+    """With the missing rates as percentages, or without them if no label was deleted."""
+    if table["missing"].any():
+        table = table.assign(missing=[f"{100 * rate:g}%" for rate in table["missing"]])
+    else:
+        table = table.drop(columns="missing")
+    return table.rename(columns={"dataset": "data set"}).rename(columns=str.capitalize)
