@@ -5,8 +5,8 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.label_ranking.blend import Rows
 from rankwright.label_ranking.trees import (
-    LEAF,
     Tree,
+    add_gains,
     add_means,
     as_columns,
     grow,
@@ -69,10 +69,9 @@ class Forest:
 
     def importances(self) -> Array:
         """Each feature's share of the variance that the splits removed."""
-        features = np.concatenate([tree.feature for tree in self.trees])
-        gains = np.concatenate([tree.gain for tree in self.trees])
-        cuts = features != LEAF
-        removed = np.bincount(features[cuts], gains[cuts], self.n_features)
+        removed = np.zeros(self.n_features)
+        for tree in self.trees:
+            add_gains(tree, removed)
         return np.asarray(removed / max(removed.sum(), 1e-30))
 
     def _means(self, features: Array, asked_of_each: list[Array]) -> list[Array]:

@@ -2,6 +2,9 @@
 
 `columns` is always feature × row, in single precision. `weighted` is row × value: the row's targets
 times its weight, and last the weight itself, so that one sum over a node gives its means.
+
+A helper that sums with `fastmath` must be inlined. Otherwise a fresh compilation and its cached
+copy are optimised differently, add in different sequences, and grow different trees.
 """
 
 from typing import NamedTuple
@@ -176,7 +179,7 @@ def _partition(members: Array, values: Array, threshold: float) -> int:
     return n_left
 
 
-@njit(fastmath=True, error_model="numpy")
+@njit(fastmath=True, error_model="numpy", forceinline=True)
 def _random_cut(
     columns: Array,
     weighted: Array,
@@ -239,7 +242,7 @@ def _random_cut(
     return best
 
 
-@njit(fastmath=True, error_model="numpy")
+@njit(fastmath=True, error_model="numpy", forceinline=True)
 def _best_cut(
     columns: Array,
     weighted: Array,
@@ -297,14 +300,18 @@ def _best_cut(
 @njit(cache=True)
 def node_sums(tree: Tree, weighted: Array) -> Array:
     """Node × value: the sum of `weighted` over each node's rows."""
-    sums = np.zeros((len(tree.left), weighted.shape[1]), np.float32)
+    n_values = weighted.shape[1]
+    sums = np.zeros((len(tree.left), n_values), np.float32)
     for node in range(len(tree.left) - 1, -1, -1):
         if tree.feature[node] == LEAF:
-            for row in tree.rows[tree.start[node] : tree.start[node] + tree.size[node]]:
-                _add(sums[node], weighted[row], 1)
+            for position in range(tree.start[node], tree.start[node] + tree.size[node]):
+                row = tree.rows[position]
+                for value in range(n_values):
+                    sums[node, value] += weighted[row, value]
         else:
-            _add(sums[node], sums[tree.left[node]], 1)
-            _add(sums[node], sums[tree.left[node] + 1], 1)
+            left = tree.left[node]
+            for value in range(n_values):
+                sums[node, value] = sums[left, value] + sums[left + 1, value]
     return sums
 
 
@@ -317,15 +324,48 @@ def add_means(
     For each of the falling `node_sizes`, a row gets the means of the last node on its path that has
     at least so many rows. The last value, a weight over itself, counts the trees.
     """
-    for row in asked:
-        node = 0
-        for level in range(len(node_sizes)):
-            while tree.feature[node] != LEAF:
-                child = tree.left[node] + (columns[tree.feature[node], row] > tree.threshold[node])
-                if tree.size[child] < node_sizes[level]:
-                    break
-                node = child
-            _add(totals[level, row], sums[node], 1 / sums[node, -1])
+    nodes = np.zeros(len(asked), np.uint32)
+    for level in range(len(node_sizes)):
+        _descend(tree, columns, asked, nodes, node_sizes[level])
+        for position in range(len(asked)):
+            row = asked[position]
+            node = nodes[position]
+            factor = np.float32(1 / sums[node, -1])
+            for value in range(sums.shape[1]):
+                totals[level, row, value] += factor * sums[node, value]
+
+
+@njit(error_model="numpy")
+def _descend(tree: Tree, columns: Array, asked: Array, nodes: Array, fewest_rows: int) -> None:
+    """Move each asked row's node down to the last on its path that has at least `fewest_rows`.
+
+    The rows take each step together and without a branch, so the processor overlaps their waits.
+    """
+    moving = np.arange(len(asked)).astype(np.uint32)
+    n_moving = len(moving)
+    while n_moving:
+        n_moved = 0
+        for turn in range(n_moving):
+            position = moving[turn]
+            node = nodes[position]
+            is_cut = tree.feature[node] != LEAF
+            # To stay in bounds, a leaf reads the first feature, and takes the root for its child.
+            feature = np.uint32(is_cut * tree.feature[node])
+            value = columns[feature, np.uint32(asked[position])]
+            child = np.uint32(tree.left[node] + (is_cut & (value > tree.threshold[node])))
+            moves = is_cut & (tree.size[child] >= fewest_rows)
+            nodes[position] = node + moves * (child - node)
+            moving[n_moved] = position
+            n_moved += moves
+        n_moving = n_moved
+
+
+@njit(cache=True)
+def add_gains(tree: Tree, totals: Array) -> None:
+    """Add the gain of each cut to its feature's total."""
+    for node in range(len(tree.feature)):
+        if tree.feature[node] != LEAF:
+            totals[tree.feature[node]] += tree.gain[node]
 
 
 @njit(cache=True, error_model="numpy")
@@ -349,9 +389,3 @@ def add_prediction(tree: Predictor, columns: Array, total: Array) -> None:
         while tree.feature[node] != LEAF:
             node = tree.left[node] + (columns[tree.feature[node], row] > tree.value[node])
         total[row] += tree.value[node]
-
-
-@njit(inline="always")
-def _add(total: Array, values: Array, factor: float) -> None:
-    for position in range(len(total)):
-        total[position] += np.float32(factor) * values[position]
