@@ -61,4 +61,4 @@ def _draw_names(axes: Axes, ranks: "pd.Series[float]", top: float) -> None:
         end = 0.8 if left else count + 0.2
         axes.plot([rank, rank, end], [0, depth, depth], color=colour(0), linewidth=0.8)
         side = "right" if left else "left"
-        axes.text(end, depth, f" {name} {rank:.1f} ", ha=side, va="center", fontsize=8)
+        axes.text(end, depth, f" {name} {rank:.2f} ", ha=side, va="center", fontsize=8)
