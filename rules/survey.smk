@@ -5,7 +5,7 @@ rule read_survey:
     """Read the survey and its side tables, and match their keys."""
     input:
         lambda wildcards: exports(survey_paths(wildcards)),
-        code=sources("read_survey"),
+        code=sources("read_survey", screening_modules),
     output:
         **stored(["survey", "reading"]),
     log:

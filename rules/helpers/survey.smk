@@ -31,7 +31,12 @@ def survey_paths(wildcards):
 
 def reading_settings(wildcards):
     survey = SURVEYS[wildcards.survey]
-    return {key: survey[key] for key in survey if key == "file" or key in InputOptions.declared()}
+    given = {key: survey[key] for key in survey if key == "file" or key in InputOptions.declared()}
+    return given | ({"screening_seed": SEED} if survey.get("drop_careless") else {})
+
+
+def screening_modules(wildcards):
+    return [QUESTIONS["careless"].module] if SURVEYS[wildcards.survey].get("drop_careless") else []
 
 
 def survey_title(wildcards):

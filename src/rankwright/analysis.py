@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from rankwright.errors import listing
+from rankwright.errors import RankwrightError, listing
 from rankwright.files import Location, write_text
 from rankwright.options import FILE_OPTIONS, SurveyOptions
 from rankwright.rankings.data import Rankings
@@ -18,11 +18,14 @@ from rankwright.report.survey_page import survey_page
 from rankwright.survey.answers import TABLES, Answers
 from rankwright.survey.export import assemble_model, export_results, summarise
 from rankwright.survey.findings.listing import list_findings
+from rankwright.survey.individuals.careless import without_careless
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.offers import menus as offers
 from rankwright.survey.predict import predict
-from rankwright.survey.question import resolve
+from rankwright.survey.products.market import NO_MARKET
+from rankwright.survey.products.simulator import Simulation, simulate
 from rankwright.survey.segments.segmentation import segmenter_for
+from rankwright.survey.task_chances import task_chances
 from rankwright.workflow.folder import locked, publish, refuse_to_overwrite
 
 
@@ -52,7 +55,8 @@ class Analysis:
     """
 
     def __init__(self, source: Any, options: SurveyOptions, seed: int) -> None:
-        survey, account = load_inputs(source, options)
+        inputs = load_inputs(source, options)
+        survey, account = without_careless(inputs, seed) if options.drop_careless else inputs
         segmenter_for(survey, options.segment_by)
         self._answers = Answers(
             survey=survey,
@@ -75,7 +79,7 @@ class Analysis:
             raise AttributeError(
                 f"An Analysis has no '{name}'. Its tables are {listing(TABLES, 99)}."
             )
-        table: pd.DataFrame = resolve(TABLES[name])(self._answers).copy()
+        table = self._answers.table(name).copy()
         setattr(self, name, table)
         return table
 
@@ -91,12 +95,38 @@ class Analysis:
         """reading.yaml: pass it as `reading` to have another file read as this one was."""
         return deepcopy(self._answers.reading.reading)
 
-    def shares(self, offer: Sequence[object]) -> pd.DataFrame:
-        """As `rankwright shares`: each item's share of first choices, if only these are offered.
+    def shares(
+        self, offer: Sequence[object] | None = None, products: Location | pd.DataFrame | None = None
+    ) -> pd.DataFrame:
+        """As `rankwright shares`: first choices, if only these items or `products` are offered.
 
-        `attrs["notes"]` says how much of the answer was not counted.
+        `attrs["notes"]` says how much of the answer was not counted. It warns of a product outside
+        the range that the survey showed.
         """
-        return _with_notes(offers.shares(self._answers.completions, offer))
+        if offer is not None and products is None:
+            return _with_notes(offers.shares(self._of_items().completions, offer))
+        if offer is not None or products is None:
+            raise RankwrightError("shares takes either the items on offer, or products=TABLE.")
+        return self._simulated(products, curves=False)
+
+    def price_curves(self, products: Location | pd.DataFrame) -> pd.DataFrame:
+        """As `rankwright shares --curves`: each product's share across the prices shown."""
+        return self._simulated(products, curves=True)
+
+    def _simulated(self, products: Location | pd.DataFrame, curves: bool) -> pd.DataFrame:
+        if not self._answers.partworths:
+            raise RankwrightError(NO_MARKET)
+        answer = simulate(self._answers.partworths.market, products, curves, self._encoding)
+        for warning in answer.warnings:
+            warnings.warn(warning, stacklevel=3)
+        return _with_notes(answer)
+
+    def _of_items(self) -> Answers:
+        if self._answers.survey.has_products:
+            raise RankwrightError(
+                "This survey has products and no items: use shares(products=) or predict(tasks=)."
+            )
+        return self._answers
 
     def menu(self, size: int, top: int = 1) -> pd.DataFrame:
         """As `rankwright menu`: the sets of `size` items that give most people one of their `top`.
@@ -104,7 +134,7 @@ class Analysis:
         `attrs["notes"]` says how much of the answer was not counted. It warns if the search had to
         stop before it had ruled out every other menu.
         """
-        answer = offers.menu(self._answers.completions, size, top)
+        answer = offers.menu(self._of_items().completions, size, top)
         if offers.CUT_SHORT in answer.warnings:
             warnings.warn(offers.CUT_SHORT, stacklevel=2)
         return _with_notes(answer)
@@ -123,9 +153,18 @@ class Analysis:
         self,
         items: Location | pd.DataFrame | None = None,
         respondents: Location | pd.DataFrame | None = None,
+        tasks: Location | pd.DataFrame | None = None,
     ) -> pd.DataFrame:
-        """As `rankwright predict`: place new items, or order the items for new respondents."""
-        answers = self._answers
+        """As `rankwright predict`: place new items, or order the items for new respondents.
+
+        Or else give the rows of further `tasks` the `probability` of being chosen: by the person's
+        own tastes if the survey knows them, and otherwise by everybody's.
+        """
+        if tasks is not None:
+            if items is not None or respondents is not None:
+                raise RankwrightError("predict takes tasks alone, without items or respondents.")
+            return task_chances(self._answers, tasks, self._encoding)
+        answers = self._of_items()
         if respondents is None:
             model = assemble_model(answers.consensus, answers.attributes, None, None)
         else:
@@ -149,6 +188,6 @@ class Analysis:
             publish(Path(scratch), out, self._files)
 
 
-def _with_notes(answer: offers.Answer) -> pd.DataFrame:
+def _with_notes(answer: offers.Answer | Simulation) -> pd.DataFrame:
     answer.table.attrs["notes"] = answer.warnings
     return answer.table

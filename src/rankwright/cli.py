@@ -108,13 +108,15 @@ def build_parser() -> argparse.ArgumentParser:
     experiment.add_argument("--repeats", type=int, metavar="N", help="in place of the file's")
     experiment.add_argument("--kebi", metavar="PATH", help="the wheel of scikit-lr 0.2.0")
     experiment.add_argument("--sushi", metavar="PATH", help="the SUSHI folder or zip")
-    shares = commands.add_parser("shares", help="first choices, if only some items are offered")
+    shares = commands.add_parser("shares", help="first choices among some items or products")
     menu = commands.add_parser("menu", help="the sets of items that please the most people")
     for command in (shares, menu):
         command.add_argument("folder", metavar="DIR", help="the folder that analyze wrote")
-    shares.add_argument(
-        "--offer", required=True, nargs="+", action="extend", metavar="ITEM", help="the items"
-    )
+    offered = shares.add_mutually_exclusive_group(required=True)
+    offered.add_argument("--offer", nargs="+", action="extend", metavar="ITEM", help="the items")
+    offered.add_argument("--products", metavar="FILE", help="a row each, and their attributes")
+    shares.add_argument("--curves", action="store_true", help="vary each product's price in turn")
+    shares.add_argument("--encoding", metavar="NAME", help="for text that is not UTF-8")
     menu.add_argument("--size", required=True, type=int, metavar="K", help="items on a menu")
     menu.add_argument(
         "--top",
@@ -222,6 +224,18 @@ def _predict(args: argparse.Namespace) -> None:
     _print_table(*predict(load_model(args.model), args.items, args.respondents, args.encoding))
 
 
+def _shares(args: argparse.Namespace) -> None:
+    if args.products is None and args.curves:
+        raise RankwrightError("--curves needs --products.")
+    if args.products is None:
+        _offers(args)
+        return
+    from rankwright.survey.products.market import load_market
+    from rankwright.survey.products.simulator import simulate
+
+    _print_table(*simulate(load_market(args.folder), args.products, args.curves, args.encoding))
+
+
 def _offers(args: argparse.Namespace) -> None:
     from rankwright.survey.offers.completions import load_completions
     from rankwright.survey.offers.menus import menu, shares
@@ -324,7 +338,7 @@ _COMMANDS = {
     "analyze": _analyze,
     "experiment": _experiment,
     "predict": _predict,
-    "shares": _offers,
+    "shares": _shares,
     "menu": _offers,
     "replicate": _replicate,
 }

@@ -15,7 +15,7 @@ from rankwright.errors import RankwrightError, listing
 
 LAYOUTS = (
     *("long", "item-columns", "judge-columns", "place-columns", "list", "best-worst", "preflib"),
-    *("maxdiff", "pairs", "choices", "ballots"),
+    *("maxdiff", "pairs", "choices", "products", "ballots"),
 )
 MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
@@ -88,7 +88,7 @@ class ReadOptions:
     question: str | None = _option("the question's code, or part of its text", metavar="TEXT")
     sheet: str | None = _option("the sheet of a workbook, or the file in a zip", metavar="NAME")
     encoding: str | None = _option("for text that is not UTF-8, e.g. cp1252", metavar="NAME")
-    design: Any = _option("the items that each version showed in each task", metavar="FILE")
+    design: Any = _option("what each version showed in each task", metavar="FILE")
     id: str | None = _option("the column that names the respondent", metavar="COLUMN")
     weight: str | None = _option("the column of weights, or 'none'", metavar="COLUMN")
     weight_kind: str | None = _option(
@@ -102,6 +102,20 @@ class ReadOptions:
         "the column that says which options were offered", metavar="COLUMN"
     )
     unused: Sequence[str] = _option("columns that play no part", takes="words", metavar="COLUMN")
+    price: str | None = _option(
+        "the attribute in whose units willingness to pay is given", metavar="COLUMN"
+    )
+    opt_out: str | None = _option(
+        'the "none of these" option: its name or number, or a column that marks it', metavar="TEXT"
+    )
+    no_pick: str | None = _option(
+        "what a choice task without a pick means", choices=("none", "skipped")
+    )
+    anchor: Sequence[str] = _option(
+        "in MaxDiff, the columns that say whether items would be taken at all",
+        takes="words",
+        metavar="COLUMN",
+    )
     local: str | None = _option(
         "in a tricot trial, what to call the local variety, or 'none'", metavar="NAME"
     )
@@ -162,6 +176,9 @@ class SurveyOptions(InputOptions):
         "what segments are found from (default: covariates, if there are any)",
         choices=("taste", "covariates"),
     )
+    drop_careless: bool = _option(
+        "leave out those whose answers are no better than chance", takes="switch"
+    )
     title: str | None = _option("the report's title (default: the file's name)")
 
 
@@ -217,6 +234,8 @@ def _checked(name: str, option: Option, value: Any) -> Any:
         # A lone name would otherwise be taken letter by letter.
         names = [value] if isinstance(value, str | int | float) else value
         return tuple(map(str, names))
+    if name == "opt_out":
+        return str(value)  # it may well be a number
     if option.choices and value not in option.choices:
         if isinstance(option.choices, range):
             allowed = f"a whole number from {option.choices[0]} to {option.choices[-1]}"

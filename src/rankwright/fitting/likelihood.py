@@ -3,7 +3,7 @@
 Ties, subsets and top-k rankings are all exact. A draw between two items is half a win each.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +29,13 @@ class RankingGradients(NamedTuple):
     listed: Any
     exposure: Array
     worths: Array
+
+
+class ByRanking(NamedTuple):
+    """Each ranking's unweighted log-likelihood, and the gradient if each counts by some share."""
+
+    values: Array
+    gradient: Callable[[Array], Array]
 
 
 class Likelihood:
@@ -68,6 +75,22 @@ class Likelihood:
         for block, stages in self.walk(worths_of(scores)):
             values[block.rows] += block.portion * stages.log_likelihoods()
         return values
+
+    def by_ranking(self, scores: Array) -> ByRanking:
+        """As `per_ranking`, for shares that depend on it. The stages are worked out only once."""
+        worths = worths_of(scores)
+        walked = list(self.walk(worths))
+        values = np.zeros(len(self.rankings))
+        for block, stages in walked:
+            values[block.rows] += block.portion * stages.log_likelihoods()
+
+        def gradient(shares: Array) -> Array:
+            slopes = np.zeros(len(scores))
+            for block, stages in walked:
+                slopes += block.gradient(stages, worths, block.weights * shares[block.rows])
+            return slopes
+
+        return ByRanking(values, gradient)
 
     def gradients(self, scores: Array) -> RankingGradients:
         """Each ranking's own gradient."""

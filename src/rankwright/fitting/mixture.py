@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_softmax, logsumexp
+from scipy.special import log_softmax
 
 from rankwright.arrays import Array
-from rankwright.fitting.estimation import appearances
-from rankwright.fitting.likelihood import Likelihood
+from rankwright.fitting.likelihood import ByRanking
 from rankwright.fitting.optimiser import Evaluation, maximise
-from rankwright.rankings.data import Rankings
+from rankwright.fitting.tasks import Tasks
 from rankwright.rankings.people import Respondents
 
 # Of the normal prior on how far a segment's log-worths lie from the consensus.
@@ -22,7 +21,7 @@ PRIOR_ROUNDS = 3
 
 
 class Components(NamedTuple):
-    """Item × segment scores, and the log of each segment's share of the respondents."""
+    """Coefficient × segment scores, and the log of each segment's share of the respondents."""
 
     scores: Array
     log_sizes: Array
@@ -38,33 +37,48 @@ class Posterior(NamedTuple):
 class Mixture:
     """Likelihoods by respondent, numbered as `np.unique(rankings.respondents)` lists them."""
 
-    def __init__(self, rankings: Rankings) -> None:
-        self.rankings = rankings
-        self.likelihood = Likelihood(rankings)
+    def __init__(self, tasks: Tasks) -> None:
+        rankings = tasks.rankings
+        self.tasks = tasks
         self.respondents = Respondents.of(rankings)
         person = self.respondents.of_ranking
         relative_weights = rankings.weights / self.respondents.weights[person]
         self._by_person = sparse.csr_array((relative_weights, (person, np.arange(len(rankings)))))
         # Where people saw only some items, a segment's score can rest on a few of them. The prior's
         # width then matters, and is estimated.
-        self._prior_rounds = PRIOR_ROUNDS if (rankings.compared < rankings.n_items).any() else 0
+        is_sparse = tasks.by_item and (rankings.compared < rankings.n_items).any()
+        self._prior_rounds = PRIOR_ROUNDS if is_sparse else 0
 
     def by_segment(self, scores: Array) -> Array:
-        """Respondent × segment log-likelihoods, from item × segment scores."""
-        return np.asarray(self._by_person @ self.likelihood.per_ranking(scores))
+        """Respondent × segment log-likelihoods, from coefficient × segment scores."""
+        return self._by_respondent([self.tasks.by_ranking(own) for own in scores.T])
 
     def posterior(self, components: Components) -> Posterior:
-        joint = self.by_segment(components.scores) + components.log_sizes
-        total = logsumexp(joint, axis=1)
-        return Posterior(total, np.exp(joint - total[:, None]))
+        return _posterior(self.by_segment(components.scores) + components.log_sizes)
+
+    def _by_respondent(self, segments: list[ByRanking]) -> Array:
+        return np.column_stack([self._by_person @ own.values for own in segments])
+
+    def covariances(self, components: Components) -> Array:
+        """Segment × coefficient × coefficient, from the outer products of people's gradients."""
+        chances = self.posterior(components).chances
+        by_segment = [
+            chance[:, None] * self.tasks.summed_gradients(scores, self._by_person)
+            for chance, scores in zip(chances.T, components.scores.T, strict=True)
+        ]
+        gradients = np.column_stack([*by_segment, chances - np.exp(components.log_sizes)])
+        information = gradients.T * self.respondents.weights @ gradients
+        inverse = np.linalg.inv(information + np.eye(len(information)) / DEPARTURE_SD**2)
+        own = np.arange(components.scores.size).reshape(components.scores.T.shape)
+        return np.asarray(inverse[own[:, :, None], own[:, None, :]])
 
     def fit_known(self, consensus: Array, shares: Array) -> Array:
         """Item × segment scores when each ranking's segment is given, as ranking × segment."""
         start = np.zeros((len(consensus), shares.shape[1]))
-        curvature = appearances(self.rankings)[:, None] * (shares.mean(axis=0) + 1e-6)
+        curvature = self.tasks.rough_information()[:, None] * (shares.mean(axis=0) + 1e-6)
 
         def objective(departures: Array) -> Evaluation:
-            return self.likelihood(consensus[:, None] + departures, shares)
+            return self.tasks(consensus[:, None] + departures, shares)
 
         penalty = DEPARTURE_SD**-2
         departures = maximise(objective, start, curvature, penalty, 1e-3)
@@ -85,16 +99,21 @@ class Mixture:
 
         def objective(point: Array) -> Evaluation:
             components = components_at(point)
-            log_likelihoods, chances = self.posterior(components)
-            shares = chances[self.respondents.of_ranking]
-            by_score = self.likelihood(components.scores, shares).gradient
+            # One segment at a time, since NumPy is slow along a short last axis.
+            segments = [self.tasks.by_ranking(own) for own in components.scores.T]
+            joint = self._by_respondent(segments) + components.log_sizes
+            log_likelihoods, chances = _posterior(joint)
+            shares = chances.T[:, self.respondents.of_ranking]
+            by_score = np.column_stack(
+                [own.gradient(part) for own, part in zip(segments, shares, strict=True)]
+            )
             by_size = weights @ (chances - np.exp(components.log_sizes))
             return Evaluation(float(weights @ log_likelihoods), np.vstack([by_score, by_size]))
 
         def log_posterior(point: Array) -> float:
             return objective(point).value - penalty * float(np.sum(point**2)) / 2
 
-        curvature = np.append(appearances(self.rankings), weights.sum())[:, None] / n_segments
+        curvature = np.append(self.tasks.rough_information(), weights.sum())[:, None] / n_segments
         starts = rng.normal(0, 0.7, (STARTS, len(consensus) + 1, n_segments))
         starts[:, -1] = 0
         rough = [maximise(objective, start, curvature, penalty, 0.3) for start in starts]
@@ -103,6 +122,13 @@ class Mixture:
             penalty = _best_penalty(best[:-1], curvature[:-1] * KNOWN_SHARE, penalty)
             best = maximise(objective, best, curvature, penalty, 0.3)
         return components_at(maximise(objective, best, curvature, penalty, 0.02))
+
+
+def _posterior(joint: Array) -> Posterior:
+    most = joint.max(axis=1)
+    odds = np.exp(joint - most[:, None])
+    totals = odds.sum(axis=1)
+    return Posterior(most + np.log(totals), odds / totals[:, None])
 
 
 def _best_penalty(departures: Array, information: Array, penalty: float) -> float:

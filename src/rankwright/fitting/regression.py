@@ -3,7 +3,7 @@
     score of item j in ranking r = Σₜ features[r, t] · B[t, j] + varying[r and j] · γ
 
 The first feature is 1, so B's first row is the items' baseline. The coefficients are B, row by
-row, and then γ.
+row, and then γ. Products have no features, and so no B.
 """
 
 from functools import cached_property
@@ -89,14 +89,16 @@ class Regression:
             # Padding has no worth to speak of, so it can be booked to any real entry.
             entries = np.minimum(block.items.T, len(self.varying) - 1)
             items = self.rankings.listed[entries]
-            _add_by_pair(by_pair, curvature, items, self.features[block.rows])
+            if n_terms:
+                _add_by_pair(by_pair, curvature, items, self.features[block.rows])
             np.add.at(curved_varying, entries, curvature @ self.varying[entries])
 
         total = np.empty((self.size, self.size))
         item = np.arange(n_items)
-        blocks = by_pair[_pair_number(item[:, None], item)].reshape(n_items, n_items, n_terms, -1)
+        blocks = by_pair[_pair_number(item[:, None], item)]
+        blocks = blocks.reshape(n_items, n_items, n_terms, n_terms).transpose(2, 0, 3, 1)
         by_item = slice(self.n_by_item)
-        total[by_item, by_item] = blocks.transpose(2, 0, 3, 1).reshape(self.n_by_item, -1)
+        total[by_item, by_item] = blocks.reshape(self.n_by_item, self.n_by_item)
         with_varying = self.design.T @ curved_varying
         total[:, self.n_by_item :] = with_varying
         total[self.n_by_item :, :] = with_varying.T

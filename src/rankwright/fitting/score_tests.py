@@ -9,7 +9,7 @@ distribution when each uᵢ's sign is flipped at random (Hemerik, Goeman and Fin
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaincc
+from scipy.special import chdtrc, gammaincc
 
 from rankwright.arrays import Array, slices
 from rankwright.fitting.regression import Regression
@@ -24,6 +24,15 @@ class TestResult(NamedTuple):
     statistic: float
     degrees: int
     p: float
+
+
+def wald_test(estimates: Array, covariance: Array) -> TestResult:
+    """Whether some estimates are all zero. The covariance may be singular."""
+    variances, axes = np.linalg.eigh(covariance)
+    free = variances > 1e-10 * max(variances.max(), 1e-300)
+    statistic = float(np.sum((estimates @ axes[:, free]) ** 2 / variances[free]))
+    degrees = int(free.sum())
+    return TestResult(statistic, degrees, float(chdtrc(degrees, statistic)) if degrees else 1.0)
 
 
 class ScoreTests:

@@ -13,11 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.fitting.ties import tie_hessians, tie_terms
+from rankwright.fitting.ties import TieTerms, pair_gradients, tie_hessians, tie_terms
 
 # By precision: the lowest log-worth below the best, and the worth of padding, far below that.
 _LOWEST_SCORE = {np.float64: -280.0, np.float32: -35.0}
 _PADDING_WORTH = {np.float64: 1e-150, np.float32: 1e-23}
+_FURTHEST_SINGLE = 35.0
 
 
 def running_sums(values: Array) -> Array:
@@ -37,6 +38,15 @@ def worths_of(scores: Array) -> Array:
     worths = np.empty((len(scores) + 1, *scores.shape[1:]), dtype=precision)
     np.exp(np.maximum(scores - scores.max(axis=0), _LOWEST_SCORE[precision]), out=worths[:-1])
     worths[-1] = _PADDING_WORTH[precision]
+    return worths
+
+
+def single_worths(scores: Array) -> Array:
+    """As `worths_of`, but quicker, for single-precision scores that lie around zero."""
+    worths = np.empty((len(scores) + 1, *scores.shape[1:]), dtype=np.float32)
+    np.clip(scores, -_FURTHEST_SINGLE, _FURTHEST_SINGLE, out=worths[:-1])
+    np.exp(worths[:-1], out=worths[:-1])
+    worths[-1] = _PADDING_WORTH[np.float32]
     return worths
 
 
@@ -123,23 +133,34 @@ class TiedStages(Stages):
         self.ties = ties
         self.wins = np.broadcast_to(chosen, worths.shape).astype(worths.dtype)
         self.choices = self.wins.copy()
-        self.tie_log_likelihoods = np.zeros(worths.shape[1:], dtype=worths.dtype)
+        self._terms_by_size: dict[int, TieTerms] = {}
         for tie in ties:
-            ratios = self._ratios(tie)
-            terms = tie_terms(ratios.reshape(len(ratios), -1))
-            parts_won = terms.gradient.reshape(ratios.shape)
+            is_pair = len(tie.places) == 2
+            parts_won = pair_gradients(self._ratios(tie)) if is_pair else self._terms(tie).gradient
             self.wins[tie.places, tie.rankings] = parts_won
             self.choices[tie.below, tie.rankings] += parts_won.sum(axis=0)
-            log_probability = terms.log_probability.reshape(ratios.shape[1:])
-            np.add.at(self.tie_log_likelihoods, tie.rankings, log_probability)
 
     def _ratios(self, tie: Ties) -> Array:
-        tied = self.worths[tie.places, tie.rankings].astype(float)
-        ratios: Array = tied / self.remaining[tie.below, tie.rankings]
+        ratios: Array = (
+            self.worths[tie.places, tie.rankings] / self.remaining[tie.below, tie.rankings]
+        )
         return ratios
 
+    def _terms(self, tie: Ties) -> TieTerms:
+        """Worked out once, and only if needed."""
+        size = len(tie.places)
+        if size not in self._terms_by_size:
+            ratios = self._ratios(tie).astype(float)
+            log_probability, gradient = tie_terms(ratios.reshape(size, -1))
+            self._terms_by_size[size] = TieTerms(
+                log_probability.reshape(ratios.shape[1:]), gradient.reshape(ratios.shape)
+            )
+        return self._terms_by_size[size]
+
     def log_likelihoods(self) -> Array:
-        total: Array = super().log_likelihoods() + self.tie_log_likelihoods
+        total = super().log_likelihoods()
+        for tie in self.ties:
+            np.add.at(total, tie.rankings, self._terms(tie).log_probability.astype(total.dtype))
         return total
 
     def information(self) -> Array:

@@ -39,6 +39,16 @@ def tie_terms(ratios: Array) -> TieTerms:
     return TieTerms(log_probability, np.concatenate([part.gradient for part in parts], axis=1))
 
 
+def pair_gradients(ratios: Array) -> Array:
+    """The gradient for ties of two, in the precision of the ratios: the middle of a MaxDiff task.
+
+    f = r₁ r₂ (2 + r₁ + r₂) / ((1 + r₁) (1 + r₂) (1 + r₁ + r₂))
+    """
+    total = 1 + ratios[0] + ratios[1]
+    gradient: Array = 1 / (1 + ratios) - ratios / total / (1 + total)
+    return gradient
+
+
 def tie_hessians(ratios: Array) -> Array:
     """Tie × item × item second derivatives of log f."""
     clipped = np.clip(ratios, *RATIO_RANGE)

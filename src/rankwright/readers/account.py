@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
+from rankwright.arrays import Array
 from rankwright.rankings.data import Rankings, WeightKind
 
 Kind: TypeAlias = Literal["ranking", "maxdiff", "pairs", "choices", "ballots"]
@@ -91,9 +92,17 @@ class Responses:
         account: How they were read.
         covariates: The `covariates` columns, with a row for each ranking.
         varying: The `varying` columns, with a row for each entry of `rankings.spelled_out()`.
+        positions: Each such entry's place on the screen, from 0, if the file records it.
+        anchors: For an anchored MaxDiff, the answers on which items people would take at all.
+        price: The varying column that is a price.
+        opt_out: The item that stands for "none of these".
     """
 
     rankings: Rankings
     account: Account
     covariates: pd.DataFrame
     varying: pd.DataFrame
+    positions: Array
+    anchors: pd.DataFrame
+    price: str | None
+    opt_out: str | None

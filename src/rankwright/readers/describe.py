@@ -26,20 +26,24 @@ _KINDS = {
 
 def describe(account: Account, in_private: bool = True) -> list[str]:
     """The account as sentences. Only `in_private` do they name a row or a person."""
+    is_of_products = account.layout == "products"
+    what = "tasks among products" if is_of_products else f"rankings of {account.items:,} items"
     lines = [
         f"Read as layout {account.layout}, from {account.format}. {account.sentence}".strip(),
-        f"{account.rankings:,} rankings of {account.items:,} items "
-        f"by {account.respondents:,} respondents.",
+        f"{account.rankings:,} {what} by {account.respondents:,} respondents.",
     ]
     if in_private:
         lines.append(f"The first ranking (row {account.first_row}): {account.first_ranking}.")
-    lines.append(_on_absent_items(account))
-    if account.kind in _KINDS:
+    if not is_of_products:
+        lines.append(_on_absent_items(account))
+    if price := account.reading.get("price"):
+        lines.append(f"Willingness to pay is in units of '{price}'.")
+    if account.kind in _KINDS and not is_of_products:
         lines.append(_KINDS[account.kind])
     if account.id_column:
         lines.append(f"Respondents are named in column '{account.id_column}'.")
     lines += _on_weights(account)
-    if account.with_ties:
+    if account.with_ties and account.kind != "choices":
         lines.append(
             f"{account.with_ties:,} rankings have ties, which are fitted exactly, "
             "as the sum over their orders."
@@ -94,7 +98,7 @@ def _on_weights(account: Account) -> list[str]:
 
 
 def _on_dropped(dropped: Dropped, in_private: bool) -> str:
-    if not in_private:
+    if not in_private or not dropped.rows:
         return f"Dropped {dropped.count:,} ({dropped.reason})."
     rows = ", ".join(map(str, dropped.rows[:10]))
     more = ", ..." if dropped.count > 10 else ""

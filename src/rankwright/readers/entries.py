@@ -14,6 +14,14 @@ from rankwright.readers.account import Kind
 from rankwright.readers.tables.grid import Cells, joined
 from rankwright.readers.tables.table import Column, Table
 
+NO_PICK = "nothing was picked"
+DECLINED = 'the answer is "none of these"'
+
+
+def option_name(number: object) -> str:
+    """A product is known to a ranking only by its number in the task."""
+    return f"option {number}"
+
 
 @dataclass(frozen=True)
 class Entries:
@@ -26,6 +34,8 @@ class Entries:
         first_rows: Each ranking's row of the table.
         entry_rows: Each entry's row, where a ranking spans several.
         varying: The varying columns, with a row for each entry.
+        position: Each entry's place on the screen, from 0, if the file records it.
+        opt_out: The item that stands for "none of these".
         respondent: The respondents' keys, where no column of the table holds them.
         weights: Each ranking's weight, if the layout gives one; `weight_kind` is their meaning.
         unranked: What an absent item means, if the layout says.
@@ -41,6 +51,8 @@ class Entries:
     first_rows: Array
     entry_rows: Array | None = None
     varying: Sequence[Column] = ()
+    position: Array | None = None
+    opt_out: str | None = None
     respondent: Column | None = None
     weights: Array | None = None
     weight_kind: WeightKind | None = None
@@ -69,6 +81,7 @@ class Entries:
             rank=self.rank[kept],
             entry_rows=None if self.entry_rows is None else self.entry_rows[kept],
             varying=[column.take(kept) for column in self.varying],
+            position=None if self.position is None else self.position[kept],
         )
 
     def without_items(self, gone: Array) -> Self:
@@ -128,6 +141,7 @@ def stack(parts: Sequence[Entries]) -> Entries:
     new_numbers = np.split(np.argsort(by_row), ends[:-1])
     reasons = dict.fromkeys(reason for part in parts for reason in part.faults)
     weights = [part.weights for part in parts if part.weights is not None]
+    positions = [part.position for part in parts if part.position is not None]
     return replace(
         first,
         ranking=np.concatenate(
@@ -138,6 +152,7 @@ def stack(parts: Sequence[Entries]) -> Entries:
         items=items,
         first_rows=rows[by_row],
         varying=[end_to_end(own) for own in zip(*(part.varying for part in parts), strict=True)],
+        position=np.concatenate(positions) if len(positions) == len(parts) else None,
         weights=np.concatenate(weights)[by_row] if weights else None,
         faults={reason: _faulty(parts, reason)[by_row] for reason in reasons},
         notes=list(dict.fromkeys(note for part in parts for note in part.notes)),

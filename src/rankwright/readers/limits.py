@@ -11,6 +11,7 @@ COLUMNS = 10_000
 CELLS = 200_000_000
 CELLS_IN_SHEET = 20_000_000
 RANKINGS = 2_000_000
+OPTIONS = 100  # with a place of their own in one task
 ITEMS = 3_000
 
 

@@ -73,7 +73,8 @@ def inspect_survey(source: Source, options: ReadOptions) -> Responses:
 
 def _as_given(entries: Entries, layout: str, options: ReadOptions, why_kind: str) -> Responses:
     """Rankings that come without a table."""
-    for name in ("id", "columns", "question", "covariates", "varying", "available", "design"):
+    on_columns = ("id", "columns", "question", "covariates", "varying", "available", "design")
+    for name in (*on_columns, "price", "opt_out", "anchor"):
         if getattr(options, name):
             raise entries.table.error(f"there are no columns here, so leave out {flag_of(name)}.")
     reading = Reading("ballots" if options.layout == "ballots" else layout).filled_from(options)

@@ -28,8 +28,9 @@ _MEANINGS = (
     "drawn decided",
     "marked unmarked",
     "undervote overvote item",
+    "accepted rejected some",
 )
-_FILLED_BY_OPTIONS = ("unranked", "weight_kind", "categorical", "keep_previews", "encoding")
+_FILLED_BY_OPTIONS = ("unranked", "weight_kind", "keep_previews", "encoding", "price", "no_pick")
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class Reading:
     unranked: str | None = None
     weight_kind: str | None = None
     categorical: Sequence[str] = ()
+    price: str | None = None
+    opt_out: str | None = None
+    no_pick: str | None = None
     local: str | None = None
     question: str | None = None
     sheet: str | None = None
@@ -99,6 +103,7 @@ class Reading:
             self,
             results={meaning: words for meaning, words in results.items() if words},
             missing=[] if options.missing == ("none",) else [*missing, *options.missing],
+            categorical=list(dict.fromkeys([*self.categorical, *options.categorical])),
             unused=[*self.unused, *options.unused],
             **{name: value for name, value in given.items() if value},
         ).with_roles({role: [name] for role, name in roles.items() if name})
@@ -201,7 +206,7 @@ def _from_plain(plain: Any) -> Reading:
             raise RankwrightError(f"it has the key '{key}'. {hint(str(key), known)}")
         if value is not None and value not in ("", "null"):
             values[key] = _field(key, value)
-    shared = values.keys() & {"layout", "best", "unranked", "weight_kind"}
+    shared = values.keys() & {"layout", "best", "unranked", "weight_kind", "no_pick"}
     ReadOptions(**{key: values[key] for key in shared})  # refuses a value that is none of theirs
     return Reading(**{"layout": "", **values})
 

@@ -100,6 +100,12 @@ SCORE = Words(
 )
 BALLOT = Words("ballot ballots precinct cvr castvoterecord stimmzettel wahlbezirk papeleta")
 DISPLAY_ORDER = Words("shown displayed display presented randomised randomized offered")
+PRICE = Words("price cost fare fee preis prix precio prezzo preço prijs pris cena цена 価格 价格")
+OPT_OUT = Words(
+    "none noneofthese noneofthem noneoftheabove noneoption nochoice nobuy nopurchase optout",
+    "outside outsidegood neither neitherofthese iwouldntchooseanyofthese",
+    "noneiwouldntchooseanyofthese keine keins keinesdavon aucun aucune ninguno ninguna nessuno",
+)
 SUMMARY = Words("total totals sum mean average median grandtotal overall")
 # Such a header is seldom an item, though "rank these: price, weight, age" happens.
 NO_ITEM = (RESPONDENT | WEIGHT | SUMMARY | BALLOT) | Words(

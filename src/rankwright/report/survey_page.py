@@ -9,6 +9,7 @@ from rankwright import __version__
 from rankwright.fitting.covariance import Z_95
 from rankwright.readers.describe import describe
 from rankwright.report.interval_plots import IntervalPlot, interval_plot, range_plot
+from rankwright.report.market_page import market_views
 from rankwright.report.pages import render
 from rankwright.report.side_by_side import SideBySide, side_by_side
 from rankwright.survey.answers import QUESTIONS, Answers
@@ -53,10 +54,6 @@ class _Rounds(NamedTuple):
 
 def survey_page(answers: Answers, title: str, seed: int) -> str:
     tables = tables_to_pass_on(answers)
-    rare = tables["items"]["item"].isin(answers.consensus.too_little_seen)
-    items = pd.concat([tables["items"][~rare], tables["items"][rare]], ignore_index=True)
-    tests = tables["tests"]
-    best_first = items["item"].tolist()
     findings = list_findings(answers)
     return render(
         "survey.html",
@@ -66,35 +63,49 @@ def survey_page(answers: Answers, title: str, seed: int) -> str:
         answers=answers,
         findings=[finding for finding in findings if finding.kind not in ON_METHODS],
         on_methods=[finding for finding in findings if finding.kind in ON_METHODS],
-        items=interval_plot(items, items["score"], Z_95 * items["se"]),
-        most_plotted=MOST_PLOTTED,
-        menus=_menus(answers),
-        wanted=in_top(answers.offers),
-        groups=_groups(tables["groups"], best_first),
-        group_sizes={(one.column, one.name): one.respondents for one in answers.groups.groups},
-        segment_plot=_segment_plot(tables["segment_scores"], best_first),
-        adjusted=_adjusted(items),
-        counts=tables["counts"].to_dict("records"),
-        rounds=_rounds(answers.counts.runoff),
-        leaders=items["item"][:MOST_IN_MATRIX].tolist(),
-        duels=tables["pairs"].set_index(["item", "other"]).to_dict("index"),
-        attributes=_effects(answers.attributes.effects),
-        covariates=_effects(answers.covariates.effects),
-        tests={model: part.to_dict("records") for model, part in tests.groupby("model")},
-        new_items=answers.attributes.new_items.to_dict("records"),
-        segments=_segments(answers, tables["segment_scores"]),
-        methods=_methods(tables["methods"]),
+        tests={model: part.to_dict("records") for model, part in tables["tests"].groupby("model")},
         reading=describe(replace(answers.reading, notes=answers.notes), in_private=False),
         amount=amount,
         passes=passes,
         seed=seed,
         version=__version__,
+        **({} if answers.survey.has_products else _item_views(answers, tables)),
+        **(market_views(answers, tables) if answers.partworths else {}),
     )
+
+
+def _item_views(answers: Answers, tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    rare = tables["items"]["item"].isin(answers.consensus.too_little_seen)
+    items = pd.concat([tables["items"][~rare], tables["items"][rare]], ignore_index=True)
+    best_first = items["item"].tolist()
+    anchored = tables.get("anchored")
+    return {
+        "items": interval_plot(items, items["score"], Z_95 * items["se"]),
+        "anchored": None
+        if anchored is None
+        else interval_plot(anchored, anchored["score"], Z_95 * anchored["se"]),
+        "most_plotted": MOST_PLOTTED,
+        "menus": _menus(answers),
+        "wanted": in_top(answers.offers),
+        "groups": _groups(tables["groups"], best_first),
+        "group_sizes": {(one.column, one.name): one.respondents for one in answers.groups.groups},
+        "segment_plot": _segment_plot(tables["segment_scores"], best_first),
+        "adjusted": _adjusted(items) if answers.adjusted.columns else None,
+        "counts": tables["counts"].to_dict("records"),
+        "rounds": _rounds(answers.counts.runoff),
+        "leaders": items["item"][:MOST_IN_MATRIX].tolist(),
+        "duels": tables["pairs"].set_index(["item", "other"]).to_dict("index"),
+        "attributes": _effects(answers.attributes.effects),
+        "covariates": _effects(answers.covariates.effects),
+        "new_items": answers.attributes.new_items.to_dict("records"),
+        "segments": _segments(answers, tables["segment_scores"]),
+        "methods": _methods(tables["methods"]),
+    }
 
 
 def _sections(answers: Answers) -> list[str]:
     """An election is decided by its count, so there the counts come first."""
-    sections = [question.section for question in QUESTIONS.values() if question.section]
+    sections = [question.section for question in answers.asked if question.section]
     first = QUESTIONS["counts"].section if answers.reading.kind == "ballots" else None
     return sorted(sections, key=lambda section: section != first)
 
@@ -125,9 +136,7 @@ def _segment_plot(table: pd.DataFrame, best_first: list[str]) -> SideBySide:
     return side_by_side(lines, best_first)
 
 
-def _adjusted(items: pd.DataFrame) -> IntervalPlot | None:
-    if "adjusted_score" not in items:
-        return None
+def _adjusted(items: pd.DataFrame) -> IntervalPlot:
     table = items.sort_values(["group", "adjusted_place"], kind="stable")
     return interval_plot(table, table["adjusted_score"], Z_95 * table["adjusted_se"])
 

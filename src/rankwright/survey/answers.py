@@ -8,11 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from rankwright.survey.question import Question
+from rankwright.survey.question import Question, resolve
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from rankwright.arrays import Array
     from rankwright.readers.account import Account
     from rankwright.survey.comparison import Comparison
+    from rankwright.survey.consensus.anchored import Anchored
     from rankwright.survey.consensus.counts import Counts
     from rankwright.survey.consensus.head_to_head import HeadToHead
     from rankwright.survey.consensus.preference import Preference
@@ -22,10 +26,13 @@ if TYPE_CHECKING:
     from rankwright.survey.drivers.attributes import AttributeEffects
     from rankwright.survey.drivers.covariates import CovariateEffects, Predictor
     from rankwright.survey.drivers.groups import Groups
+    from rankwright.survey.drivers.position import Position
+    from rankwright.survey.individuals.influence import Influence
     from rankwright.survey.individuals.own_scores import Individuals
     from rankwright.survey.individuals.tastes import Tastes
     from rankwright.survey.offers.completions import Completions
     from rankwright.survey.offers.menus import Offers
+    from rankwright.survey.products.partworths import Partworths
     from rankwright.survey.segments.segmentation import Segmentation
 
 
@@ -43,7 +50,7 @@ class Answers:
 
     fitted: Question[Fitted] = Question("consensus.scores:fit_consensus", needs=("survey",))
     tastes: Question[Callable[[], Tastes | None]] = Question(
-        "individuals.tastes:tastes_on_demand", needs=("survey", "seed")
+        "individuals.tastes:tastes_on_demand", needs=("survey", "seed"), asked_of="all"
     )
     consensus: Question[Consensus] = Question(
         "consensus.scores:find_consensus",
@@ -54,7 +61,42 @@ class Answers:
         section="survey_consensus.html",
     )
     preference: Question[Preference] = Question(
-        "consensus.preference:find_preference", needs=("survey",), job="find_consensus"
+        "consensus.preference:find_preference", needs=("survey", "fitted"), job="find_consensus"
+    )
+    anchored: Question[Anchored] = Question(
+        "consensus.anchored:anchor_scores",
+        needs=("survey", "seed"),
+        asked_of="anchor",
+        job="find_individuals",
+        tables={"anchored": "tables:anchored_table"},
+        findings="findings.listing:on_anchor",
+        section="survey_anchored.html",
+        searches=True,
+    )
+    partworths: Question[Partworths] = Question(
+        "products.partworths:find_partworths",
+        needs=("survey", "tastes", "seed"),
+        asked_of="market",
+        job="find_individuals",
+        tables={
+            "partworths": "products.tables:partworths_table",
+            "importance": "products.tables:importance_table",
+            "willingness": "products.tables:willingness_table",
+            "group_partworths": "products.tables:groups_table",
+            "segment_partworths": "products.tables:segments_table",
+            "individual_partworths": "products.tables:own_partworths_table",
+        },
+        by_person=("individual_partworths",),
+        findings="findings.listing:on_partworths",
+        section="survey_partworths.html",
+        searches=True,
+    )
+    influence: Question[Influence] = Question(
+        "individuals.influence:find_influence",
+        needs=("survey", "seed"),
+        asked_of="all",
+        job="find_consensus",
+        findings="findings.listing:on_pull",
     )
     offers: Question[Offers] = Question(
         "offers.menus:find_offers",
@@ -76,19 +118,28 @@ class Answers:
         job="find_consensus",
         tables={"groups": "tables:groups_table"},
         findings="findings.listing:on_groups",
+        section="survey_people.html",
+    )
+    careless: Question[Array] = Question(
+        "individuals.careless:find_careless",
+        needs=("survey", "tastes", "seed"),
+        asked_of="all",
+        searches=True,
     )
     individuals: Question[Individuals] = Question(
         "individuals.own_scores:find_individuals",
-        needs=("survey", "tastes", "seed"),
+        needs=("survey", "tastes", "careless", "seed"),
+        asked_of="all",
         job="find_individuals",
-        tables={"individuals": "tables:individuals_table"},
-        by_person=("individuals",),
+        tables={"individuals": "tables:individuals_table", "quality": "tables:quality_table"},
+        by_person=("individuals", "quality"),
         findings="findings.listing:on_differences",
         searches=True,
     )
     segments: Question[Segmentation] = Question(
         "segments.segmentation:find_segments",
-        needs=("survey", "n_segments", "segment_by", "seed"),
+        needs=("survey", "careless", "n_segments", "segment_by", "seed"),
+        asked_of="all",
         job="find_segments",
         tables={
             "segments": "tables:members_table",
@@ -96,27 +147,33 @@ class Answers:
         },
         by_person=("segments",),
         findings="findings.listing:on_segments",
-        section="survey_people.html",
         searches=True,
     )
     attributes: Question[AttributeEffects] = Question(
-        "drivers.attributes:fit_attributes", needs=("survey",), job="fit_attributes"
+        "drivers.attributes:fit_attributes", needs=("survey",), job="find_consensus"
     )
     covariates: Question[CovariateEffects] = Question(
         "drivers.covariates:fit_covariates",
         needs=("survey", "seed"),
-        job="fit_covariates",
-        tables={"effects": "tables:effects_table", "tests": "tables:tests_table"},
+        job="find_consensus",
         findings="findings.listing:on_drivers",
         section="survey_effects.html",
     )
+    position: Question[Position] = Question(
+        "drivers.position:fit_position",
+        needs=("survey", "seed"),
+        asked_of="all",
+        job="find_consensus",
+        tables={"effects": "tables:effects_table", "tests": "tables:tests_table"},
+        findings="findings.listing:on_position",
+    )
     adjusted: Question[Adjusted] = Question(
-        "drivers.adjusted:adjust_scores", needs=("survey", "seed"), job="fit_covariates"
+        "drivers.adjusted:adjust_scores", needs=("survey", "seed"), job="find_consensus"
     )
     predictor: Question[Predictor] = Question(
         "drivers.covariates:fit_predictor",
         needs=("survey", "seed"),
-        job="fit_covariates",
+        job="find_consensus",
         searches=True,
     )
     head_to_head: Question[HeadToHead] = Question(
@@ -146,8 +203,22 @@ class Answers:
     @property
     def notes(self) -> list[str]:
         """All that was changed or left out."""
-        parts = (self.attributes.notes, self.covariates.notes, self.groups.notes)
-        return [*self.reading.notes, *(note for notes in parts for note in notes)]
+        parts = (self.attributes, self.covariates, self.groups, self.partworths)
+        return [*self.reading.notes, *(note for part in parts if part for note in part.notes)]
+
+    @property
+    def asked(self) -> list[Question[Any]]:
+        """The questions that suit this survey."""
+        return [question for question in QUESTIONS.values() if question.suits(self.survey)]
+
+    def table(self, name: str) -> pd.DataFrame:
+        """By the name of its file. One that does not suit this survey has no columns."""
+        import pandas as pd
+
+        if not any(name in question.tables for question in self.asked):
+            return pd.DataFrame()
+        table: pd.DataFrame = resolve(TABLES[name])(self)
+        return table
 
 
 QUESTIONS: dict[str, Question[Any]] = {

@@ -1,6 +1,6 @@
 """Which method predicts held-out respondents best, against the consensus alone?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -12,6 +12,7 @@ from rankwright.experiments.methods import Method, build
 from rankwright.experiments.significance import holm, paired_t
 from rankwright.experiments.splits import Fold, Split
 from rankwright.experiments.trial import Predictor, cross_validate
+from rankwright.fitting.coding import POSITION
 from rankwright.fitting.covariance import Z_95
 from rankwright.fitting.design import terms_of
 from rankwright.fitting.estimation import fit_scores
@@ -61,6 +62,9 @@ _Candidates: TypeAlias = dict[_Candidate, Predictor[Survey]]
 def compare_methods(survey: Survey, seed: int) -> Comparison:
     """The share of each respondent's pairs predicted wrongly, with tests paired by respondent."""
     rng = stream(seed, "comparison")
+    # No method earns credit for knowing where an item will stand.
+    unplaced = survey.varying.drop(columns=POSITION, errors="ignore")
+    survey = replace(survey, varying=unplaced, coding=survey.shown_coding)
     pairs_each = np.sum(survey.rankings.compared.astype(float) ** 2) / len(survey.people)
     most_people = int(np.clip(MOST_PAIRS / pairs_each, 30, MOST_RESPONDENTS))
     sample = thinning.sample(survey, rng, most_people, MOST_RANKINGS)

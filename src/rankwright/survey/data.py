@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.splits import Fold, every_fold, folds_by_unit
+from rankwright.fitting.coding import POSITION, Attribute, Coding
 from rankwright.fitting.design import Term, design_of
+from rankwright.fitting.tasks import Tasks
 from rankwright.options import DEFAULT_MIN_GROUP
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.people import Respondents, heads_of, people_who_saw
+from rankwright.rankings.people import Respondents, heads_of, on_effective_scale, people_who_saw
 
 FEWEST_TO_VALIDATE = 10
 FEWEST_TO_JUDGE_AN_ITEM = 5
@@ -34,6 +37,14 @@ class Survey:
             survey has none.
         min_group: The fewest people whose results are shown as a group's.
         pooled: The covariates whose rarest values were pooled or taken as missing.
+        coding: Of the varying columns.
+        has_products: Whether those are all that is known of an option. Its item is then only its
+            number in the task.
+        item_column: If the items can be put on a market as products, what to call their names.
+        price: The varying column that is a price.
+        opt_out: The item that stands for "none of these". It has no varying values.
+        positions: Each entry's place on the screen, from 0, if that is known and worth a test.
+        anchors: As `Responses` has them. A part of a survey has none.
     """
 
     rankings: Rankings
@@ -45,6 +56,38 @@ class Survey:
     groupings: pd.DataFrame = field(default_factory=pd.DataFrame)
     min_group: int = DEFAULT_MIN_GROUP
     pooled: list[str] = field(default_factory=list)
+    coding: Coding = field(default_factory=Coding)
+    has_products: bool = False
+    item_column: str | None = None
+    price: str | None = None
+    opt_out: str | None = None
+    positions: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int8))
+    anchors: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @cached_property
+    def tasks(self) -> Tasks:
+        """With every varying column that has an effect of its own."""
+        return self.tasks_with(self.coding)
+
+    def tasks_with(self, coding: Coding) -> Tasks:
+        if self.varying.empty or not coding.size:
+            return Tasks(self.rankings)
+        columns = coding.design(self.varying)
+        return Tasks(self.rankings.spelled_out(), columns, by_item=not self.has_products)
+
+    @property
+    def holds_positions(self) -> bool:
+        """Whether the place on the screen is one of the varying columns."""
+        return POSITION in self.varying
+
+    @property
+    def shown_coding(self) -> Coding:
+        """Of what describes an option, wherever it stands."""
+        return self.coding.without(POSITION)
+
+    @property
+    def respondent_names(self) -> list[str]:
+        return list(self.rankings.respondent_names or map(str, self.people + 1))
 
     @property
     def people(self) -> Array:
@@ -89,12 +132,62 @@ class Survey:
     def take(self, rows: Array) -> Survey:
         """The rankings with these numbers."""
         occasions = self.occasions if self.occasions.empty else self.occasions.iloc[rows]
-        varying = self.varying
-        if not varying.empty:
-            varying = varying.iloc[self.rankings.spelled_out().entries_of(rows)]
-        rankings = self.rankings.take(rows)
+        varying, positions = self.varying, self.positions
+        if not varying.empty or len(positions):
+            entries = self.rankings.spelled_out().entries_of(rows)
+            varying = varying if varying.empty else varying.iloc[entries]
+            positions = positions[entries] if len(positions) else positions
         return replace(
-            self, rankings=rankings, occasions=occasions, varying=varying, groupings=pd.DataFrame()
+            self,
+            rankings=self.rankings.take(rows),
+            occasions=occasions,
+            varying=varying,
+            positions=positions,
+            groupings=pd.DataFrame(),
+            anchors=pd.DataFrame(),
+        )
+
+    def only(self, kept: Array) -> Survey:
+        """A whole survey, as if only the respondents of a mask had answered."""
+        if kept.all():
+            return self
+        person = Respondents.of(self.rankings).of_ranking
+        stays = kept[person]
+        part = self.take(np.flatnonzero(stays))
+        rankings = replace(
+            part.rankings,
+            respondents=(np.cumsum(kept) - 1)[person[stays]],
+            respondent_names=tuple(np.array(self.respondent_names, dtype=object)[kept]),
+        )
+        respondents, groupings, anchors = self.respondents, self.groupings, self.anchors
+        if not respondents.empty:
+            respondents = respondents.iloc[self.people[kept]].reset_index(drop=True)
+        if not groupings.empty:
+            groupings = groupings[stays].reset_index(drop=True)
+        if not anchors.empty:
+            anchors = anchors[stays[anchors["ranking"]]]
+            anchors = anchors.assign(ranking=(np.cumsum(stays) - 1)[anchors["ranking"]])
+        return replace(
+            part,
+            rankings=on_effective_scale(rankings),
+            respondents=respondents,
+            groupings=groupings,
+            anchors=anchors,
+        )
+
+    def as_products(self) -> Survey:
+        """With the item as one more attribute."""
+        if self.item_column is None:
+            return self
+        items = pd.Series(self.item_names[self.rankings.spelled_out().listed])
+        items = items.where(items != self.opt_out)
+        attributes = [Attribute.of(self.item_column, items), *self.coding.attributes]
+        return replace(
+            self,
+            varying=self.varying.reset_index(drop=True).assign(**{self.item_column: items}),
+            coding=Coding(attributes, self.opt_out is not None),
+            has_products=True,
+            item_column=None,
         )
 
     def of_people(self, people: Array) -> Survey:

@@ -14,8 +14,8 @@ from rankwright.survey.drivers.attributes import AttributeEffects
 from rankwright.survey.drivers.covariates import Predictor
 from rankwright.survey.findings.listing import list_findings
 from rankwright.survey.model import Model, SegmentModel, save_model
-from rankwright.survey.offers.completions import FILE_NAME
-from rankwright.survey.question import resolve
+from rankwright.survey.offers import completions
+from rankwright.survey.products import market
 from rankwright.survey.storage import save_result
 from rankwright.survey.workbook import write_workbook
 
@@ -26,30 +26,20 @@ _BY_PERSON = [name for question in QUESTIONS.values() for name in question.by_pe
 
 def tables_to_pass_on(answers: Answers) -> dict[str, pd.DataFrame]:
     """By the name of their file, without its ending."""
-    return {name: resolve(made)(answers) for name, made in TABLES.items() if name not in _BY_PERSON}
+    tables = {name: answers.table(name) for name in TABLES if name not in _BY_PERSON}
+    return {name: table for name, table in tables.items() if len(table.columns)}
 
 
 def summarise(answers: Answers) -> dict[str, Any]:
     """summary.json."""
-    consensus = answers.consensus
     read = asdict(answers.reading)
     dropped = [{"reason": line["reason"], "count": line["count"]} for line in read.pop("dropped")]
     for key in _NOT_TO_PASS_ON:
         del read[key]
     if answers.reading.layout == "judge-columns":  # a column left out may be named after a judge
         read["ignored_columns"] = []
-    best_first = consensus.items.sort_values("place", kind="stable")
     return {
-        "log_likelihood": {
-            "consensus": consensus.log_likelihood,
-            "attributes": answers.attributes.log_likelihood,
-            "covariates": answers.covariates.log_likelihood,
-        },
-        "n_segments": len(answers.segments.segments),
-        "weak_prior": consensus.prior,
-        "never_won": consensus.links.never_won,
-        "never_lost": consensus.links.never_lost,
-        "groups": [part["item"].tolist() for _, part in best_first.groupby("group")],
+        **_on_the_fit(answers),
         "read": read,
         "dropped": dropped,
         "notes": [*answers.notes, *answers.individuals.notes],
@@ -77,18 +67,49 @@ def assemble_model(
     )
 
 
+def _on_the_fit(answers: Answers) -> dict[str, Any]:
+    n_segments = len(answers.segments.segments)
+    if answers.survey.has_products:
+        fits = {"attributes": answers.partworths.log_likelihood}
+        return {"log_likelihood": fits, "n_segments": n_segments}
+    consensus = answers.consensus
+    best_first = consensus.items.sort_values("place", kind="stable")
+    return {
+        "log_likelihood": {
+            "consensus": consensus.log_likelihood,
+            "attributes": answers.attributes.log_likelihood,
+            "covariates": answers.covariates.log_likelihood,
+        },
+        "n_segments": n_segments,
+        "weak_prior": consensus.prior,
+        "never_won": consensus.links.never_won,
+        "never_lost": consensus.links.never_lost,
+        "groups": [part["item"].tolist() for _, part in best_first.groupby("group")],
+    }
+
+
 def export_results(answers: Answers, location: Location) -> None:
-    """Write every file but the report."""
+    """Write every file but the report. One that does not suit this survey is left empty."""
     folder = Path(location)
     tables = tables_to_pass_on(answers)
-    for name, table in tables.items():
-        write_csv(folder / f"{name}.csv", table)
-    for name in _BY_PERSON:
-        write_csv(folder / f"{name}.csv", resolve(TABLES[name])(answers))
+    for name in TABLES:
+        table = tables[name] if name in tables else answers.table(name)
+        if len(table.columns):
+            write_csv(folder / f"{name}.csv", table)
+        else:
+            write_text(folder / f"{name}.csv", "")
     write_workbook(folder / "tables.xlsx", tables)
-    save_result(folder / FILE_NAME, answers.completions)
     write_json(folder / "summary.json", summarise(answers))
     write_text(folder / "reading.yaml", reading_text(answers.reading.reading))
+    if answers.partworths:
+        save_result(folder / market.FILE_NAME, answers.partworths.market)
+    else:
+        write_text(folder / market.FILE_NAME, "")
+    if answers.survey.has_products:
+        write_text(folder / completions.FILE_NAME, "")
+        write_text(folder / "model.json", "")
+        return
+    save_result(folder / completions.FILE_NAME, answers.completions)
     model = assemble_model(
         answers.consensus, answers.attributes, answers.predictor, answers.segments.model
     )

@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pkgutil import resolve_name
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast, get_type_hints
+
+if TYPE_CHECKING:
+    from rankwright.survey.data import Survey
 
 T = TypeVar("T")
 
@@ -29,6 +32,8 @@ class Question(Generic[T]):
     Attributes:
         answer: The function that answers it. Its return annotation says how to store the answer.
         needs: The attributes of `Answers` that this function takes, in sequence.
+        asked_of: The surveys that it suits: those of "items", those whose options can be put on a
+            "market", those with an "anchor", or "all". For the others its answer is None.
         job: The rule that works it out. None for a step that each job repeats if it needs it.
         tables: For each CSV file, the function that makes it from the `Answers`. It is also a
             table of `Analysis`, and a sheet of the workbook.
@@ -41,6 +46,7 @@ class Question(Generic[T]):
 
     answer: str
     needs: tuple[str, ...]
+    asked_of: Literal["items", "market", "anchor", "all"] = "items"
     job: str | None = None
     tables: Mapping[str, str] = field(default_factory=dict)
     by_person: tuple[str, ...] = ()
@@ -52,13 +58,22 @@ class Question(Generic[T]):
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, answers: object, owner: type) -> T:
+    def __get__(self, answers: Any, owner: type) -> T:
         if answers is None:
             raise AttributeError(f"'{self.name}' belongs to one survey's answers")
-        arguments = [getattr(answers, need) for need in self.needs]
-        answer: T = self._worked_out(arguments)
+        answer: Any = None
+        if self.suits(answers.survey):
+            answer = self._worked_out([getattr(answers, need) for need in self.needs])
         vars(answers)[self.name] = answer
-        return answer
+        return cast(T, answer)
+
+    def suits(self, survey: Survey) -> bool:
+        return {
+            "items": not survey.has_products,
+            "market": survey.has_products or survey.item_column is not None,
+            "anchor": not (survey.anchors.empty or survey.has_products),
+            "all": True,
+        }[self.asked_of]
 
     @property
     def module(self) -> str:

@@ -3,13 +3,16 @@
 import json
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar, cast
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
-from cattrs import Converter
+from cattrs import BaseValidationError, Converter
 
 from rankwright.arrays import Array
+from rankwright.errors import RankwrightError
 from rankwright.files import Location, read_arrays, write_arrays
 from rankwright.survey.data import Survey
 
@@ -87,7 +90,30 @@ def save_result(path: Location, result: object) -> None:
 def load_result(path: Location, kind: type[T]) -> T:
     arrays = read_arrays(path)
     description = json.loads(arrays["description"].tobytes())
+    if description is None:  # the question was not asked of this survey
+        return cast(T, None)
     return _converter(np.ndarray.tolist, arrays.__getitem__).structure(description, kind)
+
+
+def load_kept(location: Location, name: str, kind: type[T], newest: int, hint: str) -> T:
+    """A file that users keep, or the folder with it. The `hint` says when there is none."""
+    path = Path(location)
+    path = path / name if path.is_dir() else path
+    if not path.exists() or not path.stat().st_size:
+        advice = (
+            hint
+            if path.with_name("summary.json").exists()
+            else "Run `rankwright analyze` into that folder."
+        )
+        raise RankwrightError(f"There is no {path}. {advice}")
+    try:
+        if json.loads(read_arrays(path)["description"].tobytes())["format_version"] > newest:
+            raise RankwrightError(f"{path} is from a later rankwright: upgrade it.")
+        return load_result(path, kind)
+    except RankwrightError:
+        raise
+    except (ValueError, KeyError, TypeError, EOFError, BadZipFile, BaseValidationError):
+        raise RankwrightError(f"{path} is damaged, or is not the {name} of a survey.") from None
 
 
 def load_survey(path: Location) -> Survey:

@@ -9,6 +9,7 @@ from rankwright.survey.consensus import runoff
 from rankwright.survey.consensus.places import places_of
 from rankwright.survey.consensus.scores import Consensus
 from rankwright.survey.offers.menus import JOINT
+from rankwright.survey.products.tables import attribute_tests
 
 _EFFECT_COLUMNS = ["model", "term", "item", "estimate", "se", "se_model"]
 _MENU_COLUMNS = ["size", "top", "menu", "items", "reach", "reach_low", "reach_high"]
@@ -53,27 +54,44 @@ def runoff_table(answers: Answers) -> pd.DataFrame:
 
 
 def effects_table(answers: Answers) -> pd.DataFrame:
-    parts = {"attributes": answers.attributes.effects, "covariates": answers.covariates.effects}
-    return _stacked(parts, _EFFECT_COLUMNS)
+    if answers.survey.has_products:
+        found = answers.partworths
+        parts = {"attributes": found.effects, "covariates": found.differences.effects}
+    else:
+        parts = {"attributes": answers.attributes.effects, "covariates": answers.covariates.effects}
+    return _stacked(parts | {"position": answers.position.effects}, _EFFECT_COLUMNS)
 
 
 def tests_table(answers: Answers) -> pd.DataFrame:
-    """Holm's correction covers the attributes and covariates together, and the groups apart."""
-    parts = {
-        "overall": pd.DataFrame([vars(answers.preference)]),
-        "attributes": answers.attributes.tests,
-        "covariates": answers.covariates.tests,
-        "groups": answers.groups.tests,
-    }
+    """Holm's correction covers the groups apart, and for items the other columns together."""
+    if answers.survey.has_products:
+        differences = answers.partworths.differences
+        parts = {
+            "attributes": attribute_tests(answers.partworths),
+            "covariates": differences.tests,
+            "groups": differences.group_tests,
+        }
+        families = [[name] for name in parts]
+    else:
+        parts = {
+            "overall": pd.DataFrame([vars(answers.preference)]),
+            "attributes": answers.attributes.tests,
+            "covariates": answers.covariates.tests,
+            "groups": answers.groups.tests,
+        }
+        families = [["attributes", "covariates"], ["groups"]]
+    parts["position"] = answers.position.tests
     table = _stacked(parts, _TEST_COLUMNS).astype({"p": float, "kendall_w": float})
     table["p_holm"] = table["p"]
-    for family in (["attributes", "covariates"], ["groups"]):
+    for family in families:
         in_family = table["model"].isin(family) & table["p"].notna()
         table.loc[in_family, "p_holm"] = holm(table["p"][in_family])
     return table
 
 
 def individuals_table(answers: Answers) -> pd.DataFrame:
+    if answers.survey.has_products:
+        return pd.DataFrame()
     consensus = answers.consensus
     individuals = answers.individuals
     items = consensus.items["item"].to_numpy()
@@ -84,7 +102,27 @@ def individuals_table(answers: Answers) -> pd.DataFrame:
         "score": individuals.scores.ravel(),
         "se": individuals.errors.ravel(),
     }
+    if answers.anchored and answers.anchored.own.shape == individuals.scores.shape:
+        columns["anchored_score"] = answers.anchored.own.ravel()
     return pd.DataFrame(columns)
+
+
+def quality_table(answers: Answers) -> pd.DataFrame:
+    """It has no rows where too little is known of each person."""
+    survey = answers.survey
+    fit = answers.partworths.own.fit if survey.has_products else answers.individuals.fit
+    influence = answers.influence.values.round(4)
+    columns = {
+        "respondent": survey.respondent_names,
+        "fit": fit if len(fit) else np.nan,
+        "influence": influence if len(influence) else np.nan,
+        "careless": answers.individuals.careless,
+    }
+    return pd.DataFrame(columns)[: max(len(fit), len(influence))]
+
+
+def anchored_table(answers: Answers) -> pd.DataFrame:
+    return answers.anchored.items
 
 
 def menus_table(answers: Answers) -> pd.DataFrame:
@@ -98,6 +136,8 @@ def menus_table(answers: Answers) -> pd.DataFrame:
 
 
 def segment_scores_table(answers: Answers) -> pd.DataFrame:
+    if answers.survey.has_products:
+        return pd.DataFrame()
     consensus = answers.consensus
     segmentation = answers.segments
     groups = consensus.items["group"].to_numpy()
@@ -117,7 +157,11 @@ def segment_scores_table(answers: Answers) -> pd.DataFrame:
 
 
 def members_table(answers: Answers) -> pd.DataFrame:
-    return answers.segments.members
+    members = answers.segments.members
+    is_in_one = members["segment"] > 0
+    if is_in_one.all():
+        return members
+    return members.assign(segment=members["segment"].astype("Int64").where(is_in_one))
 
 
 def pairs_table(answers: Answers) -> pd.DataFrame:

@@ -17,7 +17,7 @@ WORK = ".rankwright"
 # The report comes last, so that a new report means that the other files are new too.
 SURVEY_FILES = (
     *(f"{table}.csv" for table in TABLES),
-    *("tables.xlsx", "completions.npz", "summary.json", "reading.yaml", "model.json"),
+    *("tables.xlsx", "completions.npz", "market.npz", "summary.json", "reading.yaml", "model.json"),
     "report.html",
 )
 
@@ -68,17 +68,22 @@ def refuse_to_overwrite(
 def publish(
     results: Path, folder: Path, inputs: list[str], names: Sequence[str] = SURVEY_FILES
 ) -> None:
-    """Copy a finished analysis into the folder. No file is replaced until every copy is whole."""
+    """Copy a finished analysis into the folder. No file is replaced until every copy is whole.
+
+    An empty file does not suit the survey, so it is not copied, and an earlier run's is taken away.
+    """
     from rankwright.files import replacing
 
     refuse_to_overwrite(folder, inputs, names)
     _ledger(folder).mkdir(exist_ok=True)
+    empty = [name for name in names if not (results / name).stat().st_size]
     with ExitStack() as stack:
-        for name in reversed(names):
+        for name in reversed([name for name in names if name not in empty]):
             new = digest(results / name)
             (_ledger(folder) / new).touch()
             if not (folder / name).exists() or digest(folder / name) != new:
                 shutil.copyfile(results / name, stack.enter_context(replacing(folder / name)))
+    withdraw(folder, [folder / name for name in empty])
 
 
 def withdraw(folder: Path, paths: Iterable[Path]) -> None:

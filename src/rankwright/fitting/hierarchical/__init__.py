@@ -1,7 +1,9 @@
-"""The hierarchical Plackett-Luce model: each person has scores of their own.
+"""The hierarchical Plackett-Luce model: each person has coefficients of their own.
 
-    own scores = covariates · effects + loadings · (standard normal factors) + noise
+    utility of an option = its design row · own coefficients
+    own coefficients = covariates · effects + loadings · (standard normal factors) + noise
 
-`panels` lays out what each person saw, `evidence` sums up their rankings as a normal curve,
-`population` is the equation above, and `fit` alternates between the last two.
+Where the row only names the item, the coefficients are the person's own scores. `panels` lays out
+what each person saw, `evidence` sums up their rankings as a normal curve, `population` is the
+second equation, and `fit` alternates between the last two. `sampling` says how well that is known.
 """

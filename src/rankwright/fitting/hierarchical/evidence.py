@@ -1,4 +1,4 @@
-"""What a person's rankings say of their own scores u, as a normal curve.
+"""What a person's rankings say of their own coefficients u, as a normal curve.
 
     log-likelihood ≈ slope · u − ½ uᵀ curvature u
 
@@ -11,6 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logsumexp
 
 from rankwright.arrays import Array
 from rankwright.fitting.hierarchical.panels import Panel, points_needed
@@ -66,11 +67,16 @@ def update_of(prior: Normal, evidence: Evidence) -> Update:
     return Update(shift, inverse @ curvature, log_marginal)
 
 
+def posterior_of(prior: Normal, update: Update) -> Normal:
+    mean = prior.mean + times(prior.covariance, update.shift)
+    return Normal(mean, prior.covariance - prior.covariance @ update.narrowing @ prior.covariance)
+
+
 def refined(panel: Panel, prior: Normal, evidence: Evidence) -> Evidence:
     """A step towards the curve that suits the posterior which `evidence` gives."""
-    shift, narrowing, _ = update_of(prior, evidence)
-    mean = prior.mean + times(prior.covariance, shift)
-    covariance = prior.covariance - prior.covariance @ narrowing @ prior.covariance
+    update = update_of(prior, evidence)
+    shift = update.shift
+    mean, covariance = posterior_of(prior, update)
     gradient, found = _mean_derivatives(panel, Normal(mean, covariance))
     step = CURVATURE_STEP if evidence.curvature.any() else 1
     curvature = evidence.curvature + step * (found - evidence.curvature)
@@ -84,6 +90,21 @@ def refined(panel: Panel, prior: Normal, evidence: Evidence) -> Evidence:
     return Evidence(times(curvature, mean) + shift + push / excess, curvature)
 
 
+def log_marginal_of(panel: Panel, prior: Normal, evidence: Evidence) -> Array:
+    """Of each person's true likelihood: the curve's, mended by importance sampling."""
+    update = update_of(prior, evidence)
+    mean, covariance = posterior_of(prior, update)
+    draws = mean[:, :, None] + np.linalg.cholesky(covariance) @ _standard_points(mean.shape[1])
+    missed = logsumexp(log_ratios(panel, evidence, draws), axis=1) - np.log(draws.shape[2])
+    return np.asarray(update.log_marginal + missed)
+
+
+def log_ratios(panel: Panel, evidence: Evidence, draws: Array) -> Array:
+    """Person × draw: the true log-likelihood less the curve."""
+    by_curve = ((evidence.slope[..., None] - evidence.curvature @ draws / 2) * draws).sum(axis=1)
+    return np.asarray(panel.log_likelihoods(draws) - by_curve)
+
+
 def _mean_derivatives(panel: Panel, posterior: Normal) -> tuple[Array, Array]:
     """The log-likelihood's gradient and curvature, on average over the posterior."""
     root = np.linalg.cholesky(posterior.covariance)
@@ -91,7 +112,7 @@ def _mean_derivatives(panel: Panel, posterior: Normal) -> tuple[Array, Array]:
     gradients = panel.gradients(posterior.mean[:, :, None] + root @ points)
     # By Stein's lemma, the regression of the gradient on the point is the mean Hessian.
     along_root = points @ gradients.mT / points.shape[1]
-    curvature = _as_curvature(-np.linalg.solve(root.mT, along_root), panel.real)
+    curvature = _as_curvature(-np.linalg.solve(root.mT, along_root), panel)
     return gradients.mean(axis=2), curvature
 
 
@@ -101,10 +122,12 @@ def times(matrices: Array, vectors: Array) -> Array:
     return products
 
 
-def _as_curvature(rough: Array, real: Array) -> Array:
+def _as_curvature(rough: Array, panel: Panel) -> Array:
     """Made symmetric, concave, and blind to a constant added to all of a person's scores."""
-    both_real = real[:, :, None] & real[:, None, :]
-    centring = both_real * (np.eye(real.shape[1]) - 1 / real.sum(axis=1)[:, None, None])
+    is_score = panel.is_score
+    both_scores = is_score[:, :, None] & is_score[:, None, :]
+    centring = panel.real[:, None, :] * np.eye(is_score.shape[1])
+    centring -= both_scores / is_score.sum(axis=1).clip(1)[:, None, None]
     sizes, axes = np.linalg.eigh(centring @ (rough + rough.mT) @ centring / 2)
     axes = centring @ axes
     curvature: Array = axes * np.maximum(sizes, LEAST_CURVATURE)[:, None, :] @ axes.mT

@@ -1,4 +1,4 @@
-"""Fitting the population, and then each person's own scores."""
+"""Fitting the population, and then each person's own coefficients."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,18 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.fitting.hierarchical.evidence import Evidence, refined, times, update_of
+from rankwright.fitting.hierarchical.evidence import Evidence, Normal, refined, times, update_of
 from rankwright.fitting.hierarchical.panels import panels_of
 from rankwright.fitting.hierarchical.population import (
+    LARGEST_SIZE,
     Approximation,
     People,
     Population,
     refitted,
     with_best_penalties,
 )
-from rankwright.rankings.data import Rankings
+from rankwright.fitting.tasks import Tasks
 from rankwright.rankings.people import Respondents
 
+# One taste for people who differ is milder than their mean taste, by about this factor.
+POOLED_SHRINKAGE = 1.5
 MOST_ROUNDS = 12
 # A round that changes the covariance by less than this share of it is the last.
 SETTLED = 0.02
@@ -32,18 +35,20 @@ QUIRK_VARIANCE = np.pi**2 / 48
 
 
 class OwnScores(NamedTuple):
-    """Person × item, centred over the items, and their standard errors."""
+    """Person × coefficient, centred over the items, and their standard errors."""
 
     scores: Array
     errors: Array
 
 
-def fit_population(rankings: Rankings, people: People, rng: np.random.Generator) -> Population:
+def fit_population(tasks: Tasks, people: People, rng: np.random.Generator) -> Population:
     """Alternate between everybody's evidence and the population that explains it."""
-    population = Population.start(rankings.n_items, people.features.shape[1], rng)
-    if np.median(np.bincount(Respondents.of(rankings).of_ranking)) == 1:
+    mean = POOLED_SHRINKAGE * tasks.consensus()
+    population = Population.start(mean, tasks.n_scores, people.features.shape[1], rng)
+    population = population.within(LARGEST_SIZE)
+    if np.median(np.bincount(Respondents.of(tasks.rankings).of_ranking)) == 1:
         population = replace(population, least_variance=QUIRK_VARIANCE)
-    approximations = [Approximation(panel, Evidence.none(panel)) for panel in panels_of(rankings)]
+    approximations = [Approximation(panel, Evidence.none(panel)) for panel in panels_of(tasks)]
     for number in range(1, MOST_ROUNDS + 1):
         before = population.covariance()
         approximations = [
@@ -59,12 +64,10 @@ def fit_population(rankings: Rankings, people: People, rng: np.random.Generator)
     return population
 
 
-def approximate(
-    rankings: Rankings, people: People, population: Population
-) -> Iterator[Approximation]:
+def approximate(tasks: Tasks, people: People, population: Population) -> Iterator[Approximation]:
     """Everybody's evidence, a panel at a time."""
     covariance = population.covariance(with_doubt=True)
-    for panel in panels_of(rankings):
+    for panel in panels_of(tasks):
         at_prior = Approximation(panel, Evidence.none(panel))
         yield _after_steps(at_prior, population, covariance, people, STEPS_FOR_PERSON)
 
@@ -74,28 +77,39 @@ def own_scores(approximation: Approximation, people: People, population: Populat
     panel = approximation.panel
     covariance = population.covariance(with_doubt=True)
     update = update_of(population.prior(panel, people, covariance), approximation.evidence)
-    centred = covariance - covariance.mean(axis=0)
-    with_seen = np.pad(centred.T, ((0, 1), (0, 0)))[panel.seen]  # person × slot × item
-    expected = people.features[panel.people] @ population.effects.T
-    scores = expected - expected.mean(axis=1, keepdims=True) + times(with_seen.mT, update.shift)
+    centred = population.centred(covariance)
+    with_seen = np.pad(centred.T, ((0, 1), (0, 0)))[panel.seen]  # person × slot × coefficient
+    expected = people.features[panel.people] @ population.centred(population.effects).T
+    scores = expected + times(with_seen.mT, update.shift)
     learnt = (update.narrowing @ with_seen * with_seen).sum(axis=1)
-    return OwnScores(scores, np.sqrt(centred.diagonal() - centred.mean(axis=1) - learnt))
+    return OwnScores(scores, np.sqrt(population.centred(centred.T).diagonal() - learnt))
 
 
-def fit_own_scores(rankings: Rankings, people: People, population: Population) -> OwnScores:
+def fit_own_scores(tasks: Tasks, people: People, population: Population) -> OwnScores:
     """`own_scores` of everybody."""
-    shape = (len(people.weights), rankings.n_items)
+    shape = (len(people.weights), tasks.size)
     found = OwnScores(np.empty(shape), np.empty(shape))
-    for approximation in approximate(rankings, people, population):
+    for approximation in approximate(tasks, people, population):
         rows = approximation.panel.people
         found.scores[rows], found.errors[rows] = own_scores(approximation, people, population)
     return found
 
 
+def whole_posterior(approximation: Approximation, people: People, population: Population) -> Normal:
+    """Of all the coefficients of a panel's people, not centred."""
+    panel = approximation.panel
+    covariance = population.covariance(with_doubt=True)
+    update = update_of(population.prior(panel, people, covariance), approximation.evidence)
+    with_seen = np.pad(covariance, ((0, 1), (0, 0)))[panel.seen]
+    expected = people.features[panel.people] @ population.effects.T
+    learnt = with_seen.mT @ update.narrowing @ with_seen
+    return Normal(expected + times(with_seen.mT, update.shift), covariance - learnt)
+
+
 def draw_scores(
     approximation: Approximation, people: People, population: Population, rng: np.random.Generator
 ) -> Array:
-    """Person × item: one draw from each posterior, if this is the population.
+    """Person × coefficient: one draw from each posterior, if this is the population.
 
     A draw from the prior is moved as the evidence would move it, had that been as noisy as it
     claims to be (Papandreou and Yuille 2010).

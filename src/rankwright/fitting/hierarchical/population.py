@@ -1,4 +1,4 @@
-"""The normal population that people's own scores are drawn from, and its fit to their evidence.
+"""The normal population of people's own coefficients, and its fit to their evidence.
 
 Every column of effects and loadings has a normal prior, whose width is estimated too (MacKay
 1992). So a covariate or a factor that does not help shrinks away.
@@ -21,7 +21,11 @@ from rankwright.fitting.optimiser import Evaluation, maximise
 MOST_FACTORS = 12
 # The precision of the normal prior on the noise's standard deviation.
 NOISE_PENALTY = 0.25
+# Keeps the error of a noise near zero finite.
+LEAST_NOISE = 0.3
 PENALTY_RANGE = (0.04, 1e4)
+# Products have few coefficients, and their factors predict best if none is shrunk away.
+PRODUCT_LOADING_PENALTY = 1.0
 # The evidence holds only near where it was gathered, so a round may widen the scores only so much.
 MOST_GROWTH = 1.3
 FIRST_SIZE = 1.5
@@ -38,10 +42,12 @@ class People(NamedTuple):
 
 @dataclass(frozen=True)
 class Population:
-    """Mean `effects` · features, and covariance `loadings` · `loadings`ᵀ + `noise`² I.
+    """Mean `effects` · features, and covariance `loadings` · `loadings`ᵀ + diag(`noise`²).
 
     Attributes:
-        columns: Item × column: the effects of `n_terms` features, and then the loadings.
+        columns: Coefficient × column: the effects of `n_terms` features, and then the loadings.
+        n_scores: So many of the first coefficients are items' scores, whose mean is of no account.
+        noise: One for each coefficient that is no score, after one that the scores share.
         penalties: The precision of each column's prior.
         information: What the data say of each entry of `columns`, the others being fixed.
         noise_information: The same for `noise`.
@@ -50,19 +56,24 @@ class Population:
 
     columns: Array
     n_terms: int
-    noise: float
+    n_scores: int
+    noise: Array
     penalties: Array
     information: Array
-    noise_information: float
+    noise_information: Array
     least_variance: float = 1e-4
 
     @classmethod
-    def start(cls, n_items: int, n_terms: int, rng: np.random.Generator) -> Population:
-        n_factors = min(n_items - 1, MOST_FACTORS)
-        loadings = rng.normal(0, n_factors**-0.5, (n_items, n_factors))
-        columns = np.column_stack([np.zeros((n_items, n_terms)), loadings])
+    def start(
+        cls, mean: Array, n_scores: int, n_terms: int, rng: np.random.Generator
+    ) -> Population:
+        size = len(mean)
+        n_factors = min(max(size - 1, 1), MOST_FACTORS)
+        loadings = rng.normal(0, n_factors**-0.5, (size, n_factors))
+        columns = np.column_stack([mean, np.zeros((size, n_terms - 1)), loadings])
         penalties = np.append(0.25, np.full(columns.shape[1] - 1, 2.0))
-        return cls(columns, n_terms, 0.7, penalties, np.zeros_like(columns), 0.0)
+        noise = np.full(size - max(n_scores - 1, 0), 0.7)
+        return cls(columns, n_terms, n_scores, noise, penalties, np.zeros_like(columns), 0 * noise)
 
     @property
     def effects(self) -> Array:
@@ -73,6 +84,11 @@ class Population:
         return self.columns[:, self.n_terms :]
 
     @property
+    def noise_numbers(self) -> Array:
+        """Which of `noise` each coefficient has."""
+        return np.maximum(np.arange(len(self.columns)) - max(self.n_scores - 1, 0), 0)
+
+    @property
     def variances(self) -> Array:
         """Of the estimates in `columns`."""
         variances: Array = 1 / (self.information + self.penalties)
@@ -80,9 +96,15 @@ class Population:
 
     @property
     def size(self) -> float:
-        """The root mean square of own scores, if the features are standardised."""
-        centred = self.columns - self.columns.mean(axis=0)
-        return float(np.sqrt((centred**2).sum(axis=1).mean() + self.noise**2))
+        """The root mean square of own coefficients, if the features are standardised."""
+        squares = self.centred(self.columns) ** 2
+        return float(np.sqrt(np.mean(squares.sum(axis=1) + self.noise[self.noise_numbers] ** 2)))
+
+    def centred(self, by_coefficient: Array) -> Array:
+        """With the rows of the items' scores less their mean."""
+        centred = by_coefficient.copy()
+        centred[: self.n_scores] -= centred[: self.n_scores].sum(axis=0) / max(self.n_scores, 1)
+        return centred
 
     def within(self, size: float) -> Population:
         """With all scores scaled down, if they are larger than this."""
@@ -90,18 +112,33 @@ class Population:
         return replace(self, columns=factor * self.columns, noise=factor * self.noise)
 
     def covariance(self, *, with_doubt: bool = False) -> Array:
-        """Item × item. `with_doubt` adds what is not known of the population itself."""
-        own = np.full(len(self.columns), self.noise**2 + self.least_variance)
+        """Of own coefficients. `with_doubt` adds what is not known of the population itself."""
+        own = self.noise[self.noise_numbers] ** 2 + self.least_variance
         if with_doubt:
-            own += self.variances.sum(axis=1)
+            own += self._doubts()
         covariance: Array = self.loadings @ self.loadings.T + np.diag(own)
         return covariance
+
+    def _doubts(self) -> Array:
+        """Idle loadings are hardly known, but their squares sum to a variance, which is."""
+        errors = 2 * np.maximum(np.abs(self.noise), LEAST_NOISE)
+        errors /= np.sqrt(self.noise_information + NOISE_PENALTY)
+        bounds = errors[self.noise_numbers]
+        bounds[: self.n_scores] = np.inf
+        return np.asarray(np.minimum(self.variances.sum(axis=1), bounds))
+
+    def marginal(self, people: People) -> Normal:
+        """Of the coefficients of one of these people, whose covariates are not known."""
+        means = people.features @ self.effects.T
+        between = np.cov(means, rowvar=False, aweights=people.weights, ddof=0)
+        mean = np.average(means, axis=0, weights=people.weights)
+        return Normal(mean, self.covariance(with_doubt=True) + between)
 
     def drawn(self, rng: np.random.Generator) -> Population:
         """Another population that the data allow."""
         columns = rng.normal(self.columns, np.sqrt(self.variances))
         noise = rng.normal(self.noise, (self.noise_information + NOISE_PENALTY) ** -0.5)
-        return replace(self, columns=columns, noise=float(noise))
+        return replace(self, columns=columns, noise=noise)
 
     def prior(self, panel: Panel, people: People, covariance: Array) -> Normal:
         """For the panel's slots. Padding is standard normal, and touches nothing."""
@@ -125,9 +162,9 @@ class _Sums(NamedTuple):
 
     value: float
     by_column: Array
-    by_noise: float
+    by_noise: Array
     information: Array
-    noise_information: float
+    noise_information: Array
 
 
 def refitted(
@@ -137,7 +174,8 @@ def refitted(
     shape = population.columns.shape
 
     def at(point: Array) -> Population:
-        return replace(population, columns=point[:-1].reshape(shape), noise=float(point[-1]))
+        columns, noise = np.split(point, [population.columns.size])
+        return replace(population, columns=columns.reshape(shape), noise=noise)
 
     def objective(point: Array) -> Evaluation:
         sums = _summed(at(point), approximations, people)
@@ -146,7 +184,8 @@ def refitted(
     here = _summed(population, approximations, people, with_information=True)
     start = np.append(population.columns, population.noise)
     curvature = np.append(here.information, here.noise_information)
-    penalty = np.append(np.broadcast_to(population.penalties, shape), NOISE_PENALTY)
+    noise_penalties = np.full(len(population.noise), NOISE_PENALTY)
+    penalty = np.append(np.broadcast_to(population.penalties, shape), noise_penalties)
     best = at(maximise(objective, start, curvature, penalty, tolerance=0.7))
     best = best.within(min(MOST_GROWTH * max(population.size, FIRST_SIZE), LARGEST_SIZE))
     return replace(best, information=here.information, noise_information=here.noise_information)
@@ -156,7 +195,10 @@ def with_best_penalties(population: Population) -> Population:
     """A column's precision is the number of its entries that the data fix, over its squares."""
     determined = (population.information * population.variances).sum(axis=0)
     squares = (population.columns**2).sum(axis=0) + 1e-12
-    return replace(population, penalties=np.clip(determined / squares, *PENALTY_RANGE))
+    penalties = np.clip(determined / squares, *PENALTY_RANGE)
+    if not population.n_scores:
+        penalties[population.n_terms :] = PRODUCT_LOADING_PENALTY
+    return replace(population, penalties=penalties)
 
 
 def _in_slots(by_item: Array, panel: Panel) -> Array:
@@ -202,18 +244,20 @@ def _of_panel(
         both = np.concatenate([of_effects, of_loadings], axis=2)
         return np.asarray(summing @ both.reshape(panel.seen.size, -1))[:-1]
 
+    def for_noise(in_slots: Array) -> Array:
+        return np.bincount(population.noise_numbers, (summing @ in_slots.ravel())[:-1])
+
     factors = shift[:, None, :] @ loadings
     by_column = by_item(shift[..., None] * features, shift[..., None] * factors - narrowed)
-    by_noise = population.noise * weights @ (shift**2 - precisions).sum(axis=1)
+    by_noise = population.noise * for_noise(shift**2 - precisions)
     information = np.zeros_like(by_column)
-    noise_information = 0.0
+    noise_information = np.zeros_like(by_noise)
     if with_information:
         factors_known = (loadings * narrowed).sum(axis=1, keepdims=True)
         of_loadings = precisions[..., None] * factors_known + narrowed**2
         information = by_item(precisions[..., None] * features**2, of_loadings)
-        # The floor keeps the error of a noise near zero finite.
-        noise_information = (
-            2 * max(population.noise, 0.3) ** 2 * weights @ (narrowing**2).sum((1, 2))
-        )
+        among_scores = (narrowing**2 * panel.is_score[:, None, :]).sum(axis=2)
+        squares = for_noise(np.where(panel.is_score, among_scores, precisions**2))
+        noise_information = 2 * np.maximum(np.abs(population.noise), LEAST_NOISE) ** 2 * squares
     value = float(weights @ log_marginal)
     return _Sums(value, by_column, by_noise, information, noise_information)

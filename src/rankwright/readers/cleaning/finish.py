@@ -9,12 +9,14 @@ from rankwright.arrays import Array
 from rankwright.rankings.data import Rankings, RepeatedItemError, Unranked, WeightKind
 from rankwright.readers import limits
 from rankwright.readers.account import Absence, Account, Kind, Responses
+from rankwright.readers.cleaning.anchors import anchors_of
 from rankwright.readers.cleaning.ballots import as_ballots
 from rankwright.readers.cleaning.covariates import covariates_of
+from rankwright.readers.cleaning.opt_out import with_opt_out
 from rankwright.readers.cleaning.respondents import people_of, with_respondents
 from rankwright.readers.cleaning.screening import screen, times_ranked
 from rankwright.readers.cleaning.spellings import merge_spellings
-from rankwright.readers.cleaning.varying import varying_of
+from rankwright.readers.cleaning.varying import price_in, shown_with
 from rankwright.readers.cleaning.weights import effective_size, weights_in
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries
@@ -40,7 +42,7 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
     if reading.layout == "ballots":
         entries = as_ballots(entries, reading)
     elif reading.layout != "rankings":
-        entries = merge_spellings(entries)
+        entries = with_opt_out(merge_spellings(entries), reading)
     limits.refuse_above(limits.ITEMS, len(entries.items), "items", table.source)
     people = people_of(entries, reading)
     # Where people have one row each, two twins cannot be told from one game written twice.
@@ -62,7 +64,7 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
     weighted = replace(screened.rankings, weight_kind=weight_kind)
     rankings = with_respondents(weighted, people, screened.kept)
     covariates = covariates_of(entries, screened.kept, reading)
-    varying = varying_of(entries, rankings, screened.kept, reading)
+    varying, positions = shown_with(entries, rankings, screened.kept, reading)
 
     draws = int(rankings.drawn.sum())
     mirrored = [] if twins is None else [_MIRRORED]
@@ -94,7 +96,12 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
         notes=[*table.notes, *entries.notes, *mirrored, *screened.notes, *covariates.notes],
         private_notes=entries.private_notes,
     )
-    return Responses(rankings, account, covariates.frame, varying)
+    anchors = anchors_of(entries, rankings, screened.kept, reading)
+    price = price_in(varying, reading)
+    opt_out = entries.opt_out if entries.opt_out in rankings.items else None
+    return Responses(
+        rankings, account, covariates.frame, varying, positions, anchors, price, opt_out
+    )
 
 
 def _meaning_of_absence(entries: Entries, reading: Reading) -> str | None:

@@ -1,48 +1,92 @@
-"""Columns that vary by ranking and item, such as a price, lined up with the rankings' entries."""
+"""What varies by ranking and item, such as a price or a place on the screen, entry by entry."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
+from rankwright.errors import listing
 from rankwright.rankings.data import Rankings
+from rankwright.readers.cells import folded
 from rankwright.readers.entries import Entries
 from rankwright.readers.reading import Reading
 from rankwright.readers.side_tables import frame_of
+from rankwright.readers.tables.table import Table
+from rankwright.readers.tables.values import numbers_in
 
 
-def varying_of(entries: Entries, rankings: Rankings, kept: Array, reading: Reading) -> pd.DataFrame:
-    """A row for each entry of `rankings.spelled_out()`; `kept` marks those among all rankings."""
-    if not entries.varying:
-        return pd.DataFrame()
+class Shown(NamedTuple):
+    """For each entry of `rankings.spelled_out()`, or empty. An opt-out has no value or position."""
+
+    varying: pd.DataFrame
+    positions: Array
+
+
+def shown_with(entries: Entries, rankings: Rankings, kept: Array, reading: Reading) -> Shown:
+    """`kept` marks the `rankings` among all of the entries'."""
+    nothing = Shown(pd.DataFrame(), np.zeros(0, dtype=np.int8))
+    if not entries.varying and entries.position is None and not reading.price:
+        return nothing
+    if rankings.unranked == "below" and len(rankings) * rankings.n_items > len(entries.item):
+        raise entries.table.error(
+            "with --unranked below, --varying needs a row, its rank empty, for each unranked item."
+        )
+    chosen = _entries_of(rankings.spelled_out(), entries, kept)
+    positions = nothing.positions if entries.position is None else entries.position[chosen]
+    return Shown(varying_of(entries, chosen, reading), positions.astype(np.int8))
+
+
+def varying_of(entries: Entries, chosen: Array, reading: Reading) -> pd.DataFrame:
+    """The varying columns of the `chosen` entries, as numbers or as categories."""
     by_entry = replace(entries.table, columns=[], numbers=entries.table.numbers[entries.rows])
     frame, left_out = frame_of(by_entry, entries.varying, reading.categorical)
     if left_out:
         raise by_entry.error(left_out[0])
-    if rankings.unranked == "below" and len(rankings) * rankings.n_items > len(by_entry):
-        raise by_entry.error(
-            "with --unranked below, --varying needs a row, its rank empty, for each unranked item."
-        )
-    aligned = frame.take(_entries_of(rankings.spelled_out(), entries, kept))
+    if reading.price:
+        frame[price_in(frame, reading)] = _prices(by_entry, entries, frame, reading)
+    if not entries.varying:
+        return pd.DataFrame()
+    aligned = frame.take(chosen)
+    is_offer = np.array(entries.items, dtype=object)[entries.item[chosen]] != entries.opt_out
     for name, column in aligned.items():
-        if column.isna().any():
-            raise by_entry.error(f"'{name}' has no value.", column.index[column.isna()].min())
+        if (lacks := column.isna() & is_offer).any():
+            raise by_entry.error(f"'{name}' has no value.", column.index[lacks].min())
     return aligned.reset_index(drop=True)
+
+
+def price_in(varying: pd.DataFrame, reading: Reading) -> str | None:
+    """The name of the price's column, as the table spells it."""
+    wanted = folded(reading.price or "")
+    return next((str(name) for name in varying if folded(str(name)) == wanted), None)
+
+
+def _prices(by_entry: Table, entries: Entries, frame: pd.DataFrame, reading: Reading) -> Array:
+    name = price_in(frame, reading)
+    if name is None:
+        raise by_entry.error(
+            f"--price names '{reading.price}', which does not describe the options of a task. "
+            f"Those that do are {listing(frame.columns) or 'none'}."
+        )
+    if folded(name) in map(folded, reading.categorical):
+        raise by_entry.error(f"'{name}' cannot be both --price and --categorical.")
+    return numbers_in(by_entry, entries.varying[list(frame.columns).index(name)])
 
 
 def _entries_of(whole: Rankings, entries: Entries, kept: Array) -> Array:
     """Where each entry of `whole` is among `entries`, by a key made of its ranking and item."""
     n_items = len(entries.items)
     keys = entries.ranking.astype(np.int64) * n_items + entries.item
-    by_key = pd.Series(np.arange(len(keys)), index=keys)
+    by_key = np.argsort(keys, kind="stable")
     ranking = np.flatnonzero(kept)[whole.owners]
     item = pd.Index(entries.items).get_indexer(pd.Index(whole.items))[whole.listed]
-    found = by_key[~by_key.index.duplicated()].reindex(ranking * n_items + item)
-    if found.isna().any():
-        entry = int(found.isna().argmax())
+    wanted = ranking * n_items + item
+    found: Array = by_key[np.searchsorted(keys[by_key], wanted).clip(max=len(keys) - 1)]
+    if (absent := keys[found] != wanted).any():
+        entry = int(absent.argmax())
         message = (
             f"this ranking has no row for '{entries.items[item[entry]]}', which --varying needs."
         )
         raise entries.table.error(message, entries.first_rows[ranking[entry]])
-    return found.to_numpy().astype(np.intp)
+    return found

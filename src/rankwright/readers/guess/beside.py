@@ -15,7 +15,7 @@ def with_described(scene: Scene, proposal: Proposal, found: dict[str, list[Colum
     options = scene.options
     reading = proposal.reading
     shown = reading.roles.get("shown") or reading.roles.get("names") or "ab"
-    varying = {tokens(name) for name in options.varying}
+    varying = {tokens(name) for name in scene.varying}
     for stem, family in found.items():
         if len(family) != len(shown) or family[0].name in (*reading.columns, *options.unused):
             continue

@@ -20,10 +20,12 @@ from rankwright.readers.guess import (
     marked_rows,
     named,
     orders,
+    product_columns,
     row_tasks,
     unlisted,
     wide,
 )
+from rankwright.readers.guess.products import AS_PRODUCTS
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing
 from rankwright.readers.layouts.forms import parse
 from rankwright.readers.tables.table import names_of
@@ -40,10 +42,10 @@ PROPOSERS: tuple[Callable[[Scene], list[Proposal]], ...] = (
     marked_rows.propose,
     orders.by_place,
     orders.in_one_cell,
+    product_columns.propose,
     row_tasks.propose,
     unlisted.bare_ends,
     unlisted.duels_in_headers,
-    unlisted.product_fields,
     unlisted.sawtooth,
     wide.propose,
 )
@@ -58,7 +60,9 @@ def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
     proposers = PROPOSERS if has_header else (orders.without_header,)
     found = [proposal for propose in proposers for proposal in propose(scene)]
     if layout := scene.options.layout:
+        wanted: tuple[str, ...]
         wanted = (layout, *ballots.MAY_BE_BALLOTS) if layout == "ballots" else (layout,)
+        wanted += ("products",) if layout in ("choices", "maxdiff", "long") else ()
         found = [proposal for proposal in found if proposal.reading.layout in wanted]
     standing = [
         own
@@ -194,5 +198,7 @@ def _ways_to(rival: Proposal) -> list[Advice]:
             Advice(piece.condition, {"layout": rival.reading.layout, **piece.options})
             for piece in rival.advice
         ]
+    if rival.reading.layout == "products":
+        return [AS_PRODUCTS]
     options = rival.spelled_out
     return [Advice(f"To read {listing(options['columns'])} as {options['layout']}", options)]

@@ -16,8 +16,14 @@ from rankwright.readers.guess.people import (
     with_weight_kind,
 )
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing
-from rankwright.readers.layouts.forms import parse
-from rankwright.readers.layouts.tasks import VARYING
+from rankwright.readers.guess.task_columns import (
+    with_anchor,
+    with_opt_out_option,
+    with_opt_out_word,
+    with_position,
+)
+from rankwright.readers.layouts.forms import parse, roles_by_task
+from rankwright.readers.layouts.tasks import ATTRIBUTE, VARYING
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table
 from rankwright.readers.tables.workbook import refuse_uncalculated
@@ -38,6 +44,7 @@ def from_proposal(scene: Scene, proposal: Proposal, beside: Table | None) -> Set
     if reading.roles.keys() & {"rank", "task"} and "available" not in reading.roles:
         named = [column for column in _unused(table, reading) if says_availability(column)]
         reading = with_available(reading, named) if len(named) == 1 else reading
+    reading = with_opt_out_word(scene, with_position(scene, reading))
     entries = _parsed(table, reading)
     reading = with_key(scene, reading, entries, beside)
     reading = with_weight(scene, reading, entries, beside)
@@ -79,19 +86,24 @@ def _with_options(scene: Scene, reading: Reading, beside: Table | None) -> Readi
     if reading.roles.keys() & {"rank", "task"}:
         if options.available:
             reading = with_available(reading, [table.named(options.available)])
-        if options.varying:
-            reading = reading.with_roles({"varying": options.varying})
+        role = "attributes" if reading.layout == "products" else "varying"
+        if options.varying or (options.price and role not in reading.roles):
+            reading = reading.with_roles({role: scene.varying})
     elif options.available and "available" not in reading.roles:
         raise table.error(f"--available needs a column '{options.available}' for each option.")
-    elif len(options.varying) > sum(role.startswith(VARYING) for role in reading.roles):
+    elif len(options.varying) > _count_families(reading):
         raise table.error("--varying needs a row for each item, or a column for each option.")
-    reading = reading.filled_from(options)
+    reading = with_anchor(scene, with_opt_out_option(scene, reading.filled_from(options)))
     spelled = {
         role: [own[0].name if len(own := table.called(name)) == 1 else name for name in names]
         for role, names in reading.roles.items()
-        if role in ("respondent", "weight", "covariates", "varying")
+        if role in ("respondent", "weight", "covariates", "varying", "attributes")
     }
     return reading.with_roles(spelled)
+
+
+def _count_families(reading: Reading) -> int:
+    return sum(role.startswith((VARYING, ATTRIBUTE)) for role in roles_by_task(reading)[0])
 
 
 def _parsed(table: Table, reading: Reading) -> Entries:

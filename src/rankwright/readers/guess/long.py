@@ -6,6 +6,7 @@ import numpy as np
 
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
+from rankwright.readers.guess import products
 from rankwright.readers.guess.marks import mark_of
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
@@ -30,6 +31,8 @@ def propose(scene: Scene) -> list[Proposal]:
     if key is None or rank is None:
         return _of_points(scene)
     item = table.find(ITEM, taken) or _item_by_structure(scene, key, rank)
+    if described := _of_products(scene, key, item, rank):
+        return [described]
     # In a wide file these are further answers, and each key stands in one row only.
     if item is None or (len(key.values) == len(table) and len(table.columns) > 4):
         return []
@@ -52,6 +55,15 @@ def proposals_of(scene: Scene, key: Column, item: Column, rank: Column) -> list[
         for text in asked.values[:_MOST_QUESTIONS]
         if text
     ]
+
+
+def _of_products(scene: Scene, key: Column, item: Column | None, rank: Column) -> Proposal | None:
+    """Ranked options keep their numbers for names, unless products are asked for."""
+    if scene.options.layout != "products" and (item or not scene.options.price):
+        return None
+    reading = Reading("long", roles(respondent=scene.respondent([rank]), ranking=key, rank=rank))
+    proposal = Proposal(reading, Standing.NAMED, [rank.name], scene.table.columns)
+    return products.in_rows(scene, proposal, [])
 
 
 def _item_by_structure(scene: Scene, key: Column, rank: Column) -> Column | None:

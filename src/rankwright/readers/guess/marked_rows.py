@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from rankwright.arrays import Array
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.proposal import PRODUCTS, Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess import products
+from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
 from rankwright.readers.guess.row_answers import Answer, marked_answers, numbered_answers
 from rankwright.readers.guess.row_groups import (
     are_regular,
@@ -42,7 +42,7 @@ def propose(scene: Scene) -> list[Proposal]:
     return found
 
 
-def proposal_of(scene: Scene, keys: list[Column], item: Column, answer: Answer) -> Proposal:
+def proposal_of(scene: Scene, keys: list[Column], item: Column | None, answer: Answer) -> Proposal:
     tasks = groups_of(keys)
     given = roles(respondent=respondent_of(scene, keys, tasks), task=keys, item=item)
     reading = with_words(Reading(answer.layout, {**given, **answer.roles}), answer.words)
@@ -97,8 +97,12 @@ def _with_keys(scene: Scene, keys: list[Column], answer: Answer) -> list[Proposa
         return []  # among many columns, some part a few rows like tasks by chance
     others = [column for column in scene.free if column not in (*keys, *answer.columns)]
     items = likeliest_items(others, tasks)
+    if is_named or (answer.is_named and scene.options.layout == "products"):
+        described = products.in_rows(scene, proposal_of(scene, keys, None, answer), items)
+        if described:
+            return [described]
     if not items:
-        return _without_item(scene, others, tasks, answer) if is_named else []
+        return []
     if not answer.is_named and len(np.unique(items[0].codes[answer.signs > 0])) < 2:
         return []  # a dummy for one of the items
     proposal, *rivals = (proposal_of(scene, keys, item, answer) for item in items[:8])
@@ -110,6 +114,7 @@ def _with_keys(scene: Scene, keys: list[Column], answer: Answer) -> list[Proposa
         Advice(f"If '{item.name}' names the item", own.spelled_out)
         for item, own in zip(items, [proposal, *rivals], strict=False)
     ]
+    advice += [products.AS_PRODUCTS] if len(others) > len(items[:1]) else []
     empty = [own for own in scene.free if own.is_empty and ITEM.match(own.header)]
     if empty:
         return [proposal.doubting(f"column '{empty[0].name}' is empty.", *advice)]
@@ -119,15 +124,5 @@ def _with_keys(scene: Scene, keys: list[Column], answer: Answer) -> list[Proposa
         doubt = f"it is unclear whether {names_of(answer.columns)} marks what was picked."
         return [proposal.doubting(doubt, Advice("If it does", proposal.spelled_out))]
     if holds_numbers(items[0]) and not THING.occur_in(items[0].header):
-        return [proposal.doubting(f"no column surely names the item, and {PRODUCTS}", *advice)]
+        return [proposal.doubting("no column surely names the item.", *advice)]
     return [proposal]
-
-
-def _without_item(
-    scene: Scene, others: list[Column], tasks: Array, answer: Answer
-) -> list[Proposal]:
-    if all(is_constant(column, tasks) for column in others):
-        return []
-    doubt = f"'{answer.columns[0].name}' picks a row, but no column names its item: {PRODUCTS}"
-    names = [answer.columns[0].name]
-    return [Proposal(Reading(answer.layout), Standing.FITS, names, scene.table.columns, doubt)]

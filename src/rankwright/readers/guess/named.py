@@ -11,6 +11,8 @@ from rankwright.readers.guess import (
     long,
     marked_rows,
     orders,
+    product_columns,
+    products,
     row_answers,
     unlisted,
     wide,
@@ -30,6 +32,7 @@ _SEQUENCES = {
     "list": "the one column that lists the items",
     "pairs": "the winner and the loser, or the two sides and then the result or their two scores",
     "choices": "the task's keys, the item and the mark; or the items shown and the choice",
+    "products": "the task's keys and the mark; or the pick of each task",
     "maxdiff": "the task's keys, the item and the marks; or the items shown, best and worst",
 }
 
@@ -57,6 +60,8 @@ def _in_layout(scene: Scene, layout: str | None, columns: list[Column]) -> list[
             return unlisted.duels_in_headers(scene) or _as_pairs(scene, columns)
         case "choices" | "maxdiff", _:
             return _by_row(scene, columns) or _in_a_row(scene, columns)
+        case "products", _:
+            return _products_by_row(scene, columns) or product_columns.propose(scene)
         case None | "ballots" | "list", [column]:
             return list(filter(None, [orders.listed(scene, column)]))
         case None | "ballots", _:
@@ -109,6 +114,21 @@ def _by_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
         for answer in filter(None, answers if is_spanned else []):
             if "counts" in answer.roles or share_well_marked(tasks, answer.signs) >= 0.5:
                 return [marked_rows.proposal_of(scene, keys, item, answer)]
+    return []
+
+
+def _products_by_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
+    """The task's keys, and the answer."""
+    *keys, end = columns
+    if not keys or 2 * (groups_of(keys).max() + 1) > len(scene.table) or families(columns):
+        return []
+    tasks = groups_of(keys)
+    whole = replace(scene, options=replace(scene.options, columns=()))
+    answers = [*row_answers.numbered_answers(whole, end, tasks, is_named=True)]
+    for answer in filter(None, [*answers, row_answers.in_one(scene, end)]):
+        if "counts" in answer.roles or share_well_marked(tasks, answer.signs) >= 0.5:
+            bare = marked_rows.proposal_of(whole, keys, None, answer)
+            return list(filter(None, [products.in_rows(whole, bare, [])]))
     return []
 
 

@@ -80,7 +80,7 @@ def numbered_offers(columns: list[Column]) -> list[Offer]:
     }
     offers = [Offer.of(family) for family in found.values() if rows_differ(family)]
     offers = [offer for offer in offers if not offer.is_numeric or _are_codes(offer)]
-    return offers + _in_two_parts([own for stem, own in found.items() if not SCORE.occur_in(stem)])
+    return offers + in_two_parts([own for stem, own in found.items() if not SCORE.occur_in(stem)])
 
 
 def _are_codes(offer: Offer) -> bool:
@@ -89,7 +89,7 @@ def _are_codes(offer: Offer) -> bool:
     return len(codes) > len(offer.slots) and offer.names_things
 
 
-def _in_two_parts(found: list[list[Column]]) -> list[Offer]:
+def in_two_parts(found: list[list[Column]]) -> list[Offer]:
     """A model often meets itself if a second column, such as its version, tells them apart."""
     if len(found) != 2 or any(len(family) != 2 for family in found):
         return []

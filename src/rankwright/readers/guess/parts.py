@@ -14,6 +14,7 @@ from rankwright.readers.side_tables import side_table
 from rankwright.readers.tables import qualtrics
 from rankwright.readers.tables.design import ADDED, with_design
 from rankwright.readers.tables.grid import Grid
+from rankwright.readers.tables.product_fields import with_products
 from rankwright.readers.tables.table import Table
 from rankwright.readers.tables.tidy import table_of
 from rankwright.readers.tables.workbook import refuse_uncalculated
@@ -44,7 +45,7 @@ class Part:
         settled = from_proposal(self.scene, proposal, beside)
         is_designed = any(name.startswith(ADDED) for name in settled.reading.columns)
         if self.scene.options.design is not None and not is_designed:
-            raise self.scene.table.error("--design needs answers such as MD_1_b and MD_1_w.")
+            raise self.scene.table.error("--design needs answers such as MD_1_b or CBC_Random1.")
         return settled
 
 
@@ -57,6 +58,7 @@ def part_of(grid: Grid, options: ReadOptions, saved: Reading | None, is_alone: b
         table = table_of(grid, has_header=False)
     if not options.keep_previews:
         table = qualtrics.without_trials(table)
+    table = with_products(table)
     if options.design is not None:
         named = [table.named(name) for name in saved.roles.get("version", ())] if saved else []
         version = next(iter(named), None) if saved else version_column(Scene(table, options))

@@ -15,9 +15,8 @@ from rankwright.readers.reading import LITERAL_ROLES, Reading, Roles, stated_res
 from rankwright.readers.tables import qualtrics
 from rankwright.readers.tables.design import ADDED
 from rankwright.readers.tables.table import Column, Table
-from rankwright.readers.words import RESPONDENT
+from rankwright.readers.words import RESPONDENT, tokens
 
-PRODUCTS = "choices among products, which only their attributes describe, cannot be analysed yet."
 _DISPLAY_ORDER = re.compile(
     r"(?i)(?P<code>.+?)[_ ]DO(?:[_ ].+)?|DO[-._](?:Q|BL|BR)[-._](?P<legacy_code>.+)"
 )
@@ -26,6 +25,7 @@ _DISPLAY_ORDER = re.compile(
 class Standing(IntEnum):
     """How much speaks for a proposal.
 
+    `DESCRIBED`: columns describe products, and none of them is a list of items.
     `NAMED`: its headers say what it is, and the cells agree. `FITS`: the cells bear it out.
     `HINTED`: something points to it. `LAST_RESORT`: nothing does, but it could be read.
     """
@@ -34,6 +34,7 @@ class Standing(IntEnum):
     HINTED = 1
     FITS = 2
     NAMED = 3
+    DESCRIBED = 4
 
 
 @dataclass(frozen=True)
@@ -95,12 +96,19 @@ class Scene:
         options = self.options
         if options.columns:
             return list(map(self.table.named, options.columns))
-        names = [options.id, options.weight, options.available]
+        names = [options.id, options.weight, options.available, options.opt_out, *options.anchor]
         names += [*options.covariates, *options.varying, *options.unused]
         taken = {column for name in names if name for column in self.table.called(name)}
+        taken.update(own for name in options.anchor for own in self.starting_with(name))
         taken.update(column for own in self.display_orders.values() for column in own)
         taken.update(column for column in self.table.columns if column.name.startswith(ADDED))
         return [column for column in self.table.columns if column not in taken]
+
+    @property
+    def varying(self) -> list[str]:
+        """The columns that are said to describe each option."""
+        names = {tokens(name): name for name in (self.options.price, *self.options.varying) if name}
+        return [*self.options.varying, *(set(names.values()) - set(self.options.varying))]
 
     @cached_property
     def display_orders(self) -> dict[str, list[Column]]:
@@ -119,6 +127,11 @@ class Scene:
         if self.options.missing == ("none",):
             del meanings[""]
         return {word_of(word): meaning for meaning, words in meanings.items() for word in words}
+
+    def starting_with(self, text: str) -> list[Column]:
+        """The columns of a question, by the first words of their names."""
+        words = tokens(text)
+        return [own for own in self.table.columns if tokens(own.name)[: len(words)] == words]
 
     def respondent(self, other_than: Sequence[Column]) -> Column | None:
         """The column that the user names, or else one with a usual name."""

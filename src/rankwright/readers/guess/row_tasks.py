@@ -19,7 +19,7 @@ from rankwright.readers.guess.offers import (
     share_names,
 )
 from rankwright.readers.guess.picks import GOOD_END, picks_in
-from rankwright.readers.guess.proposal import PRODUCTS, Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
 from rankwright.readers.layouts.tasks import named_position
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Column, names_of
@@ -293,14 +293,7 @@ def _not_understood(scene: Scene, offers: list[Offer]) -> list[Proposal]:
     answers = [column for column in answers if not column.is_empty]
     shown = [offer for offer in offers if not offer.is_numeric and share_names(offer.slots)]
     shown = [offer for offer in shown if answers and not _is_ranking(offer, answers[0])]
-    if shown:
-        offer = max(shown, key=lambda offer: offer.likeness)
-        return [proposal_of(scene, [task]) for task in _paired(scene, offer, answers)]
-    described = list(families(scene.free).values())
-    widths = {len(family) for family in described}
-    picks = set().union(*map(names_in, answers))
-    if len(described) < 2 or len(widths) > 1 or not picks or len(picks) > max(widths) + 2:
+    if not shown:
         return []
-    columns = [column for family in described for column in family]
-    doubt = f"'{answers[0].name}' picks among options that no column names: {PRODUCTS}"
-    return [Proposal(Reading("choices"), Standing.HINTED, [answers[0].name], columns, doubt)]
+    offer = max(shown, key=lambda offer: offer.likeness)
+    return [proposal_of(scene, [task]) for task in _paired(scene, offer, answers)]

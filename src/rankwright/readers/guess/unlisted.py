@@ -8,7 +8,7 @@ from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.offers import Offer, rows_differ, share_names
 from rankwright.readers.guess.picks import picks_in
-from rankwright.readers.guess.proposal import PRODUCTS, Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
 from rankwright.readers.guess.row_tasks import Task, proposal_of, trait_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import shown_in
@@ -19,7 +19,7 @@ _DUEL = re.compile(
     r"(?i)(?P<question>.*[:?] )?(?P<first>.+?)[ _](?:vs\.?|versus|or|oder|ou)[ _](?P<second>.+?)\??"
 )
 _SAWTOOTH_END = re.compile(r"(?i)(?P<question>.+)_(?P<task>\d+)_(?P<end>[bw])")
-_PRODUCT_FIELD = re.compile(r"(?i)[a-z]-\d+-\d+-\d+")
+_EXERCISE = re.compile("(?i)maxdiff|cbc")
 _MOST_OPTIONS = 100
 _MOST_ANSWERS = 8
 
@@ -82,11 +82,11 @@ def sawtooth(scene: Scene) -> list[Proposal]:
 
 def version_column(scene: Scene) -> Column | None:
     """Sawtooth calls it sys_MaxDiffVersion_NAME, and has one for each exercise."""
-    found = [own for own in scene.table.columns if Words("version").occur_in(own.header)]
+    found = [own for own in scene.table.columns if Words("version cbcversion").occur_in(own.header)]
     found = [column for column in found if column.is_numeric]
     wanted = folded(scene.options.question or "")
     own = [column for column in found if wanted and folded(column.header).endswith(wanted)]
-    own = own or [column for column in found if "maxdiff" in folded(column.header)] or found
+    own = own or [column for column in found if _EXERCISE.search(column.header)] or found
     return own[0] if len(own) == 1 else None
 
 
@@ -130,12 +130,3 @@ def of_ends(scene: Scene, ends: list[list[Column]]) -> Proposal:
     reading = with_words(Reading("maxdiff", tasks=tasks), {"": blanks})
     note = "Each task is taken to have shown every item that anyone named as its best or worst."
     return Proposal(reading, Standing.NAMED, [ends[0][0].name]).noting(note)
-
-
-def product_fields(scene: Scene) -> list[Proposal]:
-    """In Qualtrics, F-t-p-a holds attribute a of product p in task t."""
-    fields = [column for column in scene.free if _PRODUCT_FIELD.fullmatch(column.header)]
-    if len(fields) < 4:
-        return []
-    doubt = f"{names_of(fields[:3])} and the like describe products: {PRODUCTS}"
-    return [Proposal(Reading("choices"), Standing.FITS, ["the products"], fields, doubt)]

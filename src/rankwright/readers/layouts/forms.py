@@ -13,7 +13,7 @@ from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Table
 
 TASK_LAYOUTS = ("pairs", "choices", "maxdiff")
-_EVERYWHERE = {"respondent", "weight", "covariates"}
+_EVERYWHERE = {"respondent", "weight", "covariates", "anchor"}
 _PICKS = "result|chosen|best|worst"
 
 
@@ -135,30 +135,54 @@ FORMS = (
     Form(
         "choices maxdiff",
         "task item marks",
-        "available varying",
+        "available varying position opt_out",
         task_rows.marked,
         "The rows with the same {} are a task, with the items in {} and the marks in {}",
     ),
     Form(
         "maxdiff",
         "task item best_marks worst_marks",
-        "available varying",
+        "available varying position opt_out",
         task_rows.marked,
         "The rows with the same {} are a task, with the items in {} and the marks in {} and {}",
     ),
     Form(
         "choices maxdiff",
         "task item chosen|best|worst",
-        "option available varying",
+        "option available varying position opt_out",
         task_rows.named,
         "The rows with the same {} are a task, with the items in {} and the pick in {}",
     ),
     Form(
         "choices",
         "task item counts",
-        "available varying",
+        "available varying position opt_out",
         task_rows.counted,
         "The rows with the same {} are a task, with the items in {} and how many chose each in {}",
+    ),
+    *(
+        Form(
+            "products",
+            f"{key} attributes {answer}",
+            "option position available opt_out question",
+            parser,
+            "The rows with the same {} are a task among products, which {} describe, with the "
+            "answer in " + " and ".join("{}" for _ in answer.split()),
+        )
+        for key, answer, parser in (
+            ("task", "marks", task_rows.marked),
+            ("task", "best_marks worst_marks", task_rows.marked),
+            ("task", "chosen|best|worst", task_rows.named),
+            ("task", "counts", task_rows.counted),
+            ("ranking", "rank", ranks.long),
+        )
+    ),
+    Form(
+        "products",
+        "attribute chosen",
+        "available version",
+        tasks.among_products,
+        "A task offered products, which {} describe, and has its answer in {}",
     ),
 )
 
@@ -194,14 +218,21 @@ def parse(table: Table, reading: Reading) -> Entries:
         raise table.error("a reading has 'tasks' only where each task lies in one row.")
     if len({tuple(column.name for column in part.varying) for part in parts}) > 1:
         raise table.error("every task of a reading needs the same varying columns.")
-    kind = reading.layout if reading.layout in (*TASK_LAYOUTS, "ballots") else "ranking"
-    return replace(stack(parts), kind=cast(Kind, kind))
+    return replace(stack(parts), kind=_kind_of(reading))
+
+
+def _kind_of(reading: Reading) -> Kind:
+    if reading.layout == "products" and "rank" not in reading.roles:
+        return "maxdiff" if "worst" in {*reading.roles, *reading.results} else "choices"
+    return cast(Kind, reading.layout) if reading.layout in (*TASK_LAYOUTS, "ballots") else "ranking"
 
 
 def in_words(reading: Reading) -> str:
     """One sentence on how the rankings are found in the table."""
     form = form_of(reading)
     roles = roles_by_task(reading)[0]
+    described = [role.partition(" ")[2] for role in roles if role.startswith(tasks.ATTRIBUTE)]
+    roles = {**roles, "attribute": described}
     columns = [
         listing((name for role in need.split("|") for name in roles.get(role, ())), 3)
         for need in form.needs.split()

@@ -7,16 +7,19 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.readers.entries import Entries, vocabulary_of
+from rankwright.readers import limits
+from rankwright.readers.entries import Entries, option_name, vocabulary_of
 from rankwright.readers.layouts.view import View
 from rankwright.readers.tables.table import Column
+from rankwright.readers.words import tokens
 
 
 def grouped_entries(view: View, key_role: str, ranks: Array) -> Entries:
     """An entry a row, and a ranking for each combination of the respondent and the keys."""
     table = view.table
     keys = list(dict.fromkeys(view.columns("respondent", key_role)))
-    item = view.joined("item")
+    position = _positions_in(view.column("position")) if "position" in view else None
+    item = view.joined("item") if "item" in view else _options(position, groups_of(keys))
     for column in (*keys, item):
         filled = column.filled()
         if not filled.all():
@@ -31,8 +34,27 @@ def grouped_entries(view: View, key_role: str, ranks: Array) -> Entries:
         items=named.names,
         first_rows=first_rows_of(ranking),
         entry_rows=np.arange(len(table), dtype=np.int32),
-        varying=view.columns("varying"),
+        varying=view.columns("varying", "attributes"),
+        position=position,
     )
+
+
+def _positions_in(column: Column) -> Array:
+    """From 0, by number or else by letter. An empty cell comes last."""
+
+    def sequence(text: str) -> tuple[bool, bool, tuple[int, ...], tuple[str, ...]]:
+        numbers = tuple(int(word) for word in tokens(text) if word.isdecimal())
+        return not text, not numbers, numbers, tokens(text)
+
+    in_order = sorted(set(map(sequence, column.values)))
+    limits.refuse_above(limits.OPTIONS, len(in_order), "positions", f"Column '{column.name}'")
+    return column.mapped(lambda text: in_order.index(sequence(text)), np.int8)
+
+
+def _options(position: Array | None, tasks: Array) -> Column:
+    numbers = positions_within(tasks) - 1 if position is None else position
+    names = [option_name(at + 1) for at in range(numbers.max() + 1)]
+    return Column("option", numbers, np.array(names, dtype=object))
 
 
 def only_available(view: View, entries: Entries, is_picked: Array) -> Entries:

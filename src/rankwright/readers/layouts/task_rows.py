@@ -8,7 +8,8 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.readers import limits
 from rankwright.readers.cells import word_of
-from rankwright.readers.entries import Entries
+from rankwright.readers.doubts import Advice
+from rankwright.readers.entries import DECLINED, NO_PICK, Entries
 from rankwright.readers.layouts.groups import grouped_entries, only_available, positions_within
 from rankwright.readers.layouts.tasks import MARKS
 from rankwright.readers.layouts.view import View
@@ -37,7 +38,11 @@ def named(view: View) -> Entries:
     for role, sign in (("chosen", 1), ("best", 1), ("worst", -1)):
         if role in view:
             signs += sign * _is_named(view, role, entries.ranking)
-    return _ranked(view, entries, signs)
+    ranked = _ranked(view, entries, signs)
+    if "chosen" not in view:
+        return ranked
+    declined = np.bincount(entries.ranking, view.declines(view.column("chosen"))) > 0
+    return replace(ranked, faults={DECLINED: declined & ranked.faults[NO_PICK], **ranked.faults})
 
 
 def counted(view: View) -> Entries:
@@ -60,6 +65,7 @@ def counted(view: View) -> Entries:
         first_rows=shown.rows[picks],
         entry_rows=shown.rows[entry],
         varying=[column.take(entry) for column in shown.varying],
+        position=None if shown.position is None else shown.position[entry],
         weights=counts[shown.rows[picks]],
     )
 
@@ -70,7 +76,7 @@ def _entries(view: View) -> Entries:
 
 
 def _ranked(view: View, entries: Entries, signs: Array) -> Entries:
-    faults = {"nothing was picked": np.bincount(entries.ranking, signs != 0) == 0}
+    faults = {NO_PICK: np.bincount(entries.ranking, signs != 0) == 0}
     return only_available(view, replace(entries, rank=-signs, faults=faults), signs != 0)
 
 
@@ -86,11 +92,13 @@ def _is_named(view: View, role: str, tasks: Array) -> Array:
         own = view.joined("option" if "option" in view else "item").mapped(word_of, object)
     is_pick: Array = own == of_task
     is_found = np.bincount(tasks, is_pick)[tasks] > 0
-    if (wrong := pd.notna(words) & ~(is_found & (words == of_task))).any():
+    is_understood = (is_found | view.declines(column)) & (words == of_task)
+    if (wrong := pd.notna(words) & ~is_understood).any():
         row = wrong.argmax()
         message = (
             f"'{column.cell(row)[:80]}' in column '{column.name}' is not the task's one pick "
             "among its rows. If it means no answer, name it with --missing."
         )
-        raise view.table.error(message, row)
+        declined = Advice('If it means "none of these"', {"opt_out": column.cell(row)})
+        raise view.table.error(message, row, [declined] if role == "chosen" else [])
     return is_pick

@@ -8,7 +8,16 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.readers import limits
 from rankwright.readers.cells import folded
-from rankwright.readers.entries import Entries, Vocabulary, end_to_end, row_entries, stack
+from rankwright.readers.entries import (
+    DECLINED,
+    NO_PICK,
+    Entries,
+    Vocabulary,
+    end_to_end,
+    option_name,
+    row_entries,
+    stack,
+)
 from rankwright.readers.layouts.orders import separator_of, split_order
 from rankwright.readers.layouts.view import View
 from rankwright.readers.tables.grid import cells_of
@@ -18,7 +27,7 @@ from rankwright.readers.words import tokens
 DRAWN = -1
 MARKS = {"best": 1, "worst": -1, "neither": 0}
 VARYING = "varying "  # and then its name: a role with a column for each item shown
-_MOST_LISTED = 100
+ATTRIBUTE = "attribute "  # likewise, with a column for each product
 
 
 def position_names(width: int) -> list[str]:
@@ -34,8 +43,11 @@ def picks(view: View) -> Entries:
     worst = _picked(view, slots, "worst")
     is_best = best[:, None] == positions
     is_worst = worst[:, None] == positions
+    unpicked = np.isnan(best) & np.isnan(worst)
+    declined = np.any(list(map(view.declines, view.columns("result", "chosen"))), axis=0)
     faults = {
-        "nothing was picked": np.isnan(best) & np.isnan(worst),
+        DECLINED: unpicked & declined,
+        NO_PICK: unpicked,
         "the same item is best and worst": np.any(is_best & is_worst, axis=1),
     }
     shown = shown_in(view, slots)
@@ -44,6 +56,18 @@ def picks(view: View) -> Entries:
     faults["the pick is an empty slot"] = unoffered.any(axis=1)
     entries = task_entries(view, shown, np.int8(2) - is_best + is_worst, faults)
     return stack([entries, *_against_local(view, shown)])
+
+
+def among_products(view: View) -> Entries:
+    """As `picks`, among options that have numbers for names."""
+    roles = {
+        VARYING + role.removeprefix(ATTRIBUTE) if role.startswith(ATTRIBUTE) else role: names
+        for role, names in view.roles.items()
+    }
+    width = max(len(names) for role, names in roles.items() if role.startswith(VARYING))
+    return picks(
+        replace(view, roles={**roles, "names": [option_name(at + 1) for at in range(width)]})
+    )
 
 
 def marks(view: View) -> Entries:
@@ -64,7 +88,7 @@ def marks(view: View) -> Entries:
         row, at = np.argwhere(unshown)[0]
         raise view.table.error(f"'{columns[at].label}' is marked, but it was not shown.", row)
     shown = Vocabulary(names, np.where(was_shown, codes, -1))
-    return task_entries(view, shown, 2 - signs, {"nothing was picked": ~signs.any(axis=1)})
+    return task_entries(view, shown, 2 - signs, {NO_PICK: ~signs.any(axis=1)})
 
 
 def slots_of(view: View) -> list[Column]:
@@ -86,7 +110,7 @@ def fixed_slot(name: str, n_rows: int) -> Column:
 def listed_slots(column: Column, separator: str) -> list[Column]:
     lists = [[tied[0] for tied in split_order(text, separator)] for text in column.values]
     slots = []
-    for at in range(min(_MOST_LISTED, max(2, *map(len, lists)))):
+    for at in range(min(limits.OPTIONS, max(2, *map(len, lists)))):
         texts = [names[at] if at < len(names) else "" for names in lists]
         cells = cells_of(np.array(texts, dtype=object))
         slots.append(Column(column.name, cells.codes[column.codes], cells.texts))
@@ -116,13 +140,21 @@ def task_entries(view: View, shown: Vocabulary, ranks: Array, faults: dict[str, 
     twice = np.any((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0), axis=1)
     codes = np.where(twice[:, None], -1, shown.codes)
     entries = row_entries(view.table, Vocabulary(shown.names, codes), ranks)
+    rows, slots = np.nonzero(codes >= 0)
     varying = []
     for name, columns in _varying(view, codes.shape[1]):
-        rows, slots = np.nonzero(codes >= 0)
         by_entry = end_to_end(columns).take(slots * len(codes) + rows)
         varying.append(replace(by_entry, name=name, header=name, label=name))
     faults = {"an item was shown against itself": twice, **faults}
-    return replace(entries, unranked="not-shown", faults=faults, varying=varying)
+    position = slots.astype(np.int8) if _records_positions(view) else None
+    return replace(entries, unranked="not-shown", faults=faults, varying=varying, position=position)
+
+
+def _records_positions(view: View) -> bool:
+    """A winner's column is no side, and a tricot trial's plots are not on a screen."""
+    has_slots = "first" in view or "shown" in view or view.reading.layout == "products"
+    is_short = len(view.roles.get("shown", view.roles.get("names", ()))) <= limits.OPTIONS
+    return has_slots and is_short and view.reading.layout != "best-worst"
 
 
 def named_position(column: Column, slots: Sequence[Column]) -> Array:

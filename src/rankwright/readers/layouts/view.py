@@ -51,6 +51,11 @@ class View:
     def missing(self) -> set[str]:
         return {"", *map(word_of, self.reading.missing)}
 
+    def declines(self, column: Column) -> Array:
+        """Where a column of picks says "none of these"."""
+        word = word_of(self.reading.opt_out or "")
+        return column.mapped(lambda text: bool(text) and word_of(text) == word, bool)
+
     def meanings(
         self, column: Column, values: Mapping[str, float], settled: Array | None = None
     ) -> Array:
@@ -58,7 +63,7 @@ class View:
 
         A word with none of these meanings is refused, except in rows that are `settled` otherwise.
         """
-        by_word = dict.fromkeys(self.missing, np.nan)
+        by_word = dict.fromkeys([*self.missing, word_of(self.reading.opt_out or "")], np.nan)
         for meaning, value in values.items():
             by_word |= dict.fromkeys(map(word_of, self.reading.results.get(meaning, ())), value)
         unknown = column.mapped(lambda text: word_of(text) not in by_word, bool)
@@ -122,6 +127,8 @@ class View:
             pairs = list(zip(order, words, strict=True))
             condition = " and ".join(f"'{word}' means {meaning}" for meaning, word in pairs)
             yield Advice(f"If {condition}", {"results": list(map("=".join, pairs))})
+        if self.reading.layout in ("choices", "products") and len(words) == 1:
+            yield Advice('If that is "none of these"', {"opt_out": words[0]})
         if is_rare:
             yield Advice("If that is no answer", {"missing": words})
 

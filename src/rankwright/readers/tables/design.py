@@ -1,51 +1,94 @@
-"""A design file, as from Sawtooth: the items that each version of a survey showed in each task."""
+"""A design file, as from Sawtooth: what each version of a survey showed in each task."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from rankwright.arrays import Array
 from rankwright.readers.cells import word_of
 from rankwright.readers.tables.table import Column, Table
 
 ADDED = "design: "
+ADDED_ATTRIBUTE = re.compile(
+    rf"{ADDED}task (?P<task>\d+), product (?P<product>\d+), (?P<attribute>.*)", re.DOTALL
+)
+# Sawtooth's fixed tasks, which everybody sees, are for checking a model and not for fitting it.
+_FIXED_VERSION = "0"
 
 
 def shown_in(task: int, position: int) -> str:
-    """The name of a column that `with_design` adds."""
+    """The name of an added column with an item."""
     return f"{ADDED}task {task}, item {position}"
 
 
-def with_design(table: Table, design: Table, version: Column | None) -> Table:
-    """The answers, with a further column for each item shown in each task.
+def attribute_in(task: int, product: int, attribute: str) -> str:
+    """The name of an added column with a product's attribute."""
+    return f"{ADDED}task {task}, product {product}, {attribute}"
 
-    The design's columns are the version, the task, and the items. Without a column `version`
-    among the answers, the design must have only one.
+
+def with_design(table: Table, design: Table, version: Column | None) -> Table:
+    """The answers, with further columns for what each task showed.
+
+    The design's columns are the version, the task, and the items. For products they are the
+    version, the task, the product's number, and its attributes. Without a column `version` among
+    the answers, the design must have only one.
     """
     if len(design.columns) < 4:
         raise design.error("a design's columns are the version, the task, and each item shown.")
-    versions, tasks = (pd.Index(column.mapped(word_of, object)) for column in design.columns[:2])
-    keys = pd.MultiIndex.from_arrays([versions, tasks])
+    keys = _keys(design, 2)
+    if is_of_products := keys.has_duplicates:
+        is_fixed = keys.get_level_values(0) == _FIXED_VERSION
+        design = design if is_fixed.all() else design.take(np.flatnonzero(~is_fixed))
+        keys = _keys(design, 3)
+    _refuse_faulty_keys(design, keys)
+    seen = _versions_seen(table, design, keys.get_level_values(0), version)
+    added: list[Column] = []
+    for part in keys.droplevel(0).unique():
+        numbers = list(part) if is_of_products else [part]
+        asked = [seen, *(np.full(len(seen), number) for number in numbers)]
+        rows = keys.get_indexer(pd.MultiIndex.from_arrays(asked))
+        added += _columns_at(design, rows, list(map(int, numbers)))
+    return replace(table, columns=[*table.columns, *added])
+
+
+def _keys(design: Table, count: int) -> pd.MultiIndex:
+    columns = design.columns[:count]
+    return pd.MultiIndex.from_arrays([column.mapped(word_of, object) for column in columns])
+
+
+def _refuse_faulty_keys(design: Table, keys: pd.MultiIndex) -> None:
+    for level, what in zip(range(1, keys.nlevels), ("task", "product"), strict=False):
+        texts = keys.get_level_values(level)
+        if (wrong := ~texts.str.isdecimal()).any():
+            row = int(wrong.argmax())
+            raise design.error(f"the {what} '{texts[row]}' is not a number.", row)
     if keys.has_duplicates:
         message = (
             "this version and task stand in an earlier row too. A design has a row for each task, "
-            "and a column for each item shown. Choices among products cannot be analysed yet."
+            "or for each product of each task, numbered in its third column."
         )
         raise design.error(message, keys.duplicated().argmax())
+
+
+def _versions_seen(
+    table: Table, design: Table, versions: pd.Index, version: Column | None
+) -> Array:
     if version is None and versions.nunique() > 1:
         raise table.error("the design has several versions, but no column here names one.")
     seen = version.mapped(word_of, object) if version else np.full(len(table), versions[0])
-    unknown = ~pd.Index(seen).isin([*versions, ""])
-    if unknown.any():
+    if (unknown := ~pd.Index(seen).isin([*versions, ""])).any():
         row = unknown.argmax()
         raise table.error(f"{design.source} has no version '{seen[row]}'.", row)
-    added = []
-    for task in map(str, tasks.unique()):
-        if not task.isdecimal():
-            raise design.error(f"the task '{task}' is not a number.", np.argmax(tasks == task))
-        rows = keys.get_indexer(pd.MultiIndex.from_arrays([seen, np.full(len(seen), task)]))
-        for position, items in enumerate(design.columns[2:], 1):
-            name = shown_in(int(task), position)
-            codes = np.where(rows < 0, len(items.values), items.codes[rows])
-            added.append(Column(name, codes, np.append(items.values, ""), name, label=name))
-    return replace(table, columns=[*table.columns, *added])
+    return seen
+
+
+def _columns_at(design: Table, rows: Array, numbers: list[int]) -> Iterator[Column]:
+    """For a task's number, or a task's and a product's. A row of −1 gives an empty cell."""
+    task, *product = numbers
+    for position, column in enumerate(design.columns[1 + len(numbers) :], 1):
+        name = attribute_in(task, product[0], column.name) if product else shown_in(task, position)
+        codes = np.where(rows < 0, len(column.values), column.codes[rows])
+        yield Column(name, codes, np.append(column.values, ""), name, label=name)

@@ -68,6 +68,11 @@ class Standing:
     leaders: list[str]
     trailers: list[str]
 
+    def widened_by(self, other: "Standing") -> "Standing":
+        """With all who could be first, or last, by the other too."""
+        leaders = dict.fromkeys([*self.leaders, *other.leaders])
+        return Standing(list(leaders), list(dict.fromkeys([*self.trailers, *other.trailers])))
+
 
 def standing_of(
     survey: Survey, scores: Array, covariance: Covariance, among: int = 1, only: Array | bool = True

@@ -6,17 +6,18 @@ rankings this is Friedman's statistic, and for subsets that of Prentice (1979).
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import chdtrc
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import incidence_of, weighted_gram
+from rankwright.fitting.estimation import group_means
+from rankwright.fitting.score_tests import wald_test
 from rankwright.rankings.borda import NetWins, net_win_totals, net_wins
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units
+from rankwright.survey.consensus.scores import Fitted
 from rankwright.survey.data import Survey
 from rankwright.survey.gate import passes
 
@@ -35,12 +36,11 @@ class Preference:
         return bool(passes(self.p))
 
 
-class _QuadraticForm(NamedTuple):
-    value: float
-    rank: int
-
-
-def find_preference(survey: Survey) -> Preference:
+def find_preference(survey: Survey, fitted: Fitted) -> Preference:
+    if survey.holds_positions:  # then wins may only show where an item stood
+        centring = np.eye(survey.rankings.n_items) - group_means(fitted.fit.groups)
+        spread = centring @ fitted.covariance.matrix() @ centring
+        return Preference(*wald_test(fitted.fit.scores, spread), None)
     rankings = survey.rankings
     units = Units.of(rankings)
     wins = net_wins(rankings)
@@ -53,14 +53,12 @@ def find_preference(survey: Survey) -> Preference:
     if not units.one_ranking_each:
         weights *= _consistency(rankings, units, wins, squares)[units.of_ranking]
     covariance = _covariance(rankings, weights * squares / (rankings.compared - 1))
-    form = _quadratic_form(totals, covariance)
-    p = float(chdtrc(form.rank, form.value)) if form.rank else 1.0
 
     kendall_w = None
     if units.one_ranking_each and (rankings.compared == rankings.n_items).all() and squares.any():
         unanimous = rankings.weights.sum() * (rankings.weights @ squares)
         kendall_w = float(totals @ totals / unanimous)
-    return Preference(form.value, form.rank, p, kendall_w)
+    return Preference(*wald_test(totals, covariance), kendall_w)
 
 
 def _consistency(rankings: Rankings, units: Units, wins: NetWins, squares: Array) -> Array:
@@ -80,10 +78,3 @@ def _covariance(rankings: Rankings, variances: Array) -> Array:
     incidence = incidence_of(rankings)
     together = weighted_gram(incidence, variances / rankings.lengths)
     return np.asarray(np.diag(variances @ incidence) - together)
-
-
-def _quadratic_form(totals: Array, covariance: Array) -> _QuadraticForm:
-    variances, axes = np.linalg.eigh(covariance)
-    free = variances > 1e-10 * max(variances.max(), 1e-300)
-    along = totals @ axes[:, free]
-    return _QuadraticForm(float(np.sum(along**2 / variances[free])), int(free.sum()))

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array, stream
+from rankwright.fitting.coding import POSITION, Coding
 from rankwright.fitting.covariance import Covariance, covariance_of_scores
 from rankwright.fitting.estimation import ScoreFit, fit_scores
 from rankwright.rankings.borda import borda_scores
 from rankwright.rankings.consensus import thurstone_sums
 from rankwright.rankings.data import Rankings, ranks_of
 from rankwright.rankings.kemeny import kemeny_order
+from rankwright.rankings.pairs import components, pair_counts
 from rankwright.rankings.people import head_counts, people_who_saw
 from rankwright.survey.consensus.links import Links, find_links
 from rankwright.survey.consensus.places import Standing, place_intervals, places_of, standing_of
@@ -47,8 +49,27 @@ class Consensus:
 
 
 def fit_consensus(survey: Survey) -> Fitted:
-    fit = fit_scores(survey.rankings)
-    return Fitted(fit, covariance_of_scores(survey.rankings, fit))
+    """For the items as they were shown, but net of where they stood."""
+    return _fit_with(survey, survey.coding.only([POSITION]))
+
+
+def fit_held_equal(survey: Survey) -> Fitted:
+    """Net of all the varying columns."""
+    return _fit_with(survey, survey.coding)
+
+
+def _fit_with(survey: Survey, coding: Coding) -> Fitted:
+    rankings = survey.rankings
+    if not coding.size:
+        fit = fit_scores(rankings)
+        return Fitted(fit, covariance_of_scores(rankings, fit))
+    tasks = survey.tasks_with(coding)
+    pooled = tasks.pooled
+    of_items = np.eye(rankings.n_items, tasks.size)
+    counts = pair_counts(rankings)
+    scores = of_items @ pooled.coefficients
+    fit = ScoreFit(scores, pooled.log_likelihood, components(counts), pooled.penalty, counts)
+    return Fitted(fit, tasks.pooled_covariance().transformed(of_items))
 
 
 def simple_scores(rankings: Rankings, fit: ScoreFit) -> dict[str, Array]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from rankwright.arrays import stream
+from rankwright.fitting.coding import POSITION
 from rankwright.fitting.estimation import fit_linear
 from rankwright.rankings.pairs import components, pair_counts
 from rankwright.survey.consensus.places import Standing, places_of, standing_of
@@ -14,7 +15,7 @@ from rankwright.survey.drivers.explanatory import prepare
 
 @dataclass(frozen=True)
 class Adjusted:
-    """Scores with `columns` held fixed. Without a usable varying column, `items` is empty.
+    """Scores with `columns` held fixed. Without a varying column or a position, `items` is empty.
 
     Attributes:
         items: The adjusted columns of items.csv, in the survey's sequence.
@@ -44,7 +45,9 @@ def adjust_scores(survey: Survey, seed: int) -> Adjusted:
         "adjusted_se_model": covariance.model_errors[baseline],
     }
     return Adjusted(
-        columns=list(dict.fromkeys(term.column for term in terms.varying)),
+        columns=list(
+            dict.fromkeys(term.column for term in terms.varying if term.column != POSITION)
+        ),
         items=pd.DataFrame(columns),
         standing=standing_of(survey, scores, covariance),
     )

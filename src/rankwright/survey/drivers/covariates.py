@@ -8,6 +8,7 @@ import pandas as pd
 
 from rankwright.arrays import Array, stream
 from rankwright.errors import listing
+from rankwright.fitting.coding import POSITION
 from rankwright.fitting.contrasts import Undetermined
 from rankwright.fitting.covariance import Covariance
 from rankwright.fitting.design import categories_of
@@ -55,6 +56,8 @@ class Predictor:
 
 def fit_covariates(survey: Survey, seed: int) -> CovariateEffects:
     """Effects by maximum likelihood, and a test of each column with the others held fixed."""
+    if not _has_columns(survey):
+        return CovariateEffects()
     terms, sample, notes = prepare(survey, stream(seed, "covariates"))
     tests = _tests(survey, terms, sample, seed)
     if not terms:
@@ -72,7 +75,7 @@ def fit_covariates(survey: Survey, seed: int) -> CovariateEffects:
             f"Some covariates have no effect on {listing(lacking)}, which one of the groups that "
             "they compare never saw. The effects on the other items are centred among those."
         )
-    known = effects.dropna(subset="estimate").reset_index(drop=True)
+    known = effects[effects["column"] != POSITION].dropna(subset="estimate").reset_index(drop=True)
     return CovariateEffects(known, tests, fit.log_likelihood, notes)
 
 
@@ -84,6 +87,8 @@ def column_tests(survey: Survey, seed: int) -> pd.DataFrame:
 
 def fit_predictor(survey: Survey, seed: int) -> Predictor:
     """What model.json keeps. Occasions and varying columns are held at their mean."""
+    if not _has_columns(survey):
+        return Predictor(None)
     rng = stream(seed, "covariates")
     terms, sample, _ = prepare(survey, rng)
     if not terms:
@@ -95,6 +100,11 @@ def fit_predictor(survey: Survey, seed: int) -> Predictor:
     return Predictor(
         CovariateModel(terms.respondent, categories, coefficients, pooled=survey.pooled)
     )
+
+
+def _has_columns(survey: Survey) -> bool:
+    """The position is held fixed here, but has its effects and its test elsewhere."""
+    return bool({*survey.respondents, *survey.occasions, *survey.varying} - {POSITION})
 
 
 def _effects(terms: Terms, survey: Survey, contrasts: tuple[Array, Covariance]) -> pd.DataFrame:
@@ -135,7 +145,7 @@ def _tests(survey: Survey, terms: Terms, sample: Survey, seed: int) -> pd.DataFr
                 results[name] = tests.of_terms(own + 1)  # the first feature is the baseline
         for name, own in terms_by_column(terms.varying).items():
             results[name] = tests.of_varying(own)
-    return tests_frame(results)
+    return tests_frame({name: own for name, own in results.items() if name != POSITION})
 
 
 def _light_tests(survey: Survey, terms: Terms, groups: Array, seed: int) -> dict[Any, TestResult]:

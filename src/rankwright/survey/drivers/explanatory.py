@@ -6,14 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.fitting.design import Term, design_of, terms_of
-from rankwright.fitting.estimation import WEAK_PENALTY, appearances, fit_linear
+from rankwright.fitting.estimation import WEAK_PENALTY, appearances
 from rankwright.fitting.optimiser import maximise
 from rankwright.fitting.regression import Regression
-from rankwright.rankings.pairs import components, pair_counts
 from rankwright.rankings.people import head_counts
 from rankwright.survey import thinning
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
@@ -93,7 +91,7 @@ def prepare(survey: Survey, rng: np.random.Generator) -> Prepared:
     terms = _within_limit(all_terms(survey), survey.rankings.n_items, notes)
     if not terms:
         return Prepared(terms, survey, notes)
-    sample = _affordable(survey, 1 + len(terms), rng)
+    sample = affordable_part(survey, 1 + len(terms), rng)
     if sample is not survey:
         notes.append(
             f"Covariate effects come from a random {len(sample.rankings):,} of the rankings, "
@@ -126,7 +124,7 @@ def _within_limit(terms: Terms, n_items: int, notes: list[str]) -> Terms:
     return terms.only(kept)
 
 
-def _affordable(survey: Survey, n_terms: int, rng: np.random.Generator) -> Survey:
+def affordable_part(survey: Survey, n_terms: int, rng: np.random.Generator) -> Survey:
     compared = survey.rankings.compared.astype(float)
     share = min(MOST_WORK / np.sum(compared**2), MOST_DESIGN_CELLS / compared.sum()) / n_terms
     if share >= 1:
@@ -159,14 +157,3 @@ def _ridge(model: Regression, survey: Survey, penalty: float) -> Array:
     penalties = np.full(model.size, WEAK_PENALTY)
     penalties[rankings.n_items : model.n_by_item] = penalty
     return maximise(model, np.zeros(model.size), curvature, penalties, 1e-2)
-
-
-def shared_utilities(survey: Survey, rng: np.random.Generator) -> Array | None:
-    """Of each entry of `spelled_out()`, under one taste for the items and the varying columns."""
-    bare = replace(survey, respondents=pd.DataFrame(), occasions=pd.DataFrame())
-    terms, sample, _ = prepare(bare, rng)
-    if not terms:
-        return None
-    model = terms.regression(sample)
-    fit = fit_linear(model, model.flat(components(pair_counts(survey.rankings))))
-    return np.asarray(terms.regression(bare).design @ fit.coefficients)

@@ -1,6 +1,6 @@
 """Each group of respondents by itself, and whether the groups differ."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, heads_of, on_effective_scale
 from rankwright.survey.consensus.places import places_of, standing_of
 from rankwright.survey.consensus.positions import positions_of
-from rankwright.survey.consensus.scores import fit_consensus
+from rankwright.survey.consensus.scores import fit_held_equal
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.covariates import column_tests
 from rankwright.survey.drivers.effects import no_tests
@@ -36,7 +36,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Groups:
-    """`items` is groups.csv. Each column is tested by itself, with nothing held fixed."""
+    """`items` is groups.csv. Each column is tested by itself, with the varying ones held fixed."""
 
     groups: list[Group] = field(default_factory=list)
     items: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS))
@@ -76,8 +76,9 @@ def _by_column(survey: Survey, column: str, values: "pd.Series[Any]", seed: int)
             f"Groups by '{column}' that are not shown, having fewer than {survey.min_group} "
             f"people: {len(sizes) - len(shown)}."
         )
-    parts = [on_effective_scale(rankings.take(codes == code)) for code in shown]
-    seen = [_compared_items(part) for part in parts]
+    bare = Survey(rankings, varying=survey.varying, coding=survey.coding)
+    parts = [bare.take(np.flatnonzero(codes == code)) for code in shown]
+    seen = [_compared_items(part.rankings) for part in parts]
     common = np.all([np.ones(rankings.n_items, dtype=bool), *filter(np.any, seen)], axis=0)
     if any(own.any() and (own != common).any() for own in seen):
         how = (
@@ -105,20 +106,21 @@ def _by_column(survey: Survey, column: str, values: "pd.Series[Any]", seed: int)
     tests = no_tests()
     if len(shown) > 1:
         occasions = values[is_shown].cat.remove_unused_categories().to_frame()
-        tests = column_tests(Survey(rankings.take(is_shown), occasions=occasions), seed)
+        tests = column_tests(
+            replace(bare.take(np.flatnonzero(is_shown)), occasions=occasions), seed
+        )
+        tests = tests[tests["column"] == column]
     items = pd.concat(tables or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
     return Groups(groups, items, tests, [column] if tests.empty else [], notes)
 
 
-def _own_results(
-    rankings: Rankings, common: Array, n_groups: int
-) -> tuple[pd.DataFrame, list[str]]:
+def _own_results(part: Survey, common: Array, n_groups: int) -> tuple[pd.DataFrame, list[str]]:
     """The items that the group compared, best first and centred on the `common`; its leaders."""
-    is_compared = _compared_items(rankings)
+    is_compared = _compared_items(part.rankings)
     if not is_compared.any():
         return pd.DataFrame(columns=["item"]), []
-    survey = Survey(rankings.restrict(is_compared))
-    fit, covariance = fit_consensus(survey)
+    survey = replace(part, rankings=on_effective_scale(part.rankings).restrict(is_compared))
+    fit, covariance = fit_held_equal(survey)
     is_linked = not np.ptp(fit.groups)
     scores = fit.scores
     anchors = common[is_compared]

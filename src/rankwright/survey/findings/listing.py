@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from rankwright.survey.answers import QUESTIONS, Answers
-from rankwright.survey.findings import decisions, drivers, order, people, tallies
+from rankwright.survey.answers import Answers
+from rankwright.survey.consensus.scores import Consensus
+from rankwright.survey.drivers.adjusted import Adjusted
+from rankwright.survey.findings import decisions, drivers, order, people, products, quality, tallies
 from rankwright.survey.findings.wording import Finding, say
 from rankwright.survey.question import resolve
 from rankwright.survey.tables import tests_table
@@ -17,19 +19,23 @@ def has_menus(answers: Answers) -> bool:
 
 
 def list_findings(answers: Answers) -> list[Finding]:
-    tellers = [resolve(one.findings) for one in QUESTIONS.values() if one.findings]
+    tellers = [resolve(one.findings) for one in answers.asked if one.findings]
     findings = [finding for tell in tellers for finding in tell(answers)]
     return [*findings, *people.on_the_sample(answers.reading)]
 
 
 def on_the_consensus(answers: Answers) -> list[Finding]:
-    consensus = answers.consensus
+    consensus, adjusted = _doubting_positions(answers)
     duels = answers.head_to_head
+    if answers.survey.holds_positions:  # a head-to-head is not net of where its sides stood
+        duels = replace(
+            duels, pairs=duels.pairs[:0], upset_p=duels.upset_p[:0], cycle=None, misfit=None
+        )
     kind = answers.reading.kind
     leader, *_ = consensus.standing.leaders
     overall = [
         *order.on_order(consensus, answers.preference, duels),
-        *order.on_adjusted_order(consensus, answers.adjusted),
+        *order.on_adjusted_order(consensus, adjusted),
     ]
     counted = list(tallies.on_counts(kind, answers.counts, duels, leader))
     if kind == "ballots":
@@ -47,16 +53,68 @@ def on_the_consensus(answers: Answers) -> list[Finding]:
     ]
 
 
+def _doubting_positions(answers: Answers) -> tuple[Consensus, Adjusted]:
+    """Where places had no clear effect, an item is clearly first only if it is so with one too."""
+    consensus, adjusted = answers.consensus, answers.adjusted
+    placed = answers.position.standing
+    if placed is None or answers.survey.holds_positions:
+        return consensus, adjusted
+    if adjusted.standing is None:
+        return replace(consensus, standing=consensus.standing.widened_by(placed)), adjusted
+    return consensus, replace(adjusted, standing=adjusted.standing.widened_by(placed))
+
+
+def on_anchor(answers: Answers) -> list[Finding]:
+    return list(quality.on_anchor(answers.anchored.items))
+
+
+def on_partworths(answers: Answers) -> list[Finding]:
+    found = answers.partworths
+    findings = list(products.on_partworths(found))
+    if not answers.survey.has_products:  # the findings on the items have said the rest
+        return [
+            one
+            for one in findings
+            if one.kind in ("part-worth", "no willingness") and found.market.price
+        ]
+    tests = tests_table(answers)
+    return [
+        *findings,
+        *products.on_groups(found, tests),
+        *products.on_covariates(found, tests),
+        *drivers.on_unused_columns(answers.reading),
+    ]
+
+
+def on_pull(answers: Answers) -> list[Finding]:
+    return list(quality.on_pull(answers.influence.pull))
+
+
+def on_position(answers: Answers) -> list[Finding]:
+    survey = answers.survey
+    is_duel = survey.positions.max(initial=0) == 1
+    return list(quality.on_position(answers.position, survey.holds_positions, is_duel))
+
+
 def on_menus(answers: Answers) -> list[Finding]:
     return list(decisions.on_menus(answers.offers)) if has_menus(answers) else []
 
 
 def on_differences(answers: Answers) -> list[Finding]:
-    return list(decisions.on_differences(answers.individuals, answers.reading))
+    findings = decisions.on_differences(answers.individuals, answers.reading)
+    told = [one for one in findings if one.kind != "people alike" or not answers.influence.pull]
+    return [*quality.on_careless(answers.individuals.careless), *told]
 
 
 def on_segments(answers: Answers) -> list[Finding]:
-    return list(people.on_segments(answers.segments, answers.consensus, _is_contest(answers)))
+    segmentation = answers.segments
+    if answers.survey.has_products:
+        coding = answers.survey.shown_coding
+        tastes = products.segments_in_words(segmentation.segments, coding)
+        described = people.on_each_segment(segmentation, tastes)
+    else:
+        described = people.on_favourites(segmentation, answers.consensus)
+    return list(people.on_segments(segmentation, described, _is_contest(answers)))
 
 
 def on_groups(answers: Answers) -> list[Finding]:

@@ -155,7 +155,7 @@ def _on_last(consensus: Consensus, pairs: pd.DataFrame) -> Iterator[Finding]:
 
 
 def on_adjusted_order(consensus: Consensus, adjusted: Adjusted) -> Iterator[Finding]:
-    if adjusted.standing is None or len(consensus.links.groups) > 1:
+    if not adjusted.columns or adjusted.standing is None or len(consensus.links.groups) > 1:
         return
     leader, *rivals = adjusted.standing.leaders
     text = say(

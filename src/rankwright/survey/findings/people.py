@@ -59,9 +59,7 @@ def _condition_in_words(condition: Condition) -> Text:
     return say("{column} {verb} {value}", column=column, verb=verb, value=value)
 
 
-def on_segments(
-    segmentation: Segmentation, consensus: Consensus, is_contest: bool
-) -> Iterator[Finding]:
+def on_segments(segmentation: Segmentation, described: Text, is_contest: bool) -> Iterator[Finding]:
     count = len(segmentation.segments)
     asked = segmentation.asked
     if asked is not None and count < asked:
@@ -72,14 +70,14 @@ def on_segments(
             "The respondents fall into {count} segments, which predict them better than fewer.",
             count=count,
         )
-        yield Finding("segments", text + _on_each_segment(segmentation, consensus))
+        yield Finding("segments", text + described)
     elif count > 1:
         text = say(
             "As asked, the respondents were divided into {count} segments; whether they truly "
             "differ was not tested.",
             count=count,
         )
-        yield Finding("segments as asked", text + _on_each_segment(segmentation, consensus))
+        yield Finding("segments as asked", text + described)
     elif segmentation.trials:
         text = say(
             "No segments are shown: dividing the respondents{how} gave no parts that hold "
@@ -106,7 +104,7 @@ def clear_leanings(segmentation: Segmentation, consensus: Consensus) -> list[Arr
     ]
 
 
-def _on_each_segment(segmentation: Segmentation, consensus: Consensus) -> Text:
+def on_favourites(segmentation: Segmentation, consensus: Consensus) -> Text:
     text = Text()
     items = consensus.items["item"].to_numpy()
     is_common = ~np.isnan([segment.scores for segment in segmentation.segments]).any(axis=0)
@@ -117,20 +115,25 @@ def _on_each_segment(segmentation: Segmentation, consensus: Consensus) -> Text:
     if_seen = np.where(is_told, 0, -np.inf)
     favourites = [items[np.nanargmax(own.scores + if_seen)] for own in segmentation.segments]
     leanings = clear_leanings(segmentation, consensus)
-    for number, segment in enumerate(segmentation.segments, 1):
-        favourite = favourites[number - 1]
+    tastes = []
+    for favourite, leaning in zip(favourites, leanings, strict=True):
+        taste = say(" scores {item} highest", item=name(favourite))
+        if favourites.count(favourite) > 1 and leaning.max() > 0:
+            taste += say(", and is keener than most on {item}", item=name(items[leaning.argmax()]))
+        tastes.append(taste if len(consensus.links.groups) == 1 else Text())
+    return text + on_each_segment(segmentation, tastes)
+
+
+def on_each_segment(segmentation: Segmentation, tastes: list[Text]) -> Text:
+    text = Text()
+    for number, (segment, taste) in enumerate(zip(segmentation.segments, tastes, strict=True), 1):
         text += say(
-            " Segment {number} ({share:.0%}, or {size} people)",
+            " Segment {number} ({share:.0%}, or {size} people){taste}",
             number=number,
             share=segment.share,
             size=amount(segment.size),
+            taste=taste,
         )
-        if len(consensus.links.groups) == 1:
-            text += say(" scores {item} highest", item=name(favourite))
-            leaning = leanings[number - 1]
-            if favourites.count(favourite) > 1 and leaning.max() > 0:
-                template = ", and is keener than most on {item}"
-                text += say(template, item=name(items[leaning.argmax()]))
         if segment.profile:
             text += say("; ") + trait_in_words(segment.profile[0])
         text += say(".")

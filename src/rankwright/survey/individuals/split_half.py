@@ -8,16 +8,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rankwright.arrays import Array, turns_of
 from rankwright.experiments.significance import paired_t
-from rankwright.fitting.estimation import fit_scores
 from rankwright.fitting.likelihood import Likelihood
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
-from rankwright.survey.drivers.explanatory import shared_utilities
 from rankwright.survey.gate import least_z
 
 HIDDEN_SHARE = 0.4
@@ -26,12 +25,12 @@ HIDDEN_SHARE = 0.4
 class SplitHalf(NamedTuple):
     """Everybody is in `shown`. Both parts have a row, perhaps empty, for each ranking.
 
-    `utilities` are what one shared taste gives each hidden entry, where more than its item counts.
+    With varying columns, `shared` are the coefficients of one taste, fitted to both parts.
     """
 
-    shown: Rankings
-    hidden: Rankings
-    utilities: Array | None
+    shown: Survey
+    hidden: Survey
+    shared: Array | None
 
 
 @dataclass(frozen=True)
@@ -74,21 +73,25 @@ def split_in_half(survey: Survey, rng: np.random.Generator) -> SplitHalf | None:
     has_enough = n_people >= FEWEST_TO_VALIDATE and shown.informative.any()
     if not has_enough:
         return None
-    utilities = None if survey.varying.empty else shared_utilities(survey, rng)
-    return SplitHalf(shown, hidden, None if utilities is None else utilities[is_hidden])
+    first, second = (
+        replace(survey, rankings=rankings, varying=_varying_in(survey, kept))
+        for rankings, kept in ((shown, ~is_hidden), (hidden, is_hidden))
+    )
+    return SplitHalf(first, second, survey.tasks.consensus() if survey.coding.size else None)
 
 
 def split_half_test(halves: SplitHalf, own_scores: Array) -> SplitHalfTest:
-    """From person × item scores that were fitted to `halves.shown` alone."""
-    hidden = halves.hidden
-    respondents = Respondents.of(halves.shown)
+    """From person × coefficient scores that were fitted to `halves.shown` alone."""
+    tasks = halves.hidden.tasks
+    hidden = tasks.rankings
+    respondents = Respondents.of(halves.shown.rankings)
     person = respondents.of_ranking
-    consensus = fit_scores(halves.shown).scores
+    consensus = tasks.utilities(halves.shown.tasks.consensus())
     leanings = own_scores - np.average(own_scores, axis=0, weights=respondents.weights)
-    expected = consensus[hidden.listed] if halves.utilities is None else halves.utilities
+    expected = consensus if halves.shared is None else tasks.utilities(halves.shared)
     surprises = Likelihood(hidden.by_entry()).gradients(expected).listed.tocoo()
     along = hidden.weights[surprises.row] * surprises.data
-    along *= leanings[person[surprises.row], hidden.listed[surprises.col]]
+    along *= tasks.own_utilities(leanings, person)[surprises.col]
     by_person = np.bincount(person[surprises.row], along, len(own_scores))
 
     def share_wrong(utilities: Array) -> float:
@@ -97,8 +100,8 @@ def split_half_test(halves: SplitHalf, own_scores: Array) -> SplitHalfTest:
 
     return SplitHalfTest(
         t=paired_t(by_person[np.unique(person[hidden.informative])]).t,
-        own_wrong=share_wrong(own_scores[person[hidden.owners], hidden.listed]),
-        consensus_wrong=share_wrong(consensus[hidden.listed]),
+        own_wrong=share_wrong(tasks.own_utilities(own_scores, person)),
+        consensus_wrong=share_wrong(consensus),
         pairs=int(pairs_wrong(hidden, expected).ordered[hidden.weights > 0].sum()),
     )
 
@@ -109,6 +112,10 @@ def _some_of(owners: Array, least: int, rng: np.random.Generator) -> Array:
     wanted = np.maximum(least, np.floor(HIDDEN_SHARE * counts)) * (counts >= 2 * least)
     chosen: Array = turns_of(owners, queue=rng.random(len(owners)).argsort()) < wanted[owners]
     return chosen
+
+
+def _varying_in(survey: Survey, kept: Array) -> pd.DataFrame:
+    return survey.varying if survey.varying.empty else survey.varying[kept]
 
 
 def _with_entries(rankings: Rankings, kept: Array) -> Rankings:

@@ -11,19 +11,22 @@ import numpy as np
 
 from rankwright.arrays import Array, stream
 from rankwright.fitting.design import Term, design_of, terms_of
-from rankwright.fitting.estimation import fit_scores
 from rankwright.fitting.hierarchical.fit import OwnScores, fit_own_scores, fit_population
-from rankwright.fitting.hierarchical.panels import FEWEST_POINTS, items_seen
+from rankwright.fitting.hierarchical.panels import FEWEST_POINTS, coefficients_seen
 from rankwright.fitting.hierarchical.population import People, Population
 from rankwright.fitting.mixture import Mixture
+from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, Units
-from rankwright.survey.data import Survey
+from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.thinning import draw_people, fewer_each
 
 MOST_ITEMS = 300
 MOST_TERMS = 100
 # Work is counted in evaluations of one item in one ranking.
 POPULATION_WORK = 25_000_000
+MOST_WORK = 400_000_000
+MOST_SCORES = 10_000_000
+FEWEST_PICKS = 3
 MATRIX_WORK = 20
 ENOUGH_PEOPLE = 100
 
@@ -47,13 +50,13 @@ class Tastes:
         terms = terms_of(survey.respondents, with_reference=False, counts=survey.respondent_counts)[
             :MOST_TERMS
         ]
-        return cls(terms, fit_population(survey.rankings, _people(survey, terms), rng))
+        return cls(terms, fit_population(survey.tasks, _people(survey, terms), rng))
 
     def people(self, survey: Survey) -> People:
         return _people(survey, self.terms)
 
     def own_scores(self, survey: Survey) -> OwnScores:
-        return fit_own_scores(survey.rankings, self.people(survey), self.population)
+        return fit_own_scores(survey.tasks, self.people(survey), self.population)
 
 
 def obstacle(survey: Survey) -> str | None:
@@ -61,11 +64,37 @@ def obstacle(survey: Survey) -> str | None:
     n_people = len(survey.people)
     if n_people == 1:
         return "one respondent gave every ranking"
-    if survey.rankings.compared.sum() == 2 * n_people:
+    if says_one_pair_each(survey):
         return "all that is known of each person is one pair"
+    if survey.has_products:
+        rankings = survey.rankings
+        by_person = np.bincount(Respondents.of(rankings).of_ranking, picks_in(rankings))
+        is_too_little = n_people < FEWEST_TO_VALIDATE or np.median(by_person) < FEWEST_PICKS
+        return "there are too few people, or too few tasks by each" if is_too_little else None
     if survey.rankings.n_items > MOST_ITEMS:
         return f"the limit is {MOST_ITEMS} items"
+    if survey.coding.size > MOST_TERMS:
+        return f"the limit is {MOST_TERMS} terms of varying columns"
     return None
+
+
+def says_one_pair_each(survey: Survey) -> bool:
+    return bool(survey.rankings.compared.sum() == 2 * len(survey.people))
+
+
+def picks_in(rankings: Rankings) -> Array:
+    """For each ranking, how many picks would give it: one for a choice, two for a MaxDiff task."""
+    n_places = np.bincount(rankings.owners, 1 / rankings.tie_sizes, len(rankings)).round()
+    return np.asarray(np.maximum(n_places - (rankings.lengths == rankings.compared), 1))
+
+
+def within_reach(survey: Survey, rng: np.random.Generator) -> Survey | None:
+    """Everybody, with as many of their rankings as own scores allow; None if they are too many."""
+    n_scores = len(survey.people) * survey.tasks.size
+    most_work = MOST_WORK * (4 if survey.has_products else 1)
+    if n_scores > MOST_SCORES or work_by_person(survey).on_matrices.sum() > most_work:
+        return None
+    return thinned(survey, MOST_WORK, rng)
 
 
 def tastes_on_demand(survey: Survey, seed: int) -> Callable[[], Tastes | None]:
@@ -83,19 +112,19 @@ def fit_tastes(survey: Survey, seed: int) -> Tastes | None:
 def camp_chances(survey: Survey, rng: np.random.Generator) -> Array | None:
     """Each person's chance to be in the first of two camps, if those fit far better than one."""
     rankings = survey.rankings
-    if (rankings.compared == rankings.n_items).all():
+    if (rankings.compared == rankings.n_items).all() and not survey.coding.size:
         return None  # too little is left to the model for its shape to matter
-    one = fit_scores(rankings)
-    mixture = Mixture(rankings)
-    two = mixture.posterior(mixture.fit(one.scores, 2, rng))
-    gain = Respondents.of(rankings).weights @ two.log_likelihoods - one.log_likelihood
-    by_bic = rankings.n_items * np.log(len(survey.people)) / 2
+    one = survey.tasks.consensus()
+    mixture = Mixture(survey.tasks)
+    two = mixture.posterior(mixture.fit(one, 2, rng))
+    gain = Respondents.of(rankings).weights @ two.log_likelihoods - survey.tasks(one).value
+    by_bic = survey.tasks.size * np.log(len(survey.people)) / 2
     return two.chances[:, 0] if gain > by_bic else None
 
 
 def work_by_person(survey: Survey) -> Work:
     rankings = survey.rankings
-    n_seen = items_seen(rankings)
+    n_seen = coefficients_seen(survey.tasks)
     n_entries = np.bincount(Respondents.of(rankings).of_ranking, rankings.compared)
     return Work(n_entries * np.maximum(FEWEST_POINTS, 2 * n_seen), MATRIX_WORK * n_seen**2)
 

@@ -24,6 +24,7 @@ from rankwright.survey.inputs.columns import (
 )
 from rankwright.survey.inputs.groupings import groupings_of, with_groupings_read
 from rankwright.survey.inputs.not_offered import as_offered
+from rankwright.survey.inputs.options_shown import with_options
 from rankwright.survey.inputs.small_groups import Crowd
 
 
@@ -52,6 +53,9 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     rankings = responses.rankings
     notes = list(responses.account.notes)
     private = list(responses.account.private_notes)
+    has_products = responses.account.layout == "products"
+    if has_products and options.items is not None:
+        raise RankwrightError("Products have their attributes in the survey. Leave out --items.")
     items = _read_items(rankings, options, notes)
     in_file = responses.covariates
     only_to_group = _among(in_file, options.by).difference(_among(in_file, options.covariates))
@@ -89,21 +93,27 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     occasions, pooled_occasions = without_rare_values(occasions, crowd, notes)
     respondents = usable(respondents, "covariate", notes, heads)
     occasions = usable(occasions, "covariate", notes, head_counts(rankings))
+    if has_products and not occasions.empty:
+        notes.append(f"Left out {listing(occasions)}: for what changes between tasks, use --by.")
+        occasions = pd.DataFrame()
     notes += on_missing_values(respondents, "respondents")
     notes += on_missing_values(occasions, "rankings")
     attributes = usable(complete(items.ranked, notes), "attribute", notes)
-    by_entry = None if varying.empty else np.repeat(head_counts(rankings), rankings.compared)
     survey = Survey(
         rankings=on_effective_scale(rankings),
         items=attributes,
         new_items=items.new[attributes.columns],
         respondents=respondents,
         occasions=occasions,
-        varying=usable(varying, "varying column", notes, by_entry),
         groupings=_groupings(by_ranking, options),
         min_group=least,
         pooled=[*pooled, *pooled_occasions],
+        has_products=has_products,
+        price=responses.price,
+        opt_out=responses.opt_out,
+        anchors=responses.anchors,
     )
+    survey = with_options(survey, replace(responses, varying=varying), notes)
     used = {*survey.items, *survey.respondents, *survey.occasions, *survey.varying}
     unusable = [str(name) for name in given if name not in used and name not in survey.groupings]
     account = replace(

@@ -6,14 +6,10 @@ in all of them, and is in effect counted. The rest is drawn from the person's ow
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
-from cattrs import BaseValidationError
 
 from rankwright.arrays import Array, stream
-from rankwright.errors import RankwrightError
 from rankwright.files import Location
 from rankwright.fitting.estimation import fit_scores
 from rankwright.fitting.hierarchical.fit import approximate, draw_scores, fit_population
@@ -21,7 +17,7 @@ from rankwright.fitting.hierarchical.population import People, Population
 from rankwright.rankings.data import Rankings, ranks_of
 from rankwright.rankings.folds import hold_out
 from rankwright.rankings.people import Respondents, Units
-from rankwright.survey.consensus.scores import fit_consensus
+from rankwright.survey.consensus.scores import fit_held_equal
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.individuals.tastes import (
     POPULATION_WORK,
@@ -31,7 +27,7 @@ from rankwright.survey.individuals.tastes import (
     most_people,
     thinned,
 )
-from rankwright.survey.storage import load_result
+from rankwright.survey.storage import load_kept
 from rankwright.survey.thinning import draw_people, fewer_each
 
 MOST_COUNTED = 30_000_000
@@ -40,7 +36,8 @@ DRAWS = range(16, 41)
 # Someone with several partial rankings gets this many orders from each draw of their scores.
 REPEATS = 4
 FILE_NAME = "completions.npz"
-FORMAT_VERSION = 1
+# Version 2 has an `opt_out`. A file without one is written as version 1.
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -89,25 +86,27 @@ class Completions(Completed):
         halves: Where people saw only some items: each half of them, by a model of its own.
         too_little_seen: The numbers of the items that are put on no menu.
         heads: How many people answered; 0 in a file that does not say.
+        opt_out: The number of the item "none of these", which is always on offer.
     """
 
     items: list[str]
     groups: Array
     is_sample: bool
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     everybody: Everybody | None = None
     halves: list[Completed] = field(default_factory=list)
     too_little_seen: list[int] = field(default_factory=list)
     heads: float = 0.0
+    opt_out: int | None = None
 
 
 def complete_answers(survey: Survey, fit: Callable[[], Tastes | None], seed: int) -> Completions:
     """If `fit` gives no tastes, everybody's own scores are the consensus."""
     rng = stream(seed, "completions")
     rankings = survey.rankings
-    settled = is_settled(rankings)
+    settled = is_settled(survey)
     tastes = None if settled else fit()
-    compare_all = bool((rankings.compared == rankings.n_items).all())
+    compare_all = bool((rankings.compared == rankings.n_items).all()) and not survey.coding.size
     one_each = len(rankings) == len(survey.people)
     repeats = 1 if compare_all or one_each else REPEATS
 
@@ -123,7 +122,7 @@ def complete_answers(survey: Survey, fit: Callable[[], Tastes | None], seed: int
             sample = thinned(sample, 4 * POPULATION_WORK, rng) if by_model else sample
     is_sample = sample.n_heads < round(survey.n_heads) - 0.5 or len(sample.rankings) < len(rows)
     everybody = None
-    if is_sample and one_each:
+    if is_sample and one_each and not survey.coding.size and survey.opt_out is None:
         units = Units.of(rankings)
         everybody = Everybody(
             *(rankings.offsets, rankings.listed, rankings.places, rankings.unranked == "below"),
@@ -138,6 +137,8 @@ def complete_answers(survey: Survey, fit: Callable[[], Tastes | None], seed: int
         halves=[] if compare_all or tastes is None else _halves(sample, repeats, rng),
         too_little_seen=np.flatnonzero(~survey.is_well_seen).tolist(),
         heads=survey.n_heads,
+        opt_out=None if survey.opt_out is None else rankings.items.index(survey.opt_out),
+        format_version=1 if survey.opt_out is None else FORMAT_VERSION,
     )
 
 
@@ -151,12 +152,13 @@ def _completed(
 ) -> Completed:
     n_items = survey.rankings.n_items
     cases = _Cases.of(sample.rankings, repeats)
-    if is_settled(survey.rankings):
+    if is_settled(survey):
         ranks = np.nan_to_num(sample.rankings.to_ranks(), nan=n_items).astype(np.int16)[None]
     else:
         n_draws = min(MOST_DRAWN // (len(cases.person) * n_items), most_draws)
         draws = _drawn_scores(survey, sample, tastes, n_draws, rng)
-        ranks = np.stack([cases.completed(scores, rng) for scores in draws])
+        is_binding = not survey.coding.size
+        ranks = np.stack([cases.completed(scores, is_binding, rng) for scores in draws])
     return Completed(cases.person, cases.weights, cases.copies, repeats, ranks)
 
 
@@ -173,19 +175,8 @@ def _halves(sample: Survey, repeats: int, rng: np.random.Generator) -> list[Comp
 
 def load_completions(location: Location) -> Completions:
     """From the folder that `analyze` wrote, or its completions.npz."""
-    path = Path(location)
-    path = path / FILE_NAME if path.is_dir() else path
-    if not path.exists():
-        raise RankwrightError(f"There is no {path}. Run `rankwright analyze` into that folder.")
-    try:
-        completions = load_result(path, Completions)
-    except (ValueError, KeyError, EOFError, BadZipFile, BaseValidationError):
-        raise RankwrightError(
-            f"{path} is damaged, or is not the {FILE_NAME} of a survey."
-        ) from None
-    if completions.format_version != FORMAT_VERSION:
-        raise RankwrightError(f"{path} is from a later rankwright: upgrade it.")
-    return completions
+    hint = "For choices among products, `shares` takes --products."
+    return load_kept(location, FILE_NAME, Completions, FORMAT_VERSION, hint)
 
 
 def complete(places: Array, scores: Array, rng: np.random.Generator) -> Array:
@@ -237,8 +228,12 @@ class _Cases:
         weights = (respondents.weights / copies)[person] / repeats
         return cls(rankings, repeats, person, person, weights, copies)
 
-    def completed(self, scores: Array, rng: np.random.Generator) -> Array:
-        """From respondent × item scores."""
+    def completed(self, scores: Array, is_binding: bool, rng: np.random.Generator) -> Array:
+        """From respondent × item scores. An answer at other prices or places is not binding."""
+        if not is_binding:
+            return complete(
+                np.full(scores[self.respondent].shape, np.nan), scores[self.respondent], rng
+            )
         rankings = self.rankings
         if self.repeats > 1:
             owner = Respondents.of(rankings).of_ranking
@@ -251,8 +246,11 @@ class _Cases:
         return complete(places, scores[self.respondent], rng)
 
 
-def is_settled(rankings: Rankings) -> bool:
-    """Whether every ranking orders all the items."""
+def is_settled(survey: Survey) -> bool:
+    """Whether every ranking orders all the items, and nothing but the items."""
+    rankings = survey.rankings
+    if survey.coding.size:
+        return False
     compare_all = (rankings.compared == rankings.n_items).all()
     lists_enough = (rankings.lengths >= rankings.n_items - 1).all()
     return bool(compare_all and lists_enough and (rankings.tie_sizes == 1).all())
@@ -264,19 +262,19 @@ def _drawn_scores(
     """Respondent × item, for the sample. Each draw has a population of its own."""
     shape = (len(sample.people), survey.rankings.n_items)
     if tastes is None:
-        fit, covariance = fit_consensus(survey)
+        fit, covariance = fit_held_equal(survey)
         for _ in range(n_draws):
             yield np.broadcast_to(rng.normal(fit.scores, covariance.errors), shape)
         return
     for model, people, n_own in _populations(sample, tastes, n_draws, rng):
-        everybody = list(approximate(sample.rankings, people, model))
+        everybody = list(approximate(sample.tasks, people, model))
         for _ in range(n_own):
             population = model.drawn(rng)
             scores = np.empty(shape)
             for approximation in everybody:
                 scores[approximation.panel.people] = draw_scores(
                     approximation, people, population, rng
-                )
+                )[:, : shape[1]]
             yield scores
 
 
@@ -297,4 +295,4 @@ def _populations(
         in_first = rng.random(len(chances)) < chances
         features = np.column_stack([people.features, in_first - in_first.mean()])
         in_camps = people._replace(features=features)
-        yield fit_population(sample.rankings, in_camps, rng), in_camps, n_own
+        yield fit_population(sample.tasks, in_camps, rng), in_camps, n_own

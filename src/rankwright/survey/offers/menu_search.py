@@ -36,7 +36,7 @@ def best_menus(
         most_work: The search stops once it has looked at so many rows. It starts greedily.
     """
     distinct, row_of = np.unique(np.sort(tops, axis=1), axis=0, return_inverse=True)
-    search = _Search(allowed.max() + 1, size, n_wanted, most_work)
+    search = _Search(max(allowed.max(), tops.max()) + 1, size, n_wanted, most_work)
     search.extend((), 0.0, allowed, distinct, np.bincount(row_of.ravel(), weights))
     best_first = sorted(search.kept, key=lambda kept: (-kept.reach, kept.menu))
     return Found([kept.menu for kept in best_first], not search.was_cut_short)

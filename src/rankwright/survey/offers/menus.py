@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, stream
 from rankwright.errors import RankwrightError, listing
-from rankwright.fitting.estimation import fit_scores
 from rankwright.options import hint
 from rankwright.rankings.data import order_by
 from rankwright.rankings.names import name_as_text
 from rankwright.readers.cells import folded
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
+from rankwright.survey.drivers.explanatory import affordable_part
 from rankwright.survey.gate import least_z
 from rankwright.survey.offers.completions import Completions
 from rankwright.survey.offers.luck import Rows, luck_of_the_best
@@ -84,9 +84,12 @@ class Tops(NamedTuple):
 
     @classmethod
     def of(cls, completions: Completions, top: int) -> "Tops":
-        allowed = np.setdiff1d(range(len(completions.items)), completions.too_little_seen)
+        allowed = _on_offer(completions)
         everybody_and_halves = (completions, *completions.halves)
-        picks, *halves = (picks_of(own, allowed.tolist(), top) for own in everybody_and_halves)
+        picks, *halves = (
+            picks_of(own, allowed.tolist(), top, completions.opt_out)
+            for own in everybody_and_halves
+        )
         return cls(picks, halves, allowed)
 
     def ranked(self, size: int, n_wanted: int, most_work: float) -> _Ranked:
@@ -97,7 +100,7 @@ class Tops(NamedTuple):
 
 def shares(completions: Completions, offer: Sequence[object]) -> Answer:
     """`item`, `share`, `share_low` and `share_high`: first choices if only these are offered."""
-    numbers = _item_numbers(completions.items, offer)
+    numbers = _item_numbers(completions.items, offer, completions.opt_out)
     if np.ptp(completions.groups[numbers]):
         raise RankwrightError("The offer mixes groups of items that were never compared.")
     if rare := [completions.items[at] for at in numbers if at in completions.too_little_seen]:
@@ -111,7 +114,7 @@ def shares(completions: Completions, offer: Sequence[object]) -> Answer:
 
 def menu(completions: Completions, size: int, top: int) -> Answer:
     """`items`, `reach`, `reach_low` and `reach_high`, for the best menus of a size."""
-    n_items = len(completions.items) - len(completions.too_little_seen)
+    n_items = len(_on_offer(completions))
     largest = min(n_items, LARGEST_MENU)
     for name, value, most in (("size", size, largest), ("top", top, n_items)):
         if value not in range(1, most + 1):
@@ -135,11 +138,16 @@ def menu(completions: Completions, size: int, top: int) -> Answer:
 
 def find_offers(survey: Survey, completions: Completions) -> Offers:
     """The best small menus, beside those of the best-liked items."""
-    n_items = len(completions.items) - len(completions.too_little_seen)
+    n_items = len(_on_offer(completions))
     if np.ptp(completions.groups) or completions.heads < FEWEST_TO_VALIDATE:
         return Offers()
     top = 1 if n_items <= MOST_ITEMS_FOR_FIRST else 3
-    consensus = fit_scores(survey.rankings).scores
+    part = (
+        affordable_part(survey, 1 + survey.coding.size, stream(0, "offers"))
+        if survey.coding.size
+        else survey
+    )
+    consensus = part.tasks.consensus()
     tops = Tops.of(completions, top)
     picks = tops.picks
     offers = []
@@ -160,8 +168,14 @@ def find_offers(survey: Survey, completions: Completions) -> Offers:
     return Offers(top, picks.open_share == 0, offers, completions.heads)
 
 
-def _item_numbers(items: list[str], offer: Sequence[object]) -> list[int]:
-    """Letter case matters only where it tells two items apart."""
+def _on_offer(completions: Completions) -> Array:
+    """The numbers of the items that can be put on a menu."""
+    barred = {*completions.too_little_seen, completions.opt_out}
+    return np.array([at for at in range(len(completions.items)) if at not in barred], dtype=int)
+
+
+def _item_numbers(items: list[str], offer: Sequence[object], opt_out: int | None) -> list[int]:
+    """With the opt-out. Letter case matters only where it tells two items apart."""
     exact = {item: number for number, item in enumerate(items)}
     blind = {folded(item): number for item, number in exact.items()}
     numbers = []
@@ -170,7 +184,7 @@ def _item_numbers(items: list[str], offer: Sequence[object]) -> list[int]:
             advice = hint(name, items).replace("The keys here", "The items")
             raise RankwrightError(f"The survey has no item '{name}'. {advice}")
         numbers.append(exact.get(name, blind[folded(name)]))
-    numbers = list(dict.fromkeys(numbers))
+    numbers = list(dict.fromkeys(numbers if opt_out is None else [*numbers, opt_out]))
     if len(numbers) < 2:
         raise RankwrightError(f"Offer at least two of the items: {listing(items)}.")
     return numbers

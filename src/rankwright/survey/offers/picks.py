@@ -29,10 +29,15 @@ class Picks(Cases):
         return np.asarray(np.isin(self.items, menu).any(axis=2))
 
 
-def picks_of(completed: Completed, among: Sequence[int], top: int) -> Picks:
+def picks_of(
+    completed: Completed, among: Sequence[int], top: int, opt_out: int | None = None
+) -> Picks:
     ranks = completed.ranks[..., list(among)]
     positions = np.sort(np.argpartition(ranks, top - 1, axis=2)[..., :top], axis=2)
     items = np.sort(np.array(among, dtype=np.int16)[positions], axis=2)
+    if opt_out is not None:  # nobody takes an item that they put below it
+        is_below = np.take_along_axis(completed.ranks, items, 2) > completed.ranks[..., [opt_out]]
+        items = np.sort(np.where(is_below, opt_out, items), axis=2)
     picks = Picks(completed.person, completed.weights, completed.copies, completed.repeats, items)
     if isinstance(completed, Completions) and completed.everybody is not None:
         return _with_everybody(picks, completed.everybody, among, len(completed.items))

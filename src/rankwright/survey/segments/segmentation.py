@@ -12,12 +12,15 @@ from rankwright.errors import RankwrightError
 from rankwright.experiments.significance import paired_t
 from rankwright.experiments.splits import Fold
 from rankwright.experiments.trial import cross_validate
+from rankwright.fitting.coding import POSITION
 from rankwright.fitting.design import categories_of
+from rankwright.fitting.mixture import Mixture
 from rankwright.rankings.people import Respondents, heads_of, people_who_saw
 from rankwright.survey import thinning
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.individuals.divisive import divisive_items
 from rankwright.survey.individuals.split_half import split_half_test, split_in_half
+from rankwright.survey.individuals.tastes import obstacle, says_one_pair_each
 from rankwright.survey.model import SegmentModel
 from rankwright.survey.segments.profiles import Trait, profile_of
 from rankwright.survey.segments.rules import MOST_PEOPLE, Rule, find_rules
@@ -26,17 +29,24 @@ from rankwright.survey.segments.segmenters import ByCovariates, ByTaste, Segment
 MOST_SEGMENTS = 8
 MOST_RESPONDENTS = 10_000
 MOST_RANKINGS = 50_000
+# Tastes for products vary smoothly, so ever more segments would help, and describe nobody.
+MOST_PRODUCT_SEGMENTS = 4
+MOST_PRODUCT_TASKS = 20_000
 # More segments must beat fewer on held-out respondents by this many standard errors.
 EVIDENCE = 2.0
 
 
 @dataclass(frozen=True)
 class Segment:
-    """`share` is weighted, and `size` counts people. An item that none of them saw scores NaN."""
+    """`share` is weighted, and `size` counts people. An item that none of them saw scores NaN.
+
+    For products the `scores` are part-worths, and only those have `errors`.
+    """
 
     share: float
     size: float
     scores: Array
+    errors: Array
     profile: list[Trait]
 
 
@@ -57,7 +67,7 @@ class Segmentation:
         asked: The number that the user fixed, if any. Then there are no `trials`.
         sampled: How many respondents the segments were fitted to.
         rules: For segments by taste, who is in them.
-        members: segments.csv.
+        members: segments.csv, with the careless in segment 0.
     """
 
     method: str
@@ -82,6 +92,10 @@ class _Choice(NamedTuple):
 
 def segmenter_for(survey: Survey, basis: str | None) -> type[Segmenter]:
     """`basis` is the option `segment_by`."""
+    if survey.has_products:
+        if basis == "covariates":
+            raise RankwrightError("Segments for products are by taste. Leave out --segment-by.")
+        return ByTaste
     if basis == "covariates" and survey.respondents.empty:
         raise RankwrightError(
             "Segments by covariates need some: give --respondents or --covariate, "
@@ -90,15 +104,22 @@ def segmenter_for(survey: Survey, basis: str | None) -> type[Segmenter]:
     return ByTaste if basis == "taste" or survey.respondents.empty else ByCovariates
 
 
-def find_segments(survey: Survey, asked: int | None, basis: str | None, seed: int) -> Segmentation:
+def find_segments(
+    whole: Survey, careless: Array, asked: int | None, basis: str | None, seed: int
+) -> Segmentation:
     """By MM-PL on the covariates, or by a mixture. Unless `asked`, the number is chosen."""
+    survey = whole.only(~careless)
     rng = stream(seed, "segments")
     kind = segmenter_for(survey, basis)
-    sample = thinning.sample(survey, rng, MOST_RESPONDENTS, MOST_RANKINGS)
+    most_rankings = MOST_PRODUCT_TASKS if survey.has_products else MOST_RANKINGS
+    tasks_each = len(survey.rankings) / len(survey.people) if survey.has_products else 1
+    sample = thinning.sample(
+        survey, rng, min(MOST_RESPONDENTS, int(most_rankings / tasks_each) + 1), most_rankings
+    )
     choice = _Choice(asked or 1, [])
     # One pair from each person looks the same whether or not tastes differ.
-    one_pair_each = sample.rankings.compared.sum() == 2 * len(sample.people)
-    can_be_seen = kind is ByCovariates or not one_pair_each
+    is_too_little = obstacle(sample) if survey.has_products else says_one_pair_each(sample)
+    can_be_seen = kind is ByCovariates or not is_too_little
     if asked is None and can_be_seen and len(sample.people) >= FEWEST_TO_VALIDATE:
         choice = _choose_count(kind, sample, rng)
         if kind is ByTaste and _only_mend_the_model(sample, choice.n_segments, seed):
@@ -115,19 +136,17 @@ def find_segments(survey: Survey, asked: int | None, basis: str | None, seed: in
     by_size = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
     numbers = np.ones(len(totals), dtype=int)
     numbers[by_size] = np.arange(1, len(by_size) + 1)
-    scores = fit.scores
-    if kind is ByTaste and (survey.rankings.compared < survey.rankings.n_items).any():
-        scores = _as_assigned(scores, chances, weights)
-    seen = np.ones(scores.shape, dtype=bool)
-    for k in by_size:
-        seen[:, k] = people_who_saw(survey.of_people(people[found == k]).rankings) > 0
-    common = seen.all(axis=1) if seen.all(axis=1).sum() > 1 else slice(None)
-    scores = np.where(seen, scores - scores[common].mean(axis=0), np.nan)
+    if isinstance(fit, ByTaste) and survey.has_products:
+        scores, errors = _partworths(sample, fit)
+    else:
+        scores = _item_scores(survey, fit, chances, found)
+        errors = np.zeros((0, scores.shape[1]))
     segments = [
         Segment(
             share=totals[k] / totals.sum(),
             size=heads[found == k].sum(),
             scores=scores[:, k],
+            errors=errors[:, k],
             profile=profile_of(survey.respondents, found == k, weights, heads),
         )
         for k in by_size
@@ -139,11 +158,11 @@ def find_segments(survey: Survey, asked: int | None, basis: str | None, seed: in
         person = Respondents.of(survey.rankings).of_ranking[rows[first_rows]]
         covariates = survey.respondents.iloc[person]
         rules = find_rules(covariates, numbers[found][person], (weights / heads)[person], rng)
-    members = {
-        "respondent": survey.rankings.respondent_names or people + 1,
-        "segment": numbers[found],
-        "probability": chances[np.arange(len(found)), found].round(4),
-    }
+    members = pd.DataFrame(
+        {"respondent": whole.respondent_names, "segment": 0, "probability": np.nan}
+    )
+    members.loc[~careless, "segment"] = numbers[found]
+    members.loc[~careless, "probability"] = chances[np.arange(len(found)), found].round(4)
     return Segmentation(
         method=fit.method,
         asked=asked,
@@ -151,7 +170,7 @@ def find_segments(survey: Survey, asked: int | None, basis: str | None, seed: in
         sampled=len(sample.people),
         segments=segments,
         rules=rules,
-        members=pd.DataFrame(members),
+        members=members,
         model=_stored(fit, numbers, survey) if isinstance(fit, ByCovariates) else None,
     )
 
@@ -163,7 +182,8 @@ def _choose_count(kind: type[Segmenter], survey: Survey, rng: np.random.Generato
     held_out: dict[int, Array] = {}
     trials = []
     chosen = 1
-    for count in range(1, min(MOST_SEGMENTS, len(survey.people) // 5) + 1):
+    most = MOST_PRODUCT_SEGMENTS if survey.has_products else MOST_SEGMENTS
+    for count in range(1, min(most, len(survey.people) // 5) + 1):
         fits = cross_validate({count: partial(_log_likelihoods, kind, count, rng)}, folds)
         parts = [fit.predicted for fit in fits]
         held_out[count] = weights * np.concatenate(parts)
@@ -195,6 +215,27 @@ def _in_large_enough(chances: Array, heads: Array, least: int) -> Array:
         kept = np.delete(kept, sizes.argmin())
 
 
+def _item_scores(survey: Survey, fit: Segmenter, chances: Array, found: Array) -> Array:
+    """Item × segment, centred on the items that all the segments saw."""
+    rankings = survey.rankings
+    scores = fit.scores[: rankings.n_items]
+    if isinstance(fit, ByTaste) and (rankings.compared < rankings.n_items).any():
+        scores = _as_assigned(scores, chances, Respondents.of(rankings).weights)
+    seen = np.ones(scores.shape, dtype=bool)
+    for k in np.unique(found):
+        seen[:, k] = people_who_saw(survey.of_people(survey.people[found == k]).rankings) > 0
+    common = seen.all(axis=1) if seen.all(axis=1).sum() > 1 else slice(None)
+    return np.where(seen, scores - scores[common].mean(axis=0), np.nan)
+
+
+def _partworths(survey: Survey, fit: ByTaste) -> tuple[Array, Array]:
+    """Part-worth × segment, and their errors."""
+    is_shown = (survey.coding.labels()["attribute"] != POSITION).to_numpy()
+    rows = survey.coding.partworths()[is_shown]
+    covariances = Mixture(survey.tasks).covariances(fit.components)
+    return rows @ fit.scores, np.sqrt((rows @ covariances * rows).sum(axis=2)).T
+
+
 def _as_assigned(scores: Array, chances: Array, weights: Array) -> Array:
     """Item × segment: what the people who are put in each segment are expected to like.
 
@@ -213,7 +254,7 @@ def _only_mend_the_model(survey: Survey, count: int, seed: int) -> bool:
     halves = split_in_half(survey, rng) if count > 1 else None
     if halves is None:
         return False
-    shown = Survey(halves.shown)
+    shown = halves.shown
     fit = ByTaste(shown, count, rng)
     return not split_half_test(halves, fit.memberships(shown) @ fit.scores.T).is_shown
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.fitting.design import design_of, terms_of
-from rankwright.fitting.estimation import fit_scores
 from rankwright.fitting.mixture import Mixture
 from rankwright.survey.data import Survey
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Segmenter(Protocol):
-    """A fit of so many segments to a survey. `scores` is item × segment."""
+    """A fit of so many segments to a survey. `scores` is coefficient × segment."""
 
     method: str
     scores: Array
@@ -36,15 +35,14 @@ class ByTaste:
     method = "a Plackett-Luce mixture"
 
     def __init__(self, survey: Survey, count: int, rng: np.random.Generator) -> None:
-        consensus = fit_scores(survey.rankings).scores
-        self.components = Mixture(survey.rankings).fit(consensus, count, rng)
+        self.components = Mixture(survey.tasks).fit(survey.tasks.consensus(), count, rng)
         self.scores = self.components.scores
 
     def log_likelihoods(self, survey: Survey) -> Array:
-        return Mixture(survey.rankings).posterior(self.components).log_likelihoods
+        return Mixture(survey.tasks).posterior(self.components).log_likelihoods
 
     def memberships(self, survey: Survey) -> Array:
-        return Mixture(survey.rankings).posterior(self.components).chances
+        return Mixture(survey.tasks).posterior(self.components).chances
 
 
 class ByCovariates:
@@ -54,32 +52,35 @@ class ByCovariates:
 
     def __init__(self, survey: Survey, count: int, rng: np.random.Generator) -> None:
         # It loads scikit-learn, which takes longer than most steps.
-        from rankwright.label_ranking.mmpl.prototypes import train_prototypes
+        from rankwright.label_ranking.mmpl.prototypes import started, train_prototypes
 
         rankings = survey.rankings
-        mixture = Mixture(rankings)
-        consensus = fit_scores(rankings).scores
+        mixture = Mixture(survey.tasks)
+        consensus = survey.tasks.consensus()
         self.terms = terms_of(survey.respondents, with_reference=False)
         features = survey.respondent_features(self.terms)
         one_each = np.unique(rankings.respondents, return_index=True)[1]
         best = -np.inf
         # Few prototypes draw clean borders, many find odd shapes; the likelihood picks.
         for n_prototypes in (count, 2 * count, 5 * count) if count > 1 else (1,):
-            prototypes = train_prototypes(
-                features, rankings, n_prototypes, count, rng, learn_stretch=True
-            )
+            if count > 1:
+                prototypes = train_prototypes(
+                    features, rankings, n_prototypes, count, rng, learn_stretch=True
+                )
+            else:  # a lone prototype is nearest to everybody, wherever it stands
+                prototypes = started(features, rankings, 1, 1, "features", rng)
             prototypes = _of_enough_people(prototypes, features[one_each], survey.min_group)
             shares = np.eye(prototypes.scores.shape[1])[prototypes.nearest_cluster(features)]
             scores = mixture.fit_known(consensus, shares)
             n_parameters = n_prototypes * features.shape[1]
-            merit = mixture.likelihood(scores, shares).value - n_parameters
+            merit = survey.tasks(scores, shares).value - n_parameters
             if merit > best:
                 best = merit
                 self.prototypes = prototypes
                 self.scores = scores
 
     def log_likelihoods(self, survey: Survey) -> Array:
-        by_segment = Mixture(survey.rankings).by_segment(self.scores)
+        by_segment = Mixture(survey.tasks).by_segment(self.scores)
         return np.asarray((by_segment * self.memberships(survey)).sum(axis=1))
 
     def memberships(self, survey: Survey) -> Array:

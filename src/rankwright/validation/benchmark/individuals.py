@@ -57,7 +57,7 @@ def consensus_scores(survey: Survey) -> Array:
 
 def segment_scores(survey: Survey, seed: int) -> Array:
     """Person × item: the scores of each person's segment by taste."""
-    found = find_segments(survey, None, "taste", seed)
+    found = find_segments(survey, np.zeros(len(survey.people), dtype=bool), None, "taste", seed)
     by_segment = np.array([segment.scores for segment in found.segments])
     scores: Array = by_segment[found.members["segment"] - 1]
     return scores

@@ -1,0 +1,123 @@
+"""Rankings with the design of what was shown.
+
+    utility of an entry = its item's score + its row of `columns` · their coefficients
+
+The coefficients are the items' scores, and then the columns'. Products have no scores.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rankwright.arrays import Array
+from rankwright.fitting.covariance import Covariance
+from rankwright.fitting.estimation import LinearFit, appearances, fit_linear, fit_scores
+from rankwright.fitting.likelihood import ByRanking, Likelihood
+from rankwright.fitting.optimiser import Evaluation
+from rankwright.fitting.regression import Regression
+from rankwright.rankings.data import Rankings
+from rankwright.rankings.pairs import components, pair_counts
+
+
+@dataclass(frozen=True)
+class Tasks:
+    """Called, it gives the log-likelihood of coefficients, or of coefficient × component.
+
+    Attributes:
+        rankings: If there are columns, with every compared item listed, as by `spelled_out`.
+        columns: Entry × term, each of about unit spread.
+        by_item: Whether the items have scores.
+    """
+
+    rankings: Rankings
+    columns: Array = field(default_factory=lambda: np.empty((0, 0)))
+    by_item: bool = True
+
+    @property
+    def n_scores(self) -> int:
+        return self.rankings.n_items if self.by_item else 0
+
+    @property
+    def n_terms(self) -> int:
+        return int(self.columns.shape[1])
+
+    @property
+    def size(self) -> int:
+        return self.n_scores + self.n_terms
+
+    @cached_property
+    def regression(self) -> Regression:
+        """With one taste for everybody."""
+        whole = self.rankings.spelled_out()
+        columns = self.columns if self.n_terms else np.empty((len(whole.listed), 0))
+        return Regression(whole, np.ones((len(whole), int(self.by_item))), columns)
+
+    @cached_property
+    def pooled(self) -> LinearFit:
+        groups = components(pair_counts(self.rankings))
+        return fit_linear(self.regression, self.regression.flat(groups))
+
+    def pooled_covariance(self) -> Covariance:
+        return self.regression.covariance(self.pooled)
+
+    def consensus(self) -> Array:
+        """The pooled coefficients, by the quickest way."""
+        return self.pooled.coefficients if self.n_terms else fit_scores(self.rankings).scores
+
+    def rough_information(self) -> Array:
+        """For each coefficient, to precondition a search."""
+        of_items = appearances(self.rankings)[: self.n_scores]
+        if not self.n_terms:
+            return of_items
+        by_entry = (self.rankings.weights / self.rankings.lengths.clip(1))[self.rankings.owners]
+        return np.append(of_items, by_entry @ self.columns**2 + by_entry.mean())
+
+    def utilities(self, coefficients: Array) -> Array:
+        """Of each entry."""
+        listed = self.rankings.listed
+        of_items = coefficients[listed] if self.by_item else 0
+        of_columns = self.columns @ coefficients[self.n_scores :] if self.n_terms else 0
+        return np.asarray(of_items + of_columns)
+
+    def own_utilities(self, own: Array, person: Array) -> Array:
+        """Of each listed entry, from person × coefficient values and each ranking's `person`."""
+        whose = person[self.rankings.owners]
+        utilities = own[whose, self.rankings.listed] if self.by_item else np.zeros(len(whose))
+        for term in range(self.n_terms):
+            utilities += self.columns[:, term] * own[whose, self.n_scores + term]
+        return np.asarray(utilities)
+
+    def __call__(self, coefficients: Array, shares: Array | None = None) -> Evaluation:
+        value, gradient = self._likelihood(self._scores(coefficients), shares)
+        return Evaluation(value, self._by_coefficient(gradient))
+
+    def by_ranking(self, coefficients: Array) -> ByRanking:
+        values, gradient = self._likelihood.by_ranking(self._scores(coefficients))
+        return ByRanking(values, lambda shares: self._by_coefficient(gradient(shares)))
+
+    def summed_gradients(self, coefficients: Array, summing: Any) -> Array:
+        """Sum × coefficient, where the sparse sum × ranking `summing` adds up the rankings'."""
+        if not self.n_terms:
+            listed, exposure, worths = self._likelihood.gradients(coefficients)
+            return np.asarray((summing @ listed).toarray() - np.outer(summing @ exposure, worths))
+        by_entry = summing @ self._likelihood.gradients(self.utilities(coefficients)).listed
+        if self.by_item:
+            return np.asarray((by_entry @ self.regression.design).toarray())
+        return np.asarray(by_entry @ self.columns)
+
+    def _scores(self, coefficients: Array) -> Array:
+        """Of the likelihood's items, which with columns are the entries."""
+        return self.utilities(coefficients) if self.n_terms else coefficients
+
+    def _by_coefficient(self, by_score: Array) -> Array:
+        if not self.n_terms:
+            return by_score
+        return np.asarray((self.regression.design if self.by_item else self.columns).T @ by_score)
+
+    @cached_property
+    def _likelihood(self) -> Likelihood:
+        return self.regression.likelihood if self.n_terms else Likelihood(self.rankings)

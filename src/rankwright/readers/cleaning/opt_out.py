@@ -1,0 +1,153 @@
+"""The opt-out: the option that stands for "none of these", or the tasks with that answer."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.errors import listing
+from rankwright.readers.cells import is_missing, word_of
+from rankwright.readers.doubts import Advice
+from rankwright.readers.entries import DECLINED, NO_PICK, Entries, option_name
+from rankwright.readers.reading import Reading
+from rankwright.readers.tables.table import Column
+from rankwright.readers.tables.values import holds_numbers
+from rankwright.readers.words import OPT_OUT, YES
+
+NONE = "none"
+# Fewer tasks without a pick than this share change no answer, whatever they mean.
+_FEW_UNPICKED = 0.02
+
+
+def with_opt_out(entries: Entries, reading: Reading) -> Entries:
+    """The opt-out as one item, whose varying columns are blank."""
+    is_told = bool(reading.opt_out or reading.no_pick or "opt_out" in reading.roles)
+    if not (is_told or entries.kind == "choices" or reading.layout == "products"):
+        return entries
+    is_out = _as_told(entries, reading)
+    if not is_out.any():
+        is_out = _unasked(entries, reading)
+    if is_out.any():
+        return _as_one_item(entries, is_out, reading)
+    nowhere = np.zeros(len(entries.first_rows), dtype=bool)
+    was_offered = np.bincount(entries.ranking, minlength=len(nowhere)) > 1
+    unpicked = entries.faults.get(NO_PICK, nowhere) & was_offered
+    declined = unpicked if reading.no_pick == "none" else entries.faults.get(DECLINED, nowhere)
+    if declined.any():
+        return _with_further_option(entries, declined & was_offered)
+    if reading.opt_out or "opt_out" in reading.roles:
+        raise entries.table.error(
+            f"--opt-out '{reading.opt_out or reading.roles['opt_out'][0]}' marks no option and no "
+            f"pick. The options are {listing(entries.items)}."
+        )
+    if not reading.no_pick and unpicked.sum() > _FEW_UNPICKED * was_offered.sum():
+        advice = [
+            Advice('If they mean "none of these"', {"no_pick": "none"}),
+            Advice("If they were skipped", {"no_pick": "skipped"}),
+        ]
+        message = f"{unpicked.sum():,} of {was_offered.sum():,} tasks have no pick, as this one."
+        raise entries.table.error(message, entries.first_rows[unpicked.argmax()], advice)
+    return entries
+
+
+def _as_told(entries: Entries, reading: Reading) -> Array:
+    table = entries.table
+    if "opt_out" in reading.roles:
+        flags = table.named(reading.roles["opt_out"][0])
+        return flags.mapped(lambda text: word_of(text) == "1" or YES.match(text), bool)[
+            entries.rows
+        ]
+    wanted = word_of(reading.opt_out or "")
+    if not wanted:
+        return np.zeros(len(entries.item), dtype=bool)
+    names = {wanted, option_name(wanted)} if reading.layout == "products" else {wanted}
+    is_out = np.array([word_of(item) in names for item in entries.items])[entries.item]
+    numbering = [table.named(name).take(entries.rows) for name in reading.roles.get("position", ())]
+    describing = [own for own in entries.varying if not holds_numbers(own)]
+    for column in (*numbering, *(describing if reading.layout == "products" else ())):
+        if not is_out.any():
+            is_out = column.mapped(lambda text: word_of(text) == wanted, bool)
+    return np.asarray(is_out)
+
+
+def _unasked(entries: Entries, reading: Reading) -> Array:
+    """An option that has no attributes, or that has only zeros once in every task."""
+    is_product = reading.layout == "products"
+    is_named = np.array(list(map(OPT_OUT.match, entries.items)))[entries.item]
+    if is_named.any() or not entries.varying:
+        return np.asarray(is_named)
+    is_out = np.all([own.mapped(_is_blank, bool) for own in entries.varying], axis=0)
+    # To walk costs nothing, and is an item even so. Only a category of 0 betrays a code.
+    if not is_out.any() and (is_product or not all(map(holds_numbers, entries.varying))):
+        is_out = np.all([own.mapped(_is_blank_or_zero, bool) for own in entries.varying], axis=0)
+        is_out &= (np.bincount(entries.ranking, is_out) == 1).all()
+    return np.asarray(is_out & (is_product or len(np.unique(entries.item[is_out])) == 1))
+
+
+def _is_blank(text: str) -> bool:
+    return is_missing(text) or OPT_OUT.match(text)
+
+
+def _is_blank_or_zero(text: str) -> bool:
+    return _is_blank(text) or word_of(text) == "0"
+
+
+def _as_one_item(entries: Entries, is_out: Array, reading: Reading) -> Entries:
+    counts = np.bincount(entries.ranking, is_out)
+    if (twice := is_out & (counts > 1)[entries.ranking]).any():
+        message = 'this task has two options that would be "none of these". Leave out unused rows.'
+        raise entries.table.error(message, entries.rows[twice.argmax()])
+    names = [entries.items[at] for at in np.unique(entries.item[is_out])]
+    name = NONE if reading.layout == "products" else names[0]
+    items = list(dict.fromkeys([*entries.items, name]))
+    marked = replace(
+        entries,
+        items=items,
+        item=np.where(is_out, items.index(name), entries.item),
+        varying=[_blanked(column, is_out) for column in entries.varying],
+        position=None if entries.position is None else np.where(is_out, -1, entries.position),
+        opt_out=name,
+    )
+    note = f'Read {listing(names)} as "none of these", with a constant of its own'
+    if reading.layout == "products" and not (reading.opt_out or "opt_out" in reading.roles):
+        note += ", where its attributes are all blank or 0"
+    return marked.without_items(np.bincount(marked.item, minlength=len(items)) == 0).noting(
+        note + "."
+    )
+
+
+def _with_further_option(entries: Entries, declined: Array) -> Entries:
+    """It is first in the tasks that were declined, and among the last in the others."""
+    if entries.kind not in ("choices", "pairs"):
+        raise entries.table.error('"none of these" can be an answer only in choice tasks.')
+    by_task = pd.Series(entries.rank).groupby(entries.ranking)
+    best, last = by_task.min(), by_task.max()
+    tasks = last.index.to_numpy()
+    ranks = np.where(declined[tasks], best - 1, last + (best == last))
+    is_added = np.arange(len(entries.item) + len(tasks)) >= len(entries.item)
+    template = np.append(np.arange(len(entries.item)), np.zeros(len(tasks), dtype=int))
+    rows = np.append(entries.rows, entries.first_rows[tasks])
+    position = entries.position
+    return replace(
+        entries,
+        ranking=np.append(entries.ranking, tasks),
+        item=np.where(is_added, len(entries.items), entries.item[template]),
+        rank=np.append(entries.rank, ranks),
+        items=[*entries.items, NONE],
+        entry_rows=None if entries.entry_rows is None else rows,
+        varying=[_blanked(column.take(template), is_added) for column in entries.varying],
+        position=None if position is None else np.where(is_added, -1, position[template]),
+        faults={reason: applies & ~declined for reason, applies in entries.faults.items()},
+        kind="choices",
+        opt_out=NONE,
+    ).noting(f'In {declined.sum():,} tasks the answer is read as "none of these".')
+
+
+def _blanked(column: Column, is_out: Array) -> Column:
+    values = column.values if "" in column.values else np.append(column.values, "")
+    codes = np.where(is_out, np.argmax(values == ""), column.codes.astype(np.int32))
+    # A DataFrame's own cells would still show the opt-out's; only its categories are kept.
+    has_levels = column.series is not None and isinstance(column.series.dtype, pd.CategoricalDtype)
+    series = column.series if has_levels else None
+    return replace(column, codes=codes, values=values, series=series).take(slice(None))

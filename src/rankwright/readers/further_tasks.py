@@ -1,0 +1,80 @@
+"""Tasks that are yet to be answered, with a row for each option, under the survey's own headers."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.readers.cleaning.opt_out import with_opt_out
+from rankwright.readers.entries import DECLINED, Entries
+from rankwright.readers.layouts.forms import roles_by_task
+from rankwright.readers.layouts.groups import grouped_entries, only_available
+from rankwright.readers.layouts.tasks import ATTRIBUTE, VARYING
+from rankwright.readers.layouts.view import View
+from rankwright.readers.reading import Reading, load_reading
+from rankwright.readers.side_tables import file_table
+from rankwright.readers.tables.frames import frame_grid
+from rankwright.readers.tables.table import Table
+from rankwright.readers.tables.tidy import table_of
+from rankwright.readers.words import RESPONDENT
+
+_IF_PRESENT = ("respondent", "position", "available", "opt_out")
+
+
+class FurtherTasks(NamedTuple):
+    """The first `entries` are the rows of `frame`. Each has its person's key, or else None."""
+
+    frame: pd.DataFrame
+    entries: Entries
+    respondents: Array
+
+
+def read_tasks(
+    source: Any, saved: Mapping[str, Any], opt_out: str | None, encoding: str | None
+) -> FurtherTasks:
+    """If the survey had an `opt_out` and these tasks have no row for it, it is offered too."""
+    is_frame = isinstance(source, pd.DataFrame)
+    table = table_of(frame_grid(source)) if is_frame else file_table(Path(source), encoding)
+    reading = _by_row(load_reading(saved), table)
+    view = View(table, reading, reading.roles)
+    entries = grouped_entries(view, "task", np.zeros(len(table)))
+    entries = only_available(view, replace(entries, kind="choices"), np.zeros(len(table), bool))
+    if is_frame:
+        frame = source.iloc[table.numbers[entries.rows]]
+    else:
+        frame = pd.DataFrame(
+            {own.name: own.values[own.codes[entries.rows]] for own in table.columns}
+        )
+    if opt_out is not None:
+        everywhere = np.ones(len(entries.first_rows), dtype=bool)
+        entries = with_opt_out(replace(entries, faults={DECLINED: everywhere}), reading)
+    respondents = np.full(len(entries.item), None)
+    if "respondent" in view:
+        key = view.column("respondent")
+        respondents = key.values[key.codes[entries.rows]]
+    return FurtherTasks(frame, entries, respondents)
+
+
+def _by_row(reading: Reading, table: Table) -> Reading:
+    """Where the survey had a task in a row, the further ones have columns `task` and `item`."""
+    given = roles_by_task(reading)[0]
+    families = [role.partition(" ")[2] for role in given if role.startswith((VARYING, ATTRIBUTE))]
+    roles = {role: given[role] for role in _IF_PRESENT if role in given}
+    roles = {role: own for role, own in roles.items() if len(own) == 1 and table.called(own[0])}
+    keys = given.get("task") or given.get("ranking") or ["task"]
+    is_person = [name in given.get("respondent", ()) for name in keys]
+    roles["task"] = [
+        name
+        for name, names_a_person in zip(keys, is_person, strict=True)
+        if table.called(name) or not names_a_person or all(is_person)
+    ]
+    if "respondent" not in roles and (person := table.find(RESPONDENT)):
+        roles["respondent"] = [person.name]
+    if reading.layout != "products":
+        roles["item"] = given.get("item", ["item"])
+    roles["varying"] = given.get("attributes") or given.get("varying") or families
+    return replace(reading, roles=roles, tasks=())

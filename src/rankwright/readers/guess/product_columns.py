@@ -1,0 +1,237 @@
+"""Layout `products` with a column for each attribute of each product, in one task or several."""
+
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from rankwright.readers.cells import UNRANKED, word_of
+from rankwright.readers.guess.beside import says_availability, with_available
+from rankwright.readers.guess.headers import families, slot_of
+from rankwright.readers.guess.offers import in_two_parts, rows_differ, share_names
+from rankwright.readers.guess.products import with_kinds
+from rankwright.readers.guess.proposal import (
+    Proposal,
+    Scene,
+    Standing,
+    roles,
+    with_words,
+    words_by_meaning,
+)
+from rankwright.readers.guess.unlisted import version_column
+from rankwright.readers.layouts.tasks import ATTRIBUTE, position_names
+from rankwright.readers.reading import Reading
+from rankwright.readers.tables.design import ADDED_ATTRIBUTE
+from rankwright.readers.tables.table import Column, names_of
+from rankwright.readers.tables.values import holds_numbers
+from rankwright.readers.words import (
+    ANSWER,
+    CHOSEN,
+    OPT_OUT,
+    PRICE,
+    SCORE,
+    TASK,
+    THING,
+    Words,
+    tokens,
+)
+
+# For each attribute, a column for each product.
+Task: TypeAlias = dict[str, list[Column]]
+_FILLER = TASK | Words("t q p option alt alternative concept profile product")
+_SAWTOOTH_TASK = Words("random")
+_MOST_WORDS = 40
+
+
+class _Picks(NamedTuple):
+    """A column for each of some tasks, by the task's number."""
+
+    name: str
+    columns: dict[int, Column]
+
+
+def propose(scene: Scene) -> list[Proposal]:
+    """With `--columns`, those are the picks."""
+    whole = replace(scene, options=replace(scene.options, columns=()))
+    added = _added_tasks(whole)
+    tasks = added or _numbered_tasks(whole) or _one_task(whole)
+    if not tasks:
+        return _without_design(scene)
+    first = next(iter(tasks.values()))
+    is_asked = scene.options.layout == "products" or scene.options.price
+    names_items = any(_name_items(*family, is_asked) for family in first.items())
+    is_priced = is_asked or any(map(PRICE.occur_in, first))
+    names_items |= len(tasks) == 1 and not is_priced and bool(in_two_parts(list(first.values())))
+    if not added and scene.options.layout != "products" and (names_items or len(first) < 2):
+        return []
+    described = [column for task in tasks.values() for own in task.values() for column in own]
+    if scene.options.columns:
+        fits = len(scene.free) == len(tasks)
+        found = [_Picks(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))] * fits
+    else:
+        found = _picks(scene, tasks, described)
+    if found or not (added or scene.options.layout == "products"):
+        return [_proposal(whole, tasks, picks, described) for picks in found]
+    doubt = (
+        f"there are products in {len(tasks)} tasks, but it is unclear which columns pick among "
+        "them. Name one for each task, in their order, with --layout products --columns."
+    )
+    return [Proposal(Reading("products"), Standing.DESCRIBED, ["the products"], described, doubt)]
+
+
+def _added_tasks(scene: Scene) -> dict[int, Task]:
+    """Those of a design file, or of Qualtrics' fields."""
+    cells = {}
+    for column in scene.table.columns:
+        if match := ADDED_ATTRIBUTE.fullmatch(column.name):
+            cells[int(match["task"]), int(match["product"]), match["attribute"]] = column
+    return _as_tasks(scene, cells)
+
+
+def _numbered_tasks(scene: Scene) -> dict[int, Task]:
+    """Headers such as task2_price_1 or price_2_B: the task comes before the product."""
+    cells = {}
+    for column in scene.table.columns:
+        if (product := slot_of(column.header)) and (task := slot_of(" ".join(product.stem))):
+            words = [word for word in task.stem if not _FILLER.match(word)]
+            if words and not column.question:
+                cells[task.position, product.position, " ".join(words)] = column
+    tasks = _as_tasks(scene, cells)
+    return tasks if len(tasks) > 1 else {}
+
+
+def _as_tasks(scene: Scene, cells: dict[tuple[int, int, str], Column]) -> dict[int, Task]:
+    """With the attributes that every product of every task has."""
+    tasks = sorted({task for task, _, _ in cells})
+    products = sorted({product for _, product, _ in cells})
+    names = [
+        name
+        for name in dict.fromkeys(key[2] for key in cells)
+        if _is_wanted(scene, name)
+        if all((task, product, name) in cells for task in tasks for product in products)
+    ]
+    if len(products) < 2 or not names:
+        return {}
+    return {
+        task: {name: [cells[task, product, name] for product in products] for name in names}
+        for task in tasks
+    }
+
+
+def _one_task(scene: Scene) -> dict[int, Task]:
+    by_width: dict[int, Task] = {}
+    for stem, family in families(scene.table.columns).items():
+        name = " ".join(word for word in stem.split() if not _FILLER.match(word)) or stem
+        is_left_out = family[0].name in scene.options.unused or family[0].question
+        if not is_left_out and (_is_wanted(scene, name) or _name_items(name, family)):
+            by_width.setdefault(len(family), {})[name] = family
+    return {1: max(by_width.values(), key=len)} if by_width else {}
+
+
+def _is_wanted(scene: Scene, attribute: str) -> bool:
+    told = set(map(tokens, scene.varying if scene.options.varying else [attribute]))
+    return tokens(attribute) in told - set(map(tokens, scene.options.unused))
+
+
+def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bool:
+    """Or else say how they did. Where products are asked for, only an item's own word counts."""
+    if not stem or SCORE.occur_in(stem) or (ANSWER | CHOSEN).occur_in(stem):
+        return True
+    is_text = not holds_numbers(family[0]) and share_names(family)
+    if is_asked:
+        return Words("item").match(stem)
+    return (is_text or THING.match(stem)) and rows_differ(family)
+
+
+def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> list[_Picks]:
+    """Columns of positions that ask one question, or whose headers count the tasks."""
+    family = next(iter(next(iter(tasks.values())).values()))
+    fitting = [
+        column
+        for column in scene.free
+        if column not in described and len(column.values) <= _MOST_WORDS
+        if _fit(column, _meanings(scene, column, family)) >= 0.6
+    ]
+    if len(tasks) == 1:
+        named = [own for own in fitting if (ANSWER | CHOSEN).occur_in(own.header + " " + own.label)]
+        is_lone = ADDED_ATTRIBUTE.fullmatch(family[0].name) and not named
+        return [
+            _Picks(own.name, dict.fromkeys(tasks, own)) for own in (fitting if is_lone else named)
+        ]
+    by_stem: dict[str, dict[int, Column]] = {}
+    by_question: dict[str, list[Column]] = {}
+    for column in fitting:
+        by_question.setdefault(column.question or column.label, []).append(column)
+        if slot := slot_of(column.header):
+            by_stem.setdefault(" ".join(slot.stem), {})[slot.position] = column
+    counted = [_Picks(stem, own) for stem, own in by_stem.items() if own.keys() == tasks.keys()]
+    asked = [
+        _Picks(question, dict(zip(tasks, own, strict=True)))
+        for question, own in by_question.items()
+        if len(own) == len(tasks)
+    ]
+    return asked or counted
+
+
+def _meanings(scene: Scene, pick: Column, family: list[Column]) -> dict[str, str | None]:
+    """The opt-out is a word for none, or the number after the last product's."""
+    names = position_names(len(family))
+    slots = [slot_of(column.header) for column in family]
+    is_counted = slots[0] is not None and slots[0].position == 0 and slots[0] != slots[1]
+    start = 0 if is_counted and not ADDED_ATTRIBUTE.fullmatch(family[0].name) else 1
+    is_shown = [not column.is_empty for column in family]
+
+    def meaning(text: str) -> str | None:
+        word = word_of(text)
+        slot = slot_of(word)
+        at = slot.position - start if slot and not word.startswith("-") else -1
+        if word in scene.stated:
+            return scene.stated[word]
+        if OPT_OUT.match(text) or at == len(names) or (0 <= at < len(names) and not is_shown[at]):
+            return "opt-out"
+        if 0 <= at < len(names):
+            return names[at]
+        return "" if word in UNRANKED | {"0", "-99"} else None
+
+    return {text: meaning(text) for text in pick.values}
+
+
+def _fit(column: Column, meanings: dict[str, str | None]) -> float:
+    said = [meanings[text] for text in column.sample() if meanings[text] != ""]
+    picks_a_product = any(own not in (None, "opt-out") for own in said)
+    return sum(own is not None for own in said) / len(said) if picks_a_product else 0.0
+
+
+def _proposal(
+    scene: Scene, tasks: dict[int, Task], picks: _Picks, described: list[Column]
+) -> Proposal:
+    first = next(iter(tasks.values()))
+    flags = [name for name, family in first.items() if all(map(says_availability, family))]
+    attributes = [name for name in first if name not in flags]
+    given = [
+        roles(chosen=pick, **{ATTRIBUTE + name: tasks[number][name] for name in attributes})
+        for number, pick in picks.columns.items()
+    ]
+    version = version_column(scene) if scene.options.design is not None else None
+    reading = Reading("products", roles(version=version), given if len(given) > 1 else ())
+    if len(given) == 1:
+        reading = reading.with_roles(given[0])
+        reading = with_available(reading, first[flags[0]]) if flags else reading
+    meanings: dict[str, str | None] = {}
+    for pick in picks.columns.values():
+        meanings |= _meanings(scene, pick, first[attributes[0]])
+    words = dict(words_by_meaning(meanings))
+    reading = replace(reading, opt_out=next(iter(words.pop("opt-out", ())), None))
+    columns = {name: [own for task in tasks.values() for own in task[name]] for name in attributes}
+    reading = with_kinds(scene, with_words(reading, words), columns)
+    return Proposal(reading, Standing.DESCRIBED, [picks.name], described)
+
+
+def _without_design(scene: Scene) -> list[Proposal]:
+    """Sawtooth's answers, CBC_Random1 and so on, say nothing of the products."""
+    for stem, family in families(scene.free).items():
+        if _SAWTOOTH_TASK.match(stem.rpartition(" ")[2]) and scene.options.design is None:
+            doubt = (
+                f"{names_of(family[:3])} look like Sawtooth's choices, but the products are in its "
+                "design file. Export that, and name it with --design FILE."
+            )
+            return [Proposal(Reading("products"), Standing.NAMED, [stem], family, doubt)]
+    return []

@@ -1,0 +1,65 @@
+"""Which items would people take at all? Each such answer is a choice against one more item."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array, stream
+from rankwright.rankings.data import Rankings
+from rankwright.survey.consensus.scores import fit_consensus
+from rankwright.survey.data import Survey
+from rankwright.survey.gate import least_z
+from rankwright.survey.individuals.tastes import fit_tastes, within_reach
+
+COLUMNS = ["item", "score", "se", "verdict"]
+
+
+@dataclass(frozen=True)
+class Anchored:
+    """Scores whose zero is the anchor.
+
+    Attributes:
+        items: anchored.csv, best first. The `verdict` is "above", "below" or "unclear".
+        own: Respondent × item, in the survey's sequence; empty if there are no own scores.
+    """
+
+    items: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS))
+    own: Array = field(default_factory=lambda: np.zeros((0, 0)))
+
+
+def anchor_scores(survey: Survey, seed: int) -> Anchored:
+    anchored = Survey(_with_anchor(survey), respondents=survey.respondents)
+    n_items = survey.rankings.n_items
+    less_anchor = np.column_stack([np.eye(n_items), -np.ones(n_items)])
+    fit, covariance = fit_consensus(anchored)
+    scores = less_anchor @ fit.scores
+    errors = covariance.transformed(less_anchor).errors
+    is_clear = (np.abs(scores) > least_z(n_items) * errors) & (fit.groups[:-1] == fit.groups[-1])
+    verdicts = np.where(is_clear, np.where(scores > 0, "above", "below"), "unclear")
+    items = pd.DataFrame(zip(survey.item_names, scores, errors, verdicts.tolist(), strict=True))
+    items = items.set_axis(COLUMNS, axis=1).sort_values("score", ascending=False, ignore_index=True)
+    tastes = fit_tastes(anchored, seed)
+    used = within_reach(anchored, stream(seed, "anchored"))
+    if tastes is None or used is None:
+        return Anchored(items)
+    return Anchored(items, (tastes.own_scores(used).scores @ less_anchor.T).round(4))
+
+
+def _with_anchor(survey: Survey) -> Rankings:
+    rankings = survey.rankings.spelled_out()
+    answers = survey.anchors
+    takes = answers["takes"].to_numpy(bool)
+    item = answers["item"].to_numpy()
+    anchor = rankings.n_items
+    pairs = np.column_stack([np.where(takes, item, anchor), np.where(takes, anchor, item)])
+    source = answers["ranking"].to_numpy()
+    return replace(
+        rankings,
+        items=range(anchor + 1),
+        offsets=np.append(rankings.offsets, rankings.offsets[-1] + 2 * np.arange(1, len(item) + 1)),
+        listed=np.append(rankings.listed, pairs),
+        places=np.append(rankings.places, np.tile([1, 2], len(item))).astype(np.int32),
+        weights=np.append(rankings.weights, rankings.weights[source]),
+        respondents=np.append(rankings.respondents, rankings.respondents[source]),
+    )

@@ -1,0 +1,70 @@
+"""Does it help to be the first side, or to stand in some place on the screen?"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import stream
+from rankwright.fitting.coding import POSITION
+from rankwright.fitting.score_tests import wald_test
+from rankwright.survey import thinning
+from rankwright.survey.consensus.places import Standing, standing_of
+from rankwright.survey.data import Survey
+from rankwright.survey.drivers.effects import no_effects, no_tests, tests_frame
+from rankwright.survey.inputs.options_shown import holding_positions, is_confounded
+
+MOST_DESIGN_CELLS = 4_000_000
+MOST_RANKINGS = 100_000
+
+
+@dataclass(frozen=True)
+class Position:
+    """Each place's advantage over the last. Without recorded places, everything is empty.
+
+    Attributes:
+        is_confounded: Whether places were recorded, but follow from what was shown.
+        standing: The items', with the places and the varying columns held equal.
+    """
+
+    effects: pd.DataFrame = field(default_factory=no_effects)
+    tests: pd.DataFrame = field(default_factory=no_tests)
+    is_confounded: bool = False
+    standing: Standing | None = None
+
+
+def fit_position(survey: Survey, seed: int) -> Position:
+    if not len(survey.positions):
+        return Position()
+    placed = holding_positions(survey)
+    if not survey.holds_positions and is_confounded(placed):
+        return Position(is_confounded=True)
+    coding = placed.coding
+    affordable = MOST_DESIGN_CELLS // int(coding.size * survey.rankings.compared.mean())
+    most = min(MOST_RANKINGS, affordable)
+    is_whole = len(survey.rankings) <= most
+    tasks = (
+        placed if is_whole else thinning.sample(placed, stream(seed, "position"), most, most)
+    ).tasks
+    coefficients = tasks.pooled.coefficients
+    covariance = tasks.pooled_covariance()
+
+    (attribute,) = coding.only([POSITION]).attributes
+    last, *places = attribute.levels
+    advantages = np.zeros((len(places), tasks.size))
+    is_of_places = np.pad(coding.terms_of(POSITION), (tasks.n_scores, 0))
+    advantages[:, is_of_places] = (attribute.rows[1:] - attribute.rows[0])[::-1]
+    of_places = covariance.transformed(advantages)
+    names = ["first side"] if last == "2" else [f"position {place}" for place in places[::-1]]
+    columns = {
+        "term": names,
+        "item": None,
+        "estimate": advantages @ coefficients,
+        "se": of_places.errors,
+        "se_model": of_places.model_errors,
+    }
+    test = wald_test(advantages @ coefficients, of_places.matrix())
+    standing = None
+    if tasks.by_item and is_whole:
+        standing = standing_of(survey, coefficients[: tasks.n_scores], covariance)
+    return Position(pd.DataFrame(columns), tests_frame({"position": test}), standing=standing)

@@ -1,0 +1,105 @@
+"""Who answered at random?
+
+Everybody is taken to be one of three kinds: like the others, with a taste unlike theirs, or picking
+at random. The kinds' shares are fitted, and a person is flagged if the last is likelier than not.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import chdtrc, logsumexp, softmax
+
+from rankwright.arrays import Array, stream
+from rankwright.fitting.hierarchical.evidence import Normal, log_marginal_of, update_of
+from rankwright.fitting.hierarchical.fit import approximate
+from rankwright.fitting.hierarchical.population import Approximation, People, Population
+from rankwright.rankings.people import Respondents, heads_of
+from rankwright.readers.account import Dropped
+from rankwright.readers.cleaning.weights import effective_size
+from rankwright.survey.answers import Answers
+from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
+from rankwright.survey.gate import passes
+from rankwright.survey.individuals.tastes import Tastes, within_reach
+from rankwright.survey.inputs.loading import Inputs
+
+# In fewer tasks, answers at random look like an unusual taste.
+FEWEST_TASKS = 4
+# Unless tastes make the others' answers e² times as likely, chance cannot be told from taste.
+LEAST_CONTRAST = 2.0
+EM_ROUNDS = 200
+REASON = "by people whose answers are no better than chance"
+
+
+def find_careless(survey: Survey, fit: Callable[[], Tastes | None], seed: int) -> Array:
+    """A mask of the respondents."""
+    n_tasks = np.bincount(Respondents.of(survey.rankings).of_ranking)
+    nobody = np.zeros(len(n_tasks), dtype=bool)
+    is_judged = n_tasks >= FEWEST_TASKS
+    if is_judged.sum() < FEWEST_TO_VALIDATE or (tastes := fit()) is None:
+        return nobody
+    used = within_reach(survey, stream(seed, "careless"))
+    if used is None:
+        return nobody
+    people = tastes.people(used)
+    odds = np.zeros((len(n_tasks), 3))
+    for approximation in approximate(used.tasks, people, tastes.population):
+        odds[approximation.panel.people, :2] = _log_odds(approximation, people, tastes.population)
+    heads = heads_of(survey.rankings) * is_judged
+    chances, with_random = _fit_kinds(odds, heads)
+    _, without = _fit_kinds(odds[:, :2], heads)
+    attentive = heads * (1 - chances[:, 2])
+    is_telling = attentive @ odds.max(axis=1) > LEAST_CONTRAST * attentive.sum() > 0
+    # A share cannot be negative, which halves the p-value.
+    is_shown = passes(chdtrc(1, 2 * max(with_random - without, 0)) / 2)
+    is_random: Array = (chances[:, 2] > 0.5) & (odds[:, :2].max(axis=1) < 0)
+    return is_random & is_judged if is_shown and is_telling else nobody
+
+
+def without_careless(inputs: Inputs, seed: int) -> Inputs:
+    survey, account = inputs
+    careless = Answers(survey=survey, seed=seed).careless
+    if not careless.any():
+        return Inputs(survey, replace(account, notes=[*account.notes, "Nobody was careless."]))
+    rest = survey.only(~careless)
+    stays = ~careless[Respondents.of(survey.rankings).of_ranking]
+    share = survey.rankings.weights[stays].sum() / survey.rankings.weights.sum()
+    names = np.array(survey.rankings.respondent_names, dtype=object)[careless]
+    account = replace(
+        account,
+        rankings=len(rest.rankings),
+        respondents=len(rest.people),
+        total_weight=len(rest.rankings)
+        if account.total_weight == account.rankings
+        else account.total_weight * share,
+        effective_size=effective_size(rest.rankings),
+        dropped=[
+            *account.dropped,
+            Dropped(f"{REASON}, {len(names):,} in all", int((~stays).sum()), []),
+        ],
+    )
+    return Inputs(rest, account)
+
+
+def _log_odds(approximation: Approximation, people: People, population: Population) -> Array:
+    """Person × 2: how much likelier than at random their answers are, by each kind of taste."""
+    panel, evidence = approximation
+    covariance = population.covariance(with_doubt=True)
+    usual = population.prior(panel, people, covariance)
+    # An unusual taste is as strong as the others', and points anywhere.
+    squares = usual.covariance.diagonal(axis1=1, axis2=2) + usual.mean**2
+    unusual = Normal(0 * usual.mean, squares[:, :, None] * np.eye(squares.shape[1]))
+    by_usual = log_marginal_of(panel, usual, evidence)
+    lead = update_of(unusual, evidence).log_marginal - update_of(usual, evidence).log_marginal
+    at_random = panel.log_likelihoods(np.zeros((*usual.mean.shape, 1)))
+    return np.asarray(np.column_stack([by_usual, by_usual + lead]) - at_random)
+
+
+def _fit_kinds(log_odds: Array, heads: Array) -> tuple[Array, float]:
+    """Person × kind chances, and the log-likelihood, by EM."""
+    shares = np.full(log_odds.shape[1], 1 / log_odds.shape[1])
+    for _ in range(EM_ROUNDS):
+        joint = log_odds + np.log(shares.clip(1e-12))
+        chances = softmax(joint, axis=1)
+        shares = heads @ chances / heads.sum()
+    return chances, float(heads @ logsumexp(joint, axis=1))

@@ -1,0 +1,111 @@
+"""How far does each person move the result, and does one of them move it too far?"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rankwright.arrays import Array, stream
+from rankwright.fitting.estimation import fit_scores, group_means, invert
+from rankwright.fitting.likelihood import Likelihood
+from rankwright.rankings.data import order_by
+from rankwright.rankings.people import Respondents, Units, heads_of
+from rankwright.survey.consensus.places import places_of, standing_of
+from rankwright.survey.consensus.scores import fit_consensus
+from rankwright.survey.data import Survey
+from rankwright.survey.drivers.explanatory import affordable_part
+from rankwright.survey.gate import least_z
+from rankwright.survey.individuals.tastes import MOST_SCORES, says_one_pair_each
+
+# Only someone with this share of all the answers, and this many, is singled out.
+LEAST_SHARE = 0.1
+FEWEST_RANKINGS = 20
+
+
+@dataclass(frozen=True)
+class Pull:
+    """One person, who gave a `share` of the answers, clearly moves an `item`.
+
+    Attributes:
+        order: All the items without that person, best first.
+        leaders: As a `Standing` has them, without that person.
+    """
+
+    share: float
+    item: str
+    is_lifted: bool
+    place: int
+    place_without: int
+    order: list[str]
+    leaders: list[str]
+
+
+@dataclass(frozen=True)
+class Influence:
+    """For each respondent, the most that a pooled score or coefficient would move without them."""
+
+    values: Array = field(default_factory=lambda: np.zeros(0))
+    pull: Pull | None = None
+
+
+def find_influence(survey: Survey, seed: int) -> Influence:
+    """By one step of Newton's method from everybody's fit."""
+    n_people = len(survey.people)
+    size = survey.coding.size + survey.rankings.n_items
+    if n_people == 1 or says_one_pair_each(survey) or n_people * size > MOST_SCORES:
+        return Influence()
+    tasks = survey.tasks
+    coefficients, inverse = _pooled(survey, seed)
+    summing = Units.of(survey.rankings).summing(survey.rankings.weights)
+    steps = tasks.summed_gradients(coefficients, summing) @ inverse
+    shares = summing.sum(axis=1) / survey.rankings.weights.sum()
+    moves = steps[:, : tasks.n_scores] if tasks.by_item else steps
+    values = np.abs(moves).max(axis=1) / (1 - np.minimum(shares, 0.9))
+    n_rankings = np.bincount(Respondents.of(survey.rankings).of_ranking)
+    is_heavy = (shares >= LEAST_SHARE) & (n_rankings >= FEWEST_RANKINGS)
+    if (
+        not tasks.by_item
+        or n_people < 3
+        or not is_heavy.any()
+        or heads_of(survey.rankings).max() > 1
+    ):
+        return Influence(values)
+    person = int(np.argmax(values * is_heavy))
+    return Influence(values, _pull_of(survey, person, float(shares[person])))
+
+
+def _pooled(survey: Survey, seed: int) -> tuple[Array, Array]:
+    """The coefficients, and the inverse of their information."""
+    rankings = survey.rankings
+    if not survey.coding.size:
+        fit = fit_scores(rankings)
+        information = Likelihood(rankings).information(fit.scores)
+        return fit.scores, invert(information, fit.penalty, group_means(fit.groups))
+    part = affordable_part(survey, 1 + survey.coding.size, stream(seed, "influence"))
+    pooled = part.tasks.pooled
+    return (
+        pooled.coefficients,
+        pooled.inverse * part.rankings.weights.sum() / rankings.weights.sum(),
+    )
+
+
+def _pull_of(survey: Survey, person: int, share: float) -> Pull | None:
+    others = survey.only(np.arange(len(survey.people)) != person)
+    if not others.rankings.informative.any():
+        return None
+    fit, covariance = fit_consensus(others)
+    scores = fit_consensus(survey).fit.scores
+    shifts = (scores - fit.scores) / covariance.errors.clip(1e-9)
+    places, places_without = places_of(scores), places_of(fit.scores)
+    shifts *= (places != places_without) & others.is_well_seen
+    item = int(np.abs(shifts).argmax())
+    if np.ptp(fit.groups) or abs(shifts[item]) <= least_z():
+        return None
+    return Pull(
+        share=share,
+        item=survey.item_names[item],
+        is_lifted=bool(shifts[item] > 0),
+        place=int(places[item]),
+        place_without=int(places_without[item]),
+        order=[survey.item_names[at] for at in order_by(fit.scores) if others.is_well_seen[at]],
+        leaders=standing_of(others, fit.scores, covariance).leaders,
+    )

@@ -1,0 +1,118 @@
+"""`shares --products`: a user's table of products, checked and put on the market."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rankwright.errors import RankwrightError, listing
+from rankwright.fitting.coding import OPT_OUT, Attribute, Coding
+from rankwright.readers.cells import word_of
+from rankwright.readers.side_tables import file_table
+from rankwright.readers.tables.frames import frame_grid
+from rankwright.readers.tables.table import Column, Table, names_of
+from rankwright.readers.tables.tidy import table_of
+from rankwright.readers.tables.values import numbers_in
+from rankwright.readers.words import THING, tokens
+from rankwright.survey.products.market import Market, price_curve, shares_of
+
+MOST_PRODUCTS = 200
+MOST_CURVES = 30
+
+
+class Simulation(NamedTuple):
+    table: pd.DataFrame
+    warnings: list[str]
+
+
+def simulate(
+    market: Market, source: Any, curves: bool = False, encoding: str | None = None
+) -> Simulation:
+    """The shares of the products in a file or a DataFrame, or else their price `curves`."""
+    is_frame = isinstance(source, pd.DataFrame)
+    table = table_of(frame_grid(source)) if is_frame else file_table(Path(source), encoding)
+    most = MOST_CURVES if curves else MOST_PRODUCTS
+    if len(table) > most:
+        raise table.error(f"{len(table):,} products is past the limit of {most}.")
+    if len(table) + market.coding.has_opt_out < 2:
+        raise table.error('the survey had no "none of these", so a share needs two products.')
+    columns = {
+        own.name: _column_of(table, own.name, market.coding) for own in market.coding.attributes
+    }
+    values = {
+        own.name: values_in(table, columns[own.name], own) for own in market.coding.attributes
+    }
+    others = [column for column in table.columns if column not in columns.values()]
+    named = next((own for own in others if THING.match(own.header)), next(iter(others), None))
+    products = pd.DataFrame(values, _names_in(table, named, market.coding))
+    warnings = outside_the_range(products, market.coding)
+    if idle := [column for column in others if column is not named]:
+        warnings.append(f"{names_of(idle)} changes no share: the survey had no such attribute.")
+    if not curves:
+        return Simulation(shares_of(market, products), warnings)
+    if (price := market.price_attribute) is None:
+        raise RankwrightError("Price curves need a price. Run analyze with --price COLUMN.")
+    parts = [price_curve(market, products, row, price) for row in range(len(products))]
+    return Simulation(pd.concat(parts, ignore_index=True), warnings)
+
+
+def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
+    """Each row's level, as the survey spells it, or its number."""
+    if not attribute.levels:
+        values = numbers_in(table, column)
+    else:
+        spelled = {word_of(level): level for level in attribute.levels}
+        values = column.mapped(lambda text: spelled.get(word_of(text)), object)
+    if (lacks := pd.isna(values)).any():
+        text = column.cell(lacks.argmax())[:80]
+        message = f"'{attribute.name}' has no value."
+        if attribute.levels and text:
+            message = (
+                f"'{text}' is no level of '{attribute.name}'. "
+                f"The survey showed {listing(attribute.levels, 30)}."
+            )
+        raise table.error(message, lacks.argmax())
+    return values
+
+
+def outside_the_range(products: pd.DataFrame, coding: Coding) -> list[str]:
+    warnings = []
+    for attribute in (own for own in coding.attributes if not own.levels):
+        low, high = attribute.values[0], attribute.values[-1]
+        outside = products.index[
+            (products[attribute.name] < low) | (products[attribute.name] > high)
+        ]
+        if len(outside):
+            warnings.append(
+                f"The survey showed '{attribute.name}' only from {low:.10g} to {high:.10g}. "
+                f"{listing(outside)} lies outside that range, so the shares are a guess, and "
+                "their intervals are too narrow."
+            )
+    return warnings
+
+
+def _column_of(table: Table, name: str, coding: Coding) -> Column:
+    alike = [column for column in table.columns if tokens(column.header) == tokens(name)]
+    found = table.called(name) or alike
+    if len(found) != 1:
+        header = replace(table, numbers=np.maximum(table.header_rows, 1))
+        message = (
+            f"there must be one column '{name}'. Each product needs {listing(coding.names, 100)}."
+        )
+        raise header.error(message, 0)
+    return found[0]
+
+
+def _names_in(table: Table, column: Column | None, coding: Coding) -> pd.Index:
+    numbered = [f"product {row + 1}" for row in range(len(table))]
+    if column is None:
+        return pd.Index(numbered)
+    names = pd.Index([column.cell(row) or numbered[row] for row in range(len(table))])
+    is_taken = names.duplicated() | ((names.str.casefold() == OPT_OUT) & coding.has_opt_out)
+    if is_taken.any():
+        row = int(is_taken.argmax())
+        message = f"'{names[row]}' is another row's name, or the opt-out's, which needs no row."
+        raise table.error(message, row)
+    return names
