@@ -63,5 +63,6 @@ properties:
       python: {type: string}
       rscript: {type: string}
       maxdiff: *optional_text
+      conjoint: *optional_text
       baseline: *optional_text
       most_rankings: {type: integer, minimum: 10000}

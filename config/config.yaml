@@ -36,5 +36,6 @@ benchmark:
   python: python3.13
   rscript: Rscript
   maxdiff: null
+  conjoint: null
   baseline: null
   most_rankings: 1000000

@@ -144,6 +144,51 @@ rule benchmark_maxdiff:
         "../scripts/benchmark_maxdiff.py"
 
 
+rule benchmark_conjoint:
+    """Own part-worths against hierarchical Bayes, on held-out choices among products."""
+    input:
+        survey=BENCHMARK["conjoint"] or EXAMPLE / "bikes.csv",
+        bayesm=BAYESM_SCRIPT,
+        code=sources("benchmark_conjoint"),
+    output:
+        "results/benchmark/individuals/conjoint.csv",
+    log:
+        "logs/benchmark/conjoint.log",
+    benchmark:
+        "logs/times/benchmark_conjoint.tsv"
+    conda:
+        "../envs/rankwright.yaml"
+    resources:
+        runtime=30,
+    params:
+        seed=SEED,
+        rscript=BENCHMARK["rscript"],
+        software=COMPUTING,
+    script:
+        "../scripts/benchmark_conjoint.py"
+
+
+rule measure_partworths:
+    """Part-worths for so many people, in a process of its own."""
+    input:
+        code=sources("measure_partworths"),
+    output:
+        "results/benchmark/partworths/{size}.csv",
+    log:
+        "logs/benchmark/partworths/{size}.log",
+    benchmark:
+        "logs/times/measure_partworths/{size}.tsv"
+    conda:
+        "../envs/rankwright.yaml"
+    resources:
+        mem_mb=2000,
+    params:
+        seed=SEED,
+        software=READING,
+    script:
+        "../scripts/measure_partworths.py"
+
+
 rule cross_validate_peers:
     """The peers' label rankers on the replication's folds."""
     input:

@@ -1,6 +1,6 @@
 # How often the analysis of a survey is right, on simulated surveys with a known truth.
 
-from rankwright.validation.calibration.designs import DESIGNS
+from rankwright.validation.calibration.designs import ALL_DESIGNS
 
 
 rule simulate_surveys:
@@ -28,12 +28,13 @@ rule simulate_surveys:
 rule plot_calibration:
     """Coverage, false findings and power for every kind."""
     input:
-        tables=expand(rules.simulate_surveys.output, design=DESIGNS),
+        tables=expand(rules.simulate_surveys.output, design=ALL_DESIGNS),
         code=sources("plot_calibration"),
     output:
         table="results/calibration.csv",
         figure=figure("results/calibration/calibration", "calibration", "Calibration"),
         decisions=figure("results/calibration/decisions", "calibration", "Calibration"),
+        markets=figure("results/calibration/markets", "calibration", "Calibration"),
         sentences=figure("results/calibration/sentences", "calibration", "Calibration"),
     log:
         "logs/calibration/plot.log",

@@ -19,6 +19,7 @@ html = render(
     peers=Installation.load(inputs["peers"]) if "peers" in inputs else Installation("", {}, []),
     tests=pd.read_csv(inputs["tests"]) if "tests" in inputs else None,
     scaling=pd.read_csv(inputs["scaling"]) if "scaling" in inputs else None,
+    partworths=read_tables(inputs.get("partworths", [])),
     figure=inputs.get("figure"),
 )
 Section(html, covers=["benchmark"]).save(snakemake.output.section)

@@ -4,6 +4,7 @@ from rankwright.files import read_tables, write_csv
 from rankwright.report.calibration_figure import (
     calibration_figure,
     decisions_figure,
+    markets_figure,
     sentences_figure,
 )
 from rankwright.report.figures import save
@@ -14,4 +15,5 @@ measures = read_tables(snakemake.input.tables)
 write_csv(snakemake.output.table, measures)
 save(calibration_figure(measures), snakemake.output.figure)
 save(decisions_figure(measures), snakemake.output.decisions)
+save(markets_figure(measures), snakemake.output.markets)
 save(sentences_figure(measures), snakemake.output.sentences)

@@ -1,11 +1,11 @@
 """Measure the analysis on one kind of simulated survey."""
 
 from rankwright.files import write_csv
-from rankwright.validation.calibration.designs import DESIGNS
+from rankwright.validation.calibration.designs import ALL_DESIGNS
 from rankwright.validation.calibration.measure import calibrate
 from rankwright.workflow.job import begin, progress
 
 begin(snakemake)
 design = snakemake.wildcards.design
-runs = progress(range(DESIGNS[design].runs(snakemake.params.runs)), design)
+runs = progress(range(ALL_DESIGNS[design].runs(snakemake.params.runs)), design)
 write_csv(snakemake.output[0], calibrate(design, runs, snakemake.params.seed))

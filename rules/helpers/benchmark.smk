@@ -5,6 +5,7 @@ from rankwright.validation.benchmark.steps import SCALING_STEPS
 BENCHMARK = settings["benchmark"]
 BENCHMARK_RATES = sorted({min(PLAN.missing_rates), max(PLAN.missing_rates)})
 SIZES = [BENCHMARK["most_rankings"] // share for share in (100, 10, 1)]
+BUYERS = [max(BENCHMARK["most_rankings"] // share, 20) for share in (500, 50)]
 (CONTENDER,) = [name for name, entry in LABEL_RANKING.items() if entry.against_peers]
 CONTENDER_RUNS = [Run(READINGS[0], dataset, CONTENDER) for dataset in PLAN.benchmark_datasets]
 (PEER_WORKER,) = as_inputs([LIBRARY / "validation" / "benchmark" / "worker.py"])
@@ -30,9 +31,11 @@ def benchmark_results(wildcards):
     if "individuals" in jobs:
         files["lines"].append("results/benchmark/individuals/sushi.csv")
         files["lines"].append("results/benchmark/individuals/maxdiff.csv")
+        files["lines"].append("results/benchmark/individuals/conjoint.csv")
     if "scaling" in jobs:
         files["scaling"] = "results/benchmark/scaling.csv"
         files["figure"] = "results/benchmark/figures/scaling.png"
+        files["partworths"] = expand("results/benchmark/partworths/{size}.csv", size=BUYERS)
     return files
 
 

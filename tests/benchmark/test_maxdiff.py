@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 
 from rankwright import RankwrightError
-from rankwright.validation.benchmark import individuals, maxdiff
+from rankwright.validation.benchmark import bayesm, conjoint, individuals, maxdiff
 from rankwright.validation.benchmark.timing import table
 
 
 @pytest.fixture
 def small(monkeypatch):
     monkeypatch.setattr(maxdiff, "MADE_UP_PEOPLE", 40)
-    monkeypatch.setattr(maxdiff, "N_SPLITS", 1)
+    monkeypatch.setattr(bayesm, "N_SPLITS", 1)
     return maxdiff.made_up_maxdiff(1)
 
 
 def test_four_of_each_persons_tasks_are_held_out(small):
-    _, training, held_out = maxdiff.hold_out_tasks(small, repeat=0, seed=0)
+    _, training, held_out = bayesm.hold_out_tasks(small, 4, repeat=0, seed=0)
     assert np.bincount(held_out.rankings.respondents).tolist() == [4] * 40
     assert np.bincount(training.rankings.respondents).tolist() == [9] * 40
 
@@ -26,11 +26,21 @@ def test_an_absent_bayesm_is_reported_as_absent(small):
     assert line.ours < 0.3
 
 
-@pytest.mark.skipif(not maxdiff.has_bayesm("Rscript"), reason="R's bayesm is not installed")
+@pytest.mark.skipif(not bayesm.has_bayesm("Rscript"), reason="R's bayesm is not installed")
 def test_bayesm_learns_from_the_tasks_as_we_hand_them_over(small, monkeypatch):
-    monkeypatch.setattr(maxdiff, "DRAWS", 1000)
+    monkeypatch.setattr(bayesm, "DRAWS", 1000)
     (line,) = maxdiff.against_bayesm(small, "made up", "Rscript", 1)
     assert line.theirs == pytest.approx(line.ours, abs=0.05)
+
+
+@pytest.mark.skipif(not bayesm.has_bayesm("Rscript"), reason="R's bayesm is not installed")
+def test_bayesm_learns_from_the_products_as_we_hand_them_over(fixtures, monkeypatch):
+    monkeypatch.setattr(bayesm, "N_SPLITS", 1)
+    monkeypatch.setattr(bayesm, "DRAWS", 1000)
+    survey = conjoint.read_conjoint(fixtures / "needs/kettles.csv")
+    (line,) = conjoint.against_bayesm(survey, "kettles", "Rscript", 1)
+    assert line.theirs == pytest.approx(line.ours, abs=0.08)
+    assert line.ours < np.log(4) - 0.05
 
 
 def test_a_survey_of_another_kind_is_refused(fixtures):

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rankwright.report.figures import panels, style
-from rankwright.validation.calibration import decisions, measure, sentences
+from rankwright.validation.calibration import decisions, markets, measure, sentences
 
 # Between the points of one survey's row.
 SPACING = 0.17
@@ -39,14 +39,28 @@ def calibration_figure(measures: pd.DataFrame) -> Figure:
 
 
 def decisions_figure(measures: pd.DataFrame) -> Figure:
-    titles = _titles_with(measures, decisions.SHARE_COVERAGE)
-    figure, ((axes,),) = panels(1, 1, (7.0, 5.6))
     names = [
         decisions.OWN_COVERAGE,
         decisions.SHARE_COVERAGE,
         decisions.REACH_COVERAGE,
         decisions.BEST_REACH_COVERAGE,
     ]
+    return _coverage_figure(measures, names, height=5.6)
+
+
+def markets_figure(measures: pd.DataFrame) -> Figure:
+    names = [
+        markets.PARTWORTH_COVERAGE,
+        markets.WILLINGNESS_COVERAGE,
+        markets.MARKET_COVERAGE,
+        markets.IMPORTANCE_COVERAGE,
+    ]
+    return _coverage_figure(measures, names, height=4.0)
+
+
+def _coverage_figure(measures: pd.DataFrame, names: list[str], height: float) -> Figure:
+    titles = _titles_with(measures, names[1])
+    figure, ((axes,),) = panels(1, 1, (7.0, height))
     _points(axes, measures, titles, names, first_style=0)
     axes.axvspan(92, 98, color="#009E73", alpha=0.12, linewidth=0)
     axes.set(xlabel="95% intervals that cover (%)", ylim=(len(titles) - 0.4, -0.6))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rankwright.papers.verdicts import MISSED, read_comparison
 from rankwright.registry import PAPERS
-from rankwright.validation.calibration import decisions, measure
+from rankwright.validation.calibration import decisions, markets, measure, pitfalls
 
 MOST_TIMED_LINES = 10
 SCORE_MEASURES = {
@@ -27,6 +27,24 @@ DECISION_MEASURES = {
     decisions.BEST_REACH_COVERAGE: "The reach of the menu that the survey finds best is",
     decisions.FALSE_DIFFERENCE: "People with one taste are said to differ",
     decisions.DIFFERENCE: "Real differences between people are found",
+}
+MARKET_MEASURES = {
+    markets.PARTWORTH_COVERAGE: "A mean part-worth is in its 95% interval",
+    markets.WILLINGNESS_COVERAGE: "A willingness to pay is",
+    markets.MARKET_COVERAGE: "A product's share is",
+    markets.IMPORTANCE_COVERAGE: "An attribute's importance is",
+    markets.OWN_COVERAGE: "A person's own part-worth is",
+}
+PITFALL_MEASURES = {
+    markets.ONE_SEGMENT: "One taste under varying prices gives one segment",
+    markets.FALSE_DIFFERENCE: "Such people are said to differ",
+    pitfalls.NET_COVERAGE: "Beside a side's advantage, a score's interval holds the truth",
+    pitfalls.FALSE_WINNER: "The item that mostly stood first is wrongly called the winner",
+    pitfalls.CLICKERS_FLAGGED: "A random clicker is flagged",
+    markets.FALSE_FLAGS: "Somebody attentive is flagged",
+    pitfalls.CLICKERS_SEGMENT: "Some segment is mostly of clickers",
+    pitfalls.PULL_TOLD: "A heavy judge's favourite is named",
+    pitfalls.FALSE_PULL: "A heavy judge without a favourite is said to have one",
 }
 
 
@@ -133,6 +151,26 @@ def _hidden_sushi(results: Path) -> str:
     return _grid("Predicted by", rows, [*jobs[2], *jobs[2]], cells)
 
 
+def _beside_bayesm(results: Path) -> str:
+    lines = []
+    for name in ("maxdiff", "conjoint"):
+        for line in pd.read_csv(results / f"benchmark/individuals/{name}.csv").to_dict("records"):
+            losses = (f"{line[side]:.4f}".removeprefix("0") for side in ("ours", "theirs"))
+            times = (f"{line['ours_seconds']:.2f}", f"{line['peer_seconds']:.0f}")
+            lines.append([line["job"], line["measure"], *losses, *times, f"{line['speedup']:.0f}"])
+    header = ["Job", "Measure", "Ours", "bayesm", "Our seconds", "Its seconds", "Times as fast"]
+    return _markdown(header, lines)
+
+
+def _partworths_at_scale(results: Path) -> str:
+    files = (results / "benchmark/partworths").glob("*.csv")
+    sizes = pd.concat(map(pd.read_csv, files)).sort_values("people").to_numpy()
+    lines = (
+        [f"{people:,.0f}", f"{seconds:.1f}", f"{peak:,.0f}"] for people, seconds, peak in sizes
+    )
+    return _markdown(["People", "Seconds", "Peak MB"], lines)
+
+
 def _scaling(results: Path) -> str:
     steps = pd.read_csv(results / "benchmark/scaling.csv")
     smaller, larger = sorted(set(steps["rankings"]))[-2:]
@@ -156,6 +194,10 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "label-ranking choices": partial(_open_choices, "label_ranking"),
     "calibration of scores": partial(_calibration, SCORE_MEASURES),
     "calibration of decisions": partial(_calibration, DECISION_MEASURES),
+    "calibration of markets": partial(_calibration, MARKET_MEASURES),
+    "calibration of pitfalls": partial(_calibration, PITFALL_MEASURES),
+    "beside bayesm": _beside_bayesm,
+    "part-worths at scale": _partworths_at_scale,
     "job times": _job_times,
     "speed on sushi": partial(_speed, "ordering.csv"),
     "speed on pairs": partial(_speed, "pairs.csv"),

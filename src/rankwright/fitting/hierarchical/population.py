@@ -124,8 +124,10 @@ class Population:
         errors = 2 * np.maximum(np.abs(self.noise), LEAST_NOISE)
         errors /= np.sqrt(self.noise_information + NOISE_PENALTY)
         bounds = errors[self.noise_numbers]
-        bounds[: self.n_scores] = np.inf
-        return np.asarray(np.minimum(self.variances.sum(axis=1), bounds))
+        # An item's variance may rest on few people, but is no less known than the typical one.
+        bounds[: self.n_scores] = self.covariance().diagonal().mean()
+        of_effects, of_loadings = np.split(self.variances, [self.n_terms], axis=1)
+        return np.asarray(of_effects.sum(axis=1) + np.minimum(of_loadings.sum(axis=1), bounds))
 
     def marginal(self, people: People) -> Normal:
         """Of the coefficients of one of these people, whose covariates are not known."""

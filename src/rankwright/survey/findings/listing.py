@@ -70,7 +70,7 @@ def on_anchor(answers: Answers) -> list[Finding]:
 
 def on_partworths(answers: Answers) -> list[Finding]:
     found = answers.partworths
-    findings = list(products.on_partworths(found))
+    findings = list(products.on_partworths(found, answers.individuals.people_differ))
     if not answers.survey.has_products:  # the findings on the items have said the rest
         return [
             one

@@ -1,6 +1,7 @@
 """Findings on choices among products."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,9 +27,12 @@ from rankwright.survey.products.willingness import price_deters, worth_of
 from rankwright.survey.segments.segmentation import Segment
 
 MOST_ATTRIBUTES_TOLD = 8
+# An average is not told alone if so many people lose so much utility by following it.
+MANY = 0.15
+CLEAR_LOSS = 0.5
 
 
-def on_partworths(found: Partworths) -> Iterator[Finding]:
+def on_partworths(found: Partworths, people_differ: bool) -> Iterator[Finding]:
     coding = found.market.coding
     tests = attribute_tests(found)
     clear = tests["column"][passes(holm(tests["p"]))].tolist()
@@ -37,7 +41,12 @@ def on_partworths(found: Partworths) -> Iterator[Finding]:
         yield _on_importance(found)
     told = [column for column in by_importance if column in clear]
     for column in told[:MOST_ATTRIBUTES_TOLD]:
-        yield _on_attribute(found, coding.attributes[coding.names.index(column)])
+        finding = _on_attribute(found, coding.attributes[coding.names.index(column)])
+        gains = found.market.buyers() @ finding.about["contrast"]
+        if people_differ and np.mean(gains < -CLEAR_LOSS) > MANY:
+            aside = say(" But that is only the average: many people want the opposite.")
+            finding = replace(finding, text=finding.text + aside)
+        yield finding
     if further := told[MOST_ATTRIBUTES_TOLD:]:
         text = say("There are clear effects of {columns} too.", columns=names(further, 10))
         yield Finding("more part-worths", text)

@@ -20,13 +20,14 @@ from rankwright.readers.cleaning.weights import effective_size
 from rankwright.survey.answers import Answers
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.gate import passes
-from rankwright.survey.individuals.tastes import Tastes, within_reach
+from rankwright.survey.individuals.tastes import POPULATION_WORK, Tastes, affordable, within_reach
 from rankwright.survey.inputs.loading import Inputs
 
 # In fewer tasks, answers at random look like an unusual taste.
 FEWEST_TASKS = 4
 # Unless tastes make the others' answers e² times as likely, chance cannot be told from taste.
 LEAST_CONTRAST = 2.0
+REFITS = 2
 EM_ROUNDS = 200
 REASON = "by people whose answers are no better than chance"
 
@@ -38,22 +39,29 @@ def find_careless(survey: Survey, fit: Callable[[], Tastes | None], seed: int) -
     is_judged = n_tasks >= FEWEST_TASKS
     if is_judged.sum() < FEWEST_TO_VALIDATE or (tastes := fit()) is None:
         return nobody
-    used = within_reach(survey, stream(seed, "careless"))
+    rng = stream(seed, "careless")
+    used = within_reach(survey, rng)
     if used is None:
         return nobody
-    people = tastes.people(used)
-    odds = np.zeros((len(n_tasks), 3))
-    for approximation in approximate(used.tasks, people, tastes.population):
-        odds[approximation.panel.people, :2] = _log_odds(approximation, people, tastes.population)
     heads = heads_of(survey.rankings) * is_judged
+    odds = _everybodys_odds(used, tastes)
     chances, with_random = _fit_kinds(odds, heads)
     _, without = _fit_kinds(odds[:, :2], heads)
-    attentive = heads * (1 - chances[:, 2])
-    is_telling = attentive @ odds.max(axis=1) > LEAST_CONTRAST * attentive.sum() > 0
     # A share cannot be negative, which halves the p-value.
-    is_shown = passes(chdtrc(1, 2 * max(with_random - without, 0)) / 2)
-    is_random: Array = (chances[:, 2] > 0.5) & (odds[:, :2].max(axis=1) < 0)
-    return is_random & is_judged if is_shown and is_telling else nobody
+    if not passes(chdtrc(1, 2 * max(with_random - without, 0)) / 2):
+        return nobody
+    # The careless have widened the population until they almost fit it. So it is fitted anew.
+    for _ in range(REFITS):
+        is_attentive = rng.random(len(chances)) > chances[:, 2] * is_judged
+        if is_attentive.sum() < FEWEST_TO_VALIDATE:
+            return nobody
+        refitted = Tastes.fit(affordable(used.only(is_attentive), POPULATION_WORK, rng), rng)
+        odds = _everybodys_odds(used, refitted)
+        chances, _ = _fit_kinds(odds, heads)
+    attentive = heads * (1 - chances[:, 2])
+    if attentive @ odds.max(axis=1) <= LEAST_CONTRAST * attentive.sum():
+        return nobody
+    return np.asarray((chances[:, 2] > 0.5) & (odds[:, :2].max(axis=1) < 0) & is_judged)
 
 
 def without_careless(inputs: Inputs, seed: int) -> Inputs:
@@ -81,10 +89,19 @@ def without_careless(inputs: Inputs, seed: int) -> Inputs:
     return Inputs(rest, account)
 
 
+def _everybodys_odds(survey: Survey, tastes: Tastes) -> Array:
+    """Person × kind log-likelihoods, less those of answers at random, which is the last kind."""
+    people = tastes.people(survey)
+    odds = np.zeros((len(people.weights), 3))
+    for approximation in approximate(survey.tasks, people, tastes.population):
+        odds[approximation.panel.people, :2] = _log_odds(approximation, people, tastes.population)
+    return odds
+
+
 def _log_odds(approximation: Approximation, people: People, population: Population) -> Array:
     """Person × 2: how much likelier than at random their answers are, by each kind of taste."""
     panel, evidence = approximation
-    covariance = population.covariance(with_doubt=True)
+    covariance = population.covariance()
     usual = population.prior(panel, people, covariance)
     # An unusual taste is as strong as the others', and points anywhere.
     squares = usual.covariance.diagonal(axis1=1, axis2=2) + usual.mean**2

@@ -1,32 +1,26 @@
 """Own scores from a MaxDiff survey, beside hierarchical Bayes in R's bayesm."""
 
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array, stream, turns_of
+from rankwright.arrays import Array, stream
 from rankwright.errors import RankwrightError
-from rankwright.experiments.splits import Fold, Split, held_out
-from rankwright.experiments.trial import Timed, Trial, cross_validate
+from rankwright.experiments.splits import Fold
+from rankwright.experiments.trial import Timed
 from rankwright.options import InputOptions
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.inputs.loading import load_inputs
+from rankwright.validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
 from rankwright.validation.benchmark.individuals import own_scores
-from rankwright.validation.benchmark.peers import one_thread
 from rankwright.validation.benchmark.timing import Line, line, timed
 
 N_HELD_OUT = 4
-N_SPLITS = 3
-DRAWS = 20_000
 # The made-up survey has as many items as tasks for each person.
 MADE_UP_PEOPLE = 350
 MADE_UP_ITEMS = 13
@@ -65,13 +59,6 @@ def made_up_maxdiff(seed: int) -> Survey:
     return load_inputs(pd.DataFrame(columns), InputOptions()).survey
 
 
-def hold_out_tasks(survey: Survey, repeat: int, seed: int) -> Fold[Survey]:
-    rng = stream(seed, "held-out tasks", repeat)
-    person = Respondents.of(survey.rankings).of_ranking
-    is_held = turns_of(person, queue=rng.permutation(len(person))) < N_HELD_OUT
-    return held_out(Split(repeat=repeat), np.where(is_held, 0, 1), survey)
-
-
 def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[Line]:
     """The means over the splits."""
 
@@ -81,39 +68,24 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
     def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
         return bayesm_scores(fold.training.rankings, rscript, seed + fold.split.repeat)
 
-    sides = {"ours": by_us, "bayesm": by_bayesm} if has_bayesm(rscript) else {"ours": by_us}
-    folds = (hold_out_tasks(survey, repeat, seed) for repeat in range(N_SPLITS))
-    trials = list(cross_validate(sides, folds))
-    judged = ([_judged(trial) for trial in trials if trial.method == side] for side in sides)
-    means = [Timed(*np.mean(side, axis=0)) for side in judged]
+    sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
+    means = mean_losses(sides, _share_wrong, survey, N_HELD_OUT, seed)
     yield line(f"Own scores, {title}", "bayesm", "held-out pairs wrong", *means)
 
 
-def has_bayesm(rscript: str) -> bool:
-    if not shutil.which(rscript):
-        return False
-    asked = subprocess.run([rscript, "-e", "library(bayesm)"], capture_output=True, check=False)
-    return asked.returncode == 0
-
-
 def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
-    """Person × item posterior means, and the CPU seconds of the sampler."""
-    best_first = tasks.listed.reshape(len(tasks), -1)
+    """Person × item posterior means. The worst pick is a second choice, with the design negated."""
     person = Respondents.of(tasks).of_ranking
-    with tempfile.TemporaryDirectory() as folder:
-        given, answer = (Path(folder) / name for name in ("tasks.txt", "scores.txt"))
-        np.savetxt(given, np.column_stack([person, best_first]) + 1, "%d")
-        arguments = [Path(__file__).with_name("bayesm.R"), given, answer, DRAWS, seed]
-        done = subprocess.run(
-            [rscript, *map(str, arguments)], env=one_thread(), stdout=subprocess.PIPE, check=False
-        )
-        if done.returncode:
-            raise RankwrightError("bayesm failed, with the error above.")
-        return Timed(np.loadtxt(answer), float(done.stdout.split()[-1]))
+    indicators = np.eye(tasks.n_items)[:, :-1]  # the last item's score is 0
+    best_first = indicators[tasks.listed.reshape(len(tasks), -1)]
+    picks = np.repeat([0, best_first.shape[1] - 1], len(tasks))
+    choices = Choices(np.tile(person, 2), picks, np.concatenate([best_first, -best_first]))
+    draws, seconds = bayesm_draws(choices, rscript, seed)
+    return Timed(draws.mean(axis=2) @ indicators.T, seconds)
 
 
-def _judged(trial: Trial[str, Survey]) -> Timed[float]:
-    asked = trial.fold.held_out.rankings
+def _share_wrong(held_out: Survey, scores: Array) -> float:
+    asked = held_out.rankings
     person = Respondents.of(asked).of_ranking
-    pairs = pairs_wrong(asked, trial.predicted[person[asked.owners], asked.listed])
-    return Timed(pairs.wrong.sum() / pairs.ordered.sum(), trial.seconds)
+    pairs = pairs_wrong(asked, scores[person[asked.owners], asked.listed])
+    return float(pairs.wrong.sum() / pairs.ordered.sum())

@@ -149,3 +149,54 @@ _FOR_DECISIONS = {
 DESIGNS |= {
     f"decisions-{name}": replace(design, decisions=True) for name, design in _FOR_DECISIONS.items()
 }
+
+
+@dataclass(frozen=True)
+class MarketDesign:
+    """One kind of survey of choices among three products, or none of them.
+
+    Attributes:
+        taste: Scales how far people differ, by a normal distribution.
+        camps: Scales how far two equal camps lie apart.
+        price_skew: If given, the price's effect is log-normal, with this on the log scale.
+        first_place: What the first place on the screen adds.
+    """
+
+    title: str
+    people: int = 300
+    tasks: int = 10
+    taste: float = 1.0
+    camps: float = 0.0
+    price_skew: float = 0.0
+    first_place: float = 0.0
+
+    def runs(self, asked: int) -> int:
+        return max(asked // 4, 2)
+
+
+@dataclass(frozen=True)
+class Pitfall:
+    """One of the surveys in `pitfalls`. It gets one run in every `slowness` that are asked for."""
+
+    title: str
+    slowness: int = 4
+
+    def runs(self, asked: int) -> int:
+        return max(asked // self.slowness, 2)
+
+
+CHOICE_DESIGNS: dict[str, MarketDesign | Pitfall] = {
+    "products": MarketDesign("Normal tastes"),
+    "products-camps": MarketDesign("Two camps", taste=0.5, camps=1),
+    "products-skewed": MarketDesign("Skewed price effects", price_skew=0.7),
+    "products-few-tasks": MarketDesign("Four tasks each", tasks=4),
+    "products-first-place": MarketDesign("A pull to the first place", people=150, first_place=0.5),
+    "products-one-taste": MarketDesign("One taste", people=150, tasks=8, taste=0),
+    "own-prices": Pitfall("One taste, own fares"),
+    "first-side": Pitfall("A strong first side", slowness=1),
+    "slight-first-side": Pitfall("A slight first side", slowness=1),
+    "clickers": Pitfall("70 random clickers among 350", slowness=20),
+    "heavy-judge": Pitfall("A heavy judge with a favourite", slowness=8),
+    "fair-judge": Pitfall("A heavy judge without one"),
+}
+ALL_DESIGNS: dict[str, Design | MarketDesign | Pitfall] = {**DESIGNS, **CHOICE_DESIGNS}

@@ -1,6 +1,7 @@
 """Analyse many surveys of one design, and count how often the answers were right."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,10 @@ import pandas as pd
 from rankwright.arrays import stream
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import on_drivers, on_groups, on_the_consensus
+from rankwright.validation.calibration import pitfalls
 from rankwright.validation.calibration.decisions import measure_decisions
-from rankwright.validation.calibration.designs import DESIGNS, Design
+from rankwright.validation.calibration.designs import ALL_DESIGNS, Design, MarketDesign
+from rankwright.validation.calibration.markets import measure_market
 from rankwright.validation.calibration.sentences import false_sentences
 from rankwright.validation.calibration.simulate import analysed, simulate
 from rankwright.validation.calibration.truth import Truth, find_truth
@@ -58,10 +61,16 @@ def measure_one(design: Design, truth: Truth, rng: np.random.Generator) -> dict[
 
 def calibrate(name: str, runs: Iterable[int], seed: int) -> pd.DataFrame:
     """For each measure of the named design: its mean over the runs, and that mean's error."""
-    design = DESIGNS[name]
-    truth = find_truth(design, seed)
-    measure = measure_decisions if design.decisions else measure_one
-    results = pd.DataFrame(measure(design, truth, stream(seed, name, run)) for run in runs)
+    design = ALL_DESIGNS[name]
+    measure: Callable[[np.random.Generator], dict[str, float]]
+    if isinstance(design, Design):
+        of_rankings = measure_decisions if design.decisions else measure_one
+        measure = partial(of_rankings, design, find_truth(design, seed))
+    elif isinstance(design, MarketDesign):
+        measure = partial(measure_market, design)
+    else:
+        measure = pitfalls.MEASURES[name]
+    results = pd.DataFrame(measure(stream(seed, name, run)) for run in runs).astype(float)
     columns = {
         "survey": name,
         "title": design.title,

@@ -47,7 +47,11 @@ def _disagreement(design: Design) -> Array:
 
 
 def analysed(simulated: Simulated) -> Answers:
-    inputs = load_inputs(simulated.table, InputOptions(**simulated.options))
+    return answers_to(simulated.table, **simulated.options)
+
+
+def answers_to(table: pd.DataFrame, **options: Any) -> Answers:
+    inputs = load_inputs(table, InputOptions(**options))
     return Answers(survey=inputs.survey, reading=inputs.account, seed=0)
 
 

@@ -1,0 +1,17 @@
+"""Judge and time own part-worths on choices among products, beside bayesm."""
+
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from rankwright.files import write_csv
+from rankwright.validation.benchmark.conjoint import against_bayesm, read_conjoint
+from rankwright.validation.benchmark.timing import table
+from rankwright.workflow.job import begin
+
+begin(snakemake)
+path = snakemake.input.survey
+params = snakemake.params
+with threadpool_limits(1):
+    lines = table(against_bayesm(read_conjoint(path), Path(path).name, params.rscript, params.seed))
+write_csv(snakemake.output[0], lines)

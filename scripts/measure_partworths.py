@@ -1,0 +1,16 @@
+"""The time and memory that part-worths take for so many people, in a process of its own."""
+
+from threadpoolctl import threadpool_limits
+
+from rankwright.files import write_lines
+from rankwright.validation.benchmark.conjoint import large_survey, time_partworths
+from rankwright.validation.benchmark.timing import peak_megabytes
+from rankwright.workflow.job import begin
+
+begin(snakemake)
+n_people = int(snakemake.wildcards.size)
+seed = snakemake.params.seed
+with threadpool_limits(1):
+    seconds = time_partworths(large_survey(n_people, seed), seed)
+line = (n_people, seconds, peak_megabytes())
+write_lines(snakemake.output[0], ["people", "seconds", "peak_mb"], [line])

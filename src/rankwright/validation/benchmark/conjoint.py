@@ -1,0 +1,133 @@
+"""Own part-worths from choices among products, beside hierarchical Bayes, and at scale."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from rankwright.arrays import Array, stream
+from rankwright.errors import RankwrightError
+from rankwright.experiments.splits import Fold
+from rankwright.experiments.trial import Timed
+from rankwright.fitting.hierarchical.evidence import Normal
+from rankwright.fitting.hierarchical.fit import approximate, whole_posterior
+from rankwright.options import InputOptions
+from rankwright.rankings.people import Respondents
+from rankwright.survey.data import Survey
+from rankwright.survey.individuals.tastes import fit_tastes, obstacle
+from rankwright.survey.inputs.loading import load_inputs
+from rankwright.survey.products.partworths import find_partworths
+from rankwright.validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
+from rankwright.validation.benchmark.timing import Line, line, timed
+
+N_HELD_OUT = 3
+N_DRAWS = 1000
+# The large survey has five categories of five levels, nine quantities, and an opt-out.
+N_TASKS = 12
+N_CATEGORIES = 5
+N_LEVELS = 5
+N_QUANTITIES = 9
+
+
+def read_conjoint(path: str) -> Survey:
+    """A survey that bayesm can take: choices in tasks of one size. Places play no part."""
+    survey, account = load_inputs(path, InputOptions())
+    n_tasks = np.bincount(Respondents.of(survey.rankings).of_ranking)
+    is_regular = not np.ptp(survey.rankings.lengths) and n_tasks.min() > 2 * N_HELD_OUT
+    if not (survey.has_products and account.kind == "choices" and is_regular) or obstacle(survey):
+        raise RankwrightError(
+            f"benchmark.conjoint: {path} must hold choices among products, in tasks of one size, "
+            f"with more than {2 * N_HELD_OUT} for every person."
+        )
+    return replace(survey, coding=survey.shown_coding)
+
+
+def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[Line]:
+    """Each side gives draws of each person's coefficients, and so chances for the hidden picks."""
+
+    def by_us(fold: Fold[Survey]) -> Timed[Array]:
+        (mean, covariance), seconds = timed(partial(_posteriors, fold.training, seed))
+        half = stream(seed, "draws").normal(size=(*mean.shape, N_DRAWS // 2))
+        draws = mean[..., None] + np.linalg.cholesky(covariance) @ np.concatenate([half, -half], 2)
+        design = fold.held_out.tasks.columns.reshape(len(fold.held_out.rankings), -1, mean.shape[1])
+        return Timed(_chances(fold.held_out, design, draws), seconds)
+
+    def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
+        person = Respondents.of(fold.training.rankings).of_ranking
+        choices = Choices(person, 0 * person, _dummies(fold.training))
+        draws, seconds = bayesm_draws(choices, rscript, seed + fold.split.repeat)
+        return Timed(_chances(fold.held_out, _dummies(fold.held_out), draws), seconds)
+
+    sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
+    means = mean_losses(sides, lambda _, own: -np.log(own).mean(), survey, N_HELD_OUT, seed)
+    yield line(f"Own part-worths, {title}", "bayesm", "held-out log loss", *means)
+
+
+def _posteriors(survey: Survey, seed: int) -> Normal:
+    tastes = fit_tastes(survey, seed)
+    assert tastes is not None
+    people = tastes.people(survey)
+    shape = (len(people.weights), survey.coding.size)
+    found = Normal(np.empty(shape), np.empty((*shape, shape[1])))
+    for approximation in approximate(survey.tasks, people, tastes.population):
+        rows = approximation.panel.people
+        posterior = whole_posterior(approximation, people, tastes.population)
+        found.mean[rows], found.covariance[rows] = posterior
+    return found
+
+
+def _dummies(survey: Survey) -> Array:
+    """Task × option × term, coded as bayesm's own examples are.
+
+    An opt-out is all zeros, beside a dummy for every level of the first category. A quantity is in
+    the power of ten that keeps it below 10, as the camera's price is in hundreds.
+    """
+    columns = []
+    has_constant = not survey.coding.has_opt_out
+    for attribute in survey.coding.attributes:
+        values = survey.varying[attribute.name]
+        columns += [values == level for level in attribute.levels[has_constant:]]
+        has_constant |= bool(attribute.levels)
+        if not attribute.levels:
+            unit = 10 ** np.floor(np.log10(np.abs(attribute.values).max()))
+            columns.append(values.fillna(0) / unit)
+    if not has_constant:
+        columns.append(survey.varying.notna().any(axis=1))
+    return np.column_stack(columns).astype(float).reshape(len(survey.rankings), -1, len(columns))
+
+
+def _chances(asked: Survey, design: Array, draws: Array) -> Array:
+    """Of each task's pick."""
+    person = Respondents.of(asked.rankings).of_ranking
+    return np.asarray(softmax(design @ draws[person], axis=1)[:, 0].mean(axis=1))
+
+
+def large_survey(n_people: int, seed: int) -> pd.DataFrame:
+    """Tasks of three products, in which some choose none. It has 30 coefficients."""
+    rng = stream(seed, "large conjoint")
+    person, task, _ = np.indices((n_people, N_TASKS, 3)).reshape(3, -1)
+    table = pd.DataFrame({"respondent": person, "task": task})
+    utilities = rng.gumbel(size=len(person))
+    for number in range(N_CATEGORIES + N_QUANTITIES):
+        width = N_LEVELS if number < N_CATEGORIES else 2
+        worths = 0.4 * (rng.normal(size=width) + rng.normal(size=(n_people, width)))
+        level = rng.integers(width, size=len(person))
+        utilities += (worths - worths.mean(axis=1, keepdims=True))[person, level]
+        names = pd.Categorical.from_codes(level, pd.Index(list("abcde")))
+        table[f"feature {'abcdefghijklmn'[number]}"] = names if width > 2 else level
+    by_task = utilities.reshape(-1, 3)
+    best = np.maximum(by_task.max(axis=1), rng.gumbel(size=len(by_task)))
+    return table.assign(chosen=1 * (by_task == best[:, None]).ravel())
+
+
+def time_partworths(table: pd.DataFrame, seed: int) -> float:
+    """The CPU seconds from the table to everybody's part-worths and the market."""
+
+    def work() -> None:
+        survey = load_inputs(table, InputOptions(layout="products", no_pick="none")).survey
+        find_partworths(survey, partial(fit_tastes, survey, seed), seed)
+
+    return timed(work).seconds

@@ -1,0 +1,66 @@
+"""How often the intervals of part-worths, willingness to pay and shares hold the truth."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array, stream
+from rankwright.fitting.covariance import Z_95
+from rankwright.survey.products.market import shares_of
+from rankwright.validation.calibration import buyers
+from rankwright.validation.calibration.designs import MarketDesign
+from rankwright.validation.calibration.simulate import answers_to
+
+POPULATION = 100_000
+MARKETS_IN_RUN = 3
+
+PARTWORTH_COVERAGE = "mean part-worth coverage"
+WILLINGNESS_COVERAGE = "willingness to pay coverage"
+MARKET_COVERAGE = "market share coverage"
+IMPORTANCE_COVERAGE = "importance coverage"
+OWN_COVERAGE = "own part-worth coverage"
+ONE_SEGMENT = "one segment in one taste"
+FALSE_DIFFERENCE = "differences found under varying prices"
+FALSE_FLAGS = "attentive people flagged"
+
+
+@cache
+def _population(design: MarketDesign) -> Array:
+    return buyers.draw_buyers(design, POPULATION, stream(0, design.title))
+
+
+def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, float]:
+    """Simulate and analyse one survey. Each measure is a share, or 0 or 1."""
+    people = buyers.draw_buyers(design, design.people, rng)
+    answers = answers_to(buyers.choices_of(design, people, rng), no_pick="none")
+    found = answers.partworths
+    partworths = answers.table("partworths")
+    against_first = buyers.MEANS[: buyers.PRICE].copy()
+    against_first[: len(buyers.BRANDS)] -= buyers.MEANS[0]
+    true_worths = against_first[1:] / -buyers.MEANS[buyers.PRICE]
+    importance = found.importance.table
+    true_importance = buyers.true_importance(_population(design))[importance["attribute"]]
+    markets = [buyers.draw_products(buyers.N_PRODUCTS, rng) for _ in range(MARKETS_IN_RUN)]
+    shares = pd.concat([shares_of(found.market, products) for products in markets])
+    true_shares = [buyers.true_shares(_population(design), products) for products in markets]
+    measures = {
+        PARTWORTH_COVERAGE: np.mean(
+            abs(partworths["mean"] - buyers.MEANS) <= Z_95 * partworths["se"]
+        ),
+        WILLINGNESS_COVERAGE: _share_held(answers.table("willingness")[1:], true_worths),
+        MARKET_COVERAGE: _share_held(shares, np.concatenate(true_shares)),
+        IMPORTANCE_COVERAGE: _share_held(importance, true_importance.to_numpy()),
+        OWN_COVERAGE: np.mean(abs(found.own.values - people) <= Z_95 * found.own.errors),
+        FALSE_FLAGS: answers.careless.mean(),
+    }
+    if not (design.taste or design.camps):
+        measures[ONE_SEGMENT] = len(answers.segments.segments) == 1
+        measures[FALSE_DIFFERENCE] = answers.individuals.people_differ
+    return {name: float(value) for name, value in measures.items()}
+
+
+def _share_held(table: pd.DataFrame, truth: Array) -> float:
+    """The table's last two columns are the ends of its intervals."""
+    low, high = table.iloc[:, -2:].to_numpy(float).T
+    return float(np.mean((low <= truth) & (truth <= high))) if len(table) else np.nan
