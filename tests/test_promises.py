@@ -130,6 +130,13 @@ def test_conda_and_make_install_the_same_versions(root):
     assert conda == [pin for pin in pins if "==" in pin and "slurm" not in pin]
 
 
+def test_the_way_to_a_price_in_the_docs_runs(root, monkeypatch, capsys):
+    monkeypatch.chdir(root)
+    page = (root / "docs/conjoint.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert 1400 < float(capsys.readouterr().out) < 2600
+
+
 def test_the_python_examples_in_the_docs_run(root, tmp_path, monkeypatch, capsys):
     (tmp_path / "data").symlink_to(root / "data")
     monkeypatch.chdir(tmp_path)

@@ -16,6 +16,7 @@ from rankwright.fitting.hierarchical.fit import (
     fit_population,
 )
 from rankwright.fitting.hierarchical.population import People, Population
+from rankwright.fitting.tasks import Tasks
 
 MEAN = np.array([0.8, 0.2, 0, -0.4, -0.6])
 LOADINGS = np.array([[1, -1, 0.5, 0, -0.5], [0, 0.5, 0.5, -1, 0]]).T
@@ -29,14 +30,16 @@ ANSWERS = {
 @pytest.fixture
 def population():
     columns = np.column_stack([MEAN, LOADINGS])
-    return Population(columns, 1, 0.7, np.ones(3), np.full(columns.shape, 1e9), 1e9)
+    return Population(
+        columns, 1, 5, np.array([0.7]), np.ones(3), np.full(columns.shape, 1e9), np.array([1e9])
+    )
 
 
 @pytest.fixture
-def rankings():
+def tasks():
     orders = [order for own in ANSWERS.values() for order in own]
     names = [name for name, own in ANSWERS.items() for _ in own]
-    return Rankings.from_orders(orders, items=range(5), respondents=names)
+    return Tasks(Rankings.from_orders(orders, items=range(5), respondents=names))
 
 
 def alike(count):
@@ -54,8 +57,8 @@ def chance_of(order, scores):
     return total
 
 
-def test_own_scores_are_the_posterior_that_importance_sampling_finds(population, rankings):
-    found = fit_own_scores(rankings, alike(3), population)
+def test_own_scores_are_the_posterior_that_importance_sampling_finds(population, tasks):
+    found = fit_own_scores(tasks, alike(3), population)
     draws = np.random.default_rng(0).multivariate_normal(MEAN, population.covariance(), 100_000)
     centred = draws - draws.mean(axis=1, keepdims=True)
     for person, orders in enumerate(ANSWERS.values()):
@@ -66,10 +69,21 @@ def test_own_scores_are_the_posterior_that_importance_sampling_finds(population,
         assert found.errors[person] == pytest.approx(np.sqrt(variance), rel=0.07)
 
 
-def test_draws_have_the_posteriors_mean_and_spread(population, rankings):
-    found = fit_own_scores(rankings, alike(3), population)
+def test_own_coefficients_of_columns_are_that_posterior_too(population, tasks):
+    """Each item is given as a row of an identity matrix, and has no score."""
+    described = Tasks(tasks.rankings, np.eye(5)[tasks.rankings.listed], by_item=False)
+    general = replace(
+        population, n_scores=0, noise=np.full(5, 0.7), noise_information=np.full(5, 1e9)
+    )
+    found = fit_own_scores(described, alike(3), general).scores
+    by_item = fit_own_scores(tasks, alike(3), population).scores
+    assert found - found.mean(axis=1, keepdims=True) == pytest.approx(by_item, abs=0.05)
+
+
+def test_draws_have_the_posteriors_mean_and_spread(population, tasks):
+    found = fit_own_scores(tasks, alike(3), population)
     rng = np.random.default_rng(0)
-    for approximation in approximate(rankings, alike(3), population):
+    for approximation in approximate(tasks, alike(3), population):
         draws = np.array(
             [draw_scores(approximation, alike(3), population, rng) for _ in range(1500)]
         )
@@ -82,8 +96,8 @@ def test_draws_have_the_posteriors_mean_and_spread(population, rankings):
         )
 
 
-def test_the_populations_gradient_is_that_of_its_likelihood(population, rankings):
-    approximation = list(approximate(rankings, alike(3), population))
+def test_the_populations_gradient_is_that_of_its_likelihood(population, tasks):
+    approximation = list(approximate(tasks, alike(3), population))
     sums = populations._summed(population, approximation, alike(3))
     direction = np.random.default_rng(0).normal(size=population.columns.shape)
 
@@ -93,7 +107,7 @@ def test_the_populations_gradient_is_that_of_its_likelihood(population, rankings
         return populations._summed(moved, approximation, alike(3)).value
 
     slope = (value(1e-5) - value(-1e-5)) / 2e-5
-    assert (sums.by_column * direction).sum() + sums.by_noise == pytest.approx(slope, rel=1e-5)
+    assert (sums.by_column * direction).sum() + sums.by_noise[0] == pytest.approx(slope, rel=1e-5)
 
 
 def test_a_planted_population_is_recovered_and_an_idle_covariate_shrinks_away(population):
@@ -105,7 +119,7 @@ def test_a_planted_population_is_recovered_and_an_idle_covariate_shrinks_away(po
     person = np.repeat(np.arange(600), 4)
     orders = np.argsort(-scores[person] - rng.gumbel(size=(len(person), 5)))
     rankings = Rankings.from_orders(orders.tolist(), items=range(5), respondents=person)
-    fitted = fit_population(rankings, People(features, np.ones(600)), rng)
+    fitted = fit_population(Tasks(rankings), People(features, np.ones(600)), rng)
 
     centring = np.eye(5) - 1 / 5
     among_these_people = np.linalg.lstsq(features, scores)[0].T
@@ -123,6 +137,7 @@ def test_people_who_hardly_contradict_themselves_get_bounded_scores(sharpness, e
     orders = np.argsort(-sharpness * tastes[person] - rng.gumbel(size=(len(person), 8)))
     rankings = Rankings.from_orders(orders.tolist(), items=range(8), respondents=person)
     people = alike(len(tastes))
-    scores = fit_own_scores(rankings, people, fit_population(rankings, people, rng)).scores
+    tasks = Tasks(rankings)
+    scores = fit_own_scores(tasks, people, fit_population(tasks, people, rng)).scores
     assert np.corrcoef(scores.ravel(), tastes.ravel())[0, 1] > 0.9
     assert scores.std() < min(1.5 * sharpness * tastes.std(), 10)

@@ -127,6 +127,7 @@ ADVICE = {
     "task,väri,koko,chosen / 1,red,big,1 / 1,blue,small,0 / 2,red,small,0 / 2,blue,big,1": {
         "--layout choices --columns task 'väri' chosen": "red > blue / blue > red",
         "--layout choices --columns task koko chosen": "big > small / big > small",
+        "--layout products": "option 1 > option 2 / option 2 > option 1",
     },
     "erä,tuote,osti / 1,x,1 / 1,y,0 / 2,x,0 / 2,y,1": {
         "--layout choices --columns 'erä' tuote osti": "x > y / y > x",

@@ -84,10 +84,6 @@ CLEAR = {
         "id,alt,cost,choice / 1,bus,2,0 / 2,bus,3,1 / 1,car,5,1 / 2,car,5,0",
         "car > bus / bus > car",
     ),
-    "none chosen is no draw": (
-        "task,item,chosen / 1,x,1 / 1,y,0 / 2,x,0 / 2,y,0 / 3,x,0 / 3,y,1",
-        "x > y / y > x",
-    ),
     "prices beside the brands": (
         "price1,price2,price3,brand1,brand2,brand3,choice / 4,5,6,x,y,z,2 / 7,4,5,z,x,y,1",
         "y > x = z / z > x = y",

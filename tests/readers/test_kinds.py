@@ -50,8 +50,6 @@ def test_the_shape_of_a_real_file_is_read(fixtures, name, options, counts, order
     ("name", "cause"),
     [
         ("qualtrics-location-accuracy-as-worst", "found no rankings"),
-        ("conjoint-dummies-no-item", "choices among products"),
-        ("conjoint-qualtrics-fields", "choices among products"),
         ("tricot-numbered-traits", "rankings: 'height', 'overall'. Choose"),
     ],
 )
@@ -245,7 +243,8 @@ def test_ages_that_happen_to_differ_are_no_key(saved, write):
 def test_an_attribute_does_not_stand_in_for_an_empty_item(saved, capsys):
     path = saved("task,item,colour,chosen / 1,,red,1 / 1,,blue,0 / 2,,red,0 / 2,,blue,1")
     assert follow_advice(path, capsys) == {
-        "--layout choices --columns task colour chosen": "red > blue / blue > red"
+        "--layout choices --columns task colour chosen": "red > blue / blue > red",
+        "--layout products": "option 1 > option 2 / option 2 > option 1",
     }
 
 

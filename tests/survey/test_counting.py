@@ -83,8 +83,8 @@ def test_moments_by_respondent_match_each_persons_counts(rankings):
 
 @given(surveys())
 def test_top_k_rankings_are_tested_as_if_spelled_out(rankings):
-    statistic = find_preference(Survey(rankings.spelled_out())).statistic
-    assert find_preference(Survey(rankings)).statistic == pytest.approx(statistic)
+    statistic = find_preference(Survey(rankings.spelled_out()), None).statistic
+    assert find_preference(Survey(rankings), None).statistic == pytest.approx(statistic)
 
 
 @given(st.integers(0, 10**6))

@@ -255,7 +255,9 @@ def test_a_survey_has_these_findings_on_decisions_and_no_other(ranked, case):
 
 
 def test_every_kind_of_finding_has_a_case(root):
-    source = "".join(p.read_text() for p in root.glob("src/rankwright/survey/findings/*.py"))
+    # Those on products and on pitfalls have test files of their own.
+    files = root.glob("src/rankwright/survey/findings/*.py")
+    source = "".join(own.read_text() for own in files if own.stem not in ("products", "quality"))
     kinds = {
         kind.format(kind=family)
         for kind in re.findall(r'Finding\(\s*f?"([^"]+)"', source)

@@ -68,22 +68,29 @@ class Regression:
     def units(self) -> Units:
         return Units.of(self.rankings)
 
+    def utilities(self, coefficients: Array) -> Array:
+        """Of each entry. Products' design is dense, and much faster as that."""
+        return np.asarray((self.design if self.n_by_item else self.varying) @ coefficients)
+
+    def transposed_times(self, by_entry: Array) -> Array:
+        return np.asarray((self.design if self.n_by_item else self.varying).T @ by_entry)
+
     def flat(self, groups: Array) -> Array:
         """The projection on what no ranking can determine: each term's mean over a group."""
         by_item = np.kron(np.eye(self.features.shape[1]), group_means(groups))
         return np.pad(by_item, (0, self.varying.shape[1]))
 
     def __call__(self, coefficients: Array) -> Evaluation:
-        by_entry = self.likelihood(self.design @ coefficients)
-        return Evaluation(by_entry.value, self.design.T @ by_entry.gradient)
+        by_entry = self.likelihood(self.utilities(coefficients))
+        return Evaluation(by_entry.value, self.transposed_times(by_entry.gradient))
 
     def information(self, coefficients: Array, factors: Array | None = None) -> Array:
         """Minus the Hessian. `factors` multiply the rankings' weights."""
         n_items = self.rankings.n_items
         n_terms = self.features.shape[1]
         by_pair = np.zeros((n_items * (n_items + 1) // 2, n_terms**2))
-        curved_varying = np.zeros(self.varying.shape)
-        for block, stages in self.likelihood.walk(worths_of(self.design @ coefficients)):
+        curved_varying = np.zeros((len(self.varying) + 1, self.varying.shape[1]))
+        for block, stages in self.likelihood.walk(worths_of(self.utilities(coefficients))):
             weights = block.weights if factors is None else block.weights * factors[block.rows]
             curvature = stages.information() * weights[:, None, None]
             # Padding has no worth to speak of, so it can be booked to any real entry.
@@ -91,7 +98,8 @@ class Regression:
             items = self.rankings.listed[entries]
             if n_terms:
                 _add_by_pair(by_pair, curvature, items, self.features[block.rows])
-            np.add.at(curved_varying, entries, curvature @ self.varying[entries])
+            # An entry stands once in a block. The last row takes the padding.
+            curved_varying[block.items.T] += curvature @ self.varying[entries]
 
         total = np.empty((self.size, self.size))
         item = np.arange(n_items)
@@ -99,7 +107,7 @@ class Regression:
         blocks = blocks.reshape(n_items, n_items, n_terms, n_terms).transpose(2, 0, 3, 1)
         by_item = slice(self.n_by_item)
         total[by_item, by_item] = blocks.reshape(self.n_by_item, self.n_by_item)
-        with_varying = self.design.T @ curved_varying
+        with_varying = self.transposed_times(curved_varying[:-1])
         total[:, self.n_by_item :] = with_varying
         total[self.n_by_item :, :] = with_varying.T
         return total
@@ -126,7 +134,7 @@ class Regression:
         return float((n_seen - 1) / (self.rankings.n_items - 1))
 
     def covariance(self, fit: LinearFit) -> Covariance:
-        entry_scores = self.design @ fit.coefficients
+        entry_scores = self.utilities(fit.coefficients)
         under_model = model_filling(
             lambda factors: self.information(fit.coefficients, factors), self.rankings, entry_scores
         )

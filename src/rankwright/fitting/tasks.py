@@ -116,7 +116,7 @@ class Tasks:
     def _by_coefficient(self, by_score: Array) -> Array:
         if not self.n_terms:
             return by_score
-        return np.asarray((self.regression.design if self.by_item else self.columns).T @ by_score)
+        return self.regression.transposed_times(by_score)
 
     @cached_property
     def _likelihood(self) -> Likelihood:

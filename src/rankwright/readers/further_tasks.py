@@ -10,7 +10,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.readers.cleaning.opt_out import with_opt_out
-from rankwright.readers.entries import DECLINED, Entries
+from rankwright.readers.entries import DECLINED, NO_PICK, Entries
 from rankwright.readers.layouts.forms import roles_by_task
 from rankwright.readers.layouts.groups import grouped_entries, only_available
 from rankwright.readers.layouts.tasks import ATTRIBUTE, VARYING
@@ -51,7 +51,9 @@ def read_tasks(
         )
     if opt_out is not None:
         everywhere = np.ones(len(entries.first_rows), dtype=bool)
-        entries = with_opt_out(replace(entries, faults={DECLINED: everywhere}), reading)
+        entries = with_opt_out(
+            replace(entries, faults={DECLINED: everywhere, NO_PICK: everywhere}), reading
+        )
     respondents = np.full(len(entries.item), None)
     if "respondent" in view:
         key = view.column("respondent")

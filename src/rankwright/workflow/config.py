@@ -11,7 +11,16 @@ from rankwright.options import FILE_OPTIONS, Option, SurveyOptions
 from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING
 from rankwright.schemas import check, mistakes_in
 
-_PATH_KEYS = {"sushi", "kebi", "downloads", "file", "maxdiff", "conjoint", "baseline", *FILE_OPTIONS}
+_PATH_KEYS = {
+    "sushi",
+    "kebi",
+    "downloads",
+    "file",
+    "maxdiff",
+    "conjoint",
+    "baseline",
+    *FILE_OPTIONS,
+}
 
 
 def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:

@@ -22,25 +22,24 @@ _FEW_UNPICKED = 0.02
 
 def with_opt_out(entries: Entries, reading: Reading) -> Entries:
     """The opt-out as one item, whose varying columns are blank."""
-    is_told = bool(reading.opt_out or reading.no_pick or "opt_out" in reading.roles)
-    if not (is_told or entries.kind == "choices" or reading.layout == "products"):
+    told = reading.opt_out or next(iter(reading.roles.get("opt_out", ())), None)
+    if not (told or reading.no_pick or entries.kind == "choices" or reading.layout == "products"):
         return entries
-    is_out = _as_told(entries, reading)
-    if not is_out.any():
-        is_out = _unasked(entries, reading)
-    if is_out.any():
-        return _as_one_item(entries, is_out, reading)
     nowhere = np.zeros(len(entries.first_rows), dtype=bool)
     was_offered = np.bincount(entries.ranking, minlength=len(nowhere)) > 1
     unpicked = entries.faults.get(NO_PICK, nowhere) & was_offered
     declined = unpicked if reading.no_pick == "none" else entries.faults.get(DECLINED, nowhere)
+    is_out = _as_told(entries, reading)
+    if told and not (is_out.any() or declined.any()):
+        raise entries.table.error(
+            f"--opt-out '{told}' marks no option and no pick. "
+            f"The options are {listing(entries.items)}."
+        )
+    is_out = is_out if is_out.any() else _unasked(entries, reading)
+    if is_out.any():
+        return _as_one_item(entries, is_out, reading)
     if declined.any():
         return _with_further_option(entries, declined & was_offered)
-    if reading.opt_out or "opt_out" in reading.roles:
-        raise entries.table.error(
-            f"--opt-out '{reading.opt_out or reading.roles['opt_out'][0]}' marks no option and no "
-            f"pick. The options are {listing(entries.items)}."
-        )
     if not reading.no_pick and unpicked.sum() > _FEW_UNPICKED * was_offered.sum():
         advice = [
             Advice('If they mean "none of these"', {"no_pick": "none"}),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from rankwright.readers.cells import UNRANKED, word_of
+from rankwright.readers.guess import marked_rows
 from rankwright.readers.guess.beside import says_availability, with_available
 from rankwright.readers.guess.headers import families, slot_of
 from rankwright.readers.guess.offers import in_two_parts, rows_differ, share_names
@@ -53,14 +54,17 @@ def propose(scene: Scene) -> list[Proposal]:
     whole = replace(scene, options=replace(scene.options, columns=()))
     added = _added_tasks(whole)
     tasks = added or _numbered_tasks(whole) or _one_task(whole)
-    if not tasks:
+    if not tasks or (not added and _without_design(scene)):
         return _without_design(scene)
     first = next(iter(tasks.values()))
-    is_asked = scene.options.layout == "products" or scene.options.price
+    is_series = len(tasks) > 1 and len(first) > 1
+    is_asked = scene.options.layout == "products" or scene.options.price or is_series
     names_items = any(_name_items(*family, is_asked) for family in first.items())
     is_priced = is_asked or any(map(PRICE.occur_in, first))
     names_items |= len(tasks) == 1 and not is_priced and bool(in_two_parts(list(first.values())))
     if not added and scene.options.layout != "products" and (names_items or len(first) < 2):
+        return []
+    if not added and _has_a_row_for_each_option(whole):
         return []
     described = [column for task in tasks.values() for own in task.values() for column in own]
     if scene.options.columns:
@@ -75,6 +79,14 @@ def propose(scene: Scene) -> list[Proposal]:
         "them. Name one for each task, in their order, with --layout products --columns."
     )
     return [Proposal(Reading("products"), Standing.DESCRIBED, ["the products"], described, doubt)]
+
+
+def _has_a_row_for_each_option(scene: Scene) -> bool:
+    """Then numbered headers are a product's own dummies or attributes."""
+    return any(
+        own.standing == Standing.NAMED and not own.doubt and "counts" not in own.reading.roles
+        for own in marked_rows.propose(scene)
+    )
 
 
 def _added_tasks(scene: Scene) -> dict[int, Task]:

@@ -133,7 +133,8 @@ def _are_meant(
     item = items[0]
     if options.layout or not any(column is not item for column in attributes):
         return item is position and not options.columns
-    if item is position or (holds_numbers(item) and not THING.occur_in(item.header)):
+    is_dummy = set(map(word_of, item.values[:3])) == {"0", "1"}
+    if item is position or is_dummy or (holds_numbers(item) and not THING.occur_in(item.header)):
         return True
     if options.varying or ITEM.match(item.header):
         return False

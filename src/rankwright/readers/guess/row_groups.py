@@ -19,20 +19,25 @@ _MOST_COLUMNS = 30
 
 
 def task_keys(columns: list[Column], signs: Array) -> list[Column]:
-    """The fewest columns that together cut the rows into tasks with one best item each."""
+    """The fewest columns that cut the rows into tasks with one best item; usual headers first."""
     varying = [column for column in columns if 1 < len(column.values) <= len(signs) / 2]
     varying = [column for column in varying if not ITEM.match(column.header)]
     varying.sort(key=lambda own: (not (RESPONDENT | TASK).occur_in(own.header), "" in own.values))
+    named = [column for column in varying if (RESPONDENT | TASK).occur_in(column.header)]
+    return _keys_among(named, signs, least=0.95) or _keys_among(varying, signs, least=0.8)
+
+
+def _keys_among(columns: list[Column], signs: Array, least: float) -> list[Column]:
     found: dict[tuple[Column, ...], float] = {}
     for size, most in ((1, _MOST_COLUMNS), (2, _MOST_COLUMNS), (3, 6)):
-        for keys in combinations(varying[:most], size):
+        for keys in combinations(columns[:most], size):
             rows = _probed_rows(keys)
             groups = groups_of([replace(key, codes=key.codes[rows]) for key in keys], exact=True)
             found[keys] = share_well_marked(groups, signs[rows])
             if found[keys] == 1:
                 return list(keys)
     best = max(found, key=found.__getitem__, default=())
-    return list(best) if best and found[best] >= 0.8 else []
+    return list(best) if best and found[best] >= least else []
 
 
 def _probed_rows(keys: tuple[Column, ...]) -> Array:

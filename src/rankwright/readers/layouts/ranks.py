@@ -118,7 +118,7 @@ def _of_the_question(view: View) -> View:
 
 def _without_idle_rows(view: View) -> View:
     table = view.table
-    idle = ~view.joined("item").filled() & ~view.column("rank").filled()
+    idle = ~np.any([own.filled() for own in view.columns("item", "attributes", "rank")], axis=0)
     if not idle.any() or idle.all():
         return view
     note = f"Skipped {idle.sum():,} rows with no item and no rank."

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ def hold_out_tasks(survey: Survey, count: int, repeat: int, seed: int) -> Fold[S
 
 
 def mean_losses(
-    sides: dict[str, Callable[[Fold[Survey]], Timed[Array]]],
+    sides: Mapping[str, Callable[[Fold[Survey]], Timed[Array]]],
     loss: Callable[[Survey, Array], float],
     survey: Survey,
     count: int,

@@ -127,7 +127,7 @@ def time_partworths(table: pd.DataFrame, seed: int) -> float:
     """The CPU seconds from the table to everybody's part-worths and the market."""
 
     def work() -> None:
-        survey = load_inputs(table, InputOptions(layout="products", no_pick="none")).survey
+        survey = load_inputs(table, InputOptions(no_pick="none")).survey
         find_partworths(survey, partial(fit_tastes, survey, seed), seed)
 
     return timed(work).seconds

@@ -51,7 +51,7 @@ def first_side(advantage: float, rng: np.random.Generator) -> dict[str, float]:
     items = answers.consensus.items.set_index("item").loc[_names(np.arange(5))]
     winners = [one.about["item"] for one in on_the_consensus(answers) if one.kind == "winner"]
     return {
-        NET_COVERAGE: np.mean(abs(items["score"] - scores) <= Z_95 * items["se"]),
+        NET_COVERAGE: (abs(items["score"] - scores) <= Z_95 * items["se"]).mean(),
         FALSE_WINNER: bool(winners) and winners != [items.index[0]],
     }
 
