@@ -1,4 +1,5 @@
 import inspect
+import io
 import json
 import re
 from importlib import import_module
@@ -8,7 +9,7 @@ import pytest
 import yaml
 
 import rankwright
-from rankwright.cli import build_parser
+from rankwright.cli import build_parser, main
 from rankwright.workflow.config import load_settings
 
 # Released names and arguments. Add to these lists; never take from them.
@@ -91,6 +92,19 @@ def test_the_example_keeps_its_released_files_columns_and_numbers(root, fixtures
         then, now = (json.loads(file.read_text()) for file in (path, tmp_path / path.name))
         gave_a_person_away = {"/read/first_ranking", "/read/first_row", "/read/absence"}
     assert keys_in(then) - keys_in(now) <= gave_a_person_away
+
+
+def test_released_completions_give_their_shares_and_menus(fixtures, capsys):
+    folder = fixtures / "completions-v1"
+    asked = {"shares": "--offer Tea Juice Water", "menu": "--size 2 --top 3"}
+    for command, flags in asked.items():
+        assert main([command, str(folder), *flags.split()]) == 0
+        now = pd.read_csv(io.StringIO(capsys.readouterr().out))
+        then = pd.read_csv(folder / f"{command}.csv")
+        # The luck of the best menu is now measured in another way.
+        steady = then.columns.difference(["reach_low"])
+        pd.testing.assert_frame_equal(now[steady], then[steady], atol=1e-9)
+        pd.testing.assert_frame_equal(now, then, atol=0.01)
 
 
 def keys_in(content, path=""):
