@@ -23,7 +23,7 @@ rule prepare_experiment_data:
         source=experiment_source,
         source_text=lambda wildcards: repr(experiment_source(wildcards)),
         download=lambda wildcards: SOURCES.get(download_key(wildcards), ""),
-        n_folds=lambda wildcards: experiment_of(wildcards).protocol.folds,
+        n_folds=lambda wildcards: experiment_of(wildcards).protocol.fewest_people,
         contents=lambda wildcards: contents(own_files(wildcards)),
         software=READING,
     script:

@@ -10,7 +10,9 @@ from rankwright.studies.summary import Tables
 from rankwright.workflow.job import begin
 
 begin(snakemake)
-tables = Tables([Outcome.load(path) for path in snakemake.input.outcomes])
+experiment = snakemake.params.experiment
+outcomes = [Outcome.load(path) for path in snakemake.input.outcomes]
+tables = Tables(outcomes, experiment.ordering, experiment.control)
 facts = [Facts(**read_json(path)) for path in snakemake.input.facts]
 folder = Path(snakemake.output.page).parent
-save_results(folder, snakemake.params.experiment, tables, facts, snakemake.params.seed)
+save_results(folder, experiment, tables, facts, snakemake.params.seed)

@@ -75,6 +75,8 @@ LABEL_RANKING = {
 # Experiments can name these as well as those above. The replication does not run them.
 FURTHER_ORDERING = {
     "RankSVM": _ordering("rank_svm:RankSVM"),
+    "BoostedTrees": _ordering("boosted_trees:BoostedTrees"),
+    "BayesPoint": _ordering("bayes_point:BayesPoint"),
 }
 FURTHER_LABEL_RANKING = {
     "PairwiseComparison": _ranker("linear.pairwise_comparison:PairwiseComparison", "prediction"),
@@ -140,10 +142,28 @@ TIED_DATASETS = {
     )
 }
 
+# The sets on which our rankers' defaults are fixed. No headline figure covers them.
+_DEVELOPMENT = Dataset(f"{_LOADERS}.development_sets:load", READINGS[1:], "kebi")
+DEVELOPMENT_DATASETS = {
+    f"{name}-{kind}": _DEVELOPMENT
+    for name in ("blocks", "breast", "ecoli", "letter", "libras", "satimage", "shuttle", "yeast")
+    for kind in ("classes", "columns")
+}
+
+# Items with attributes, for experiments on ordering.
+_ITEM_LOADERS = "rankwright.papers.kamishima2007.datasets"
+ORDERING_DATASETS = {
+    "example-sets": Dataset(f"{_ITEM_LOADERS}:example_sets", READINGS[1:]),
+    "sushi-b": Dataset(f"{_ITEM_LOADERS}:sushi_b", READINGS[1:], "sushi"),
+}
+
+EXPERIMENT_DATASETS = DATASETS | TIED_DATASETS | DEVELOPMENT_DATASETS | ORDERING_DATASETS
+
 # In an experiment, one of these names stands for all its data sets.
 DATASET_GROUPS = {
     "kebi": [name for name, entry in DATASETS.items() if entry.source == "kebi"],
     "tied": list(TIED_DATASETS),
+    "development": list(DEVELOPMENT_DATASETS),
 }
 
 

@@ -64,8 +64,9 @@ class Indifferent(OrderingMethod):
         self.orders = {frozenset(rankings.order(row)) for row in range(len(rankings))}
 
     def _arrange(self, items, sets):
-        self.seen_items += len(self.items & set(sets.ravel()))
-        self.seen_orders += len(self.orders & set(map(frozenset, sets)))
+        names = items.index.to_numpy()[sets]
+        self.seen_items += len(self.items & set(names.ravel()))
+        self.seen_orders += len(self.orders & set(map(frozenset, names)))
         return np.indices(sets.shape)[1]
 
 

@@ -8,6 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import stats
 
+from rankwright.experiments.conditions import Condition
 from rankwright.experiments.problems import Facts
 from rankwright.experiments.significance import datasets_needed, differing
 from rankwright.report import experiment_page
@@ -20,6 +21,10 @@ from rankwright.studies.summary import Tables
 
 ODD = r"<b>$\frac{#%^~ τ é 茶 \input"
 SETS = ["[one]", "*two", *"abcdef"]
+
+
+def experiment(title=""):
+    return Experiment(title, {}, {}, Protocol(1, 2), ordering=False, control="")
 
 
 def outcome(dataset, method, taus):
@@ -48,7 +53,7 @@ def test_means_ranks_and_tests_leave_out_a_method_that_failed_somewhere(tables):
     assert (tables.summary["method"] == "frail").sum() == 7
     overall = tables.overall.set_index("method")
     assert overall["average_rank"].to_dict() == {"a_b & c": 1, ODD: 2.5, "=near": 2.5}
-    friedman = stats.friedmanchisquare(*tables.taus(0.0).to_numpy().T).pvalue
+    friedman = stats.friedmanchisquare(*tables.means(Condition()).to_numpy().T).pvalue
     assert tables.tests["friedman_p"].tolist() == pytest.approx([friedman] * 3)
     assert tables.tests["difference"][0] == pytest.approx(0.3175)
     different = differing(tables.tests)
@@ -86,7 +91,7 @@ def test_one_bar_joins_all_methods_if_the_tests_part_none(monkeypatch, n_sets, n
 @pytest.mark.parametrize(("n_sets", "warned"), [(6, True), (7, False)])
 def test_the_report_says_when_no_test_could_have_passed(tmp_path, n_sets, warned):
     facts = [Facts(9, 2, 3, False, [])] * n_sets
-    save_results(tmp_path, Experiment("", {}, {}, Protocol(1, 2)), sweep(3, n_sets), facts, seed=1)
+    save_results(tmp_path, experiment(), sweep(3, n_sets), facts, seed=1)
     assert ("That takes 7 data sets" in (tmp_path / "report.html").read_text("utf-8")) == warned
 
 
@@ -98,7 +103,7 @@ def test_few_data_sets_are_not_tested(tables):
 def test_names_and_errors_stay_text(tables, tmp_path, chosen):
     tables = Tables(tables.outcomes[chosen])
     facts = [Facts(9, 2, 3, False, [])] * len(tables.datasets)
-    save_results(tmp_path, Experiment(ODD, {}, {}, Protocol(1, 2)), tables, facts, seed=1)
+    save_results(tmp_path, experiment(ODD), tables, facts, seed=1)
     assert {path.name for path in tmp_path.iterdir()} == set(RESULT_FILES)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
     assert page.h1.text == ODD
@@ -106,13 +111,12 @@ def test_names_and_errors_stay_text(tables, tmp_path, chosen):
     assert "=near" not in set(pd.read_csv(tmp_path / "scores.csv")["method"])
 
 
-@pytest.mark.parametrize(("rate", "shown"), [(0.0, []), (0.3, ["30%"])])
+@pytest.mark.parametrize(("rate", "shown"), [(0.0, []), (0.3, ["30% missing"])])
 def test_the_report_counts_the_chosen_settings(tmp_path, rate, shown):
     settings = ['{"k": 1, "metric": "l1"}'] * 2 + ['{"k": 3, "metric": null}']
     scores = [Scored(rate, 0, fold, 1, 0, 1, each)._asdict() for fold, each in enumerate(settings)]
     tables = Tables([Outcome("panel", "mine", scores)])
-    experiment = Experiment("", {}, {}, Protocol(1, 3))
-    save_results(tmp_path, experiment, tables, [Facts(9, 2, 3, False, [])], seed=1)
+    save_results(tmp_path, experiment(), tables, [Facts(9, 2, 3, False, [])], seed=1)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
     rows = page.find("h2", string="Tuning").find_next("tbody").find_all("tr")
     assert [list(row.stripped_strings) for row in rows] == [
@@ -125,7 +129,7 @@ def test_the_table_marks_the_best_and_the_failed(tables):
     lines = latex_table(tables).splitlines()
     assert any(line.startswith(r"{Data set} & a\_b \& c & ") for line in lines)
     cells = next(line for line in lines if line.startswith("{[one]}")).split(" & ")
-    assert cells[1:3] == [r"$\mathbf{0.600} \pm 0.141$", r"$0.300 \pm 0.141$"]
+    assert cells[1:3] == [r"$\mathbf{0.600} \pm 0.141$", r"$0.300 \pm 0.141\,\bullet$"]
     assert cells[4] == r"-- \\"
 
 
@@ -142,3 +146,23 @@ def test_the_table_compiles_alone_and_in_a_paper(tables, tmp_path, main):
     assert done.returncode == 0, done.stdout
     assert ("went on" in done.stdout) == (main == "paper")
     assert (tmp_path / f"{main}.pdf").exists()
+
+
+def test_one_method_is_tested_against_the_rest_on_each_set_and_over_all():
+    wobble = [0.01, -0.01] * 5
+    outcomes = []
+    for at in range(7):
+        lead = 0.5 + at / 100
+        outcomes += [
+            outcome(f"set {at}", "weak", [0.1] * 10),
+            outcome(f"set {at}", "mine", [lead + gap for gap in wobble]),
+            outcome(f"set {at}", "close", [lead + (0.3 if at == 0 else 0.001)] * 10),
+        ]
+    tables = Tables(outcomes, control="mine")
+    record = tables.against_the_rest.set_index("other")
+    assert record[["wins", "ties", "losses"]].to_numpy().tolist() == [[7, 0, 0], [0, 6, 1]]
+    assert record.loc["weak", "p_holm"] == pytest.approx(2 * 2 / 2**7)
+    latex = latex_table(tables)
+    assert (latex.count(r"\,\bullet"), latex.count(r"\,\circ")) == (7, 1)
+    assert "7/0/0" in latex
+    assert Tables(outcomes[:3], control="mine").dataset_tests["outcome"].tolist() == ["win", "loss"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from rankwright.experiments.significance import holm, paired_t, rho_test
+from rankwright.experiments.significance import corrected_t, holm, paired_t, rho_test
 
 
 @given(st.integers(0, 10**6))
@@ -15,3 +15,9 @@ def test_tests_match_scipy_and_statsmodels(seed):
     spearman = stats.spearmanr(first, second, alternative="greater")
     assert rho_test(spearman.statistic, 10).p == pytest.approx(spearman.pvalue)
     assert holm(first**4) == pytest.approx(multipletests(first**4, method="holm")[1])
+
+
+def test_the_corrected_t_test_is_nadeau_and_bengios():
+    gaps = np.random.default_rng(0).normal(0.2, 1, 50)
+    t = gaps.mean() / np.sqrt((1 / 50 + 1 / 9) * gaps.var(ddof=1))
+    assert corrected_t(gaps, overlap=1 / 9) == pytest.approx((t, 2 * stats.t.sf(abs(t), 49)))

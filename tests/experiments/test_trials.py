@@ -14,7 +14,7 @@ from rankwright.experiments.orders import OrderingProblem
 from rankwright.registry import FURTHER_LABEL_RANKING, LABEL_RANKING
 from rankwright.studies.design import Contender, Protocol, SurveyFile
 from rankwright.studies.parsing import parse_experiment
-from rankwright.studies.run import Run, splits_of
+from rankwright.studies.run import Run
 from rankwright.studies.sources import prepare
 from rankwright.studies.storage import load_problem, save_problem
 
@@ -34,7 +34,7 @@ def labelled(n_rows=30):
 def results_of(estimator, problem, protocol=PROTOCOL, **keys):
     run = Run("set", problem, Contender("mine", "unused:Class", **keys), protocol, seed=1)
     vars(run)["_estimator"] = estimator
-    return run.results(splits_of(protocol))
+    return run.results(run.steps())
 
 
 def spy(calls):
@@ -181,6 +181,7 @@ def test_every_method_learns_from_rankings_with_ties(name):
     experiment = parse_experiment({"datasets": ["circles"], "methods": [name]})
     (contender,) = experiment.methods.values()
     protocol = Protocol(1, 2, missing=(0.0, 0.3))
-    scores, _ = Run("tied", problem, contender, protocol, seed=1).results(splits_of(protocol))
+    run = Run("tied", problem, contender, protocol, seed=1)
+    scores, _ = run.results(run.steps())
     assert problem.has_ties
     assert min(score.tau for score in scores) > (-0.3 if name == "1-Rank" else 0.3)

@@ -5,15 +5,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import shortest_path
 
 from rankwright import Rankings, RankwrightError
 from rankwright.fitting import ties
 from rankwright.fitting.covariance import covariance_of_scores, respondent_filling
 from rankwright.fitting.estimation import fit_linear, fit_scores
-from rankwright.fitting.likelihood import Likelihood
+from rankwright.fitting.likelihood import Likelihood, PairLikelihood
 from rankwright.fitting.optimiser import OnDesign
 from rankwright.fitting.regression import Regression
-from rankwright.rankings.pairs import pair_counts
+from rankwright.rankings.pairs import links_of, neighbour_counts, pair_counts
 from rankwright.rankings.people import Units
 
 seeds = st.integers(0, 10**6)
@@ -243,3 +244,30 @@ def test_a_log_of_duels_is_counted_as_it_is_among_longer_rankings(seed):
     weights = np.append(rng.integers(1, 5, 12), 1)
     mixed = Rankings.from_orders([*orders, [4, 5, 6]], items=range(7), weights=weights)
     np.testing.assert_allclose(pair_counts(mixed[:12])[:4], pair_counts(mixed)[:4])
+
+
+@given(seeds)
+def test_tallied_pairs_have_the_likelihood_of_their_list(seed):
+    rng = np.random.default_rng(seed)
+    orders = rng.random((30, 5)).argsort(axis=1)[:, :2]
+    duels = Rankings.from_orders(orders, items=range(5), weights=rng.uniform(0.2, 2, 30))
+    scores = rng.normal(size=5)
+    tallied = PairLikelihood(pair_counts(duels))(scores)
+    assert tallied.value == pytest.approx(naive_log_likelihood(duels, scores))
+    assert tallied.gradient == pytest.approx(Likelihood(duels)(scores).gradient)
+
+
+@given(seeds, meanings)
+def test_neighbours_link_the_items_that_all_pairs_link(seed, unranked):
+    orders = np.random.default_rng(seed).random((3, 7)).argsort(axis=1)[:, :3]
+    plain = Rankings.from_orders(orders, items=range(7), unranked=unranked)
+    tied = messy(seed, unranked)[0].take(np.arange(2, 4))
+    for rankings in (plain, tied):
+        is_reached = np.isfinite(shortest_path(pair_counts(rankings)))
+        assert (np.isfinite(shortest_path(links_of(rankings))) == is_reached).all()
+    above, below, _ = neighbour_counts(plain)
+    neighbours = np.zeros((7, 7))
+    neighbours[above, below] = 1
+    assert (
+        np.isfinite(shortest_path(neighbours)) == np.isfinite(shortest_path(pair_counts(plain)))
+    ).all()

@@ -22,7 +22,7 @@ onload = () => {
 
 @pytest.fixture
 def browse(tmp_path):
-    """Run JavaScript that sets `facts` on a folder's report, and give a function to look them up."""
+    """Run JavaScript that sets `facts` on a folder's report, and give a look-up for them."""
     if not shutil.which("chromium"):
         pytest.skip("chromium is not on the PATH")
 

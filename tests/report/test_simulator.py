@@ -23,7 +23,8 @@ STEPS = """
     share: all(".cards .share").map(line => line.dataset.share),
     range: all(".cards .share small").map(line => line.innerText),
     curve: all("#curve tbody tr").map(line => line.dataset.share),
-    value: all(".product select, .product input").map(own => own.selectedOptions?.[0].text ?? own.value),
+    value: all(".product select, .product input")
+      .map(own => own.selectedOptions?.[0].text ?? own.value),
     markup: all("img, i").map(element => element.outerHTML),
   };
 """

@@ -1,4 +1,4 @@
-"""What the harness knows of a label-ranking data set: its entry in the registry."""
+"""What the harness knows of a data set: its entry in the registry."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,7 +24,8 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset(Entry):
-    """A data set, whose `target` is a function from a `Request` to a `LabelData`.
+    """A data set, whose `target` is a function from a `Request` to a `LabelData`, or for
+    items with attributes to an `OrderingProblem`.
 
     Attributes:
         readings: The ways to read its files. The first stands in for any that it lacks.

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.experiments.metrics import Tally
+from rankwright.experiments.order_noise import NOISES
 from rankwright.experiments.problems import NOTHING_TO_LEARN
-from rankwright.ordering.base import OrderingMethod
+from rankwright.experiments.splits import Fold, Split
+from rankwright.lazy import pd
+from rankwright.ordering.base import OrderingMethod, plain_orders
 from rankwright.rankings.data import Rankings
 
 
@@ -24,11 +28,14 @@ class OrderingProblem:
         rankings: As they were given, top-k or not.
         items: A row for each item of the rankings, in their sequence.
         numbers: Each ranking's number in the survey.
+        parts: If these are many small problems, each ranking's. A part's rankings follow each
+            other, and so do its items.
     """
 
     rankings: Rankings
     items: pd.DataFrame
     numbers: Array
+    parts: Array = field(default_factory=lambda: np.zeros(0, dtype=int))
 
     @property
     def units(self) -> Array:
@@ -55,31 +62,77 @@ class OrderingProblem:
         )
         return replace(self, rankings=rankings)
 
+    @property
+    def n_parts(self) -> int:
+        return int(self.parts.max(initial=-1)) + 1
+
+    def part(self, number: int) -> OrderingProblem:
+        """With its own items, numbered from 0, and the attributes that those have."""
+        rows = np.arange(*np.searchsorted(self.parts, [number, number + 1]))
+        rankings = self.rankings.take(rows)
+        first, last = rankings.listed.min(), rankings.listed.max()
+        items = self.items.iloc[first : last + 1].dropna(axis=1).reset_index(drop=True)
+        rankings = replace(rankings, items=range(len(items)), listed=rankings.listed - first)
+        return OrderingProblem(rankings, items, self.numbers[rows])
+
+    def among(self, kept: Array) -> OrderingProblem:
+        """As if there were only the items of a mask."""
+        rankings = self.rankings.spelled_out().restrict(kept)
+        rows = np.flatnonzero(rankings.lengths > 1)
+        return OrderingProblem(rankings.take(rows), self.items[kept], self.numbers[rows])
+
+    def with_noise(self, kind: str, level: float, rng: np.random.Generator) -> OrderingProblem:
+        rankings, items = NOISES[kind](self.rankings, self.items, level, rng)
+        return replace(self, rankings=rankings, items=items)
+
     def fit_predict(self, model: Any, asked: OrderingProblem, rng: np.random.Generator) -> Array:
-        """The model orders each ranking's items, which it gets in a sequence that tells nothing."""
+        """The model gets the items that it is asked about in a sequence that tells nothing."""
         training = self.rankings.take(self.rankings.compared > 1)
         if not len(training):
             raise RankwrightError(NOTHING_TO_LEARN)
         model.fit(training, self.items.copy())
         whole = asked.rankings.spelled_out()
         turn_of = rng.permutation(whole.n_items)
+        sort_sets = asked._sorter(model, turn_of)
         predicted = np.empty(len(whole.listed), dtype=int)
         for entries in _entries_by_length(whole):
             turns = turn_of[whole.listed[entries]].argsort(axis=1)
             shuffled = np.take_along_axis(entries, turns, axis=1)
             sets, set_of = np.unique(whole.listed[shuffled], axis=0, return_inverse=True)
-            predicted[shuffled] = self._ranks_within(model, sets)[set_of]
+            predicted[shuffled] = _ranks_in(sets, sort_sets(sets))[set_of]
         return predicted
 
-    def _ranks_within(self, model: Any, sets: Array) -> Array:
-        """Set × position ranks, for sets of item numbers."""
+    def leave_one_out(
+        self, model: Any, clean: OrderingProblem, rng: np.random.Generator
+    ) -> Array | None:
+        """Ranking × entry ranks of the `clean` rankings, each by a fit to all of these but its own.
+
+        None unless the model is one of ours, and each person gave one plain order.
+        """
+        orders = plain_orders(clean.rankings)
+        is_one_each = len(np.unique(self.units)) == len(self.rankings)
+        if orders is None or not is_one_each or not isinstance(model, OrderingMethod):
+            return None
+        sorted_sets = model.leave_one_out(self.rankings, self.items, rng.permuted(orders, axis=1))
+        return _ranks_in(orders, sorted_sets)
+
+    def _sorter(self, model: Any, turn_of: Array) -> Callable[[Array], Array]:
+        """What sorts each row of item numbers, best first. Level items keep their turns."""
         if isinstance(model, OrderingMethod):
-            orders = model.order_sets(self.items, sets)
-        else:
-            orders = np.array([self._order(model, items) for items in sets])
-        ranks = np.empty_like(sets)
-        np.put_along_axis(ranks, sets.argsort(axis=1), orders.argsort(axis=1) + 1, axis=1)
-        return ranks
+            return partial(model.order_sets, self.items)
+        if hasattr(model, "order"):
+            return lambda sets: np.array([self._order(model, items) for items in sets])
+        handed = self.items.iloc[np.argsort(turn_of)]
+        answer = model.predict(handed.copy())
+        if isinstance(answer, pd.Series) and set(answer.index) == set(handed.index):
+            # A Series that was numbered afresh says nothing by its index.
+            is_renumbered = isinstance(answer.index, pd.RangeIndex)
+            answer = answer if is_renumbered else answer[handed.index]
+        scores = np.asarray(answer, dtype=float)
+        if scores.shape != (len(handed),) or not np.isfinite(scores).all():
+            raise RankwrightError("predict must give a finite score for each row of the table.")
+        by_item = scores[turn_of]
+        return lambda sets: np.take_along_axis(sets, np.argsort(-by_item[sets], kind="stable"), 1)
 
     def _order(self, model: Any, items: Array) -> Array:
         order = self.items.index.get_indexer(pd.Index(list(model.order(self.items.iloc[items]))))
@@ -93,7 +146,8 @@ class OrderingProblem:
         total = Tally()
         for entries in _entries_by_length(whole):
             weights = whole.weights[owners[entries[:, 0]]]
-            total = total.plus(Tally.of(whole.places[entries], predicted[entries], weights))
+            compared = (whole.places[entries], predicted[entries], weights)
+            total += Tally.of(*compared).with_rho(*compared)
         return total
 
     def table(self, predicted: Array) -> pd.DataFrame:
@@ -106,6 +160,33 @@ class OrderingProblem:
                 "rank": predicted,
             }
         )
+
+
+def on_unseen_items(
+    split: Split, clean: OrderingProblem, damaged: OrderingProblem, rng: np.random.Generator
+) -> list[Fold[OrderingProblem]]:
+    """Half the people on half the items, and the others on the others.
+
+    There is no fold if either part is left without a pair.
+    """
+    is_known = _random_half(len(clean.items), rng)
+    people, person_of = np.unique(clean.units, return_inverse=True)
+    trains = _random_half(len(people), rng)[person_of]
+    training = damaged.take(np.flatnonzero(trains)).among(is_known)
+    asked = clean.take(np.flatnonzero(~trains)).among(~is_known)
+    have_pairs = training.rankings.informative.any() and asked.rankings.informative.any()
+    return [Fold(split, training, asked)] if have_pairs else []
+
+
+def _random_half(size: int, rng: np.random.Generator) -> Array:
+    return rng.permutation(size) < size // 2
+
+
+def _ranks_in(sets: Array, sorted_sets: Array) -> Array:
+    """The place that each item of each set has in its sorted set."""
+    ranks = np.empty_like(sets)
+    np.put_along_axis(ranks, sets.argsort(axis=1), sorted_sets.argsort(axis=1) + 1, axis=1)
+    return ranks
 
 
 def _entries_by_length(rankings: Rankings) -> list[Array]:

@@ -38,6 +38,17 @@ def paired_t(differences: ArrayLike) -> TTest:
     return TTest(t, 2 * upper_tail(abs(t), len(values) - 1))
 
 
+def corrected_t(differences: ArrayLike, overlap: float) -> TTest:
+    """`paired_t` for splits of one data set, which are not independent (Nadeau and Bengio 2003).
+
+    The variance of the mean is taken as (1/n + `overlap`) times that of a difference, where
+    `overlap` is the size of a held-out part over that of a training part.
+    """
+    count = np.size(differences)
+    t = paired_t(differences).t / math.sqrt(1 + count * overlap)
+    return TTest(t, 2 * upper_tail(abs(t), max(count - 1, 1)))
+
+
 def rho_test(rho: float, length: int) -> TTest:
     """The chance that a random order reaches Spearman's ρ: t = ρ √((length − 2) / (1 − ρ²))."""
     unexplained = max(1 - rho**2, 1e-300)

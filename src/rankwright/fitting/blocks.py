@@ -76,9 +76,9 @@ class Block:
         if self.ties:
             return TiedStages(listed, chosen, self.ties)
         if not self.top_k:
-            return Stages(listed, chosen)
+            return Stages(listed, chosen, is_unweighted=True)
         rest = np.maximum(worths.sum(axis=0) - listed.sum(axis=0), 0)
-        return Stages(listed, chosen, rest)
+        return Stages(listed, chosen, rest, is_unweighted=True)
 
     def by_item(self, values: Array) -> Array:
         """Sum place × ranking values for each item."""

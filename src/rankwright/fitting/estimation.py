@@ -1,17 +1,24 @@
 """Maximum likelihood for scores and effects, with a weak prior where there is no maximum."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.fitting.design import independent_columns
-from rankwright.fitting.likelihood import Likelihood
-from rankwright.fitting.optimiser import Curved, Expansion, NoMaximumError, maximise, newton_step
+from rankwright.fitting.likelihood import Likelihood, PairLikelihood
+from rankwright.fitting.optimiser import (
+    Curved,
+    Expansion,
+    NoMaximumError,
+    Objective,
+    maximise,
+    newton_step,
+)
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.pairs import components, pair_counts
+from rankwright.rankings.pairs import components, links_of, pair_counts
 
 # Of a normal prior on log-worths, used only where the likelihood has no finite maximum.
 WEAK_PRIOR_SD = 2.5
@@ -34,36 +41,40 @@ class ScoreFit:
         scores: Log-worths, centred within each group.
         groups: Each item's group, of the items that comparisons link, numbered from 0.
         penalty: The precision of the prior; 0 if none was needed.
-        counts: The `pair_counts` of the rankings.
     """
 
     scores: Array
     log_likelihood: float
     groups: Array
     penalty: float
-    counts: Array
+    rankings: Rankings
+
+    @cached_property
+    def counts(self) -> Array:
+        return pair_counts(self.rankings)
 
 
 def fit_scores(rankings: Rankings) -> ScoreFit:
     """Maximum likelihood, or the weak prior where some items never lose to the rest (Ford 1957)."""
-    counts = pair_counts(rankings)
-    if not counts.any():
+    is_of_pairs = (rankings.compared == 2).all()
+    links = pair_counts(rankings) if is_of_pairs else links_of(rankings)
+    if not links.any():
         raise RankwrightError("No ranking puts one item above another.")
-    linked_both_ways = components(counts, strong=True)
-    groups = components(counts) if linked_both_ways.any() else linked_both_ways
+    linked_both_ways = components(links, strong=True)
+    groups = components(links) if linked_both_ways.any() else linked_both_ways
     has_maximum = linked_both_ways.max() == groups.max()
     penalty = 0.0 if has_maximum else WEAK_PENALTY
-    # A long log of pairs says no more of the scores than its counts do.
-    tallied = _tallied_pairs(counts) if (rankings.compared == 2).all() else rankings
-    likelihood = Likelihood(tallied)
-    scores = maximise(likelihood, np.zeros(rankings.n_items), appearances(tallied), penalty)
+    likelihood: Objective
+    if is_of_pairs:  # a long log of pairs says no more of the scores than its counts do
+        likelihood = PairLikelihood(links)
+        wins, losses = links.sum(axis=1) + 0.5, links.sum(axis=0) + 0.5
+        start, curvature = np.log(wins / losses), wins * losses / (wins + losses)
+    else:
+        likelihood = Likelihood(rankings)
+        start, curvature = np.zeros(rankings.n_items), appearances(rankings)
+    scores = maximise(likelihood, start, curvature, penalty)
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
-    return ScoreFit(scores, likelihood(scores).value, groups, penalty, counts)
-
-
-def _tallied_pairs(counts: Array) -> Rankings:
-    orders = np.argwhere(counts)
-    return Rankings.from_order_array(orders, range(len(counts))).reweighted(counts[counts > 0])
+    return ScoreFit(scores, likelihood(scores).value, groups, penalty, rankings)
 
 
 def group_means(groups: Array) -> Array:

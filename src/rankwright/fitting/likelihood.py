@@ -126,6 +126,25 @@ class Likelihood:
         return np.asarray(total[:-1, :-1] + absent.information())
 
 
+class PairLikelihood:
+    """The same for paired comparisons, from `counts[a, b]`, the wins of a over b."""
+
+    def __init__(self, counts: Array) -> None:
+        meetings = np.triu(counts + counts.T)
+        self.first, self.second = np.nonzero(meetings)
+        self.meetings = meetings[self.first, self.second]
+        self.wins = counts.sum(axis=1)
+
+    def __call__(self, scores: Array) -> Evaluation:
+        worths = worths_of(scores)[:-1]
+        totals = worths[self.first] + worths[self.second]
+        rates = self.meetings / totals
+        exposure = np.bincount(self.first, rates, len(scores))
+        exposure += np.bincount(self.second, rates, len(scores))
+        value = self.wins @ np.log(worths) - self.meetings @ np.log(totals)
+        return Evaluation(float(value), self.wins - worths * exposure)
+
+
 class _AbsentItems:
     """The information of top-k rankings, as if no item ever left the choice, less a correction.
 

@@ -77,7 +77,7 @@ def empirical_bayes(
         determined = 1 - penalty * inverse.diagonal(axis1=1, axis2=2)
         found.coefficients[fits] = step.points
         found.determined[fits] = determined.sum(axis=1)
-        updated = _best_penalties(step.points, determined, groups)
+        updated = best_penalties(step.points, determined, groups)
         penalty_change = np.abs(np.log(updated / penalty)).max(axis=1)
         moving = (step.expected_gain > 1e-2) | (penalty_change > 0.1)
         if not moving.any():
@@ -89,7 +89,7 @@ def empirical_bayes(
     return found
 
 
-def _best_penalties(points: Array, determined: Array, groups: Array) -> Array:
+def best_penalties(points: Array, determined: Array, groups: Array) -> Array:
     """MacKay's update: a group's precision is its determined terms over their sum of squares."""
     in_group = np.eye(groups.max() + 1)[groups]
     common_variance = (points**2).sum(axis=1) / np.maximum(determined.sum(axis=1), 1e-9)

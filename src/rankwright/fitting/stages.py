@@ -19,6 +19,7 @@ from rankwright.fitting.ties import TieTerms, pair_gradients, tie_hessians, tie_
 _LOWEST_SCORE = {np.float64: -280.0, np.float32: -35.0}
 _PADDING_WORTH = {np.float64: 1e-150, np.float32: 1e-23}
 _FURTHEST_SINGLE = 35.0
+_LEAST_PRODUCT = 1e-290
 
 
 def running_sums(values: Array) -> Array:
@@ -57,6 +58,7 @@ class Stages:
         worths: Of the item at each place.
         chosen: The weight of the choice made at each place; 0 at the last place and at padding.
         rest: For each ranking, the worth of the unlisted items that stay in every choice.
+        is_unweighted: Whether `chosen` holds only 0 and 1.
 
     Attributes:
         remaining: The total worth from each place down.
@@ -64,7 +66,10 @@ class Stages:
         choices: How many choices were made among the items from each place down.
     """
 
-    def __init__(self, worths: Array, chosen: Array, rest: Array | None = None) -> None:
+    def __init__(
+        self, worths: Array, chosen: Array, rest: Array | None = None, is_unweighted: bool = False
+    ) -> None:
+        self.is_unweighted = is_unweighted
         self.worths = worths
         self.chosen = chosen
         self.remaining = running_sums(worths[::-1])[::-1]
@@ -84,7 +89,13 @@ class Stages:
 
     def log_likelihoods(self) -> Array:
         """Of each ranking."""
-        terms = np.log(self.worths / self.remaining)
+        chances = self.worths / self.remaining
+        if self.is_unweighted and chances.dtype == np.float64:
+            # One logarithm for each ranking is far quicker than one for each place.
+            products = np.maximum(chances, 1 - self.chosen).prod(axis=0)
+            if products.min(initial=1) > _LEAST_PRODUCT:
+                return np.asarray(np.log(products))
+        terms = np.log(chances)
         terms *= self.chosen
         total: Array = terms.sum(axis=0)
         return total
@@ -129,7 +140,7 @@ class TiedStages(Stages):
     """
 
     def __init__(self, worths: Array, chosen: Array, ties: Sequence[Ties]) -> None:
-        super().__init__(worths, chosen)
+        super().__init__(worths, chosen, is_unweighted=True)
         self.ties = ties
         self.wins = np.broadcast_to(chosen, worths.shape).astype(worths.dtype)
         self.choices = self.wins.copy()

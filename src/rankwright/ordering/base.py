@@ -11,7 +11,7 @@ from rankwright.arrays import Array
 from rankwright.errors import RankwrightError, listing
 from rankwright.fitting.design import require_complete
 from rankwright.lazy import pd
-from rankwright.rankings.data import Rankings
+from rankwright.rankings.data import Rankings, order_by
 from rankwright.rankings.names import positions_of
 from rankwright.rankings.people import on_effective_scale
 
@@ -97,6 +97,21 @@ class OrderingMethod:
     def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
         """For each row of `sets`, which holds row numbers of `items`, its positions best first."""
         raise NotImplementedError
+
+
+class ScoringMethod(OrderingMethod):
+    """A method that gives each item a score, whatever it stands beside."""
+
+    def predict(self, items: pd.DataFrame) -> pd.Series[float]:
+        """Larger for better items."""
+        self._check(items)
+        return pd.Series(self._scores(items), items.index)
+
+    def _scores(self, items: pd.DataFrame) -> Array:
+        raise NotImplementedError
+
+    def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
+        return order_by(self._scores(items)[sets])
 
 
 def without_row(rankings: Rankings, row: int) -> Rankings:

@@ -20,7 +20,7 @@ from rankwright.fitting.likelihood import Likelihood
 from rankwright.fitting.links import BothEndsLikelihood, ProbitLikelihood
 from rankwright.fitting.optimiser import Curved
 from rankwright.fitting.shrinkage import fit_shrunken
-from rankwright.ordering.base import OrderingMethod, plain_orders, without_row
+from rankwright.ordering.base import ScoringMethod, plain_orders, without_row
 from rankwright.ordering.batched_leave_one_out import BatchedFolds
 from rankwright.rankings.data import Rankings, order_by
 
@@ -31,7 +31,7 @@ LINKS: dict[str, Callable[[Rankings], Curved]] = {
 }
 
 
-class PlackettLuce(OrderingMethod):
+class PlackettLuce(ScoringMethod):
     """A score for each item: its attributes' effects plus a shrunken effect of its own.
 
     Numeric attributes are not binned, and the penalties come from the training rankings.
@@ -71,16 +71,14 @@ class PlackettLuce(OrderingMethod):
         self._require_fit()
         return self.names_[order_by(self.scores_.to_numpy())].tolist()
 
-    def predict(self, items: pd.DataFrame) -> "pd.Series[float]":
-        """Scores, larger for better items. An item never ranked is scored by its attributes."""
-        self._check(items)
+    def _scores(self, items: pd.DataFrame) -> Array:
+        """An item that was never ranked is scored by its attributes."""
         numbers = self._item_numbers(items)
         new = numbers < 0
         if not self.terms_ and new.any():
             raise RankwrightError(f"Without attributes, {listing(items.index[new])} has no score.")
         own_effects = np.where(new, 0, self.own_effects_[numbers])
-        scores = design_of(self.terms_, items) @ self.coefficients_ + own_effects
-        return pd.Series(scores, items.index)
+        return np.asarray(design_of(self.terms_, items) @ self.coefficients_ + own_effects)
 
     def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
         """Every fold is fitted afresh, penalties included; small folds are fitted side by side."""
@@ -131,6 +129,3 @@ class PlackettLuce(OrderingMethod):
         scores: Array = design @ self.coefficients_ + self.own_effects_
         self.log_likelihood_ = likelihood(scores).value
         return scores
-
-    def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
-        return order_by(self.predict(items).to_numpy()[sets])

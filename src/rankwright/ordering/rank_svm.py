@@ -7,12 +7,12 @@ from sklearn.svm import LinearSVC
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.fitting.design import design_of, terms_of
-from rankwright.ordering.base import OrderingMethod
-from rankwright.rankings.data import Rankings, order_by
+from rankwright.ordering.base import ScoringMethod
+from rankwright.rankings.data import Rankings
 from rankwright.rankings.pairs import pair_counts
 
 
-class RankSVM(OrderingMethod):
+class RankSVM(ScoringMethod):
     """Scores w · x that minimise ‖w‖² / 2 + C Σ max(0, 1 − w · (x_winner − x_loser))².
 
     The sum is over every pair that a ranking orders, by that ranking's weight.
@@ -41,6 +41,5 @@ class RankSVM(OrderingMethod):
         machine = LinearSVC(C=self.C, fit_intercept=False, dual=False, tol=1e-6)
         self.weights_ = machine.fit(np.vstack([gaps, -gaps]), classes, halves).coef_[0]
 
-    def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
-        scores = design_of(self.terms_, items) @ self.weights_
-        return order_by(scores[sets])
+    def _scores(self, items: pd.DataFrame) -> Array:
+        return np.asarray(design_of(self.terms_, items) @ self.weights_)

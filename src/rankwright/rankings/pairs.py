@@ -5,6 +5,7 @@ import scipy
 
 from rankwright.arrays import Array
 from rankwright.rankings.data import Rankings
+from rankwright.rankings.entries import run_starts
 
 
 def pair_counts(rankings: Rankings) -> Array:
@@ -36,6 +37,35 @@ def pair_counts(rankings: Rankings) -> Array:
     np.add.at(counts, (first, second), rankings.weights[draws] / 2)
     np.add.at(counts, (second, first), rankings.weights[draws] / 2)
     return counts
+
+
+def links_of(rankings: Rankings) -> Array:
+    """Item × item, with the paths that `pair_counts` has. For plain orders it is far quicker."""
+    is_next = np.diff(rankings.places) == 1
+    is_plain = np.count_nonzero(is_next) == len(rankings.places) - len(rankings)
+    is_plain &= rankings.lengths.min(initial=1) > 0 and rankings.weights.min(initial=1) > 0
+    if rankings.unranked == "below" or not is_plain:
+        return pair_counts(rankings)
+    links = np.zeros((rankings.n_items, rankings.n_items))
+    links[rankings.listed[:-1][is_next], rankings.listed[1:][is_next]] = 1
+    return links
+
+
+def neighbour_counts(rankings: Rankings) -> tuple[Array, Array, Array]:
+    """The items above and below, and the weight, of the pairs that no third item stands between.
+
+    These imply every other pair that a ranking orders.
+    """
+    whole = rankings.spelled_out()
+    sizes = whole.tie_sizes
+    next_tie = np.repeat(whole.offsets[:-1], whole.lengths) + whole.places - 1 + sizes
+    has_next = np.flatnonzero(next_tie < np.repeat(whole.offsets[1:], whole.lengths))
+    upper = np.repeat(has_next, sizes[next_tie[has_next]])
+    lower = next_tie[upper] + np.arange(len(upper)) - run_starts(upper)
+    cells = whole.listed[upper].astype(np.int64) * whole.n_items + whole.listed[lower]
+    distinct, cell_of = np.unique(cells, return_inverse=True)
+    above, below = np.divmod(distinct, whole.n_items)
+    return above, below, np.bincount(cell_of, whole.weights[whole.owners[upper]])
 
 
 def _counts_of_duels(duels: Rankings) -> Array:

@@ -2,17 +2,23 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from rankwright.experiments.conditions import Condition
 from rankwright.studies.summary import Tables
 
 
 class Cell(NamedTuple):
-    """`value` is None where a method failed. `best` is judged on the digits that are shown."""
+    """`value` is None where a method failed. `best` is judged on the digits that are shown.
+
+    `outcome` is the control's against it: "win", "tie" or "loss".
+    """
 
     value: float | None
     deviation: float | None
     best: bool
+    outcome: str = ""
 
 
 class Line(NamedTuple):
@@ -22,30 +28,46 @@ class Line(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """At one rate of missing labels, a line for each data set, and the lines that sum them up."""
+    """Under one condition, a line for each data set, and the lines that sum them up.
 
-    rate: float
+    `records` has the control's wins, ties and losses against each method, or "" against itself.
+    """
+
+    condition: Condition
     lines: list[Line]
     totals: list[Line]
+    records: list[str]
 
 
 def grids_of(tables: Tables) -> list[Grid]:
-    return [_grid(tables, rate) for rate in tables.rates]
+    return [_grid(tables, condition) for condition in tables.conditions]
 
 
-def _grid(tables: Tables, rate: float) -> Grid:
-    def by_method(lines: pd.DataFrame) -> pd.DataFrame:
-        return lines[lines["missing"] == rate].set_index("method").reindex(tables.methods)
+def _grid(tables: Tables, condition: Condition) -> Grid:
+    def by_method(lines: pd.DataFrame, key: str = "method") -> pd.DataFrame:
+        return tables.under(condition, lines).set_index(key).reindex(tables.methods)
 
+    measure = tables.measure
     lines = []
     for name in tables.datasets:
         row = by_method(tables.summary[tables.summary["dataset"] == name])
-        lines.append(_line(name, row["tau"], 3, deviations=row["tau_sd"]))
+        line = _line(name, row[measure], 3, deviations=row[f"{measure}_sd"])
+        tests = by_method(tables.dataset_tests[tables.dataset_tests["dataset"] == name], "other")
+        cells = [
+            cell._replace(outcome=own)
+            for cell, own in zip(line.cells, tests["outcome"].fillna(""), strict=True)
+        ]
+        lines.append(line._replace(cells=cells))
     if len(lines) == 1:
-        return Grid(rate, lines, [])
+        return Grid(condition, lines, [], [])
     overall = by_method(tables.overall)
-    mean = _line("Mean", overall["tau"], 3)
-    return Grid(rate, lines, [mean, _line("Average rank", overall["average_rank"], 2, lowest=True)])
+    totals = [
+        _line("Mean", overall[measure], 3),
+        _line("Average rank", overall["average_rank"], 2, lowest=True),
+    ]
+    counts = by_method(tables.against_the_rest, "other")[["wins", "ties", "losses"]].to_numpy(float)
+    records = ["" if np.isnan(own).any() else "{:.0f}/{:.0f}/{:.0f}".format(*own) for own in counts]
+    return Grid(condition, lines, totals, records if any(records) else [])
 
 
 def _line(

@@ -4,6 +4,7 @@ import unicodedata
 
 from pylatexenc.latexencode import unicode_to_latex
 
+from rankwright.experiments.conditions import Condition
 from rankwright.report.experiment_grid import Cell, Grid, Line, grids_of
 from rankwright.studies.summary import Tables
 
@@ -11,6 +12,7 @@ from rankwright.studies.summary import Tables
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 _PLAIN_ENOUGH = "ßæÆœŒøØłŁı×±–—‘’“”"
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+_MARKS = {"win": r"\,\bullet", "loss": r"\,\circ"}
 # LaTeX makes \@nodocument \relax once a document has begun.
 _OPENING = r"""\expandafter\ifx\csname @nodocument\endcsname\relax
   \def\rankwrightend{}%%
@@ -39,16 +41,17 @@ def _can_be_set(character: str) -> bool:
 
 
 def latex_table(tables: Tables) -> str:
-    """One tabular of mean τ ± its deviation, with a block for each rate of missing labels."""
+    """One tabular of means ± their deviations, with a block for each condition."""
     methods = tables.methods
     body = [_row(["Data set", *map(escaped, methods)])]
     for grid in grids_of(tables):
-        body += _block(grid, len(methods), titled=tables.rates != [0])
+        body += _block(grid, len(methods), titled=tables.conditions != [Condition()])
     longest = max(map(len, tables.datasets))
     width = 6 + 0.25 * (longest + sum(max(13, len(name)) for name in methods))
     return "\n".join(
         [
-            "% Mean tau and its standard deviation over the folds. The best of each row is bold.",
+            f"% Mean {tables.measure} and its standard deviation. The best of each row is bold.",
+            f"% A bullet: {escaped(tables.champion)} is clearly better. A circle: clearly worse.",
             _OPENING % (min(width, 500), min(4 + len(body) / 2, 500)),
             f"\\begin{{tabular}}{{l{'c' * len(methods)}}}",
             r"\hline",
@@ -63,11 +66,13 @@ def latex_table(tables: Tables) -> str:
 def _block(grid: Grid, n_methods: int, titled: bool) -> list[str]:
     rows = [r"\hline"]
     if titled:
-        title = f"\\textit{{{100 * grid.rate:g}\\% missing}}"
+        title = f"\\textit{{{escaped(grid.condition.title)}}}"
         rows.append(f"\\multicolumn{{{n_methods + 1}}}{{l}}{{{title}}} \\\\")
     rows += map(_line, grid.lines)
     if grid.totals:
         rows += [r"\hline", *map(_line, grid.totals)]
+    if grid.records:
+        rows.append(_row(["Wins/ties/losses", *grid.records]))
     return rows
 
 
@@ -87,4 +92,4 @@ def _cell(cell: Cell, digits: int) -> str:
     value = f"{cell.value:z.{digits}f}"
     shown = f"\\mathbf{{{value}}}" if cell.best else value
     spread = "" if cell.deviation is None else f" \\pm {cell.deviation:.{digits}f}"
-    return f"${shown}{spread}$"
+    return f"${shown}{spread}{_MARKS.get(cell.outcome, '')}$"

@@ -9,6 +9,7 @@ import matplotlib
 import pandas as pd
 
 from rankwright import __version__
+from rankwright.experiments.conditions import Condition
 from rankwright.experiments.problems import Facts
 from rankwright.experiments.significance import LEAST_DATASETS, datasets_needed, differing
 from rankwright.files import write_csv, write_text
@@ -24,10 +25,10 @@ LONGEST_NAME = 30
 
 
 def save_critical_difference(tables: Tables, paths: Sequence[str]) -> None:
-    """A diagram for each rate of missing labels."""
+    """A diagram for each condition."""
     short = _short_names(tables.methods)
     height = 1.3 + 0.16 * len(short)
-    figure, grid = panels(max(1, len(tables.rates)), 1, (8, height))
+    figure, grid = panels(max(1, len(tables.conditions)), 1, (8, height))
     tests = tables.tests.replace({"method": short, "other": short})
     # Names are the user's: a dollar sign starts no formula, and a font may lack their script.
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
@@ -38,10 +39,10 @@ def save_critical_difference(tables: Tables, paths: Sequence[str]) -> None:
             figure.text(0.5, 0.5, "Fewer than two methods ran on every data set.", ha="center")
         else:
             untested = "" if tables.testable else "; too few data sets to test"
-            for axes, rate in zip(grid.flat, tables.rates, strict=True):
-                losses = -tables.taus(rate).rename(columns=short)
-                draw_critical_difference(axes, losses, tests[tests["missing"] == rate])
-                axes.set_title(f"Average rank, {100 * rate:g}% missing{untested}", fontsize=9)
+            for axes, condition in zip(grid.flat, tables.conditions, strict=True):
+                losses = -tables.means(condition).rename(columns=short)
+                draw_critical_difference(axes, losses, tables.under(condition, tests))
+                axes.set_title(f"Average rank, {condition.title}{untested}", fontsize=9)
         save(figure, paths)
 
 
@@ -59,7 +60,7 @@ def save_results(
     """Write the `RESULT_FILES`. `facts` are those of the experiment's data sets."""
     for name in RESULT_FILES:
         if name.endswith(".csv"):
-            write_csv(folder / name, getattr(tables, name.removesuffix(".csv")))
+            write_csv(folder / name, tables.as_file(name.removesuffix(".csv")))
     figure = f"{folder}/critical_difference"
     save_critical_difference(tables, [f"{figure}.png", f"{figure}.pdf"])
     write_text(folder / "table.tex", latex_table(tables))
@@ -69,9 +70,10 @@ def save_results(
         protocol=experiment.protocol,
         ordering=experiment.ordering,
         tables=tables,
+        is_damaged=tables.conditions != [Condition()],
         grids=grids_of(tables),
         different=differing(tables.tests),
-        means=_for_reading(tables.overall[["method", "missing", "loss", "seconds"]]),
+        means=_for_reading(tables.overall[["method", *Condition._fields, "loss", "seconds"]]),
         choices=_for_reading(_choices(tables.tuning)),
         facts=dict(zip(tables.datasets, facts, strict=True)),
         figure=f"{figure}.png",
@@ -86,7 +88,7 @@ def save_results(
 def _choices(tuning: pd.DataFrame) -> pd.DataFrame:
     """In how many folds each setting of a grid was chosen."""
     written = tuning.assign(chosen=tuning["chosen"].map(_as_arguments))
-    folds = written.groupby(["dataset", "method", "missing", "chosen"], sort=False).size()
+    folds = written.groupby(["dataset", "method", *Condition._fields, "chosen"], sort=False).size()
     return folds.rename("folds").reset_index()
 
 
@@ -95,9 +97,10 @@ def _as_arguments(setting: str) -> str:
 
 
 def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
-    """With the missing rates as percentages, or without them if no label was deleted."""
-    if table["missing"].any():
-        table = table.assign(missing=[f"{100 * rate:g}%" for rate in table["missing"]])
-    else:
-        table = table.drop(columns="missing")
+    """With the conditions in words, or without them if the training data were never damaged."""
+    conditions = [Condition(*own) for own in table[list(Condition._fields)].to_numpy()]
+    table = table.drop(columns=["noise", "level"]).rename(columns={"missing": "training data"})
+    table["training data"] = [condition.title for condition in conditions]
+    if set(conditions) <= {Condition()}:
+        table = table.drop(columns="training data")
     return table.rename(columns={"dataset": "data set"}).rename(columns=str.capitalize)

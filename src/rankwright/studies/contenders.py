@@ -19,6 +19,22 @@ def class_of(contender: Contender) -> Any:
     return getattr(_module_of(contender), contender.class_name)
 
 
+class Scaled:
+    """A label ranker that gets its features standardised by the training rows."""
+
+    def __init__(self, ranker: Any) -> None:
+        self.ranker = ranker
+
+    def fit(self, features: Any, ranks: Any) -> None:
+        self.means = features.mean(axis=0)
+        spreads = features.std(axis=0)
+        self.spreads = spreads + (spreads == 0)
+        self.ranker.fit((features - self.means) / self.spreads, ranks)
+
+    def predict(self, features: Any) -> Any:
+        return self.ranker.predict((features - self.means) / self.spreads)
+
+
 def _module_of(contender: Contender) -> ModuleType:
     """A user's file may import those beside it, as it could if it were run as a script."""
     if contender.folder is None:
@@ -60,8 +76,9 @@ def check_contender(contender: Contender, at: int, needs: tuple[str, ...]) -> No
         message = f"'{name}' is no class. Wrap it in one, which can be built afresh for every fit."
         raise KeyMistake(["methods", at, "class"], message)
     for method in needs:
-        if not hasattr(estimator, method):
-            raise KeyMistake(["methods", at, "class"], f"'{name}' has no method `{method}`.")
+        if not any(hasattr(estimator, either) for either in method.split("|")):
+            message = f"'{name}' has no method `{method.replace('|', '` or `')}`."
+            raise KeyMistake(["methods", at, "class"], message)
     parameters = signature(estimator).parameters
     if any(parameter.kind is Parameter.VAR_KEYWORD for parameter in parameters.values()):
         return

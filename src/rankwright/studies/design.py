@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from rankwright.experiments.conditions import NO_NOISE, Condition
 from rankwright.experiments.datasets import Dataset
 from rankwright.options import FILE_OPTIONS
 
 # The files that gather an experiment's results. The report comes last.
 RESULT_FILES = (
     *("scores.csv", "summary.csv", "overall.csv", "tests.csv", "tuning.csv", "failures.csv"),
+    *("dataset_tests.csv", "against_the_rest.csv"),
     *("critical_difference.png", "critical_difference.pdf", "table.tex", "report.html"),
 )
 
@@ -78,6 +80,7 @@ class Contender:
         offers_ties: It is also offered `ties=True`, on data that have ties.
         folder: For a user's class, where modules are looked for first. None if it is registered.
         inputs: The files that a user's class reads, and that no import statement leads to.
+        scale: A label ranker gets its features standardised.
     """
 
     name: str
@@ -88,6 +91,7 @@ class Contender:
     offers_ties: bool = False
     folder: str | None = None
     inputs: Sequence[str] = ()
+    scale: bool = False
 
     @property
     def place(self) -> str:
@@ -101,27 +105,45 @@ class Contender:
 
 @dataclass(frozen=True)
 class Protocol:
-    """`repeats` times `folds` folds at each rate of `missing` labels. A grid gets `inner_folds`."""
+    """`repeats` times `folds` folds at each rate of `missing` labels. A grid gets `inner_folds`.
+
+    Ordering methods may have another `split`, and for each kind of `noise` its levels.
+    """
 
     repeats: int = 5
     folds: int = 10
     missing: Sequence[float] = (0.0,)
     inner_folds: int = 3
+    split: str = "folds"
+    noise: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """A level of 0 is one condition, whatever its kind."""
+        levels = [(kind, level) for kind, own in self.noise.items() for level in own]
+        noises = dict.fromkeys((kind if level else NO_NOISE, level) for kind, level in levels)
+        return [Condition(rate, *noise) for rate in self.missing for noise in noises or [()]]
+
+    @property
+    def fewest_people(self) -> int:
+        return self.folds if self.split == "folds" else 2
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """Every method on every data set. Both are keyed by their `file_name`."""
+    """Every method on every data set. Both are keyed by their `file_name`.
+
+    Attributes:
+        ordering: Whether its methods order items. Otherwise they rank labels.
+        control: The name of the method that is set against the rest.
+    """
 
     title: str
     datasets: Mapping[str, Source]
     methods: Mapping[str, Contender]
     protocol: Protocol
-
-    @property
-    def ordering(self) -> bool:
-        """Whether its methods order items. Otherwise they rank labels."""
-        return any(isinstance(source, SurveyFile) for source in self.datasets.values())
+    ordering: bool
+    control: str
 
     @property
     def prediction_files(self) -> list[str]:

@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from rankwright.errors import RankwrightError
-from rankwright.experiments.splits import Split
 from rankwright.files import write_csv, write_text
 from rankwright.studies.outcomes import Outcome
-from rankwright.studies.run import Run, splits_of
+from rankwright.studies.run import Run, Step
 
 STDOUT = 1
 STDERR = 2
-Progress: TypeAlias = Callable[[Sequence[Split], str], Iterable[Split]]
+Progress: TypeAlias = Callable[[Sequence[Step], str], Iterable[Step]]
 
 
 class TrialFiles(NamedTuple):
@@ -41,11 +40,11 @@ def run_apart(run: Run, progress: Progress, files: TrialFiles) -> None:
 
 def _run(run: Run, progress: Progress, files: TrialFiles) -> None:
     with redirect_stderr(os.fdopen(os.dup(STDERR), "w")):  # progress stays on the terminal
-        splits = progress(splits_of(run.protocol), f"{run.contender.name} on {run.dataset}")
+        steps = progress(run.steps(), f"{run.contender.name} on {run.dataset}")
     _print_to(files.log)
     try:
         with chdir(run.contender.folder or "."):
-            results = run.results(splits)
+            results = run.results(steps)
     except (Exception, SystemExit) as error:
         traceback.print_exc()
         _fail(run, files, _one_line(error))
@@ -56,7 +55,8 @@ def _run(run: Run, progress: Progress, files: TrialFiles) -> None:
             worker.terminate()
     write_csv(files.predictions, results.predictions)
     scores = [scored._asdict() for scored in results.scores]
-    write_text(files.outcome, Outcome(run.dataset, run.contender.name, scores).text())
+    outcome = Outcome(run.dataset, run.contender.name, scores, overlap=run.overlap)
+    write_text(files.outcome, outcome.text())
 
 
 def _print_to(log: str) -> None:

@@ -9,6 +9,7 @@ _TEXT = {"type": "string", "minLength": 1}
 _NAME = {"type": ["string", "integer"], "minLength": 1, "maxLength": 200}
 _NAMES = {"type": "array", "items": _NAME, "uniqueItems": True}
 _SOME = {"type": "array", "minItems": 1}
+_RATES = {**_SOME, "uniqueItems": True, "items": {"type": "number", "minimum": 0, "maximum": 0.9}}
 _ARGUMENTS = {"type": "object", "propertyNames": {"type": "string"}}
 
 
@@ -27,16 +28,16 @@ EXPERIMENT = _keys(
     {
         "title": _NAME,
         "folder": _TEXT,
+        "task": {"enum": ["label-ranking", "ordering"]},
+        "split": {"enum": ["folds", "leave-one-out", "unseen-items"]},
+        "noise": _keys([], {"swap": _RATES, "attribute": _RATES}),
+        "control": _NAME,
         "datasets": {**_SOME, "items": {"type": ["string", "object"]}},
         "methods": {**_SOME, "items": {"type": ["string", "object"]}},
         "repeats": {"type": "integer", "minimum": 1, "maximum": 100},
         "folds": {"type": "integer", "minimum": 2, "maximum": 100},
         "inner_folds": {"type": "integer", "minimum": 2, "maximum": 100},
-        "missing": {
-            **_SOME,
-            "uniqueItems": True,
-            "items": {"type": "number", "minimum": 0, "maximum": 0.9},
-        },
+        "missing": _RATES,
     },
 )
 LABEL_FILE = _keys(
@@ -67,6 +68,7 @@ METHOD = _keys(
         "method": _TEXT,
         "class": _TEXT,
         "inputs": {"type": "array", "items": _TEXT},
+        "scale": {"type": "boolean"},
         "options": _ARGUMENTS,
         "grid": {**_ARGUMENTS, "additionalProperties": _SOME},
     },

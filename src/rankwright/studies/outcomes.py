@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 
 
 class Outcome(NamedTuple):
-    """`scores` has a `Scored` as a dict for each fold, and is empty if there is an `error`."""
+    """`scores` has a `Scored` as a dict for each fold, and is empty if there is an `error`.
+
+    `overlap` is the size of a held-out part over that of a training part.
+    """
 
     dataset: str
     method: str
     scores: list[dict[str, Any]]
     error: str | None = None
+    overlap: float = 0.0
 
     def text(self) -> str:
         return json.dumps(self._asdict())

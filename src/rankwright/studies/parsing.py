@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +29,7 @@ from rankwright.studies.design import (
 Named = TypeVar("Named", Source, Contender)
 
 MOST_SETTINGS = 1000
+REPEATS_FOR_UNSEEN_ITEMS = 20
 MOST_FILE_BYTES = 1_000_000
 _CLASS = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+")
 _EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
@@ -81,11 +81,7 @@ def parse_experiment(content: Mapping[str, Any]) -> Experiment:
     check(content, schema.EXPERIMENT)
     folder = Path(content.get("folder", "")).absolute()
     sources = [_sources(entry, at, folder) for at, entry in enumerate(content["datasets"])]
-    ordering = isinstance(sources[0][0], SurveyFile)
-    for at, group in enumerate(sources):
-        if isinstance(group[0], SurveyFile) != ordering:
-            message = "surveys with `items` and label-ranking sets need an experiment each."
-            raise KeyMistake(["datasets", at], message)
+    ordering = _is_ordering(content, [group[0] for group in sources])
     methods = [
         [_contender(entry, at, folder, ordering)] for at, entry in enumerate(content["methods"])
     ]
@@ -94,13 +90,50 @@ def parse_experiment(content: Mapping[str, Any]) -> Experiment:
         datasets=_by_file_name(sources, "datasets"),
         methods=_by_file_name(methods, "methods"),
         protocol=_protocol(content),
+        ordering=ordering,
+        control=_control(content, [method for (method,) in methods]),
     )
 
 
+def _is_ordering(content: Mapping[str, Any], sources: list[Source]) -> bool:
+    """By the `task`, or else by the first data set."""
+    have_items = [
+        isinstance(own, SurveyFile)
+        or (isinstance(own, BuiltIn) and own.name in registry.ORDERING_DATASETS)
+        for own in sources
+    ]
+    ordering: bool = content["task"] == "ordering" if "task" in content else have_items[0]
+    if (not ordering) in have_items:
+        message = "data sets with `items` and label-ranking sets need an experiment each."
+        raise KeyMistake(["datasets", have_items.index(not ordering)], message)
+    if not ordering and (content.get("split", "folds") != "folds" or "noise" in content):
+        key = "noise" if "noise" in content else "split"
+        raise KeyMistake(
+            [key], "it is for ordering items. Labels are ranked in folds, with `missing`."
+        )
+    return ordering
+
+
+def _control(content: Mapping[str, Any], methods: list[Contender]) -> str:
+    """Unless it is named, the first class of the user's, or else the first method."""
+    names = [method.name for method in methods]
+    own = [method.name for method in methods if method.folder]
+    control = str(content.get("control", (own or names)[0]))
+    if control not in names:
+        raise KeyMistake(["control"], f"no method is called '{control}'. {_advice(control, names)}")
+    return control
+
+
 def _protocol(content: Mapping[str, Any]) -> Protocol:
-    names = {field.name for field in fields(Protocol)} - {"missing"}
-    counts = {name: int(value) for name, value in content.items() if name in names}
-    return Protocol(missing=tuple(map(float, content.get("missing", [0]))), **counts)
+    split = content.get("split", "folds")
+    # Splits by items vary far more than folds do, so there are more of them.
+    counts = {"repeats": REPEATS_FOR_UNSEEN_ITEMS} if split == "unseen-items" else {}
+    counts |= {
+        key: int(content[key]) for key in content.keys() & {"repeats", "folds", "inner_folds"}
+    }
+    noise = {kind: tuple(map(float, own)) for kind, own in content.get("noise", {}).items()}
+    missing = tuple(map(float, content.get("missing", [0])))
+    return Protocol(missing=missing, split=split, noise=noise, **counts)
 
 
 def _by_file_name(groups: Sequence[Sequence[Named]], key: str) -> dict[str, Named]:
@@ -117,7 +150,7 @@ def _by_file_name(groups: Sequence[Sequence[Named]], key: str) -> dict[str, Name
 
 def _sources(entry: Any, at: int, folder: Path) -> list[Source]:
     if isinstance(entry, str):
-        known = registry.DATASETS | registry.TIED_DATASETS
+        known = registry.EXPERIMENT_DATASETS
         groups = registry.DATASET_GROUPS
         if entry not in known and entry not in groups:
             advice = _advice(entry, [*groups, *known])
@@ -162,6 +195,9 @@ def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
         raise KeyMistake(["methods", at, "grid", min(both)], "it is among the options too.")
     if math.prod(map(len, grid.values())) > MOST_SETTINGS:
         raise KeyMistake(["methods", at, "grid"], f"it has over {MOST_SETTINGS:,} combinations.")
+    scale = bool(keys.get("scale"))
+    if scale and ordering:
+        raise KeyMistake(["methods", at, "scale"], "it is for the features of label rankers.")
     if "class" in keys:
         if "method" in keys:
             raise KeyMistake(["methods", at, "method"], "give `method` or `class`, not both.")
@@ -170,7 +206,9 @@ def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
         if absent := [path for path in inputs if not Path(path).is_file()]:
             raise KeyMistake(["methods", at, "inputs"], f"there is no file {absent[0]}.")
         name = keys.get("name", target.rpartition(":")[2])
-        return Contender(str(name), target, options, grid, folder=str(folder), inputs=inputs)
+        return Contender(
+            str(name), target, options, grid, folder=str(folder), inputs=inputs, scale=scale
+        )
 
     if "inputs" in keys:
         raise KeyMistake(["methods", at, "inputs"], "only a `class` has them.")
@@ -183,7 +221,7 @@ def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
     name = str(keys.get("name", registered))
     options = {**method.options, **options}
     can_tie = isinstance(method, RankerEntry) and method.predicts_ties
-    return Contender(name, method.target, options, grid, offered, offers_ties=can_tie)
+    return Contender(name, method.target, options, grid, offered, offers_ties=can_tie, scale=scale)
 
 
 def _target(text: str, at: int, folder: Path) -> str:

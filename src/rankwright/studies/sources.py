@@ -22,6 +22,7 @@ from rankwright.survey.thinning import sample
 
 READING = "ranks"
 MOST_RESPONDENTS = 100_000
+_ON_PARTS = "These are {:,} small sets. Each is fitted by itself, and is one repeat."
 
 
 class Prepared(NamedTuple):
@@ -32,7 +33,7 @@ class Prepared(NamedTuple):
 def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prepared:
     """Read a data set, and refuse it if it is too small. `download` locates a built-in one."""
     if isinstance(source, BuiltIn):
-        prepared = _with_facts(_built_in(source, seed, download), [])
+        prepared = _built_in(source, seed, download)
     else:
         prepared = _from_file(source, seed)
     n_units = len(np.unique(prepared.problem.units)) if prepared.facts.rows else 0
@@ -72,15 +73,19 @@ def _with_keys(message: str) -> str:
     return f"{message} In an experiment, the data set's key is {' or '.join(named)}."
 
 
-def _built_in(source: BuiltIn, seed: int, download: str) -> LabelProblem:
+def _built_in(source: BuiltIn, seed: int, download: str) -> Prepared:
     readings = source.entry.readings
     reading = READING if READING in readings else readings[0]
     data = source.entry.resolve()(Request(source.name, reading, download, seed))
+    if isinstance(data, OrderingProblem):
+        notes = [_ON_PARTS.format(data.n_parts)] if data.n_parts else []
+        return _with_item_facts(data, notes)
     n_rows, n_labels = data.ranks.shape
     labels = np.array([f"L{number + 1}" for number in range(n_labels)])
     numbers = np.arange(n_rows) + 1
     features = data.features.astype(float)
-    return LabelProblem(features, data.ranks.astype(float), labels, numbers, units=numbers)
+    problem = LabelProblem(features, data.ranks.astype(float), labels, numbers, units=numbers)
+    return _with_facts(problem, [])
 
 
 def _with_facts(problem: LabelProblem, notes: list[str]) -> Prepared:
@@ -99,5 +104,10 @@ def _survey(source: SurveyFile, seed: int) -> Prepared:
         notes.append(f"At most {MOST_RESPONDENTS:,} respondents are used, drawn at random.")
     rankings = survey.rankings
     problem = OrderingProblem(rankings, survey.items, np.arange(len(rankings)) + 1)
-    n_items, n_attributes = survey.items.shape
-    return Prepared(problem, Facts(len(rankings), n_attributes, n_items, problem.has_ties, notes))
+    return _with_item_facts(problem, notes)
+
+
+def _with_item_facts(problem: OrderingProblem, notes: list[str]) -> Prepared:
+    n_items, n_attributes = problem.items.shape
+    facts = Facts(len(problem.rankings), n_attributes, n_items, problem.has_ties, notes)
+    return Prepared(problem, facts)

@@ -51,13 +51,13 @@ def check_experiment(file: Path, out: Path, repeats: int | None) -> Checked:
         f"{source.name}: {note}"
         for source in sources
         if not isinstance(source, BuiltIn)
-        for note in prepare(source, experiment.protocol.folds, seed=0).facts.notes
+        for note in prepare(source, experiment.protocol.fewest_people, seed=0).facts.notes
     ]
     return Checked(content, experiment, inputs, notes)
 
 
 def _check_methods(experiment: Experiment, file: Path) -> None:
-    needs = ("fit", "order") if experiment.ordering else ("fit", "predict")
+    needs = ("fit", "predict|order") if experiment.ordering else ("fit", "predict")
     with mistakes_in(file):
         for at, contender in enumerate(experiment.methods.values()):
             check_contender(contender, at, needs)

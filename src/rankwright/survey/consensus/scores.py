@@ -14,7 +14,7 @@ from rankwright.rankings.borda import borda_scores
 from rankwright.rankings.consensus import thurstone_sums
 from rankwright.rankings.data import Rankings, ranks_of
 from rankwright.rankings.kemeny import kemeny_order
-from rankwright.rankings.pairs import components, pair_counts
+from rankwright.rankings.pairs import components, links_of
 from rankwright.rankings.people import head_counts, people_who_saw
 from rankwright.survey.consensus.links import Links, find_links
 from rankwright.survey.consensus.places import Standing, place_intervals, places_of, standing_of
@@ -66,9 +66,9 @@ def _fit_with(survey: Survey, coding: Coding) -> Fitted:
     tasks = survey.tasks_with(coding)
     pooled = tasks.pooled
     of_items = np.eye(rankings.n_items, tasks.size)
-    counts = pair_counts(rankings)
+    groups = components(links_of(rankings))
     scores = of_items @ pooled.coefficients
-    fit = ScoreFit(scores, pooled.log_likelihood, components(counts), pooled.penalty, counts)
+    fit = ScoreFit(scores, pooled.log_likelihood, groups, pooled.penalty, rankings)
     return Fitted(fit, tasks.pooled_covariance().transformed(of_items))
 
 

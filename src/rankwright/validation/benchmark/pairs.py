@@ -11,6 +11,7 @@ from rankwright.experiments.trial import Timed
 from rankwright.files import Location, replacing
 from rankwright.fitting.likelihood import Likelihood
 from rankwright.options import InputOptions
+from rankwright.ordering.plackett_luce import PlackettLuce
 from rankwright.rankings.data import Rankings
 from rankwright.survey.consensus.scores import find_consensus, fit_consensus
 from rankwright.survey.inputs.loading import load_inputs
@@ -39,11 +40,20 @@ def against_pair_packages(orders: Array, peers: Peers) -> Iterator[Line]:
     job = f"Bradley-Terry fit, {len(orders):,} pairs"
     for package, form in (("choix", "a list"), ("choix", "counts"), ("evalica", "a list")):
         peer = f"{package} on {form} of pairs"
-        attempts = [partial(timed, partial(fitted_scores, orders, N_ITEMS))]
+        fit = _from_counts if form == "counts" else fitted_scores
+        attempts = [partial(timed, partial(fit, orders, N_ITEMS))]
         if package in peers.versions:
             attempts.append(partial(peers.ask, peer, {"orders": orders}, n_items=N_ITEMS))
         sides = [Timed(likelihood(run.answer).value, run.seconds) for run in best_of(*attempts)]
         yield line(job, peer, "log-likelihood", *sides)
+
+
+def _from_counts(orders: Array, n_items: int) -> Array:
+    """Tallied as for choix, and then given as weighted pairs."""
+    counts = np.bincount(orders[:, 0] * n_items + orders[:, 1], minlength=n_items**2)
+    cells = np.flatnonzero(counts)
+    pairs = Rankings.from_order_array(np.column_stack(np.divmod(cells, n_items)), range(n_items))
+    return np.asarray(PlackettLuce().fit(pairs.reweighted(counts[cells].astype(float))).scores_)
 
 
 def write_log(path: Location, orders: Array) -> None:

@@ -1,0 +1,51 @@
+"""Sets on which our rankers' defaults are fixed, so that no scored set has a say in them.
+
+They are made as Cheng, Hühn and Hüllermeier 2009 made the KEBI sets, from other data: the features
+of those tied sets that have no KEBI set of the same name.
+"""
+
+import numpy as np
+
+from rankwright.arrays import Array, at_most, stream
+from rankwright.experiments.datasets import Request
+from rankwright.experiments.label_data import LabelData
+from rankwright.papers.grbovic2012.kebi import read_member
+from rankwright.papers.grbovic2012.tied_sets import FOLDER
+from rankwright.rankings.data import order_by, ranks_of
+
+MOST_ROWS = 10_000
+MOST_LABELS = 12
+# Added to a standardised feature's variance in a class, which may be zero.
+VARIANCE_FLOOR = 0.01
+
+
+def load(request: Request) -> LabelData:
+    """`NAME-classes` or `NAME-columns`. The draws are the same for every seed."""
+    source, _, kind = request.name.rpartition("-")
+    rng = stream(0, "development", request.name)
+    data = read_member(request.path, f"{FOLDER}/{source}.csv")
+    features, ranks = data.take(at_most(len(data.ranks), MOST_ROWS, rng))
+    features = features[:, np.ptp(features, axis=0) > 0]
+    features = (features - features.mean(axis=0)) / features.std(axis=0)
+    if kind == "classes":
+        return _by_classes(features, ranks.argmin(axis=1))
+    return _by_columns(features, rng)
+
+
+def _by_classes(features: Array, classes: Array) -> LabelData:
+    """The commonest classes, in the order of their chances by naive Bayes."""
+    sizes = np.bincount(classes)
+    log_chances = []
+    for label in np.argsort(-sizes, kind="stable")[: min(MOST_LABELS, np.count_nonzero(sizes))]:
+        own = features[classes == label]
+        variances = own.var(axis=0) + VARIANCE_FLOOR
+        surprises = (features - own.mean(axis=0)) ** 2 / variances + np.log(variances)
+        log_chances.append(np.log(len(own)) - surprises.sum(axis=1) / 2)
+    return LabelData(features, ranks_of(order_by(np.transpose(log_chances))))
+
+
+def _by_columns(features: Array, rng: np.random.Generator) -> LabelData:
+    """Half the columns become the labels, in the order of their values."""
+    columns = rng.permutation(features.shape[1])
+    labels, kept = np.split(columns, [min(MOST_LABELS, len(columns) // 2)])
+    return LabelData(features[:, kept[: 2 * len(labels)]], ranks_of(order_by(features[:, labels])))

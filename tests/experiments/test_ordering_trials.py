@@ -1,0 +1,141 @@
+"""Experiments on ordering items: splits, noise, and what an outside class can and cannot see."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+
+from rankwright import Rankings, RankwrightError, ThurstoneRegression
+from rankwright.experiments.datasets import Request
+from rankwright.experiments.orders import OrderingProblem
+from rankwright.ordering.base import OrderingMethod
+from rankwright.papers.kamishima2007.datasets import example_sets
+from rankwright.papers.kamishima2007.generator import generate_examples
+from rankwright.papers.kamishima2007.grid import PAPER_GRID
+from rankwright.papers.kamishima2007.protocol import predict_left_out, rho_by_set
+from rankwright.studies.design import Contender, Protocol
+from rankwright.studies.run import Run
+
+SPLITS = ["folds", "unseen-items", "leave-one-out"]
+
+
+def survey(n_people=40, noise=0.0):
+    """The cheaper, the better. The table lists the items in their true order."""
+    rng = np.random.default_rng(0)
+    items = pd.DataFrame({"price": np.arange(30.0), "colour": rng.choice(list("rgb"), 30)})
+    shown = rng.random((n_people, 30)).argsort(axis=1)[:, :8]
+    turns = (shown + noise * rng.normal(size=shown.shape)).argsort(axis=1)
+    rankings = Rankings.from_order_array(np.take_along_axis(shown, turns, 1), tuple(items.index))
+    return OrderingProblem(rankings, items, np.arange(n_people))
+
+
+def results_of(estimator, problem, split="folds", noise=None, steps=slice(None), **keys):
+    protocol = Protocol(repeats=4, folds=3, split=split, noise=noise or {})
+    run = Run("set", problem, Contender("mine", "unused:Class", **keys), protocol, seed=1)
+    vars(run)["_estimator"] = estimator
+    return run.results(run.steps()[steps])
+
+
+def mean_rho(results):
+    return np.mean([score.rho for score in results.scores])
+
+
+def spy(calls):
+    class Spy:
+        def __init__(self, direction=-1):
+            self.direction = direction
+
+        def fit(self, rankings, items):
+            self.shown = rankings, items
+
+        def predict(self, items):
+            calls.append((*self.shown, items))
+            return self.direction * items["price"]
+
+    return Spy
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_rho_is_scipys_on_the_saved_predictions(split):
+    scores, predictions = results_of(spy([]), survey(noise=8), split)
+    for score, (_, fold) in zip(scores, predictions.groupby(["repeat", "fold"]), strict=True):
+        rhos = [spearmanr(own["given"], own["rank"])[0] for _, own in fold.groupby("ranking")]
+        assert score.rho == pytest.approx(np.mean(rhos))
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_a_class_that_reads_the_sequence_of_its_rows_learns_nothing(split):
+    class Peeker:
+        def fit(self, rankings, items): ...
+
+        def predict(self, items):
+            return -np.arange(len(items))
+
+    assert mean_rho(results_of(spy([]), survey(), split)) == pytest.approx(1)
+    assert abs(mean_rho(results_of(Peeker, survey(), split))) < 0.3
+
+
+def test_unseen_items_stay_unseen_in_tuning_too():
+    calls = []
+    results = results_of(
+        spy(calls), survey(200), "unseen-items", steps=slice(1), grid={"direction": [1, -1]}
+    )
+    *inner, (_, known, asked) = calls
+    assert results.scores[0].chosen == '{"direction": -1}'
+    assert len(known) == len(asked) == 15
+    assert set(known.index).isdisjoint(asked.index)
+    for _, inner_known, inner_asked in inner:
+        assert set(inner_known.index) ^ set(inner_asked.index) == set(known.index)
+
+
+def test_noise_touches_the_training_orders_alone_and_at_its_rate():
+    calls = []
+    noise = {"swap": [0, 0.1], "attribute": [0, 0.2]}
+    scores, _ = results_of(spy(calls), survey(600), noise=noise, steps=slice(None, None, 12))
+    assert [(one.noise, one.level) for one in scores] == [
+        ("none", 0),
+        ("swap", 0.1),
+        ("attribute", 0.2),
+    ]
+    assert [one.rho for one in scores] == pytest.approx([1, 1, 1])
+    clean, swapped, changed = (items.to_numpy()[given.listed] for given, items, _ in calls)
+    prices = swapped[:, 0].reshape(-1, 8)
+    assert (prices[:, :-1] > prices[:, 1:]).mean() == pytest.approx(0.1, abs=0.025)
+    assert (changed != clean).mean(axis=0) == pytest.approx([0.2, 0.2], abs=0.025)
+
+
+def test_a_methods_own_leave_one_out_is_that_of_the_plain_loop():
+    class Plain:
+        def fit(self, rankings, items):
+            self.order = ThurstoneRegression().fit(rankings, items).order
+
+    assert issubclass(ThurstoneRegression, OrderingMethod)
+    problem = survey(20, noise=8)
+    # Prices in few bins would tie items, whose sequence is then drawn differently.
+    problem.items["price"] = problem.items.index.astype(str)
+    quick, plain = (
+        results_of(own, problem, "leave-one-out") for own in (ThurstoneRegression, Plain)
+    )
+    assert [one.rho for one in quick.scores] == pytest.approx([one.rho for one in plain.scores])
+
+
+@pytest.mark.parametrize("answer", [[1.0], np.full(30, np.nan)], ids=["too few", "not finite"])
+def test_scores_that_order_nothing_are_refused(answer):
+    class Broken:
+        def fit(self, rankings, items): ...
+
+        def predict(self, items):
+            return answer
+
+    with pytest.raises(RankwrightError, match="a finite score for each row"):
+        results_of(Broken, survey())
+
+
+def test_the_example_sets_score_as_in_the_replication():
+    some = slice(808, 780, -9)  # long orders of many attributes, so that no two objects tie
+    problem = example_sets(Request("example-sets", "ranks", None, 1))
+    scores, _ = results_of(ThurstoneRegression, problem, "leave-one-out", steps=some)
+    examples = generate_examples(1, **PAPER_GRID).sets[some]
+    ranks = [predict_left_out(ThurstoneRegression(), example) for example in examples]
+    assert problem.n_parts == 810
+    assert [one.rho for one in scores] == pytest.approx(rho_by_set(dict(enumerate(ranks)))["rho"])
