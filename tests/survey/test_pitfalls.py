@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from rankwright import analyze
+from rankwright.survey.segments.segmentation import find_segments
 from rankwright.validation.calibration import pitfalls
+from rankwright.validation.calibration.simulate import answers_to
 
 
 def findings(analysis):
@@ -96,6 +98,16 @@ def test_random_clickers_are_flagged_are_no_segment_and_can_be_left_out():
     assert "careless" in findings(analysis)
     by_hand = analyze(table[~careless[table["respondent"]].to_numpy()])
     pd.testing.assert_frame_equal(analyze(table, drop_careless=True).items, by_hand.items)
+
+
+def test_clickers_who_escape_the_flag_are_no_segment_either():
+    rng = np.random.default_rng(0)
+    scores = np.linspace(2.5, -2.5, 8) * np.repeat([0, 1, -1], 30)[:, None]
+    survey = answers_to(maxdiff(scores, rng)).survey
+    flagged = np.arange(90) < 3
+    members = find_segments(survey, flagged, None, None, seed=0).members["segment"]
+    assert (members[:30] == 0).sum() >= 27
+    assert sorted(members[30:].value_counts().items()) == [(1, 30), (2, 30)]
 
 
 def test_those_who_want_the_opposite_are_not_careless():

@@ -68,11 +68,16 @@ def gradients_of(
     pulls = precision @ (draws - population.mean[:, None])
     squares = shift[:, :, None] * shift[:, None, :] - narrowing
     squares += pulls * excess[:, None, :] @ pulls.mT
-    cubes = shift * (shift**2 - 3 * narrowing.diagonal(axis1=1, axis2=2))
-    cubes += times(pulls * (pulls**2 - 3 * precision.diagonal()[:, None]), excess)
     by_spread = np.tensordot(squares / 2, _main_directions(population), ((1, 2), (1, 2)))
-    by_skew = cubes / 6 * USUAL_SKEWNESS * population.covariance.diagonal() ** 1.5
-    return Gradients(shift + times(pulls, excess), by_spread, by_skew)
+
+    # Hermite's z³ − 3z of each coefficient itself, so that its skew drags its correlates along.
+    spreads = np.sqrt(population.covariance.diagonal())
+    centres = (posterior.mean - population.mean) / spreads
+    variances = posterior.covariance.diagonal(axis1=1, axis2=2) / spreads**2
+    standard = (draws - population.mean[:, None]) / spreads[:, None]
+    cubes = centres * (centres**2 + 3 * variances - 3)
+    cubes += times(standard * (standard**2 - 3), excess)
+    return Gradients(shift + times(pulls, excess), by_spread, cubes / 6 * USUAL_SKEWNESS)
 
 
 def estimated_mean(population: Normal, gradients: Gradients, weights: Array) -> Normal:

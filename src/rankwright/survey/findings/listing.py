@@ -114,7 +114,11 @@ def on_segments(answers: Answers) -> list[Finding]:
         described = people.on_each_segment(segmentation, tastes)
     else:
         described = people.on_favourites(segmentation, answers.consensus)
-    return list(people.on_segments(segmentation, described, _is_contest(answers)))
+    n_unplaced = (segmentation.members["segment"] == 0).sum()
+    return [
+        *people.on_segments(segmentation, described, _is_contest(answers)),
+        *quality.on_segment_at_random(n_unplaced - answers.individuals.careless.sum()),
+    ]
 
 
 def on_groups(answers: Answers) -> list[Finding]:

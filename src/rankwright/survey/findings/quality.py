@@ -54,6 +54,16 @@ def on_careless(careless: Array) -> Iterator[Finding]:
         yield Finding("careless", text)
 
 
+def on_segment_at_random(count: int) -> Iterator[Finding]:
+    if count:
+        text = say(
+            "{count:,} more people are in no segment: taken together, their answers are no better "
+            "than chance.",
+            count=count,
+        )
+        yield Finding("careless", text)
+
+
 def on_pull(pull: Pull | None) -> Iterator[Finding]:
     if pull is None:
         return

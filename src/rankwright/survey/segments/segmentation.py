@@ -18,6 +18,7 @@ from rankwright.fitting.mixture import Mixture
 from rankwright.rankings.people import Respondents, heads_of, people_who_saw
 from rankwright.survey import thinning
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
+from rankwright.survey.individuals.careless import LEAST_CONTRAST
 from rankwright.survey.individuals.divisive import divisive_items
 from rankwright.survey.individuals.split_half import split_half_test, split_in_half
 from rankwright.survey.individuals.tastes import obstacle, says_one_pair_each
@@ -34,6 +35,8 @@ MOST_PRODUCT_SEGMENTS = 4
 MOST_PRODUCT_TASKS = 20_000
 # More segments must beat fewer on held-out respondents by this many standard errors.
 EVIDENCE = 2.0
+# A segment answers at random if its gain over chance is less than this share of everybody's.
+CHANCE_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Segmentation:
         asked: The number that the user fixed, if any. Then there are no `trials`.
         sampled: How many respondents the segments were fitted to.
         rules: For segments by taste, who is in them.
-        members: segments.csv, with the careless in segment 0.
+        members: segments.csv, with the careless, and any segment like them, in segment 0.
     """
 
     method: str
@@ -131,6 +134,10 @@ def find_segments(
     chances = np.concatenate([fit.memberships(survey.of_people(people[run])) for run in runs])
     heads = heads_of(survey.rankings)
     found = _in_large_enough(chances, heads, survey.min_group)
+    if careless.any() and kind is ByTaste and (at_random := _at_random(survey, fit, found)).any():
+        left_out = careless.copy()
+        left_out[~careless] = at_random
+        return find_segments(whole, left_out, asked, basis, seed)
     weights = Respondents.of(survey.rankings).weights
     totals = np.bincount(found, weights, chances.shape[1])
     by_size = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
@@ -213,6 +220,15 @@ def _in_large_enough(chances: Array, heads: Array, least: int) -> Array:
         if len(kept) == 1 or sizes.min() >= least:
             return found
         kept = np.delete(kept, sizes.argmin())
+
+
+def _at_random(survey: Survey, fit: Segmenter, found: Array) -> Array:
+    """A mask of people. The careless who escaped the flag one by one can still form a segment."""
+    mixture = Mixture(survey.tasks)
+    gains = mixture.by_segment(fit.scores) - mixture.by_segment(0 * fit.scores[:, :1])
+    own = gains[np.arange(len(found)), found]
+    by_segment = np.bincount(found, own) / np.bincount(found).clip(1)
+    return np.asarray(by_segment[found] < min(LEAST_CONTRAST, CHANCE_SHARE * max(own.mean(), 0)))
 
 
 def _item_scores(survey: Survey, fit: Segmenter, chances: Array, found: Array) -> Array:
