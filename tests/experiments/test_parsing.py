@@ -52,7 +52,7 @@ def complaint(folder, capsys, text):
         ({"datasets": [PANEL | {"labels": ["tea", "te"]}]}, "Key 'labels' of the data set 'panel'"),
         (
             {"datasets": ["iris", {"file": "panel.csv", "items": "panel.csv"}]},
-            "key 'datasets[2]': surveys with `items`",
+            "key 'datasets[2]': data sets with `items`",
         ),
         ({"methods": ["RankingEnsembel"]}, "Did you mean 'RankingEnsemble'?"),
         ({"methods": ["RankSVM"]}, "key 'methods[1]': 'RankSVM' orders items"),

@@ -27,14 +27,16 @@ class Targets(NamedTuple):
     known: Array
 
 
-def blend_weights(members: list[Array], targets: Targets, rows: Rows) -> Array:
+def blend_weights(
+    members: list[Array], targets: Targets, rows: Rows, emphasis: Array | float = 1.0
+) -> Array:
     """Weights w ≥ 0 that minimise ‖y − Σ wₘ × member m‖² + prior × ‖w − 1/members‖².
 
-    y holds the known values of the checked rows, each counting by its row's weight. A member is a
-    checked row × target prediction.
+    y holds the known values of the checked rows, each counting by its row's weight times its
+    `emphasis`. A member is a checked row × target prediction.
     """
     n_members = len(members)
-    scale = targets.known[rows.checked] * np.sqrt(rows.weights[rows.checked, None])
+    scale = targets.known[rows.checked] * np.sqrt(emphasis * rows.weights[rows.checked, None])
     stacked = np.array([*members, targets.values[rows.checked]], dtype=float)
     stacked *= scale
     stacked = stacked.reshape(n_members + 1, -1)

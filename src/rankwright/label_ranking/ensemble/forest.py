@@ -21,6 +21,7 @@ MOST_ROWS_IN_BAG = 20_000
 # A split tries this share of the features, or this many if that is more.
 SHARE_TRIED = 0.6
 FEWEST_TRIED = 12
+FEWEST_ROWS_TO_CUT = 2
 
 
 class Forest:
@@ -57,7 +58,8 @@ class Forest:
         unseen = []
         for _ in range(n_trees):
             bag = rng.permutation(n_rows)[:bag_size].astype(np.uint32)
-            self.trees.append(grow(columns, weighted_guide, bag, n_tried, 2, False, rng))
+            tree = grow(columns, weighted_guide, bag, n_tried, FEWEST_ROWS_TO_CUT, False, rng)
+            self.trees.append(tree)
             in_bag = np.zeros(n_rows, dtype=bool)
             in_bag[bag] = True
             unseen.append(np.flatnonzero(~in_bag[rows.checked]))

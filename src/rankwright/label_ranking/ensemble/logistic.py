@@ -16,6 +16,8 @@ MOST_STEPS = 8
 TOLERANCE = 0.01
 # The constant column. The larger it is, the less the intercepts are penalised.
 CONSTANT = 3.0
+# The Hessian is summed in single precision. This share of its diagonal keeps it positive.
+ROUNDING = 1e-5
 MOST_SLOPES = 700
 MOST_PRODUCTS = 16_000_000
 
@@ -107,7 +109,8 @@ class _LogLoss:
         self.n_columns = basis.shape[1]
         # With each row's products of two columns at hand, a Hessian is one matrix product.
         self.first, self.second = np.triu_indices(self.n_columns)
-        self.products = basis[:, self.first] * basis[:, self.second]
+        single = basis.astype(np.float32)
+        self.products = single[:, self.first] * single[:, self.second]
         self.label_products = np.einsum("pa,pb->pab", contrasts, contrasts).reshape(
             len(contrasts), -1
         )
@@ -141,7 +144,11 @@ class _LogLoss:
         inverse = (upper + np.triu(upper, 1).T).reshape(2 * (self.n_labels, self.n_columns))
         blocks = inverse[:, self.first, :, self.second] + inverse[:, self.second, :, self.first]
         blocks[self.first == self.second] /= 2
-        covariances = (self.products @ blocks.reshape(len(blocks), -1)).reshape(by_row)
+        # A shift of all utilities moves no pair, and its variance would swamp single precision.
+        blocks -= blocks.mean(axis=1, keepdims=True)
+        blocks -= blocks.mean(axis=2, keepdims=True)
+        flat = blocks.reshape(len(blocks), -1).astype(np.float32)
+        covariances = (self.products @ flat).reshape(by_row)
         curvatures = (minimum.curvatures @ self.label_products).reshape(by_row)
         pulls = covariances @ self._by_utility(minimum.point)[..., None]
         moves = np.linalg.solve(np.eye(self.n_labels) - covariances @ curvatures, pulls)
@@ -159,9 +166,11 @@ class _LogLoss:
         return np.asarray((self.weights * (point.expected - self.signs)) @ self.contrasts)
 
     def _hessian(self, curvatures: Array, penalty: float) -> Array:
-        by_labels = (self.products.T @ curvatures) @ self.label_products
+        by_labels = (self.products.T @ curvatures.astype(np.float32)) @ self.label_products
         blocks = by_labels.reshape(-1, self.n_labels, self.n_labels)
         hessian = np.empty(2 * (self.n_labels, self.n_columns))
         hessian[:, self.first, :, self.second] = hessian[:, self.second, :, self.first] = blocks
         size = self.n_labels * self.n_columns
-        return hessian.reshape(size, size) + penalty * np.eye(size)
+        square = hessian.reshape(size, size)
+        square[np.diag_indices(size)] += penalty + ROUNDING * square.diagonal()
+        return square

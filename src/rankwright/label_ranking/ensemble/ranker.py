@@ -34,7 +34,7 @@ class RankingEnsemble(LabelRanker):
     """
 
     def __init__(
-        self, n_estimators: int = 100, random_state: int | None = None, ties: bool = False
+        self, n_estimators: int = 40, random_state: int | None = None, ties: bool = False
     ) -> None:
         self.n_estimators = n_estimators
         self.random_state = random_state

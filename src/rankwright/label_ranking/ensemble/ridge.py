@@ -1,5 +1,6 @@
 """The ensemble's ridge regressions, which give honest predictions for their own rows too."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,25 @@ from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.ensemble.blend import Rows
 
 LANDMARKS = 400
+GAUSSIAN_WIDTH = 2.0
+LAPLACIAN_WIDTH = 2.0
 PENALTIES = np.geomspace(1e4, 1e-2, 7)
 # Keeps the kernel of landmarks that nearly coincide positive definite.
 JITTER = 1e-6
 CELLS_AT_ONCE = 200_000
+
+
+def gaussian(mean_squares: Array) -> Array:
+    """exp(−d² / width), in place, where d² is the mean over the features of the squared gap."""
+    mean_squares *= -1 / GAUSSIAN_WIDTH
+    return np.exp(mean_squares, out=mean_squares)
+
+
+def laplacian(mean_squares: Array) -> Array:
+    """exp(−√(d² / width)), in place. Its peak lets it follow finer detail."""
+    mean_squares *= 1 / LAPLACIAN_WIDTH
+    np.sqrt(np.abs(mean_squares, out=mean_squares), out=mean_squares)
+    return np.exp(np.negative(mean_squares, out=mean_squares), out=mean_squares)
 
 
 class _Sums(NamedTuple):
@@ -31,8 +47,8 @@ class Ridge:
         targets: Row × target.
         rows: The rows' weights, and those on which the error is measured.
         rng: Draws the landmark rows.
-        width: None regresses on the features. Otherwise each landmark row m gives a Gaussian
-            bump exp(−‖x − m‖² / (width × features)) to regress on.
+        kernel: None regresses on the features. Otherwise each landmark row gives a bump of this
+            shape to regress on.
 
     Attributes:
         slopes: Feature (or bump) × target.
@@ -45,9 +61,9 @@ class Ridge:
         targets: Array,
         rows: Rows,
         rng: np.random.Generator,
-        width: float | None = None,
+        kernel: Callable[[Array], Array] | None = None,
     ) -> None:
-        self.width = width
+        self.kernel = kernel
         self.landmarks = features[at_most(len(features), LANDMARKS, rng)]
         self.target_mean = np.average(targets, axis=0, weights=rows.weights)
         self._fit(features, targets - self.target_mean, rows)
@@ -61,7 +77,7 @@ class Ridge:
 
     def _sums(self, features: Array, centred: Array, weights: Array) -> _Sums:
         """A run of rows at a time, so that the whole basis is never held."""
-        n_columns = features.shape[1] if self.width is None else len(self.landmarks)
+        n_columns = features.shape[1] if self.kernel is None else len(self.landmarks)
         total = np.zeros(n_columns)
         gram = np.zeros((n_columns, n_columns))
         moments = np.zeros((n_columns, centred.shape[1]))
@@ -104,15 +120,15 @@ class Ridge:
 
     def _norm(self, n_columns: int) -> Array:
         """What is penalised: with bumps, the function's norm and not their heights (Nyström)."""
-        if self.width is None:
+        if self.kernel is None:
             return np.eye(n_columns)
         return np.asarray(self._basis(self.landmarks) + JITTER * np.eye(n_columns))
 
     def _basis(self, features: Array) -> Array:
-        if self.width is None:
+        if self.kernel is None:
             return features.copy()
-        scale = 1 / (self.width * features.shape[1])
-        exponents: Array = features @ (2 * scale * self.landmarks.T)
-        exponents -= scale * (features**2).sum(axis=1, keepdims=True)
-        exponents -= scale * (self.landmarks**2).sum(axis=1)
-        return np.exp(exponents, out=exponents)
+        # (x, ‖x‖², 1) · (−2m, 1, ‖m‖²) = ‖x − m‖²
+        marks = self.landmarks
+        probes = np.column_stack([features, (features**2).sum(axis=1), np.ones(len(features))])
+        lifted = np.column_stack([-2 * marks, np.ones(len(marks)), (marks**2).sum(axis=1)])
+        return self.kernel(probes @ (lifted.T / features.shape[1]))

@@ -7,23 +7,26 @@ from rankwright.label_ranking.ensemble.adapted_neighbours import AdaptedNeighbou
 from rankwright.label_ranking.ensemble.blend import Rows, Targets, blend_weights
 from rankwright.label_ranking.ensemble.forest import Forest
 from rankwright.label_ranking.ensemble.logistic import LogisticUtilities, affordable
-from rankwright.label_ranking.ensemble.ridge import Ridge
+from rankwright.label_ranking.ensemble.ridge import Ridge, gaussian, laplacian
 from rankwright.rankings.pairs import label_contrasts
 
 # Enough rows to choose the penalties and the blend by.
 MOST_ROWS_CHECKED = 3000
-KERNEL_WIDTH = 2.0
-FOCUSED_WIDTHS = (1.0, 0.25)
 # Even an idle feature gets splits, so this share of the least importance is taken off them all.
 IDLE_SHARE = 0.8
 GUIDE_DIMENSIONS = 8
 OBLIQUE_AXES = 4
 # Damps a local mean where few of the neighbouring rows know the target.
 DAMPING = 0.3
+# In the blend, what a pair that is beyond doubt counts for. An even one counts for 1 more.
+LEAST_EMPHASIS = 0.1
 
 
 class Stack:
-    """A linear ridge, three kernel ridges, two forests read at four depths, and neighbours.
+    """Smooth members, a forest and a kernel beside them, and local members for what they miss.
+
+    The smooth ones are a linear ridge, a Gaussian kernel ridge and logistic utilities. Their
+    blend's residuals are averaged by a second forest and by neighbours.
 
     Args:
         features: Row × feature, standardised.
@@ -56,31 +59,34 @@ class Stack:
         inflated = centred / self.coverage
 
         linear = Ridge(features, inflated, rows, rng)
-        self.ridges = [linear, Ridge(features, inflated, rows, rng, KERNEL_WIDTH)]
+        self.ridges = [linear, Ridge(features, inflated, rows, rng, gaussian)]
         self.utilities = _utilities(features, targets, rows, n_labels)
         smooth = self._smooth_views(
             [ridge.left_out for ridge in self.ridges], [each.left_out for each in self.utilities]
         )
 
+        self.smooth_blend = blend_weights(smooth, departures, rows)
+        guesses = self._guesses(features, smooth, rows)
+        residuals = Targets((centred - guesses) * targets.known, targets.known)
+
         self.oblique = linear.slopes @ _main_directions(features @ linear.slopes, OBLIQUE_AXES)
         extended = self._extended(features)
-        filled = self._filled(features, departures, smooth, rows)
-        guide = filled @ _main_directions(filled, GUIDE_DIMENSIONS)
-        averaged = centred if self.complete else np.column_stack([centred, targets.known])
-        self.forest = Forest(extended, guide, averaged, rows, n_trees, rng)
-
+        # Splits need a value in every row, so the guesses fill in the unknown ones.
+        guide = _reduced(guesses + residuals.values)
+        self.forest = Forest(extended, guide, self._averaged(departures), rows, n_trees, rng)
         self.focus = _focus(extended, self.forest.importances())
-        focused = extended * self.focus
-        self.focused = [Ridge(focused, inflated, rows, rng, width) for width in FOCUSED_WIDTHS]
+        self.focused = Ridge(extended * self.focus, inflated, rows, rng, laplacian)
 
-        # Oblique cuts blur what changes sharply along one feature, so this forest makes none.
-        self.upright_forest = Forest(features, guide, averaged, rows, n_trees, rng)
-        scales = _focus(features, self.upright_forest.importances())
-        self.neighbours = AdaptedNeighbours(features, scales, guide, averaged, rows, rng)
+        # Oblique cuts blur what changes sharply along one feature, so these members make none.
+        guide = _reduced(residuals.values)
+        missed = self._averaged(residuals)
+        self.residual_forest = Forest(features, guide, missed, rows, n_trees, rng)
+        scales = _focus(features, self.residual_forest.importances())
+        self.neighbours = AdaptedNeighbours(features, scales, guide, missed, rows, rng)
 
-        averages = [*self.forest.left_out, *self.upright_forest.left_out, self.neighbours.left_out]
-        local = self._local_views(averages, [ridge.left_out for ridge in self.focused])
-        self.blend = blend_weights(smooth + local, departures, rows)
+        corrections = [*self.residual_forest.left_out, self.neighbours.left_out]
+        members = self._members(smooth, self.forest.left_out, self.focused.left_out, corrections)
+        self.blend = self._blend(members, departures, rows)
 
     def predict(self, features: Array) -> Array:
         """Row × target expected values."""
@@ -89,14 +95,31 @@ class Stack:
 
     def _expected(self, features: Array) -> Array:
         extended = self._extended(features)
-        by_kernels = [ridge.predict(extended * self.focus) for ridge in self.focused]
-        averages = [
-            *self.forest.predict(extended),
-            *self.upright_forest.predict(features),
-            self.neighbours.predict(features),
-        ]
-        members = self._smooth_predictions(features) + self._local_views(averages, by_kernels)
+        members = self._members(
+            smooth=self._smooth_predictions(features),
+            averages=self.forest.predict(extended),
+            by_kernel=self.focused.predict(extended * self.focus),
+            corrections=[
+                *self.residual_forest.predict(features),
+                self.neighbours.predict(features),
+            ],
+        )
         return np.asarray(self.means + np.tensordot(self.blend, members, 1))
+
+    def _members(
+        self, smooth: list[Array], averages: list[Array], by_kernel: Array, corrections: list[Array]
+    ) -> list[Array]:
+        guesses = np.tensordot(self.smooth_blend, smooth, 1)
+        corrected = [guesses + self._where_known(correction) for correction in corrections]
+        return smooth + self._views([*map(self._where_known, averages), by_kernel, *corrected])
+
+    def _blend(self, members: list[Array], departures: Targets, rows: Rows) -> Array:
+        """A ranking turns on the pairs that are in doubt, so a second fit stresses those."""
+        blend = blend_weights(members, departures, rows)
+        if self.contrasts is None:
+            return blend
+        signs = np.clip(self.means + np.tensordot(blend, members, 1), -1, 1)
+        return blend_weights(members, departures, rows, LEAST_EMPHASIS + 1 - signs**2)
 
     def _steady_means(self, targets: Targets, weights: Array) -> Array:
         """Each target's mean. A pair's is shrunk as in James-Stein towards what others imply."""
@@ -111,16 +134,19 @@ class Stack:
         trust = max(0.0, 1 - noise / spread)
         return np.asarray(pooled + trust * (means - pooled))
 
-    def _filled(
-        self, features: Array, departures: Targets, smooth: list[Array], rows: Rows
-    ) -> Array:
-        """Splits need a value in every row, so the `smooth` members fill in the unknown ones."""
-        if self.complete:
-            return departures.values
-        blend = blend_weights(smooth, departures, rows)
-        runs = slices(len(features), len(self.means) * len(blend))
-        guesses = [np.tensordot(blend, self._smooth_predictions(features[run]), 1) for run in runs]
-        return np.where(departures.known, departures.values, np.concatenate(guesses))
+    def _guesses(self, features: Array, smooth: list[Array], rows: Rows) -> Array:
+        """The smooth members' blend for each training row; for a checked one, as left out."""
+        guesses = np.empty((len(features), len(self.means)))
+        guesses[rows.checked] = np.tensordot(self.smooth_blend, smooth, 1)
+        others = np.setdiff1d(np.arange(len(features)), rows.checked)
+        for run in slices(len(others), len(self.means) * len(smooth)):
+            predictions = self._smooth_predictions(features[others[run]])
+            guesses[others[run]] = np.tensordot(self.smooth_blend, predictions, 1)
+        return guesses
+
+    def _averaged(self, targets: Targets) -> Array:
+        """What a local member averages, so that `_where_known` can read its answer."""
+        return targets.values if self.complete else np.column_stack(targets)
 
     def _smooth_predictions(self, features: Array) -> list[Array]:
         by_ridges = [ridge.predict(features) for ridge in self.ridges]
@@ -128,9 +154,6 @@ class Stack:
 
     def _smooth_views(self, by_ridges: list[Array], by_utilities: list[Array]) -> list[Array]:
         return self._views(by_ridges) + [signs - self.means for signs in by_utilities]
-
-    def _local_views(self, averages: list[Array], by_kernels: list[Array]) -> list[Array]:
-        return self._views([self._where_known(average) for average in averages] + by_kernels)
 
     def _views(self, members: list[Array]) -> list[Array]:
         """Each member as it is, and pooled: less exact, but steadier when few pairs are known."""
@@ -173,6 +196,11 @@ def _focus(features: Array, importances: Array) -> Array:
     spread = features.std(axis=0)
     spread[spread <= 1e-6] = np.inf  # a constant feature gets no weight
     return np.asarray(np.sqrt(useful / useful.mean()) / spread)
+
+
+def _reduced(values: Array) -> Array:
+    """The rows in a few dimensions, which is all that splits and distances need."""
+    return np.asarray(values @ _main_directions(values, GUIDE_DIMENSIONS))
 
 
 def _main_directions(values: Array, count: int) -> Array:

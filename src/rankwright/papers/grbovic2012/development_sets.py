@@ -5,6 +5,7 @@ of those tied sets that have no KEBI set of the same name.
 """
 
 import numpy as np
+from scipy.special import softmax
 
 from rankwright.arrays import Array, at_most, stream
 from rankwright.experiments.datasets import Request
@@ -17,6 +18,8 @@ MOST_ROWS = 10_000
 MOST_LABELS = 12
 # Added to a standardised feature's variance in a class, which may be zero.
 VARIANCE_FLOOR = 0.01
+# Unrounded, the orders would follow exactly from one of the ensemble's members.
+DECIMALS = 6
 
 
 def load(request: Request) -> LabelData:
@@ -33,7 +36,7 @@ def load(request: Request) -> LabelData:
 
 
 def _by_classes(features: Array, classes: Array) -> LabelData:
-    """The commonest classes, in the order of their chances by naive Bayes."""
+    """The commonest classes, in the order of their chances by naive Bayes, then of size."""
     sizes = np.bincount(classes)
     log_chances = []
     for label in np.argsort(-sizes, kind="stable")[: min(MOST_LABELS, np.count_nonzero(sizes))]:
@@ -41,7 +44,8 @@ def _by_classes(features: Array, classes: Array) -> LabelData:
         variances = own.var(axis=0) + VARIANCE_FLOOR
         surprises = (features - own.mean(axis=0)) ** 2 / variances + np.log(variances)
         log_chances.append(np.log(len(own)) - surprises.sum(axis=1) / 2)
-    return LabelData(features, ranks_of(order_by(np.transpose(log_chances))))
+    chances = softmax(np.transpose(log_chances), axis=1).round(DECIMALS)
+    return LabelData(features, ranks_of(order_by(chances)))
 
 
 def _by_columns(features: Array, rng: np.random.Generator) -> LabelData:
