@@ -50,11 +50,16 @@ LABEL_RANKING = {
     "naive-Kmeans": _ranker("clustering.naive_kmeans:NaiveKmeans", "clustering"),
     "naive-SVM": _ranker("clustering.naive_svm:NaiveSVM", "clustering", **_SVM),
     "EBMS-SVM": _ranker("clustering.ebms_svm:EbmsSVM", "clustering", **_SVM),
-    "1NN": _ranker("neighbours.one_neighbour:NearestNeighbour", "prediction"),
-    "IB-CPS": _ranker("neighbours.ib_cps:InstanceBasedCPS", "prediction"),
-    "IB-PL": _ranker("neighbours.ib_plackett_luce:InstanceBasedPlackettLuce", "prediction"),
+    "1NN": _ranker("neighbours.one_neighbour:NearestNeighbour", "prediction", compiles=True),
+    "IB-CPS": _ranker("neighbours.ib_cps:InstanceBasedCPS", "prediction", compiles=True),
+    "IB-PL": _ranker(
+        "neighbours.ib_plackett_luce:InstanceBasedPlackettLuce", "prediction", compiles=True
+    ),
     "IB-Mal": _ranker(
-        "neighbours.ib_mallows:InstanceBasedMallows", "prediction", both_readings=True
+        "neighbours.ib_mallows:InstanceBasedMallows",
+        "prediction",
+        both_readings=True,
+        compiles=True,
     ),
     "Lin-LL": _ranker("linear.lin_log_loss:LinearLogLoss", "prediction"),
     "Lin-PL": _ranker("linear.lin_plackett_luce:LinearPlackettLuce", "prediction"),

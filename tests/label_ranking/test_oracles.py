@@ -11,12 +11,12 @@ from rankwright import PlackettLuce, Rankings
 from rankwright.experiments.missing_labels import delete_labels
 from rankwright.label_ranking.clustering.ebms_svm import mean_shift
 from rankwright.label_ranking.clustering.naive_svm import Modes
-from rankwright.label_ranking.distances import nearest_neighbours
 from rankwright.label_ranking.linear.lin_log_loss import LinearLogLoss
 from rankwright.label_ranking.linear.lin_plackett_luce import LinearPlackettLuce
 from rankwright.label_ranking.mmpl.prototypes import Batch, Prototypes, evaluate
 from rankwright.label_ranking.mmpl.starts import mean_tastes
 from rankwright.label_ranking.neighbours.ib_plackett_luce import InstanceBasedPlackettLuce
+from rankwright.label_ranking.neighbours.search import Leaves
 
 seeds = st.integers(0, 10**6)
 
@@ -80,7 +80,7 @@ def test_linear_gradients_match_finite_differences(ranker, seed):
 def test_neighbours_match_a_full_sort(seed, n_known, k):
     rng, k = np.random.default_rng(seed), min(k, n_known)
     known, queries = rng.normal(size=(n_known, 3)), rng.normal(size=(7, 3))
-    found, distances = nearest_neighbours(known, queries, k)
+    found, distances = Leaves.of(known).nearest(queries, k)
     everything = cdist(queries, known)
     assert distances == pytest.approx(np.sort(everything)[:, :k], abs=1e-4)
     assert distances == pytest.approx(np.take_along_axis(everything, found, axis=1))

@@ -1,7 +1,7 @@
-"""A few rounds of k-means, for starts that a longer search will improve.
+"""K-means in a limited number of rounds.
 
-A fit of MM-PL needs dozens of these, most of them small, and scikit-learn's set-up for each would
-take longer than the training.
+A fit of MM-PL needs dozens of these, most of them small. scikit-learn takes longer to load, and to
+set each up, than they take to run.
 """
 
 import numpy as np
@@ -12,9 +12,11 @@ from rankwright.label_ranking.distances import nearest
 ROUNDS = 6
 
 
-def rough_means(points: Array, count: int, rng: np.random.Generator, tries: int = 1) -> Array:
+def rough_means(
+    points: Array, count: int, rng: np.random.Generator, tries: int = 1, rounds: int = ROUNDS
+) -> Array:
     """Up to `count` means, each the nearest to some point: the tightest of so many `tries`."""
-    found = [_improved(points, _seeds(points, count, rng)) for _ in range(tries)]
+    found = [_improved(points, _seeds(points, count, rng), rounds) for _ in range(tries)]
     return found[0] if tries == 1 else min(found, key=lambda means: residual(points, means))
 
 
@@ -38,10 +40,13 @@ def _seeds(points: Array, count: int, rng: np.random.Generator) -> Array:
     return points[drawn]
 
 
-def _improved(points: Array, means: Array) -> Array:
-    for _ in range(ROUNDS):
+def _improved(points: Array, means: Array, rounds: int) -> Array:
+    for _ in range(rounds):
+        before = means
         members = (nearest(points, means) == np.arange(len(means))[:, None]).astype(points.dtype)
         sizes = members.sum(axis=1)
         means = (members @ points)[sizes > 0] / sizes[sizes > 0, None]
+        if np.array_equal(means, before):
+            break
     filled: Array = means[np.unique(nearest(points, means))]
     return filled

@@ -1,15 +1,14 @@
 """K-means that never returns an empty cluster, and what the baselines built on it share."""
 
-import warnings
-
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.label_ranking.base import RankingClusterer
 from rankwright.label_ranking.distances import nearest
+from rankwright.label_ranking.rough_means import rough_means
+
+MOST_ROUNDS = 30
 
 
 def k_means(points: Array, n_clusters: int, rng: np.random.Generator, n_init: int = 1) -> Array:
@@ -19,13 +18,7 @@ def k_means(points: Array, n_clusters: int, rng: np.random.Generator, n_init: in
     """
     if n_clusters < 1:
         raise RankwrightError(f"The number of clusters is at least 1, not {n_clusters}.")
-    search = KMeans(
-        min(n_clusters, len(points)), n_init=n_init, max_iter=30, random_state=rng.integers(2**31)
-    )
-    with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        means: Array = search.fit(points).cluster_centers_
-    filled: Array = means[np.unique(nearest(points, means))]
-    return filled
+    return rough_means(points.astype(np.float32), n_clusters, rng, n_init, MOST_ROUNDS)
 
 
 class KmeansClusterer(RankingClusterer):

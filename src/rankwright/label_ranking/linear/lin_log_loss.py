@@ -1,14 +1,16 @@
 """Lin-LL (Dekel, Manning and Singer 2003)."""
 
 import numpy as np
-from scipy.special import expit
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, slices
 from rankwright.fitting.optimiser import Evaluation, Objective
 from rankwright.label_ranking.base import ranks_table
 from rankwright.label_ranking.linear.utilities import LinearRanker
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.pairs import pair_signs
+from rankwright.rankings.pairs import label_contrasts, pair_signs
+
+# Few enough to stay in the processor's cache.
+CELLS_AT_ONCE = 15_000
 
 
 class LinearLogLoss(LinearRanker):
@@ -19,15 +21,19 @@ class LinearLogLoss(LinearRanker):
         signs = pair_signs(ranks_table(rankings))
         ordered = np.abs(signs)
         pair_weights = ordered * (rankings.weights / ordered.sum(axis=1))[:, None]
-        first, second = np.triu_indices(rankings.n_items, 1)
-        labels = np.eye(rankings.n_items)
-        contrasts = labels[first] - labels[second]
+        signed_weights = signs * pair_weights
+        contrasts = label_contrasts(rankings.n_items)
 
         def minus_loss(coefficients: Array) -> Evaluation:
-            gaps = design @ (coefficients @ contrasts.T)
-            chance_right = expit(signs * gaps)
-            value = float(np.vdot(pair_weights, np.log(chance_right + 1e-300)))
-            by_gap = pair_weights * signs * (1 - chance_right)
-            return Evaluation(value, design.T @ by_gap @ contrasts)
+            value = 0.0
+            gradient = np.zeros_like(coefficients)
+            by_pair = coefficients @ contrasts.T
+            for rows in slices(len(design), len(contrasts), CELLS_AT_ONCE):
+                odds_wrong = np.exp(np.minimum(-signs[rows] * (design[rows] @ by_pair), 700))
+                odds_either = odds_wrong + 1
+                value -= np.vdot(pair_weights[rows], np.log(odds_either))
+                by_gap = signed_weights[rows] * odds_wrong / odds_either
+                gradient += design[rows].T @ by_gap @ contrasts
+            return Evaluation(float(value), gradient)
 
         return minus_loss

@@ -5,32 +5,15 @@
 Net wins are counted over the labels still left, and neighbour m is the m-th nearest.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from scipy.special import logsumexp
 
 from rankwright.arrays import Array, slices
 from rankwright.fitting.optimiser import Evaluation, maximise
 from rankwright.label_ranking.distances import Neighbours
-from rankwright.label_ranking.neighbours.instance_based import InstanceBased, LeftOut
+from rankwright.label_ranking.neighbours.instance_based import InstanceBased
 from rankwright.rankings.consensus import greedy_order
 from rankwright.rankings.data import ranks_of
 from rankwright.rankings.pairs import margin_matrix, pair_signs
-
-
-class _Choices(NamedTuple):
-    """The choices that make up some rankings.
-
-    Attributes:
-        net_wins: Choice × label × neighbour.
-        left: Choice × label, whether the label could be chosen.
-        chosen: The label of each choice.
-    """
-
-    net_wins: Array
-    left: Array
-    chosen: Array
 
 
 class InstanceBasedCPS(InstanceBased):
@@ -42,7 +25,7 @@ class InstanceBasedCPS(InstanceBased):
 
     def _aggregate(self, neighbours: Neighbours) -> Array:
         n_queries, k = neighbours.rows.shape
-        thetas = self._thetas(k)
+        thetas = self._thetas(k).astype(np.float32)
         orders = []
         for queries in slices(n_queries, k * self.n_labels_**2):
             votes = thetas @ self.signs_[neighbours.rows[queries]]
@@ -53,30 +36,41 @@ class InstanceBasedCPS(InstanceBased):
         if k >= len(self.ranks_):  # no row can be left out
             return np.ones(k)
         if k not in self.thetas_:
-            self.thetas_[k] = _most_likely_thetas(self._choices(self._left_out(k)))
+            left_out = self._left_out(k)
+            signs = self.signs_[left_out.neighbours.rows].astype(float)
+            self.thetas_[k] = _most_likely_thetas(left_out.ranks, signs)
         return self.thetas_[k]
 
-    def _choices(self, left_out: LeftOut) -> _Choices:
-        ranks = left_out.ranks
-        left = ranks[:, :, None] <= ranks[:, None, :]  # row × label chosen × label still left
-        margins = margin_matrix(self.signs_[left_out.neighbours.rows], self.n_labels_)
-        net_wins = margins @ left.transpose(0, 2, 1)[:, None].astype(np.float32)
-        net_wins = net_wins.transpose(0, 3, 2, 1)  # row × label chosen × label × neighbour
-        row, label = np.nonzero(left.sum(axis=2) > 1)
-        return _Choices(net_wins[row, label].astype(float), left[row, label], label)
 
+def _most_likely_thetas(ranks: Array, signs: Array) -> Array:
+    """A weight for each neighbour, under a standard normal prior.
 
-def _most_likely_thetas(choices: _Choices) -> Array:
-    """A weight for each neighbour, under a standard normal prior."""
-    n_choices, _, k = choices.net_wins.shape
-    observed = choices.net_wins[np.arange(n_choices), choices.chosen].sum(axis=0)
-    net_wins = choices.net_wins.reshape(-1, k)
+    Args:
+        ranks: Row × label.
+        signs: Row × neighbour × pair.
+    """
+    n_labels = ranks.shape[1]
+    first, second = np.triu_indices(n_labels, 1)
+    # Row × label chosen × label still left.
+    is_left = ranks[:, :, None] <= ranks[:, None, :]
+    left = is_left.astype(float)
+    row, chosen = np.nonzero(is_left.sum(axis=2) > 1)
+    is_offered = is_left[row, chosen].T
+    choice = np.arange(len(row))
 
     def log_likelihood(thetas: Array) -> Evaluation:
-        log_odds = (net_wins @ thetas).reshape(choices.left.shape)
-        log_odds = np.where(choices.left, log_odds, -np.inf)
-        normaliser = logsumexp(log_odds, axis=1, keepdims=True)
-        expected = np.exp(log_odds - normaliser).ravel() @ net_wins
-        return Evaluation(observed @ thetas - normaliser.sum(), observed - expected)
+        margins = margin_matrix(thetas @ signs, n_labels)
+        log_odds = np.where(is_offered, (left @ margins.mT)[row, chosen].T, -np.inf)
+        log_odds -= log_odds.max(axis=0)
+        odds = np.exp(log_odds)
+        totals = odds.sum(axis=0)
+        surprises = np.zeros_like(left)
+        surprises[row, chosen] = -(odds / totals).T
+        surprises[row, chosen, chosen] += 1
+        by_margin = surprises.mT @ left
+        by_pair = by_margin[:, first, second] - by_margin[:, second, first]
+        value = np.sum(log_odds[chosen, choice] - np.log(totals))
+        return Evaluation(value, (signs @ by_pair[..., None]).sum(axis=0)[:, 0])
 
-    return maximise(log_likelihood, np.zeros(k), n_choices, penalty=1.0, tolerance=0.05)
+    start = np.zeros(signs.shape[1])
+    return maximise(log_likelihood, start, len(row), penalty=1.0, tolerance=0.05)

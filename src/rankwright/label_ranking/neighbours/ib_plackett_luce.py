@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rankwright.arrays import Array, slices
+from rankwright.arrays import Array
 from rankwright.fitting.blocks import Block
-from rankwright.fitting.stages import Stages
+from rankwright.label_ranking.compiled import compiled
 from rankwright.label_ranking.distances import Neighbours
 from rankwright.label_ranking.neighbours.instance_based import InstanceBased, dudani_weights
 from rankwright.rankings.data import Rankings, order_by, ranks_of
@@ -15,43 +15,53 @@ MM_ROUNDS = 12
 OVERSHOOT = 1.6
 # This much of a win and of exposure leaves a label that no neighbour ranks in the middle.
 TRACE = 1e-3
-PADDING_WORTH = 1e-20
 
 
 class InstanceBasedPlackettLuce(InstanceBased):
     """The order of Plackett-Luce worths fitted to the neighbours, weighted by their nearness."""
 
     def _prepare(self) -> None:
-        self.block_ = Block.of(Rankings.from_ranks(self.ranks_), np.arange(len(self.ranks_)))
+        block = Block.of(Rankings.from_ranks(self.ranks_), np.arange(len(self.ranks_)))
+        self.orders_ = np.ascontiguousarray(block.items.T, dtype=np.uint32)
+        self.lengths_ = np.count_nonzero(self.orders_ < self.n_labels_, axis=1)
+        self.n_choices_ = np.count_nonzero(block.chosen, axis=0)
 
     def _aggregate(self, neighbours: Neighbours) -> Array:
-        n_queries, k = neighbours.rows.shape
-        weights = dudani_weights(neighbours.distances).astype(np.float32)
-        runs = slices(n_queries, k * self.n_labels_, 100_000)
-        worths = np.concatenate([self._worths(neighbours.rows[run], weights[run]) for run in runs])
+        rows = np.ascontiguousarray(neighbours.rows)
+        weights = dudani_weights(neighbours.distances)
+        worths = np.ones((len(rows), self.n_labels_))
+        _fit_worths(self.orders_, self.lengths_, self.n_choices_, rows, weights, worths)
         return ranks_of(order_by(np.log(worths)))
 
-    def _worths(self, rows: Array, weights: Array) -> Array:
-        """Query × label worths, by Hunter's (2004) update: worth ← wins / exposure.
 
-        A label's exposure is Σ 1 / (total worth left), over the choices that it took part in.
+@compiled(error_model="numpy")
+def _fit_worths(
+    orders: Array, lengths: Array, n_choices: Array, rows: Array, weights: Array, worths: Array
+) -> None:
+    """Query × label `worths`, in place, by Hunter's (2004) update: worth ← wins / exposure.
 
-        Args:
-            rows: Query × neighbour row numbers.
-            weights: Query × neighbour.
-        """
-        width = self.n_labels_ + 1  # the last column takes the padding
-        worths = np.ones((len(rows), width), dtype=np.float32)
-        # Place × query × neighbour positions in `worths`.
-        slots = self.block_.items[:, rows] + width * np.arange(len(rows))[:, None]
-        chosen = self.block_.chosen[:, rows] * weights
-
-        def by_label(values: Array) -> Array:
-            return np.bincount(slots.ravel(), values.ravel(), worths.size).reshape(worths.shape)
-
-        wins = by_label(chosen) + TRACE
+    A label's exposure is Σ 1 / (total worth left), over the choices that it took part in. `rows`
+    and `weights` are query × neighbour.
+    """
+    n_queries, n_labels = worths.shape
+    wins, exposure, left = np.empty(n_labels), np.empty(n_labels), np.empty(n_labels)
+    for query in range(n_queries):
+        wins[:] = TRACE
+        for neighbour, row in enumerate(rows[query]):
+            for place in range(n_choices[row]):
+                wins[orders[row, place]] += weights[query, neighbour]
         for _ in range(MM_ROUNDS):
-            worths[:, -1] = PADDING_WORTH
-            exposure = by_label(Stages(worths.take(slots), chosen).exposure) + TRACE
-            worths *= (wins / exposure / worths) ** OVERSHOOT
-        return worths[:, :-1]
+            exposure[:] = TRACE
+            for neighbour, row in enumerate(rows[query]):
+                total = 0.0
+                for place in range(lengths[row] - 1, -1, -1):
+                    total += worths[query, orders[row, place]]
+                    left[place] = total
+                exposed = 0.0
+                for place in range(lengths[row]):
+                    if place < n_choices[row]:
+                        exposed += weights[query, neighbour] / left[place]
+                    exposure[orders[row, place]] += exposed
+            for label in range(n_labels):
+                growth = wins[label] / (exposure[label] * worths[query, label])
+                worths[query, label] *= growth**OVERSHOOT

@@ -6,7 +6,8 @@ import numpy as np
 
 from rankwright.arrays import Array, at_most
 from rankwright.label_ranking.base import LabelRanker, ranks_table
-from rankwright.label_ranking.distances import Neighbours, nearest_neighbours
+from rankwright.label_ranking.distances import Neighbours
+from rankwright.label_ranking.neighbours.search import Leaves
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.distances import kendall_loss
 
@@ -35,6 +36,7 @@ class InstanceBased(LabelRanker):
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         self.features_ = features
+        self.leaves_ = Leaves.of(features)
         self.ranks_ = ranks_table(rankings)
         self._prepare()
         self._searched: LeftOut | None = None
@@ -50,7 +52,7 @@ class InstanceBased(LabelRanker):
         rng = np.random.default_rng(self.random_state)
         rows = at_most(len(self.features_), VALIDATION_ROWS, rng)
         k = min(k, len(self.features_) - 1)
-        found = nearest_neighbours(self.features_, self.features_[rows], k + 1)
+        found = self.leaves_.nearest(self.features_[rows], k + 1)
         itself_last = np.argsort(found.rows == rows[:, None], axis=1, kind="stable")
         return LeftOut(self.ranks_[rows], found.take(itself_last[:, :k]))
 
@@ -65,7 +67,7 @@ class InstanceBased(LabelRanker):
         return min(NEIGHBOUR_COUNTS, key=loss)
 
     def _predict(self, features: Array) -> Array:
-        return self._aggregate(nearest_neighbours(self.features_, features, self.n_neighbors_))
+        return self._aggregate(self.leaves_.nearest(features, self.n_neighbors_))
 
     def _prepare(self) -> None:
         """Compute from `ranks_` whatever `_aggregate` needs."""

@@ -2,7 +2,7 @@
 
 from rankwright.arrays import Array
 from rankwright.label_ranking.base import LabelRanker, ranks_table
-from rankwright.label_ranking.distances import nearest_neighbours
+from rankwright.label_ranking.neighbours.search import Leaves
 from rankwright.rankings.borda import borda_points
 from rankwright.rankings.data import Rankings, order_by, ranks_of
 
@@ -11,10 +11,10 @@ class NearestNeighbour(LabelRanker):
     """The nearest row's ranking, its absent labels in the middle."""
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
-        self.features_ = features
+        self.leaves_ = Leaves.of(features)
         self.ranks_ = ranks_of(order_by(borda_points(ranks_table(rankings))))
 
     def _predict(self, features: Array) -> Array:
-        neighbours = nearest_neighbours(self.features_, features, 1)
+        neighbours = self.leaves_.nearest(features, 1)
         ranks: Array = self.ranks_[neighbours.rows.ravel()]
         return ranks

@@ -1,0 +1,120 @@
+"""The exact nearest neighbours, from the leaves of a k-d tree.
+
+A leaf holds many points, so that their distances are computed side by side. With few features most
+leaves are skipped, and with many this is a plain scan.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rankwright.arrays import Array
+from rankwright.label_ranking.compiled import compiled
+from rankwright.label_ranking.distances import Neighbours
+
+LEAF_POINTS = 128
+# A leaf's size is a multiple of this, which the processor handles at once.
+LANES = 32
+FAR = np.float32(1e15)
+# The bits of infinity, and then of row 0.
+LAST_KEY = 0x7F800000 << 32
+
+
+class Leaves(NamedTuple):
+    """Points, grouped.
+
+    Attributes:
+        points: Leaf × feature × place. A place that is not needed is `FAR` from everything.
+        rows: Leaf × place row numbers.
+        low: Feature × leaf, one corner of the box around the leaf's points.
+        high: The opposite corner.
+    """
+
+    points: Array
+    rows: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, known: Array) -> "Leaves":
+        """Halve every group along its widest feature, until the groups are small."""
+        depth = max(0, math.ceil(math.log2(len(known) / LEAF_POINTS)))
+        size = LANES * math.ceil(len(known) / 2**depth / LANES)
+        places = np.arange(size * 2**depth)
+        columns = known.T.astype(np.float32, order="C")
+        for level in range(depth):
+            rows = places.reshape(2**level, -1) % len(known)
+            sample = rows[:, :: rows.shape[1] // LANES]
+            widest = columns[:, sample].var(axis=2).argmax(axis=0)
+            halves = columns[widest[:, None], rows].argpartition(rows.shape[1] // 2, axis=1)
+            places = np.take_along_axis(places.reshape(rows.shape), halves, axis=1)
+        places = places.reshape(-1, size)
+        rows = places % len(known)
+        points = columns.take(rows, axis=1)
+        low, high = points.min(axis=2), points.max(axis=2)
+        points[:, places >= len(known)] = FAR
+        return cls(np.ascontiguousarray(points.transpose(1, 0, 2)), rows, low, high)
+
+    def nearest(self, queries: Array, k: int) -> Neighbours:
+        """Of equally near points, the earlier row comes first."""
+        keys = np.empty((len(queries), k), dtype=np.int64)
+        _search(self, np.clip(queries, -FAR / 4, FAR / 4).astype(np.float32, order="C"), keys)
+        squares = (keys >> 32).astype(np.int32).view(np.float32)
+        return Neighbours(keys & 0xFFFFFFFF, np.sqrt(squares, dtype=float))
+
+
+@compiled()
+def _search(leaves: Leaves, queries: Array, keys: Array) -> None:
+    """Fill in each query's least `keys`, in order.
+
+    A key is a squared distance's bits and then a row number. Positive floats sort as their bits do.
+    """
+    points, rows, low, high = leaves
+    n_leaves, n_features, size = points.shape
+    k = keys.shape[1]
+    to_leaves = np.empty(n_leaves, dtype=np.float32)
+    to_points = np.empty(size, dtype=np.float32)
+    leaf_bits, point_bits = to_leaves.view(np.int32), to_points.view(np.int32)
+    near = np.empty(size, dtype=np.int64)
+    # Each insertion copies the best keys from one row to the other, which needs no branch.
+    best = np.zeros((2, k + 1), dtype=np.int64)
+    for query in range(len(queries)):
+        to_leaves[:] = 0
+        for feature in range(n_features):
+            value = queries[query, feature]
+            for leaf in range(n_leaves):
+                gap = value - min(max(value, low[feature, leaf]), high[feature, leaf])
+                to_leaves[leaf] += gap * gap
+        home = leaf_bits.argmin()
+        now = 0
+        best[now, 1:] = LAST_KEY
+        for step in range(n_leaves):
+            leaf = home ^ step  # its sibling first, then its cousins
+            farthest = np.int32(best[now, k] >> 32)
+            if leaf_bits[leaf] > farthest:
+                continue
+            to_points[:] = 0
+            for feature in range(n_features):
+                value = queries[query, feature]
+                for place in range(size):
+                    gap = value - points[leaf, feature, place]
+                    to_points[place] += gap * gap
+            least = farthest + 1
+            for place in range(size):
+                least = min(least, point_bits[place])
+            if least > farthest:
+                continue
+            n_near = 0
+            for place in range(size):
+                near[n_near] = place
+                n_near += point_bits[place] <= farthest
+            for place in near[:n_near]:
+                key = np.int64(point_bits[place]) << 32 | rows[leaf, place]
+                if key < best[now, k]:
+                    for rank in range(k):
+                        best[1 - now, rank + 1] = min(
+                            max(key, best[now, rank]), best[now, rank + 1]
+                        )
+                    now = 1 - now
+        keys[query] = best[now, 1:]
