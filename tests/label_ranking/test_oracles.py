@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import approx_fprime
+from scipy.optimize import approx_fprime, minimize
 from scipy.spatial.distance import cdist
 
 from rankwright import PlackettLuce, Rankings
@@ -15,6 +15,7 @@ from rankwright.label_ranking.linear.lin_log_loss import LinearLogLoss
 from rankwright.label_ranking.linear.lin_plackett_luce import LinearPlackettLuce
 from rankwright.label_ranking.mmpl.prototypes import Batch, Prototypes, evaluate
 from rankwright.label_ranking.mmpl.starts import mean_tastes
+from rankwright.label_ranking.neighbours.ib_cps import InstanceBasedCPS
 from rankwright.label_ranking.neighbours.ib_plackett_luce import InstanceBasedPlackettLuce
 from rankwright.label_ranking.neighbours.search import Leaves
 
@@ -84,6 +85,34 @@ def test_neighbours_match_a_full_sort(seed, n_known, k):
     everything = cdist(queries, known)
     assert distances == pytest.approx(np.sort(everything)[:, :k], abs=1e-4)
     assert distances == pytest.approx(np.take_along_axis(everything, found, axis=1))
+
+
+@given(seeds, st.integers(30, 900), st.integers(1, 30))
+def test_of_equally_near_rows_the_earliest_are_the_neighbours(seed, n_known, k):
+    rng = np.random.default_rng(seed)
+    known, queries = rng.integers(4, size=(n_known, 2)), rng.integers(-2, 6, size=(7, 2))
+    expected = cdist(queries, known).argsort(kind="stable")[:, :k]
+    assert Leaves.of(known).nearest(queries, k).rows.tolist() == expected.tolist()
+
+
+def test_ib_cps_weighs_its_neighbours_as_a_plain_likelihood_does():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(30, 2))
+    ranks = (features @ rng.normal(size=(2, 4)) + rng.normal(size=(30, 4))).argsort().argsort() + 1
+    model = InstanceBasedCPS(3).fit(features, ranks)
+    neighbours = cdist(model.features_, model.features_).argsort()[:, 1:4]
+
+    def minus_log_posterior(thetas):
+        total = thetas @ thetas / 2
+        for own, near in zip(ranks, ranks[neighbours], strict=True):
+            for place in range(3):
+                left = near[:, own.argsort()[place:]]
+                scores = thetas @ np.sign(left[:, None, :] - left[:, :, None]).sum(axis=2)
+                total += np.log(np.exp(scores).sum()) - scores[0]
+        return total
+
+    model.predict(features)
+    assert model.thetas_[3] == pytest.approx(minimize(minus_log_posterior, [0] * 3).x, abs=0.01)
 
 
 def test_ib_pl_on_equally_near_rows_is_the_plackett_luce_order():

@@ -8,15 +8,15 @@ from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.distances import Neighbours
 from rankwright.label_ranking.ensemble.blend import Rows
 
-N_NEIGHBOURS = 30
+N_NEIGHBOURS = 20
 # Neighbours tell little in more dimensions, and a k-d tree no longer finds them quickly.
-MOST_FEATURES = 6
+MOST_FEATURES = 8
 # A neighbour may be this share farther away than the true one, which makes the search much faster.
 SLACK = 1.0
 # Added to a neighbour's relative squared distance. The smaller, the more the nearest ones count.
 SOFTENING = 0.1
 MOST_ROWS_TO_LEARN_BY = 1000
-ROUNDS = 4
+ROUNDS = 2
 STEPS_IN_A_ROUND = 6
 # Neighbours that were found under one distance say little about a very different one.
 LONGEST_MOVE = 2.5

@@ -16,12 +16,12 @@ from rankwright.label_ranking.trees.growing import (
 
 # A tree is read at the deepest node with at least this many rows: one forest, several smoothings.
 NODE_SIZES = np.array([64, 16, 4, 1])
-SHARE_IN_BAG = 0.75
+SHARE_IN_BAG = 0.85
 MOST_ROWS_IN_BAG = 20_000
 # A split tries this share of the features, or this many if that is more.
-SHARE_TRIED = 0.6
+SHARE_TRIED = 0.3
 FEWEST_TRIED = 12
-FEWEST_ROWS_TO_CUT = 2
+FEWEST_ROWS_TO_CUT = 4
 
 
 class Forest:

@@ -22,9 +22,9 @@ MOST_LABELS_EXACTLY = 7
 class RankingEnsemble(LabelRanker):
     """The most accurate label ranker here, for complete, incomplete, tied and weighted rankings.
 
-    Ridge regressions, logistic utilities, two forests of extra-trees and nearest neighbours each
-    predict every pair's sign. Their blend is fitted to predictions for rows that were left out,
-    and the answer is the Kemeny ranking of the blended signs.
+    Ridge regressions, logistic utilities and a forest predict every pair's sign. A second forest
+    and nearest neighbours predict what the smooth ones miss. Their blend is fitted to predictions
+    for rows that were left out, and the answer is the Kemeny ranking of the blended signs.
 
     Args:
         n_estimators: The number of trees in each forest.

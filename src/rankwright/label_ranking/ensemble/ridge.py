@@ -9,9 +9,9 @@ from scipy.linalg import eigh
 from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.ensemble.blend import Rows
 
-LANDMARKS = 400
-GAUSSIAN_WIDTH = 2.0
-LAPLACIAN_WIDTH = 2.0
+LANDMARKS = 250
+GAUSSIAN_WIDTH = 4.0
+LAPLACIAN_WIDTH = 4.0
 PENALTIES = np.geomspace(1e4, 1e-2, 7)
 # Keeps the kernel of landmarks that nearly coincide positive definite.
 JITTER = 1e-6

@@ -11,11 +11,11 @@ from rankwright.label_ranking.ensemble.ridge import Ridge, gaussian, laplacian
 from rankwright.rankings.pairs import label_contrasts
 
 # Enough rows to choose the penalties and the blend by.
-MOST_ROWS_CHECKED = 3000
+MOST_ROWS_CHECKED = 2500
 # Even an idle feature gets splits, so this share of the least importance is taken off them all.
 IDLE_SHARE = 0.8
 GUIDE_DIMENSIONS = 8
-OBLIQUE_AXES = 4
+OBLIQUE_AXES = 6
 # Damps a local mean where few of the neighbouring rows know the target.
 DAMPING = 0.3
 # In the blend, what a pair that is beyond doubt counts for. An even one counts for 1 more.

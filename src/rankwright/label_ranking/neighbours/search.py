@@ -113,8 +113,7 @@ def _search(leaves: Leaves, queries: Array, keys: Array) -> None:
                 key = np.int64(point_bits[place]) << 32 | rows[leaf, place]
                 if key < best[now, k]:
                     for rank in range(k):
-                        best[1 - now, rank + 1] = min(
-                            max(key, best[now, rank]), best[now, rank + 1]
-                        )
+                        pushed_down = max(key, best[now, rank])
+                        best[1 - now, rank + 1] = min(pushed_down, best[now, rank + 1])
                     now = 1 - now
         keys[query] = best[now, 1:]
