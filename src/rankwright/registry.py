@@ -84,8 +84,12 @@ FURTHER_ORDERING = {
     "BayesPoint": _ordering("bayes_point:BayesPoint"),
 }
 FURTHER_LABEL_RANKING = {
-    "PairwiseComparison": _ranker("linear.pairwise_comparison:PairwiseComparison", "prediction"),
-    "PairwiseForest": _ranker("trees.pairwise_forest:PairwiseForest", "prediction"),
+    "PairwiseComparison": _ranker(
+        "linear.pairwise_comparison:PairwiseComparison", "prediction", predicts_ties=True
+    ),
+    "PairwiseForest": _ranker(
+        "trees.pairwise_forest:PairwiseForest", "prediction", predicts_ties=True
+    ),
     "LabelwiseForest": _ranker("trees.labelwise_forest:LabelwiseForest", "prediction"),
     "LabelRankingTree": _ranker("trees.ranking_tree:LabelRankingTree", "prediction"),
     "RankTree": _ranker("trees.rank_tree:RankTree", "clustering"),

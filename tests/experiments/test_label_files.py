@@ -37,6 +37,14 @@ def test_categories_gaps_and_ties(read, text):
         assert words in " ".join(notes)
 
 
+@pytest.mark.parametrize("spelling", ["2024-03-0{}", "{}/3/2024", "{} Mar 2024", "March {} 2024"])
+def test_neither_dates_nor_the_sequence_of_columns_change_the_features(read, spelling):
+    days = ["visit", *map(spelling.format, [1, 2, 1, 3])]
+    rows = zip(days, PANEL.splitlines(), strict=True)
+    text = "\n".join(",".join([day, *reversed(row.split(","))]) for day, row in rows)
+    np.testing.assert_array_equal(read(text).problem.features, read(PANEL).problem.features)
+
+
 def test_blanks_may_rank_last(read):
     ranks = read(PANEL, unranked="below").problem.ranks
     np.testing.assert_array_equal(ranks[2:], [[1, 3, 2], [2, 1, 2]])

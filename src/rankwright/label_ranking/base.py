@@ -118,6 +118,12 @@ def ranks_table(rankings: Rankings) -> Array:
     return rankings.spelled_out().to_ranks()
 
 
+def rankings_with_a_pair(rankings: Rankings) -> Array:
+    """A mask that includes those whose labels are all tied."""
+    has_a_pair: Array = (rankings.compared > 1) & (rankings.weights > 0)
+    return has_a_pair
+
+
 def _require_a_pair(rankings: Rankings) -> None:
     if not rankings.informative.any():
         raise RankwrightError("No ranking puts one label above another.")

@@ -1,43 +1,77 @@
 """Ranking by pairwise comparison (Hüllermeier, Fürnkranz, Cheng and Brinker 2008)."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
-from rankwright.label_ranking.base import LabelRanker, ranks_table
+from rankwright.label_ranking.base import LabelRanker, rankings_with_a_pair, ranks_table
+from rankwright.rankings.buckets import tied_ranks
 from rankwright.rankings.data import Rankings, order_by, ranks_of
-from rankwright.rankings.pairs import label_contrasts, pair_signs
+from rankwright.rankings.pairs import label_contrasts, margin_matrix, pair_signs, pairs_known
 
 MOST_LABELS = 100
+
+
+class _Classifiers(NamedTuple):
+    """Each pair's sign if the rows agree on it, and a model for each pair that they dispute."""
+
+    unanimous: Array
+    models: dict[int, Any]
 
 
 class PairwiseRanker(LabelRanker):
     """A classifier for each pair of labels. A label's score is the sum of its chances to win.
 
-    A pair is learnt from the rows that order it. If they all agree, so does every prediction.
+    A pair is learnt from the rows that order it. If they all agree, so does every prediction. With
+    `ties`, a second classifier learns whether the pair is tied, and the order is cut into the
+    groups of highest expected τₓ.
     """
+
+    ties: bool
+
+    def _useful(self, rankings: Rankings) -> Array:
+        return rankings_with_a_pair(rankings) if self.ties else rankings.informative
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         if self.n_labels_ > MOST_LABELS:
             raise RankwrightError(
                 f"A model for each pair takes at most {MOST_LABELS} labels, not {self.n_labels_}."
             )
-        signs = pair_signs(ranks_table(rankings))
-        self.unanimous_ = np.sign(signs.max(axis=0).clip(0) + signs.min(axis=0).clip(None, 0))
-        disputed = np.flatnonzero((signs > 0).any(axis=0) & (signs < 0).any(axis=0))
+        ranks = ranks_table(rankings)
+        signs = pair_signs(ranks)
         inputs = self._inputs(features)
-        self.models_ = {
-            pair: self._fit_pair(inputs, signs[:, pair], rankings.weights) for pair in disputed
-        }
+        self.orders_ = self._fit_pairs(inputs, signs, rankings.weights)
+        if self.ties:
+            is_tied = np.where(signs == 0, 1, -1) * pairs_known(ranks)
+            self.ties_ = self._fit_pairs(inputs, is_tied, rankings.weights)
 
     def _predict(self, features: Array) -> Array:
         inputs = self._inputs(features)
-        expected = np.tile(self.unanimous_.astype(float), (len(features), 1))
-        for pair, model in self.models_.items():
+        signs = self._signs_of_pairs(self.orders_, inputs, len(features))
+        contrasts = label_contrasts(self.n_labels_)
+        if not self.ties:
+            return ranks_of(order_by(signs @ contrasts))
+        chances = (1 + self._signs_of_pairs(self.ties_, inputs, len(features))) / 2
+        margins = signs * (1 - chances)
+        return tied_ranks(
+            order_by(margins @ contrasts),
+            margin_matrix(margins, self.n_labels_),
+            np.abs(margin_matrix(chances, self.n_labels_)),
+        )
+
+    def _fit_pairs(self, inputs: Array, signs: Array, weights: Array) -> _Classifiers:
+        unanimous = np.sign(signs.max(axis=0).clip(0) + signs.min(axis=0).clip(None, 0))
+        disputed = np.flatnonzero((signs > 0).any(axis=0) & (signs < 0).any(axis=0))
+        models = {pair: self._fit_pair(inputs, signs[:, pair], weights) for pair in disputed}
+        return _Classifiers(unanimous, models)
+
+    def _signs_of_pairs(self, classifiers: _Classifiers, inputs: Array, n_rows: int) -> Array:
+        expected = np.tile(classifiers.unanimous.astype(float), (n_rows, 1))
+        for pair, model in classifiers.models.items():
             expected[:, pair] = self._expected_signs(model, inputs)
-        return ranks_of(order_by(expected @ label_contrasts(self.n_labels_)))
+        return expected
 
     def _inputs(self, features: Array) -> Array:
         """The features in the form that the classifiers take."""

@@ -18,8 +18,10 @@ from rankwright.files import Location, read_json, write_csv, write_json, write_t
 from rankwright.papers.verdicts import (
     CLAIM,
     MISSED,
+    OUTCOMES,
     SENSITIVITY_COLUMNS,
     VERDICT_COLUMNS,
+    tally,
     verdict_lines,
 )
 from rankwright.registry import PAPERS
@@ -107,13 +109,13 @@ def assemble(
     verdicts = verdicts.astype({"published": float, "ours": float, "tolerance": float})
     readings = [line for section in sections.values() for line in section.sensitivity]
     is_claim = verdicts["table"] == CLAIM
-    kind = is_claim.map({True: "claims", False: "figures"})
     page = render(
         "replication.html",
         sections=sections,
         covered={name for section in sections.values() for name in section.covers},
         citations={paper.key: paper.citation for paper in PAPERS.values()},
-        tally=pd.crosstab([verdicts["paper"], kind], verdicts["verdict"]).to_dict("index"),
+        tally=tally(verdicts).to_dict("index") if len(verdicts) else {},
+        outcomes=OUTCOMES.values(),
         missed=verdicts.loc[is_claim & (verdicts["verdict"] == MISSED), "cell"],
         surveys=surveys,
         snakemake_version=snakemake_version,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from rankwright.papers.verdicts import MISSED, read_comparison
+from rankwright.papers.verdicts import MISSED, read_comparison, tally
 from rankwright.registry import PAPERS
 from rankwright.validation.calibration import decisions, markets, measure, pitfalls
 
@@ -73,6 +73,14 @@ def _grid(corner: str, rows: Iterable[str], columns: Iterable[str], cells: Itera
     lines = pd.DataFrame({"row": list(rows), "column": list(columns), "cell": list(cells)})
     grid = lines.pivot_table("cell", "row", "column", aggfunc="first", sort=False).fillna("")
     return _markdown([corner, *grid.columns], grid.reset_index().to_numpy())
+
+
+def _verdicts(results: Path) -> str:
+    citations = {paper.key: paper.citation for paper in PAPERS.values()}
+    counts = tally(pd.read_csv(results / "full/verdicts.csv"))
+    rows = (f"{citations[paper]}: {kind}" for paper, kind in counts.index)
+    lines = ([row, *own] for row, own in zip(rows, counts.to_numpy(), strict=True))
+    return _markdown(["", *counts.columns], lines)
 
 
 def _example_sets(results: Path) -> str:
@@ -185,6 +193,7 @@ def _scaling(results: Path) -> str:
 
 
 TABLES: dict[str, Callable[[Path], str]] = {
+    "verdicts": _verdicts,
     "example sets": _example_sets,
     "sushi": _sushi,
     "ordering choices": partial(_open_choices, "ordering"),

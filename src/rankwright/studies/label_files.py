@@ -109,7 +109,8 @@ def _feature_columns(
             notes.append(f"Left out '{column.name}': it names or numbers the rows.")
         else:
             columns.append(of_kept_rows)
-    return columns
+    # Methods draw features by number, so the file's own sequence would change their results.
+    return sorted(columns, key=lambda column: column.name.casefold())
 
 
 def _features(table: Table, categorical: list[str], notes: list[str]) -> Array:

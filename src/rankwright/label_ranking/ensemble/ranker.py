@@ -4,7 +4,7 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
-from rankwright.label_ranking.base import LabelRanker, ranks_table
+from rankwright.label_ranking.base import LabelRanker, rankings_with_a_pair, ranks_table
 from rankwright.label_ranking.ensemble.blend import Targets
 from rankwright.label_ranking.ensemble.stack import Stack
 from rankwright.rankings.borda import borda_points
@@ -41,9 +41,7 @@ class RankingEnsemble(LabelRanker):
         self.ties = ties
 
     def _useful(self, rankings: Rankings) -> Array:
-        if not self.ties:
-            return rankings.informative
-        return np.asarray((rankings.compared > 1) & (rankings.weights > 0))
+        return rankings_with_a_pair(rankings) if self.ties else rankings.informative
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         if self.ties and self.n_labels_ > MOST_LABELS_WITH_TIES:

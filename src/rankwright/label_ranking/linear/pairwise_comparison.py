@@ -14,10 +14,12 @@ class PairwiseComparison(PairwiseRanker):
 
     Args:
         C: The inverse strength of the ridge penalty, as in scikit-learn.
+        ties: Predict ties too.
     """
 
-    def __init__(self, C: float = 1.0) -> None:
+    def __init__(self, C: float = 1.0, ties: bool = False) -> None:
         self.C = C
+        self.ties = ties
 
     def _fit_pair(self, inputs: Array, signs: Array, weights: Array) -> Any:
         ordered = signs != 0

@@ -16,11 +16,15 @@ class PairwiseForest(PairwiseRanker):
     Args:
         n_estimators: The number of trees for each pair.
         random_state: Seeds the trees.
+        ties: Predict ties too.
     """
 
-    def __init__(self, n_estimators: int = 100, random_state: int | None = None) -> None:
+    def __init__(
+        self, n_estimators: int = 100, random_state: int | None = None, ties: bool = False
+    ) -> None:
         self.n_estimators = n_estimators
         self.random_state = random_state
+        self.ties = ties
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         self.bins_ = Bins(features)

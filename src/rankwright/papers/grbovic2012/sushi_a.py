@@ -12,13 +12,16 @@ PLACES = ["early_prefecture", "early_region", "now_prefecture", "now_region"]
 LEAST_SHARE = 0.02
 # The reading that takes the places' codes for amounts.
 QUANTITIES = "quantities"
+# The reading that takes the orders for ranks, as the slides took the KEBI ranks for orders.
+INVERTED = "inverted"
 
 
 def load(request: Request) -> LabelData:
     sushi = read_sushi(request.path)
     people = sushi.respondents
     features = people if request.reading == QUANTITIES else _with_indicators(people)
-    return LabelData(features.to_numpy(float), ranks_of(sushi.orders_a))
+    ranks = sushi.orders_a + 1 if request.reading == INVERTED else ranks_of(sushi.orders_a)
+    return LabelData(features.to_numpy(float), ranks)
 
 
 def _with_indicators(people: pd.DataFrame) -> pd.DataFrame:

@@ -84,7 +84,7 @@ def _judged(
     cells["published"] = np.ravel(theirs.reindex_like(ours))
     tolerances = np.ravel(tolerance_of_two_runs(errors.reindex_like(ours)))
     cells["tolerance"] = np.where(cells["published"].notna(), tolerances, np.nan)
-    return judge(cells.assign(table=name))
+    return judge(cells.assign(table=name), good="low")
 
 
 def _unjudged(name: str, ours: pd.DataFrame) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from rankwright.experiments.order_protocols import leave_one_out
 from rankwright.files import Location
 from rankwright.ordering.base import OrderingMethod
 from rankwright.papers.kamishima2007.examples import ExampleSet, ExampleSets
+from rankwright.papers.kamishima2007.generator import generate_examples
 from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid
 from rankwright.papers.kamishima2007.noise import flip_attributes
 from rankwright.papers.kamishima2007.open_choice import Choice
@@ -26,6 +27,7 @@ from rankwright.papers.verdicts import MISSED
 # A reading that needs plain refits runs on one example set in so many.
 REFIT_STRIDE = 10
 NOISE_LEVEL = 0.1
+FURTHER_DRAWS = 3
 
 
 class Figure(NamedTuple):
@@ -115,6 +117,21 @@ def on_the_examples(materials: Materials) -> Iterator[Figure]:
     name = f"{materials.label}'s mean ρ on the example sets"
     for reading, method in materials.readings.items():
         yield Figure(name, _rho(method, materials.examples.sets), reading)
+
+
+def draws(materials: Materials) -> Iterator[Figure]:
+    label, grid = materials.label, materials.grid
+    seeds = stream(materials.seed, "further draws").integers(2**31, size=FURTHER_DRAWS).tolist()
+    readings: dict[str | None, ExampleSets] = {None: materials.examples}
+    for number, seed in enumerate(seeds, 2):
+        readings[f"draw {number}"] = generate_examples(seed, **grid)
+    readings["equal attributes"] = generate_examples(seeds[0], **grid, weighs_attributes=False)
+    length = max(grid["lengths"])
+    for reading, examples in readings.items():
+        scores = _scores(materials.method, examples.sets)
+        yield Figure(f"{label}'s mean ρ on the example sets", scores["rho"].mean(), reading)
+        of_longest = scores["rho"][scores["length"] == length].mean()
+        yield Figure(f"{label}'s mean ρ with orders of length {length}", of_longest, reading)
 
 
 def on_some_examples(materials: Materials) -> Iterator[Figure]:

@@ -30,6 +30,13 @@ _TIES = Choice(
 CHOICES = {
     "ties": _TIES,
     "ties-on-sushi": replace(_TIES, target=f"{_RUNS}:on_sushi", source="sushi"),
+    "draws": Choice(
+        f"{_RUNS}:draws",
+        "The random weights and orders of the example sets",
+        "the seed's first draw",
+        "No seed is picked by its verdicts. Sect. 4.1.1 gives each attribute a weight.",
+        {"CC": {}},
+    ),
     "posterior": Choice(
         f"{_RUNS}:on_the_examples",
         "“∝” in the naive Bayes posterior",

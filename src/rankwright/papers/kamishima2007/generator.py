@@ -1,7 +1,7 @@
 """The artificial data of Sect. 4.1.1.
 
-An object has one value of each attribute. Its score is the sum of those values' weights, and a
-true order lists a random set of objects by falling score.
+An object has one value of each attribute. Its score is the sum of those values' uniform weights,
+each times its attribute's. A true order lists a random set of objects by falling score.
 """
 
 from collections.abc import Sequence
@@ -21,23 +21,19 @@ def generate_examples(
     n_weight_sets: int,
     lengths: Sequence[int],
     n_orders: Sequence[int],
+    weighs_attributes: bool = True,
 ) -> ExampleSets:
     """An example set for every combination of a `Grid`; each has a random stream of its own."""
     sets = []
     for attributes, values, weight_set in product(n_attributes, n_values, range(n_weight_sets)):
         universe = (attributes, values, weight_set)
-        weights = _weights(attributes, values, stream(seed, "weights", *universe))
+        rng = stream(seed, "weights", *universe)
+        of_attributes, of_values = rng.random((attributes, 1)), rng.random((attributes, values))
+        weights = of_attributes * of_values if weighs_attributes else of_values
         for length, count in product(lengths, n_orders):
             rng = stream(seed, "orders", *universe, length, count)
             sets.append(_sample(weights, length, count, rng))
     return ExampleSets(sets)
-
-
-def _weights(n_attributes: int, n_values: int, rng: np.random.Generator) -> Array:
-    """Attribute × value: the attribute's uniform weight times the value's."""
-    of_attributes = rng.random((n_attributes, 1))
-    of_values = rng.random((n_attributes, n_values))
-    return of_attributes * of_values
 
 
 def _sample(weights: Array, length: int, n_orders: int, rng: np.random.Generator) -> ExampleSet:

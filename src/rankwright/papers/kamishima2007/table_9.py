@@ -48,7 +48,7 @@ def compare_weights(weights: pd.DataFrame, published: pd.DataFrame) -> pd.DataFr
     cells = weights.merge(published, on=["attribute", "bin"])
     cells["tolerance"] = tolerance_of_gap(cells["deviation"], 2).where(cells["deviation"] > 0)
     names = {"attribute": "row", "bin": "column", "weight": "ours", "value": "published"}
-    return judge(cells.rename(columns=names).assign(table="9"))
+    return judge(cells.rename(columns=names).assign(table="9"), good=None)
 
 
 def weight_claims(weights: pd.DataFrame) -> Iterator[pd.DataFrame]:

@@ -111,7 +111,7 @@ def compare(
             cells += table(method, scores[scores["method"] == method], grid)
     figures = judge_cells(cells, published)
     if grid != PAPER_GRID:
-        return figures.assign(verdict=NOT_JUDGED, tolerance=np.nan, note="")
+        return figures.assign(verdict=NOT_JUDGED, tolerance=np.nan, note="", side="")
     return with_caveat(pd.concat([figures, *claims(scores, tests, figures)]))
 
 
@@ -123,7 +123,7 @@ def judge_cells(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
     keys = [field for field in Cell._fields if field not in ("ours", "error")]
     both = ours.merge(_theirs(published), "left", keys)
     both["tolerance"] = tolerance_of_two_runs(both["error"]).where(both["published"].notna())
-    figures = judge(both)
+    figures = judge(both, good="high")
     for line in both.index[both["table"] == "3"]:
         parts = figures[_are_parts(both, cells[line])]
         figures.loc[[line]] = held_to_parts(figures.loc[[line]], parts)
