@@ -98,3 +98,56 @@ rule report_survey:
         software=WRITING,
     script:
         "../scripts/report_survey.py"
+
+
+rule draw_survey_charts:
+    """The report's charts as PNG and SVG files."""
+    input:
+        **stored(STORED),
+        code=sources("draw_survey_charts", *SHOWING),
+    output:
+        directory(f"results/surveys/{{survey}}/{CHARTS}"),
+    log:
+        "logs/surveys/{survey}/charts.log",
+    benchmark:
+        "logs/times/draw_survey_charts/{survey}.tsv"
+    # It is the longest of the last steps, so the others run beside it.
+    priority: 1
+    conda:
+        "../envs/rankwright.yaml"
+    resources:
+        mem_mb=4000,
+    params:
+        software=WRITING,
+    script:
+        "../scripts/draw_survey_charts.py"
+
+
+rule report_study:
+    """One report and one workbook for several questions."""
+    input:
+        steps=study_steps,
+        templates=TEMPLATES,
+        code=sources("report_study", *SHOWING),
+    output:
+        workbook="results/surveys/{study}/tables.xlsx",
+        page=report(
+            "results/surveys/{study}/report.html",
+            caption="captions/survey.rst",
+            category="Reports",
+        ),
+    log:
+        "logs/surveys/{study}/study.log",
+    benchmark:
+        "logs/times/report_study/{study}.tsv"
+    conda:
+        "../envs/rankwright.yaml"
+    resources:
+        mem_mb=4000,
+    params:
+        seed=SEED,
+        title=survey_title,
+        folders=lambda wildcards: list(STUDIES[wildcards.study]),
+        software=WRITING,
+    script:
+        "../scripts/report_study.py"

@@ -18,5 +18,5 @@ def sections_of(page):
 
 
 def surveys_of(page):
-    surveys = SURVEYS if "surveys" in PAGES[page] else []
+    surveys = CONFIGURED if "surveys" in PAGES[page] else []
     return expand(rules.report_survey.output, survey=surveys)

@@ -1,18 +1,16 @@
 # The surveys of the config, and what their jobs take.
 
+import re
+
 from rankwright.options import FILE_OPTIONS, InputOptions
 from rankwright.registry import SURVEY_CANDIDATES
 from rankwright.survey.answers import QUESTIONS
-from rankwright.workflow.folder import SURVEY_FILES
+from rankwright.workflow.folder import CHARTS, SURVEY_FILES, question_folders
 from rankwright.workflow.survey_jobs import STORED, SURVEY_JOBS
 
 
-wildcard_constraints:
-    survey="[A-Za-z0-9_-]+",
-
-
 EXAMPLE = ROOT / "data" / "example"
-SURVEYS = settings["surveys"] or {
+CONFIGURED = settings["surveys"] or {
     "example": {
         "title": "Ice cream flavours (a made-up example)",
         "file": str(EXAMPLE / "survey.csv"),
@@ -20,8 +18,24 @@ SURVEYS = settings["surveys"] or {
         "respondents": str(EXAMPLE / "people.csv"),
     }
 }
+# A survey with a list of questions is a study. Each question is a survey in a folder under it.
+STUDIES = {
+    name: dict(zip(question_folders(survey["question"]), survey["question"]))
+    for name, survey in CONFIGURED.items()
+    if isinstance(survey.get("question"), list)
+}
+SURVEYS = {name: survey for name, survey in CONFIGURED.items() if name not in STUDIES} | {
+    f"{name}/{folder}": CONFIGURED[name] | {"question": question}
+    for name, questions in STUDIES.items()
+    for folder, question in questions.items()
+}
 CANDIDATES = [method for part in SURVEY_CANDIDATES.values() for method in part.values()]
 SHOWING = [name for one in QUESTIONS.values() for name in (one.module, *one.showing_modules)]
+
+
+wildcard_constraints:
+    survey="|".join(map(re.escape, SURVEYS)),
+    study="|".join(STUDIES) or "/",
 
 
 def survey_paths(wildcards):
@@ -40,7 +54,8 @@ def screening_modules(wildcards):
 
 
 def survey_title(wildcards):
-    survey = SURVEYS[wildcards.survey]
+    (name,) = wildcards
+    survey = (SURVEYS | CONFIGURED)[name]
     return survey.get("title") or Path(survey["file"]).name
 
 
@@ -49,6 +64,11 @@ def stored(names):
     return {
         name: f"results/surveys/{{survey}}/steps/{name}.npz" for name in names if name in STORED
     }
+
+
+def study_steps(wildcards):
+    surveys = [f"{wildcards.study}/{folder}" for folder in STUDIES[wildcards.study]]
+    return expand(list(stored(STORED).values()), survey=surveys)
 
 
 def settings_for(job):

@@ -43,7 +43,8 @@ def label_ranking_artifacts(full):
 
 def survey_artifacts(wildcards=None):
     files = [*stored(STORED).values(), *rules.export_survey.output, *rules.report_survey.output]
-    return expand(files, survey=SURVEYS)
+    files += rules.draw_survey_charts.output
+    return [*expand(files, survey=SURVEYS), *expand(rules.report_study.output, study=STUDIES)]
 
 
 def artifacts(page):

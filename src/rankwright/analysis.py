@@ -2,36 +2,49 @@
 
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import pandas as pd
 
 from rankwright.errors import RankwrightError, listing
 from rankwright.files import Location, write_text
 from rankwright.options import FILE_OPTIONS, SurveyOptions
-from rankwright.rankings.data import Rankings
-from rankwright.report.survey_page import survey_page
+from rankwright.readers.read import Source
+from rankwright.report.survey_page import study_page, survey_page
 from rankwright.survey.answers import TABLES, Answers
 from rankwright.survey.export import assemble_model, export_results, summarise
 from rankwright.survey.findings.listing import list_findings
 from rankwright.survey.individuals.careless import without_careless
 from rankwright.survey.inputs.loading import load_inputs
+from rankwright.survey.inputs.questions import each_question
 from rankwright.survey.offers import menus as offers
 from rankwright.survey.predict import predict
 from rankwright.survey.products.market import NO_MARKET
 from rankwright.survey.products.simulator import Simulation, simulate
 from rankwright.survey.segments.segmentation import segmenter_for
+from rankwright.survey.study import write_study_workbook
 from rankwright.survey.task_chances import task_chances
-from rankwright.workflow.folder import locked, publish, refuse_to_overwrite
+from rankwright.workflow.folder import (
+    CHARTS,
+    WORK,
+    locked,
+    publish_survey,
+    question_folders,
+    refuse_to_overwrite,
+    survey_files,
+)
 
 
-def analyze(
-    survey: Location | pd.DataFrame | Rankings, *, seed: int = 1, **options: Any
-) -> "Analysis":
+@overload
+def analyze(survey: Source, *, question: list[str], seed: int = 1, **options: Any) -> "Study": ...
+@overload
+def analyze(survey: Source, *, seed: int = 1, **options: Any) -> "Analysis": ...
+def analyze(survey: Source, *, seed: int = 1, **options: Any) -> "Analysis | Study":
     """Read a ranking survey, ready to answer questions about it.
 
     Args:
@@ -41,10 +54,15 @@ def analyze(
             `covariates` or `segments`. `items` and `respondents` are each a file, or a DataFrame
             indexed by its key.
 
+    Returns:
+        An `Analysis`, or a `Study` if `question` is a list or "all".
+
     Raises:
         RankwrightError: If the survey or an option cannot be used.
     """
-    return Analysis(survey, SurveyOptions.from_keywords(options), seed)
+    by_question = each_question(survey, SurveyOptions.from_keywords(options))
+    analyses = {name: Analysis(survey, own, seed) for name, own in by_question.items()}
+    return analyses.get(None) or Study({str(name): own for name, own in analyses.items()})
 
 
 class Analysis:
@@ -179,13 +197,42 @@ class Analysis:
 
     def save(self, folder: Location) -> None:
         """Write the folder that `rankwright analyze` writes. A file of yours is never replaced."""
-        out = Path(folder)
-        refuse_to_overwrite(out, self._files)
-        with locked(out) as work, tempfile.TemporaryDirectory(dir=work) as scratch:
-            export_results(self._answers, scratch)
-            page = survey_page(self._answers, self.title, self._answers.seed)
-            write_text(Path(scratch) / "report.html", page)
-            publish(Path(scratch), out, self._files)
+        with _publishing(Path(folder), self._files, None) as scratch:
+            self._write(scratch)
+
+    def _write(self, folder: Path) -> None:
+        from rankwright.report.fonts import NO_FONT  # only now, since Matplotlib is slow to load
+        from rankwright.report.survey_charts import save_charts
+
+        export_results(self._answers, folder)
+        if not save_charts(self._answers, folder / CHARTS):
+            warnings.warn(NO_FONT, stacklevel=3)
+        page = survey_page(self._answers, self.title, self._answers.seed)
+        write_text(folder / "report.html", page)
+
+
+class Study(dict[str, Analysis]):
+    """The `Analysis` of each of several questions, by its name."""
+
+    def save(self, folder: Location) -> None:
+        """Write a folder for each question, and one report and one workbook for all."""
+        first = next(iter(self.values()))
+        by_folder = dict(zip(question_folders(list(self)), self.values(), strict=True))
+        study = {name: analysis._answers for name, analysis in by_folder.items()}
+        with _publishing(Path(folder), first._files, list(self)) as scratch:
+            for name, analysis in by_folder.items():
+                analysis._write(scratch / name)
+            write_study_workbook(scratch / "tables.xlsx", list(study.values()))
+            write_text(scratch / "report.html", study_page(study, first.title, first._answers.seed))
+
+
+@contextmanager
+def _publishing(out: Path, inputs: list[str], questions: list[str] | None) -> Iterator[Path]:
+    """A scratch folder, whose files go into `out` once all are written."""
+    refuse_to_overwrite(out, inputs, survey_files(out / WORK, questions))
+    with locked(out) as work, tempfile.TemporaryDirectory(dir=work) as scratch:
+        yield Path(scratch)
+        publish_survey(Path(scratch), out, inputs, questions)
 
 
 def _with_notes(answer: offers.Answer | Simulation) -> pd.DataFrame:

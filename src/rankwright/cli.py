@@ -9,6 +9,7 @@ import sys
 import textwrap
 from collections.abc import Sequence
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,13 @@ from rankwright.options import (
 from rankwright.readers.doubts import Doubt
 from rankwright.workflow.environment import keep_caches_in, profile_flags
 from rankwright.workflow.folder import (
+    WORK,
     locked,
-    publish,
+    publish_survey,
     refuse_foreign_results,
     refuse_full_disk,
     refuse_to_overwrite,
+    survey_files,
 )
 from rankwright.workflow.job import explain
 
@@ -59,6 +62,7 @@ def _add_survey_options(parser: argparse.ArgumentParser, declared: dict[str, Opt
     analysing = parser.add_argument_group("what to analyse")
     for name, option in declared.items():
         group = reading if name in ReadOptions.declared() else analysing
+        option = replace(option, takes="repeated") if name == "question" else option
         group.add_argument(flag_of(name), dest=name, help=option.help, **_parsing(option))
 
 
@@ -142,6 +146,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _options_given(args: argparse.Namespace) -> dict[str, Any]:
     values = {name: getattr(args, name, None) for name in SurveyOptions.declared()}
+    if len(set(args.question or ())) == 1:
+        values["question"] = args.question[0]
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -153,43 +159,61 @@ def _check(args: argparse.Namespace) -> None:
     from rankwright.survey.inputs.checking import describe_inputs
     from rankwright.survey.inputs.groupings import with_groupings_read
     from rankwright.survey.inputs.loading import attach_tables
+    from rankwright.survey.inputs.questions import each_question
 
-    options = InputOptions(**_options_given(args))
-    responses = inspect_survey(args.file, with_groupings_read(options))
-    lines = describe_inputs(attach_tables(responses, options))
-    reading = responses.account.reading
-    lines += ["", "The reading:", textwrap.indent(reading_text(reading).rstrip(), "  ")]
-    if args.save:
-        save_reading(args.save, reading)
-        lines.append(f"It is saved as {args.save}, for --reading.")
-    print("\n".join(lines), file=sys.stderr if args.long else sys.stdout)
-    if args.long:
-        sys.stdout.buffer.write(csv_text(long_table(responses.rankings)).encode())
+    by_question = each_question(args.file, InputOptions(**_options_given(args)))
+    if len(by_question) > 1 and (args.long or args.save):
+        raise RankwrightError("--long and --save take one question.")
+    for question, options in by_question.items():
+        responses = inspect_survey(args.file, with_groupings_read(options))
+        lines = [*_heading(question), *describe_inputs(attach_tables(responses, options))]
+        reading = responses.account.reading
+        lines += ["", "The reading:", textwrap.indent(reading_text(reading).rstrip(), "  ")]
+        if args.save:
+            save_reading(args.save, reading)
+            lines.append(f"It is saved as {args.save}, for --reading.")
+        print("\n".join(lines), file=sys.stderr if args.long else sys.stdout)
+        if args.long:
+            sys.stdout.buffer.write(csv_text(long_table(responses.rankings)).encode())
+
+
+def _heading(question: str | None) -> list[str]:
+    return [] if question is None else [f"Question '{question}':"]
 
 
 def _analyze(args: argparse.Namespace) -> None:
-    from rankwright.readers.describe import describe
-    from rankwright.survey.inputs.loading import load_inputs
+    from rankwright.survey.inputs.questions import each_question, several
 
-    options = _options_given(args)
+    given = _options_given(args)
+    by_question = each_question(args.file, SurveyOptions(**given))
     # Read here first, so that a fault in the files is one message and leaves nothing behind.
-    read = load_inputs(args.file, SurveyOptions(**options))
-    if args.segment_by:
-        from rankwright.survey.segments.segmentation import segmenter_for
-
-        segmenter_for(read.survey, args.segment_by)
-    print("\n".join(describe(read.account)), flush=True)
-    del read
-    survey = {"file": args.file, **options}
+    for question, options in by_question.items():
+        _describe_survey(args.file, question, options)
+    questions = several(by_question)
+    survey = {"file": args.file, **given, **({"question": questions} if questions else {})}
     inputs = {key: str(Path(survey[key]).absolute()) for key in _PATHS if key in survey}
-    refuse_to_overwrite(args.out, list(inputs.values()))
+    refuse_to_overwrite(args.out, list(inputs.values()), survey_files(args.out / WORK, questions))
     with locked(args.out) as work:
         config = {"surveys": {"survey": survey | inputs}}
         defaults = profile_flags(WORKFLOW / "profiles/default/config.yaml")
         more = [*defaults, *_QUIET_RUN, *args.passed_on, "--", "surveys"]
         _run_workflow(args, work, work, config, more)
-        publish(work / "results/surveys/survey", args.out, list(inputs.values()))
+        publish_survey(work / "results/surveys/survey", args.out, list(inputs.values()), questions)
     print(f"The report is {args.out / 'report.html'}")
+
+
+def _describe_survey(file: str, question: str | None, options: SurveyOptions) -> None:
+    from rankwright.readers.describe import describe
+    from rankwright.survey.inputs.loading import load_inputs
+
+    for line in _heading(question):
+        print(line, flush=True)
+    read = load_inputs(file, options)
+    if options.segment_by:
+        from rankwright.survey.segments.segmentation import segmenter_for
+
+        segmenter_for(read.survey, options.segment_by)
+    print("\n".join(describe(read.account)), flush=True)
 
 
 def _experiment(args: argparse.Namespace) -> None:

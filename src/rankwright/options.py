@@ -20,7 +20,7 @@ LAYOUTS = (
 MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
 # The options that name a further file.
-FILE_OPTIONS = ("reading", "design", "items", "respondents")
+FILE_OPTIONS = ("reading", "design", "items", "respondents", "labels")
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ class ReadOptions:
     missing: Sequence[str] = _option(
         "the cells that mean no answer, or 'none'", takes="words", metavar="WORD"
     )
-    question: str | None = _option("the question's code, or part of its text", metavar="TEXT")
+    question: str | None = _option(
+        "the question's code, or part of its text; analyze takes several, or 'all'", metavar="TEXT"
+    )
     sheet: str | None = _option("the sheet of a workbook, or the file in a zip", metavar="NAME")
     encoding: str | None = _option("for text that is not UTF-8, e.g. cp1252", metavar="NAME")
     design: Any = _option("what each version showed in each task", metavar="FILE")
@@ -119,6 +121,9 @@ class ReadOptions:
     local: str | None = _option(
         "in a tricot trial, what to call the local variety, or 'none'", metavar="NAME"
     )
+    where: Sequence[str] = _option(
+        "only those with this value (repeatable)", takes="repeated", metavar="COLUMN=VALUE"
+    )
     keep_previews: bool = _option("keep Qualtrics' previews, tests and spam", takes="switch")
     varying: Sequence[str] = _columns("a column that varies by respondent and item")
     covariates: Sequence[str] = _columns("a covariate in the survey file", flag="--covariate")
@@ -149,7 +154,13 @@ class InputOptions(ReadOptions):
 
     items: Any = _option("the items' attributes; the first column is the item", metavar="FILE")
     respondents: Any = _option("covariates; the first column is the respondent", metavar="FILE")
-    by: Sequence[str] = _columns("give results for each group of this column")
+    by: Sequence[str] = _columns(
+        "give results for each group of this column, or of two crossed: A*B"
+    )
+    labels: Any = _option("what to call items, groups and questions: code, label", metavar="FILE")
+    wording: str | None = _option(
+        'what the top item is the most of, such as "important"', metavar="WORD"
+    )
     not_offered: str | None = _option(
         "an item that a group of this column never names was not on its list; or 'none'",
         metavar="COLUMN",
@@ -200,7 +211,7 @@ def as_flags(options: Mapping[str, Any]) -> str:
         elif takes == "words":
             words += [flag_of(name), *map(_as_value, value)]
         else:
-            for each in value if takes == "repeated" else [value]:
+            for each in value if isinstance(value, list | tuple) else [value]:
                 words += [flag_of(name), _as_value(str(each))]
     return shlex.join(words)
 

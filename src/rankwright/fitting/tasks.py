@@ -12,10 +12,19 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import Covariance
-from rankwright.fitting.estimation import LinearFit, appearances, fit_linear, fit_scores
+from rankwright.fitting.estimation import (
+    LinearFit,
+    ScoreFit,
+    appearances,
+    fit_linear,
+    fit_scores,
+    group_means,
+    invert,
+)
 from rankwright.fitting.likelihood import ByRanking, Likelihood
 from rankwright.fitting.optimiser import Evaluation
 from rankwright.fitting.regression import Regression
@@ -108,6 +117,21 @@ class Tasks:
         if self.by_item:
             return np.asarray((by_entry @ self.regression.design).toarray())
         return np.asarray(by_entry @ self.columns)
+
+    def pulls(self, fit: ScoreFit, summing: Any) -> tuple[Any, Array]:
+        """Two factors of sum × item: how far each sum of rankings pulls the pooled scores.
+
+        The first is sparse. Without columns the scores are those of `fit`, which is much quicker.
+        """
+        if self.n_terms:
+            by_entry = self._likelihood.gradients(self.utilities(self.pooled.coefficients)).listed
+            gradients = summing @ by_entry @ self.regression.design
+            return gradients, self.pooled.inverse[:, : self.n_scores]
+        information = self._likelihood.information(fit.scores)
+        inverse = invert(information, fit.penalty, group_means(fit.groups))
+        listed, exposure, worths = self._likelihood.gradients(fit.scores)
+        parts = [summing @ listed, sparse.csr_array((summing @ exposure)[:, None])]
+        return sparse.hstack(parts, "csr"), np.vstack([inverse, -worths @ inverse])
 
     def _scores(self, coefficients: Array) -> Array:
         """Of the likelihood's items, which with columns are the entries."""

@@ -54,6 +54,9 @@ class Account:
         notes: Sentences on whatever else was changed.
         private_notes: Sentences that name people or their rows. They are for `check` alone.
         unusable_columns: The attributes and covariates that no model could use.
+        question: Its text, if the file has that, or else its name.
+        skipped: How many people in the file ranked nothing.
+        where: For each column that picked the respondents, the values that it had to have.
     """
 
     format: str
@@ -81,6 +84,9 @@ class Account:
     notes: list[str]
     private_notes: list[str]
     unusable_columns: list[str] = field(default_factory=list)
+    question: str = ""
+    skipped: int = 0
+    where: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

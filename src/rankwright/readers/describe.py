@@ -32,6 +32,9 @@ def describe(account: Account, in_private: bool = True) -> list[str]:
         f"Read as layout {account.layout}, from {account.format}. {account.sentence}".strip(),
         f"{account.rankings:,} {what} by {account.respondents:,} respondents.",
     ]
+    if account.where:
+        kept = (f"{name} is {listing(values)}" for name, values in account.where.items())
+        lines.append(f"Only those were kept where {', and '.join(kept)}.")
     if in_private:
         lines.append(f"The first ranking (row {account.first_row}): {account.first_ranking}.")
     if not is_of_products:

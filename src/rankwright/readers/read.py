@@ -26,6 +26,7 @@ from rankwright.readers.tables.documents import ZIP_START, Document, documents_i
 from rankwright.readers.tables.files import grids_in
 from rankwright.readers.tables.frames import FRAME, frame_grid
 from rankwright.readers.tables.grid import Grid
+from rankwright.readers.tables.table import Table
 
 Source: TypeAlias = Location | pd.DataFrame | Rankings
 
@@ -53,28 +54,41 @@ def inspect_survey(source: Source, options: ReadOptions) -> Responses:
     """As `read_survey`, but the meaning of an absent item may be left unsaid."""
     if isinstance(source, Rankings):
         return _as_given(entries_of(source), "rankings", options, "the rankings say so")
+    options, part, beside = _opened(source, options)
+    if isinstance(part, Document):
+        entries = preflib.read(part, options.encoding)
+        return _as_given(entries, "preflib", options, "they are counts")
+    return part.read(beside)
+
+
+def questions_in(source: Source, options: ReadOptions) -> list[str]:
+    """The names of the source's ranking questions."""
+    part = None if isinstance(source, Rankings) else _opened(source, options)[1]
+    if not isinstance(part, Part) or part.saved:
+        raise RankwrightError("There are no questions to choose among. Leave out --question.")
+    return part.questions
+
+
+def _opened(
+    source: Location | pd.DataFrame, options: ReadOptions
+) -> tuple[ReadOptions, Part | Document, Table | None]:
+    """The options under any saved reading, what holds the rankings, and the respondents' table."""
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
         kind = type(source).__name__
         raise RankwrightError(f"A survey is a path, a DataFrame or Rankings, not {kind}.")
     saved = None if options.reading is None else load_reading(options.reading)
     options = _under(saved, options) if saved else options
-    if isinstance(source, pd.DataFrame):
-        part: Part | Document = part_of(frame_grid(source), options, saved)
-    else:
-        part = _part_in_file(Path(source), options, saved)
-    if isinstance(part, Document):
-        entries = preflib.read(part, options.encoding)
-        return _as_given(entries, "preflib", options, "they are counts")
     people = getattr(options, "respondents", None)
     beside = None if people is None else side_table(people, options.encoding)
-    reading, entries, why_kind = part.settled(beside)
-    return finish(entries, replace(reading, sheet=part.sheet), beside, why_kind)
+    if isinstance(source, pd.DataFrame):
+        return options, part_of(frame_grid(source), options, saved, beside), beside
+    return options, _part_in_file(Path(source), options, saved, beside), beside
 
 
 def _as_given(entries: Entries, layout: str, options: ReadOptions, why_kind: str) -> Responses:
     """Rankings that come without a table."""
     on_columns = ("id", "columns", "question", "covariates", "varying", "available", "design")
-    for name in (*on_columns, "price", "opt_out", "anchor"):
+    for name in (*on_columns, "price", "opt_out", "anchor", "where"):
         if getattr(options, name):
             raise entries.table.error(f"there are no columns here, so leave out {flag_of(name)}.")
     reading = Reading("ballots" if options.layout == "ballots" else layout).filled_from(options)
@@ -92,7 +106,9 @@ def _under(saved: Reading, options: ReadOptions) -> ReadOptions:
     return replace(options, layout=None if saved.columns else saved.layout, **merged)
 
 
-def _part_in_file(path: Path, options: ReadOptions, saved: Reading | None) -> Part | Document:
+def _part_in_file(
+    path: Path, options: ReadOptions, saved: Reading | None, beside: Table | None
+) -> Part | Document:
     """The one sheet, or the one file in a zip, that holds rankings."""
     found: dict[str, Part | Document] = {}
     failures: dict[str, RankwrightError] = {}
@@ -104,7 +120,7 @@ def _part_in_file(path: Path, options: ReadOptions, saved: Reading | None) -> Pa
         try:
             if isinstance(source, RankwrightError):
                 raise source
-            found[source.part] = part_of(source, options, saved, is_alone=len(sources) == 1)
+            found[source.part] = part_of(source, options, saved, beside, is_alone=len(sources) == 1)
         except RankwrightError as error:
             failures[str(error)] = error
     if not found:

@@ -1,7 +1,6 @@
 """An experiment's result files, among them its figure and its report."""
 
 import json
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,9 +29,8 @@ def save_critical_difference(tables: Tables, paths: Sequence[str]) -> None:
     height = 1.3 + 0.16 * len(short)
     figure, grid = panels(max(1, len(tables.conditions)), 1, (8, height))
     tests = tables.tests.replace({"method": short, "other": short})
-    # Names are the user's: a dollar sign starts no formula, and a font may lack their script.
-    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
+    # Names are the user's: a dollar sign starts no formula.
+    with matplotlib.rc_context({"text.parse_math": False}):
         if tables.overall["method"].nunique() < 2:
             for axes in grid.flat:
                 axes.set_axis_off()

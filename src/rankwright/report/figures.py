@@ -1,5 +1,6 @@
 """The look of every figure, and how it is saved."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from rankwright.files import replacing
+from rankwright.files import Location, replacing
+from rankwright.report.fonts import make_legible
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, and three more.
 COLOURS = [
@@ -15,6 +17,7 @@ COLOURS = [
     *("#D55E00", "#444444", "#999933", "#882255", "#999999"),
 ]
 MARKERS = "os^Dv<>PXh"
+_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 matplotlib.rcParams.update(
     {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
@@ -39,9 +42,20 @@ def style(number: int) -> dict[str, Any]:
     return {"color": colour(number), "marker": MARKERS[number % len(MARKERS)], "markersize": 4}
 
 
-def save(figure: Figure, paths: Iterable[str]) -> None:
-    """As PNG or PDF by each path's ending, with no date inside, so reruns give the same bytes."""
-    for path in paths:
-        undated = {"CreationDate": None} if Path(path).suffix == ".pdf" else None
-        with replacing(path) as scratch:
-            figure.savefig(scratch, dpi=130, metadata=undated)
+def save(figure: Figure, paths: Iterable[Location], dots_per_inch: int = 130) -> bool:
+    """As SVG, PNG or PDF by each path's ending, with no date inside, so reruns give the same bytes.
+
+    Returns:
+        Whether the machine had a font for every character.
+    """
+    is_legible = None
+    # An SVG is drawn with its reader's fonts, so it comes first, while the text is whole.
+    for path in sorted(map(Path, paths), key=lambda path: path.suffix != ".svg"):
+        if path.suffix != ".svg" and is_legible is None:
+            is_legible = make_legible(figure)
+        crop = "tight" if is_legible is False or figure.get_layout_engine() is None else None
+        undated = _UNDATED.get(path.suffix)
+        with replacing(path) as scratch, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")
+            figure.savefig(scratch, dpi=dots_per_inch, metadata=undated, bbox_inches=crop)
+    return is_legible is not False

@@ -27,10 +27,12 @@ def interval_plot(table: pd.DataFrame, values: Any, margins: Any) -> IntervalPlo
     return range_plot(table, values, values - margins, values + margins)
 
 
-def range_plot(table: pd.DataFrame, values: Any, lows: Any, highs: Any) -> IntervalPlot:
-    """For intervals that need not be centred on their points."""
-    low = min(lows.min(), 0)
-    high = max(highs.max(), 0)
+def range_plot(
+    table: pd.DataFrame, values: Any, lows: Any, highs: Any, origin: float = 0
+) -> IntervalPlot:
+    """For intervals that need not be centred on their points. `origin` stands in for zero."""
+    low = min(lows.min(), origin)
+    high = max(highs.max(), origin)
     span = (high - low) or 1.0
 
     def across(number: Any) -> Any:
@@ -41,4 +43,4 @@ def range_plot(table: pd.DataFrame, values: Any, lows: Any, highs: Any) -> Inter
     marks = step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
     ticks = [Tick(across(mark), f"{mark:zg}".replace("-", "−")) for mark in marks]
     rows = table.assign(x=across(values), x_low=across(lows), x_high=across(highs))
-    return IntervalPlot(rows.to_dict("records"), across(0), ticks)
+    return IntervalPlot(rows.to_dict("records"), across(origin), ticks)

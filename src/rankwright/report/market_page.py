@@ -11,11 +11,12 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.fitting.coding import Attribute, Coding
 from rankwright.fitting.covariance import Z_95
+from rankwright.report.group_views import GroupView, groups_are_shown, segment_views
 from rankwright.report.interval_plots import IntervalPlot, interval_plot, range_plot
 from rankwright.report.side_by_side import SideBySide, side_by_side
 from rankwright.survey.answers import Answers
-from rankwright.survey.findings.people import rule_in_words, trait_in_words
 from rankwright.survey.findings.products import segments_in_words
+from rankwright.survey.labels import Labels
 from rankwright.survey.products.market import (
     CURVE_POINTS,
     DRAWS_FOR_ERRORS,
@@ -43,14 +44,18 @@ class _Simulator(NamedTuple):
 def market_views(answers: Answers, tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
     found = answers.partworths
     coding = found.market.coding
-    importance = tables["importance"]
+    labels = answers.survey.labels
+    importance = _labelled(tables["importance"], labels)
     partworths = _over_the_range(tables["partworths"], coding, ["mean", "se", "sd"])
+    partworths = _labelled(partworths, labels)
     willingness = tables["willingness"]
     willingness = willingness[willingness["value_low"] < willingness["value_high"]]
     views = {
         "importance": range_plot(importance, *(100 * importance.iloc[:, at] for at in (1, 2, 3))),
         "partworths": interval_plot(partworths, partworths["mean"], Z_95 * partworths["se"]),
-        "willingness": _willingness(willingness, coding) if len(willingness) else None,
+        "willingness": _willingness(willingness, coding, labels) if len(willingness) else None,
+        "labels": labels,
+        "price": found.market.price and labels.name(found.market.price),
         "simulator": _simulator(found),
         "script": SCRIPT,
         "script_hash": base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode(),
@@ -77,49 +82,62 @@ def _ends_of(quantity: Attribute) -> str:
     return "with it" if quantity.values == [0, 1] else f"{most:,.10g} instead of {least:,.10g}"
 
 
-def _willingness(table: pd.DataFrame, coding: Coding) -> IntervalPlot:
+def _willingness(table: pd.DataFrame, coding: Coding, labels: Labels) -> IntervalPlot:
     by_name = {own.name: own for own in coding.attributes}
-    labels = [
-        f"{level} instead of {own.levels[0]}"
+    changes = [
+        f"{labels.value(level, own.name)} instead of {labels.value(own.levels[0], own.name)}"
         if own.levels
         else ("with it" if own.values == [0, 1] else "one unit more")
         for own, level in zip(table["attribute"].map(by_name), table["level"], strict=True)
     ]
     ends = (table[name] for name in ("value", "value_low", "value_high"))
-    return range_plot(table.assign(label=labels), *ends)
+    return range_plot(_labelled(table, labels).assign(label=changes), *ends)
 
 
 def _on_people(answers: Answers, tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
     coding = answers.survey.shown_coding
-    groups = tables["group_partworths"].rename(
-        columns={"group": "series", "respondents": "size", "mean": "score"}
+    labels = answers.survey.labels
+    groups = []
+    for column in tables["group_partworths"]["column"].unique():
+        own = tables["group_partworths"][tables["group_partworths"]["column"] == column]
+        lines = own.assign(
+            series=[labels.value(group, column) for group in own["group"]],
+            badge=(own["group"].factorize()[0] + 1).astype(str),
+            size=own["respondents"],
+            value=own["mean"],
+        )
+        table = _side_by_side(lines, coding, labels)
+        is_shown = groups_are_shown(tables["tests"], column)
+        groups.append(GroupView(labels.name(column), table, None, is_shown, []))
+    segments = tables["segment_partworths"]
+    lines = segments.assign(
+        series=segments["segment"].map("Segment {}".format),
+        badge=segments["segment"].astype(str),
+        size=[answers.segments.segments[number - 1].size for number in segments["segment"]],
     )
-    segments = tables["segment_partworths"].rename(columns={"share": "size", "value": "score"})
-    rules = answers.segments.rules
-    tastes = segments_in_words(answers.segments.segments, coding)
     return {
-        "groups": {
-            column: _side_by_side(own, coding)
-            for column, own in groups.groupby("column", sort=False)
-        },
-        "group_sizes": groups.groupby(["column", "series"])["size"].first().to_dict(),
-        "segment_plot": _side_by_side(segments.assign(series=segments["segment"]), coding),
-        "segments": [
-            {
-                "segment": segment,
-                "taste": tastes[number - 1],
-                "traits": list(map(trait_in_words, segment.profile[:3])),
-                "rules": [rule_in_words(rule) for rule in rules if rule.segment == number],
-            }
-            for number, segment in enumerate(answers.segments.segments, 1)
-        ],
+        "groups": groups,
+        "segment_plot": _side_by_side(lines, coding, labels),
+        "segments": segment_views(answers, segments_in_words(answers.segments.segments, coding)),
     }
 
 
-def _side_by_side(table: pd.DataFrame, coding: Coding) -> SideBySide:
-    lines = _over_the_range(table, coding, ["score", "se"])
-    lines = lines.assign(item=lines["attribute"] + ": " + lines["label"], place=lines["score"])
+def _side_by_side(table: pd.DataFrame, coding: Coding, labels: Labels) -> SideBySide:
+    lines = _labelled(_over_the_range(table, coding, ["value", "se"]), labels)
+    lines = lines.assign(
+        item=lines["attribute"] + ": " + lines["label"],
+        low=lines["value"] - Z_95 * lines["se"],
+        high=lines["value"] + Z_95 * lines["se"],
+        cell=[f"{value:z.1f}".replace("-", "−") for value in lines["value"]],
+    )
     return side_by_side(lines, lines["item"].unique().tolist())
+
+
+def _labelled(table: pd.DataFrame, labels: Labels) -> pd.DataFrame:
+    """A table with an `attribute`, and perhaps a `label` that is one of its levels."""
+    if "label" in table:
+        table = table.assign(label=list(map(labels.value, table["label"], table["attribute"])))
+    return table.assign(attribute=table["attribute"].map(labels.name))
 
 
 def _simulator(found: Partworths) -> _Simulator:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rankwright.papers.verdicts import MISSED, read_comparison, tally
 from rankwright.registry import PAPERS
-from rankwright.validation.calibration import decisions, markets, measure, pitfalls
+from rankwright.validation.calibration import decisions, markets, measure, pitfalls, trackers
 
 MOST_TIMED_LINES = 10
 SCORE_MEASURES = {
@@ -45,6 +45,11 @@ PITFALL_MEASURES = {
     pitfalls.CLICKERS_SEGMENT: "Some segment is mostly of clickers",
     pitfalls.PULL_TOLD: "A heavy judge's favourite is named",
     pitfalls.FALSE_PULL: "A heavy judge without a favourite is said to have one",
+}
+CHANGE_MEASURES = {
+    trackers.FALSE_CHANGE: "With no change, some difference is told",
+    trackers.CHANGE_NAMED: "The changed item is named",
+    trackers.OTHER_NAMED: "Another is named",
 }
 
 
@@ -134,6 +139,13 @@ def _calibration(measures: dict[str, str], results: Path) -> str:
     return _markdown(["Measure", "Least", "Most"], lines)
 
 
+def _changes(results: Path) -> str:
+    lines = pd.read_csv(results / "calibration.csv")
+    lines = lines[lines["measure"].isin(list(CHANGE_MEASURES))]
+    cells = lines["value"].map("{:.1%}".format)
+    return _grid("Survey", lines["title"], lines["measure"].map(CHANGE_MEASURES), cells)
+
+
 def _job_times(results: Path) -> str:
     times = pd.read_csv(results / "benchmark/job_times.csv").fillna({"method": ""})
     costliest = times[:MOST_TIMED_LINES][["rule", "method", "jobs", "seconds"]]
@@ -205,6 +217,7 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "calibration of decisions": partial(_calibration, DECISION_MEASURES),
     "calibration of markets": partial(_calibration, MARKET_MEASURES),
     "calibration of pitfalls": partial(_calibration, PITFALL_MEASURES),
+    "calibration of changes": _changes,
     "beside bayesm": _beside_bayesm,
     "part-worths at scale": _partworths_at_scale,
     "job times": _job_times,

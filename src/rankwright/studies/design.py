@@ -1,7 +1,5 @@
 """What an experiment compares. Nothing here imports NumPy, so that the Snakefile stays quick."""
 
-import hashlib
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -16,15 +14,6 @@ RESULT_FILES = (
     *("dataset_tests.csv", "against_the_rest.csv"),
     *("critical_difference.png", "critical_difference.pdf", "table.tex", "report.html"),
 )
-
-
-def file_name(name: str) -> str:
-    """A name as it stands in paths. If more than spaces must go, a hash keeps it apart."""
-    spaceless = name.replace(" ", "_")
-    safe = re.sub(r"[^\w.-]+|^[.-]", "_", spaceless)[:50]
-    if safe == spaceless:
-        return safe
-    return f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
 
 
 @dataclass(frozen=True)

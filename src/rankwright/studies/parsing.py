@@ -11,6 +11,7 @@ import yaml
 from rankwright import registry
 from rankwright.errors import RankwrightError, listing
 from rankwright.experiments.methods import Method, RankerEntry
+from rankwright.file_names import file_name
 from rankwright.options import FILE_OPTIONS, hint
 from rankwright.schemas import KeyMistake, check, mistakes_in
 from rankwright.studies import keys as schema
@@ -22,7 +23,6 @@ from rankwright.studies.design import (
     Protocol,
     Source,
     SurveyFile,
-    file_name,
     files_of,
 )
 

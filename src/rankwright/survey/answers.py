@@ -116,9 +116,9 @@ class Answers:
         "drivers.groups:compare_groups",
         needs=("survey", "seed"),
         job="find_consensus",
-        tables={"groups": "tables:groups_table"},
+        tables={"groups": "tables:groups_table", "differences": "tables:differences_table"},
         findings="findings.listing:on_groups",
-        section="survey_people.html",
+        section="survey_groups.html",
     )
     careless: Question[Array] = Question(
         "individuals.careless:find_careless",
@@ -147,6 +147,7 @@ class Answers:
         },
         by_person=("segments",),
         findings="findings.listing:on_segments",
+        section="survey_segments.html",
         searches=True,
     )
     attributes: Question[AttributeEffects] = Question(

@@ -17,6 +17,7 @@ from rankwright.fitting.tasks import Tasks
 from rankwright.options import DEFAULT_MIN_GROUP
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, heads_of, on_effective_scale, people_who_saw
+from rankwright.survey.labels import Labels
 
 FEWEST_TO_VALIDATE = 10
 FEWEST_TO_JUDGE_AN_ITEM = 5
@@ -63,6 +64,7 @@ class Survey:
     opt_out: str | None = None
     positions: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int8))
     anchors: pd.DataFrame = field(default_factory=pd.DataFrame)
+    labels: Labels = field(default_factory=Labels)
 
     @cached_property
     def tasks(self) -> Tasks:

@@ -13,6 +13,7 @@ from rankwright.survey.consensus.scores import Consensus
 from rankwright.survey.drivers.attributes import AttributeEffects
 from rankwright.survey.drivers.covariates import Predictor
 from rankwright.survey.findings.listing import list_findings
+from rankwright.survey.labels import base_of
 from rankwright.survey.model import Model, SegmentModel, save_model
 from rankwright.survey.offers import completions
 from rankwright.survey.products import market
@@ -21,6 +22,11 @@ from rankwright.survey.workbook import write_workbook
 
 # These name people or their rows, or stand elsewhere in the summary.
 _NOT_TO_PASS_ON = ("notes", "private_notes", "reading", "first_ranking", "first_row", "absence")
+_SCALES = [f"{scale}{end}" for scale in ("rating", "share") for end in ("", "_low", "_high")]
+_FIRST_IN_SHEETS = {
+    "items": ["item", "label", *_SCALES],
+    "groups": ["column", "group", "letter", "respondents", "item", "label", *_SCALES, "above"],
+}
 _BY_PERSON = [name for question in QUESTIONS.values() for name in question.by_person]
 
 
@@ -28,6 +34,23 @@ def tables_to_pass_on(answers: Answers) -> dict[str, pd.DataFrame]:
     """By the name of their file, without its ending."""
     tables = {name: answers.table(name) for name in TABLES if name not in _BY_PERSON}
     return {name: table for name, table in tables.items() if len(table.columns)}
+
+
+def sheets_of(answers: Answers) -> dict[str, pd.DataFrame]:
+    """The workbook's tables: with labels, the client's scale first, and a filter's base."""
+    labels = answers.survey.labels
+    sheets = {}
+    for name, table in tables_to_pass_on(answers).items():
+        if name in ("items", "groups"):
+            table = table.assign(label=table["item"].map(labels.item))
+            first = [column for column in _FIRST_IN_SHEETS[name] if column in table]
+            table = table[[*first, *table.columns.drop(first)]]
+        elif labels.items and "item" in table:
+            table = table.assign(label=table["item"].map(labels.item, "ignore"))
+        if answers.reading.where:
+            table = table.assign(base=base_of(answers.reading, labels))
+        sheets[name] = table
+    return sheets
 
 
 def summarise(answers: Answers) -> dict[str, Any]:
@@ -40,6 +63,7 @@ def summarise(answers: Answers) -> dict[str, Any]:
         read["ignored_columns"] = []
     return {
         **_on_the_fit(answers),
+        "base": base_of(answers.reading, answers.survey.labels),
         "read": read,
         "dropped": dropped,
         "notes": [*answers.notes, *answers.individuals.notes],
@@ -91,14 +115,13 @@ def _on_the_fit(answers: Answers) -> dict[str, Any]:
 def export_results(answers: Answers, location: Location) -> None:
     """Write every file but the report. One that does not suit this survey is left empty."""
     folder = Path(location)
-    tables = tables_to_pass_on(answers)
     for name in TABLES:
-        table = tables[name] if name in tables else answers.table(name)
+        table = answers.table(name)
         if len(table.columns):
             write_csv(folder / f"{name}.csv", table)
         else:
             write_text(folder / f"{name}.csv", "")
-    write_workbook(folder / "tables.xlsx", tables)
+    write_workbook(folder / "tables.xlsx", sheets_of(answers))
     write_json(folder / "summary.json", summarise(answers))
     write_text(folder / "reading.yaml", reading_text(answers.reading.reading))
     if answers.partworths:

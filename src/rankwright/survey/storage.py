@@ -83,7 +83,9 @@ def save_result(path: Location, result: object) -> None:
         arrays[name] = array
         return name
 
-    description = json.dumps(_converter(store, np.array).unstructure(result))
+    description = json.dumps(
+        _converter(store, np.array).unstructure(result), default=np.generic.item
+    )
     write_arrays(path, arrays | {"description": np.frombuffer(description.encode(), np.uint8)})
 
 

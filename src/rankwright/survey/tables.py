@@ -7,6 +7,7 @@ from rankwright.experiments.significance import holm
 from rankwright.survey.answers import Answers
 from rankwright.survey.consensus import runoff
 from rankwright.survey.consensus.places import places_of
+from rankwright.survey.consensus.scale import rating_columns
 from rankwright.survey.consensus.scores import Consensus
 from rankwright.survey.offers.menus import JOINT
 from rankwright.survey.products.tables import attribute_tests
@@ -41,7 +42,17 @@ def items_table(answers: Answers) -> pd.DataFrame:
         table.insert(after, "attribute_score", attributes.model.scores)
         table.insert(after + 1, "attribute_place", places_of(attributes.model.scores))
     later = [name for name in table if str(name).endswith("_of_shown") or name == "respondents"]
-    return _best_first(table[[*table.columns.drop(later), *later]], consensus)
+    table["label"] = table["item"].map(answers.survey.labels.item)
+    later += ["label", *(name for name in table if "share" in str(name))]
+    table = table[[*table.columns.drop(later), *later]]
+    return _best_first(_with_ratings(table, answers), consensus)
+
+
+def _with_ratings(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:
+    if answers.reading.kind != "pairs":
+        return table
+    scores, errors = (table[name].to_numpy(float) for name in ("score", "se"))
+    return table.assign(**rating_columns(scores, errors))
 
 
 def counts_table(answers: Answers) -> pd.DataFrame:
@@ -169,7 +180,11 @@ def pairs_table(answers: Answers) -> pd.DataFrame:
 
 
 def groups_table(answers: Answers) -> pd.DataFrame:
-    return answers.groups.items
+    return _with_ratings(answers.groups.items, answers)
+
+
+def differences_table(answers: Answers) -> pd.DataFrame:
+    return answers.groups.differences
 
 
 def methods_table(answers: Answers) -> pd.DataFrame:

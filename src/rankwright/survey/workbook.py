@@ -50,5 +50,5 @@ def _fill(sheet: Any, table: pd.DataFrame, bold: Any) -> None:
         for position, value in enumerate(values):
             if isinstance(value, str):
                 sheet.write_string(row, position, value)
-            elif value is not None and math.isfinite(value):
+            elif not pd.isna(value) and math.isfinite(value):
                 sheet.write_number(row, position, float(f"{value:.10g}"))

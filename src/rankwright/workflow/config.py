@@ -33,6 +33,8 @@ def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
     for name, option in SurveyOptions.declared().items():
         survey_keys[name] = _schema_of(option)
     survey_keys["reading"]["type"].append("object")
+    survey_keys["question"]["type"].append("array")
+    survey_keys["question"] |= {"items": {"type": "string"}, "minItems": 1, "uniqueItems": True}
     defaults = yaml.safe_load((folder / "config.yaml").read_bytes())
     settings: dict[str, Any] = _typed(_overlaid(defaults, given), schema)
     with mistakes_in("Config"):

@@ -5,12 +5,13 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from rankwright.errors import RankwrightError, listing
+from rankwright.file_names import file_name
 from rankwright.survey.answers import TABLES
 
 WORK = ".rankwright"
@@ -20,6 +21,24 @@ SURVEY_FILES = (
     *("tables.xlsx", "completions.npz", "market.npz", "summary.json", "reading.yaml", "model.json"),
     "report.html",
 )
+STUDY_FILES = ("tables.xlsx", "report.html")
+CHARTS = "charts"
+
+
+def question_folders(questions: Sequence[str]) -> list[str]:
+    """The numbers keep them in sequence, and apart where a file system ignores case."""
+    return [f"{number}-{file_name(question)}" for number, question in enumerate(questions, 1)]
+
+
+def survey_files(results: Path, questions: Sequence[str] | None) -> list[str]:
+    """The files of one survey, or of several `questions`. Only `results` tell which charts."""
+    folders = [""] if questions is None else question_folders(questions)
+    paths = []
+    for folder in map(Path, folders):
+        charts = sorted(path.name for path in (results / folder / CHARTS).glob("[!.]*"))
+        paths += [folder / CHARTS / name for name in charts]
+        paths += [folder / name for name in SURVEY_FILES]
+    return [*map(str, paths), *([] if questions is None else STUDY_FILES)]
 
 
 def digest(path: str | Path) -> str:
@@ -47,12 +66,10 @@ def _ledger(folder: Path) -> Path:
     return folder / WORK / "published"
 
 
-def refuse_to_overwrite(
-    folder: Path, inputs: list[str], names: Sequence[str] = SURVEY_FILES
-) -> None:
+def refuse_to_overwrite(folder: Path, inputs: list[str], names: Sequence[str]) -> None:
     existing = [folder / name for name in names if os.path.lexists(folder / name)]
     theirs = [
-        path.name
+        path.relative_to(folder)
         for path in existing
         if not path.is_file()
         or not (_ledger(folder) / digest(path)).exists()
@@ -65,9 +82,26 @@ def refuse_to_overwrite(
         )
 
 
-def publish(
-    results: Path, folder: Path, inputs: list[str], names: Sequence[str] = SURVEY_FILES
+def publish_survey(
+    results: Path, folder: Path, inputs: list[str], questions: Sequence[str] | None
 ) -> None:
+    """Also take away the last run's other files, which would pass for this one's."""
+    from rankwright.files import read_json, write_json
+
+    names = survey_files(results, questions)
+    record = folder / WORK / "files.json"
+    earlier = read_json(record) if record.exists() else SURVEY_FILES
+    publish(results, folder, inputs, names)
+    stale = [folder / name for name in earlier if name not in names]
+    is_input = {Path(path).resolve() for path in inputs}.__contains__
+    withdraw(folder, [path for path in stale if not is_input(path.resolve())])
+    for parent in sorted({path.parent for path in stale} - {folder}, reverse=True):
+        with suppress(OSError):  # unless it is empty
+            parent.rmdir()
+    write_json(record, names)
+
+
+def publish(results: Path, folder: Path, inputs: list[str], names: Sequence[str]) -> None:
     """Copy a finished analysis into the folder. No file is replaced until every copy is whole.
 
     An empty file does not suit the survey, so it is not copied, and an earlier run's is taken away.

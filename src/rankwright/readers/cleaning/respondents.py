@@ -10,6 +10,7 @@ from rankwright.arrays import Array
 from rankwright.rankings.data import Rankings
 from rankwright.readers.entries import Entries
 from rankwright.readers.reading import Reading
+from rankwright.readers.tables.table import Table
 
 
 class People(NamedTuple):
@@ -37,6 +38,15 @@ def people_of(entries: Entries, reading: Reading) -> People:
     for at in np.flatnonzero(distinct < 0):
         names[at] = f"(row {table.numbers[-1 - distinct[at]]})"
     return People(codes, names)
+
+
+def count_skipped(table: Table, entries: Entries, reading: Reading) -> int:
+    """The people in the whole `table` who ranked nothing. It may hold other questions' rows."""
+    people = people_of(entries, reading)
+    answered = np.unique(people.of_ranking[entries.ranking[~np.isnan(entries.rank)]])
+    keys = reading.roles.get("respondent")
+    n_named = np.count_nonzero(table.named(keys[0]).values != "") if keys else 0
+    return max(len(people.names), int(n_named)) - len(answered)
 
 
 def with_respondents(rankings: Rankings, people: People, kept: Array) -> Rankings:

@@ -91,6 +91,14 @@ def choose(scene: Scene, proposals: list[Proposal]) -> Proposal:
     return chosen
 
 
+def titles_of(scene: Scene, proposals: list[Proposal]) -> list[str]:
+    """Of the table's questions."""
+    rivals = _without_copies(scene, _strongest(proposals)) if proposals else []
+    if len(rivals) > 1 and _are_one_question(rivals):
+        raise _among(scene, rivals)
+    return [rival.names[0] for rival in rivals]
+
+
 def nothing_found(scene: Scene) -> Doubt:
     table = scene.table
     layout = scene.options.layout
@@ -169,14 +177,18 @@ def _give_the_same(scene: Scene, one: Proposal, other: Proposal) -> bool:
     return bool(within.any() and np.array_equal(steps, other_steps, equal_nan=True))
 
 
-def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
-    table = scene.table
+def _are_one_question(rivals: list[Proposal]) -> bool:
     answers = {rival.names[1] if len(rival.names) > 1 else rival.names[0] for rival in rivals}
     first, *others = rivals
-    is_one_question = all(first.claim & other.claim for other in others) and (
+    return all(first.claim & other.claim for other in others) and (
         len(answers) == 1 or len({rival.reading.layout for rival in rivals}) > 1
     )
-    if is_one_question:
+
+
+def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
+    table = scene.table
+    first = rivals[0]
+    if _are_one_question(rivals):
         doubts = [rival.doubt for rival in rivals if rival.doubt]
         advice = [piece for rival in rivals[:8] for piece in _ways_to(rival)]
         cause = (
@@ -187,7 +199,8 @@ def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
     most = _MOST_LISTED if first.standing >= Standing.FITS else 5
     titles = listing((rival.names[0] for rival in rivals), most)
     return table.error(
-        f"several questions {verb} rankings: {titles}. Choose one with --question.",
+        f"several questions {verb} rankings: {titles}. "
+        "Choose with --question, which takes 'all' too.",
         advice=[Advice("For the first", {"question": first.names[0]})] if not first.doubt else [],
     )
 

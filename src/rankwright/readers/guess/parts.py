@@ -3,12 +3,17 @@
 from dataclasses import dataclass, replace
 
 from rankwright.options import ReadOptions
+from rankwright.readers.account import Responses
+from rankwright.readers.cleaning.finish import finish
+from rankwright.readers.cleaning.respondents import count_skipped
 from rankwright.readers.doubts import Doubt
-from rankwright.readers.guess.choose import choose, nothing_found, proposals_for
+from rankwright.readers.filters import Filter
+from rankwright.readers.guess.choose import choose, nothing_found, proposals_for, titles_of
 from rankwright.readers.guess.complete import Settled, from_proposal, from_reading
 from rankwright.readers.guess.orders import lacks_header
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing
 from rankwright.readers.guess.unlisted import version_column
+from rankwright.readers.layouts.forms import parse
 from rankwright.readers.reading import Reading
 from rankwright.readers.side_tables import side_table
 from rankwright.readers.tables import qualtrics
@@ -18,7 +23,7 @@ from rankwright.readers.tables.product_fields import with_products
 from rankwright.readers.tables.table import Table
 from rankwright.readers.tables.tidy import table_of
 from rankwright.readers.tables.workbook import refuse_uncalculated
-from rankwright.readers.words import SUMMARY
+from rankwright.readers.words import RESPONDENT, SUMMARY
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Part:
     proposals: list[Proposal]
     has_header: bool
     sheet: str | None
+    filter: Filter
 
     @property
     def is_likely(self) -> bool:
@@ -37,7 +43,27 @@ class Part:
             own.standing > Standing.LAST_RESORT or not own.doubt for own in self.proposals
         )
 
-    def settled(self, beside: Table | None) -> Settled:
+    @property
+    def questions(self) -> list[str]:
+        """What `--question` may call each."""
+        return titles_of(self.scene, self.proposals)
+
+    def read(self, beside: Table | None) -> Responses:
+        reading, entries, why_kind = self._settled(beside)
+        table = self.scene.table
+        if beside is not None and self.filter.on_people:
+            table = self.filter.people_of(table, entries, reading, beside)
+            entries = parse(table, reading)
+        responses = finish(entries, replace(reading, sheet=self.sheet), beside, why_kind)
+        account = replace(
+            responses.account,
+            question=_text_of_question(table, reading),
+            skipped=count_skipped(table, entries, reading),
+            where=self.filter.plain,
+        )
+        return replace(responses, account=account)
+
+    def _settled(self, beside: Table | None) -> Settled:
         if self.saved:
             return from_reading(self.scene, self.saved, beside)
         proposal = choose(self.scene, self.proposals)
@@ -49,8 +75,22 @@ class Part:
         return settled
 
 
-def part_of(grid: Grid, options: ReadOptions, saved: Reading | None, is_alone: bool = True) -> Part:
-    """Refuses a table that has no reading at all."""
+def _text_of_question(table: Table, reading: Reading) -> str:
+    answers = reading.with_roles(
+        dict.fromkeys(["respondent", "weight", "covariates", "anchor"], ())
+    )
+    texts = {column.question for name in answers.columns for column in table.called(name)} - {""}
+    return texts.pop() if len(texts) == 1 else reading.question or ""
+
+
+def part_of(
+    grid: Grid,
+    options: ReadOptions,
+    saved: Reading | None,
+    beside: Table | None = None,
+    is_alone: bool = True,
+) -> Part:
+    """Refuses a table that has no reading at all. `beside` is the table of respondents."""
     table = table_of(grid, saved.header if saved else True)
     names_a_header = any(map(table.called, options.columns))
     has_header = saved.header if saved else names_a_header or not lacks_header(table)
@@ -58,7 +98,11 @@ def part_of(grid: Grid, options: ReadOptions, saved: Reading | None, is_alone: b
         table = table_of(grid, has_header=False)
     if not options.keep_previews:
         table = qualtrics.without_trials(table)
-    table = with_products(table)
+    chosen = Filter.of(options.where, table, beside)
+    table = with_products(chosen.rows_of(table))
+    # A column that holds 1 in every row that is left would pass for an item.
+    idle = [own.column.name for own in chosen.on_rows if not RESPONDENT.match(own.column.header)]
+    options = replace(options, unused=[*options.unused, *idle])
     if options.design is not None:
         named = [table.named(name) for name in saved.roles.get("version", ())] if saved else []
         version = next(iter(named), None) if saved else version_column(Scene(table, options))
@@ -67,9 +111,9 @@ def part_of(grid: Grid, options: ReadOptions, saved: Reading | None, is_alone: b
     sheet = options.sheet or (None if is_alone else grid.part)
     if saved:
         table.named(next(iter(saved.columns), table.columns[0].name))
-        return Part(scene, saved, [], has_header, sheet)
+        return Part(scene, saved, [], has_header, sheet, chosen)
     refuse_uncalculated(table, [own for own in scene.free if not SUMMARY.occur_in(own.header)])
     proposals = proposals_for(scene, has_header)
     if not proposals:
         raise Doubt(" ".join([str(nothing_found(scene)), *grid.notes]))
-    return Part(scene, None, proposals, has_header, sheet)
+    return Part(scene, None, proposals, has_header, sheet, chosen)

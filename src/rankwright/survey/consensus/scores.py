@@ -19,6 +19,7 @@ from rankwright.rankings.people import head_counts, people_who_saw
 from rankwright.survey.consensus.links import Links, find_links
 from rankwright.survey.consensus.places import Standing, place_intervals, places_of, standing_of
 from rankwright.survey.consensus.positions import positions_of
+from rankwright.survey.consensus.scale import share_columns
 from rankwright.survey.data import Survey
 
 SIMPLE_RULES = ("Borda", "Kemeny", "Thurstone")
@@ -106,6 +107,7 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
         "se_model": covariance.model_errors,
         **_position_columns(rankings),
         "respondents": people_who_saw(rankings),
+        **share_columns(fit.scores, covariance, fit.groups, survey.is_well_seen),
     }
     return Consensus(
         items=pd.DataFrame(columns),

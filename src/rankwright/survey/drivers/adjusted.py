@@ -9,6 +9,7 @@ from rankwright.fitting.coding import POSITION
 from rankwright.fitting.estimation import fit_linear
 from rankwright.rankings.pairs import components, pair_counts
 from rankwright.survey.consensus.places import Standing, places_of, standing_of
+from rankwright.survey.consensus.scale import share_columns
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.explanatory import prepare
 
@@ -44,6 +45,8 @@ def adjust_scores(survey: Survey, seed: int) -> Adjusted:
         "adjusted_place": places_of(scores, groups),
         "adjusted_se_model": covariance.model_errors[baseline],
     }
+    shares = share_columns(scores, covariance, groups, survey.is_well_seen)
+    columns |= {f"adjusted_{name}": values for name, values in shares.items()}
     return Adjusted(
         columns=list(
             dict.fromkeys(term.column for term in terms.varying if term.column != POSITION)

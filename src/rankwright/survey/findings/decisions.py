@@ -1,17 +1,18 @@
-"""Findings on who wants what, and on what to offer."""
+"""Findings on whether people differ, and on what to offer."""
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from rankwright.readers.account import Account
-from rankwright.survey.drivers.groups import Group, Groups
-from rankwright.survey.findings.wording import Finding, amount, joined, name, names, p_value, say
-from rankwright.survey.gate import passes
+from rankwright.survey.findings.wording import (
+    Finding,
+    amount,
+    item_name,
+    item_names,
+    say,
+)
 from rankwright.survey.individuals.own_scores import Individuals
 from rankwright.survey.offers.menus import Offers
 
-MOST_GROUPS_TOLD = 6
 MENU_SIZE = 3
 
 
@@ -31,7 +32,7 @@ def on_menus(offers: Offers) -> Iterator[Finding]:
         "A menu of {items} gives {about}{reach:.0%} of the {count} respondents {wanted} (likely "
         "{low:.0%} to {high:.0%} of such people). No other {size} items {did} more of them.",
         about="" if offers.is_counted else "an estimated ",
-        items=names(best.items),
+        items=item_names(best.items),
         reach=best.reach,
         count=amount(offers.respondents),
         wanted=in_top(offers),
@@ -52,42 +53,6 @@ def on_menus(offers: Offers) -> Iterator[Finding]:
         yield Finding("menu", text, about)
 
 
-def on_groups(groups: Groups, tests: pd.DataFrame) -> Iterator[Finding]:
-    for test in tests[tests["model"] == "groups"].to_dict("records"):
-        column = name(test["column"])
-        p = p_value(test["p_holm"])
-        if passes(test["p_holm"]):
-            text = say("The groups by {column} rank differently ({p}).", column=column, p=p)
-            own = [group for group in groups.groups if group.column == test["column"]]
-            favourites = _favourites(own)
-            if favourites:
-                parts = [
-                    say("{item} for {group}", item=name(item), group=name(group))
-                    for group, item in favourites.items()
-                ]
-                saw_more = any(group.saw_more for group in own)
-                text += say(" Of the items that all of them saw, the" if saw_more else " The")
-                text += say(" clear favourite is {favourites}.", favourites=joined(parts))
-            yield Finding(
-                "groups differ", text, {"column": test["column"], "favourites": favourites}
-            )
-        else:
-            template = "No difference is shown between the groups by {column} ({p})."
-            yield Finding("groups alike", say(template, column=column, p=p))
-    if groups.untested:
-        text = say(
-            "Whether the groups by {columns} differ could not be tested: fewer than two of them "
-            "are large enough.",
-            columns=names(groups.untested, joint="or"),
-        )
-        yield Finding("groups untested", text)
-
-
-def _favourites(groups: list[Group]) -> dict[str, str]:
-    clear = [group for group in groups if len(group.leaders) == 1 and group.respondents > 1]
-    return {group.name: group.leaders[0] for group in clear if len(clear) <= MOST_GROUPS_TOLD}
-
-
 def on_differences(individuals: Individuals, account: Account) -> Iterator[Finding]:
     for divisive in individuals.divisive[:1]:
         text = say(
@@ -97,7 +62,7 @@ def on_differences(individuals: Individuals, account: Account) -> Iterator[Findi
             count=amount(
                 account.total_weight if account.weight_kind == "frequency" else account.rankings
             ),
-            item=name(divisive.item),
+            item=item_name(divisive.item),
             first=divisive.first,
             last=divisive.left_out or divisive.last,
         )

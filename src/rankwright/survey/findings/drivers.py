@@ -8,7 +8,7 @@ import pandas as pd
 from rankwright.readers.account import Account
 from rankwright.survey.drivers.attributes import AttributeEffects
 from rankwright.survey.drivers.covariates import CovariateEffects
-from rankwright.survey.findings.wording import Finding, Text, name, names, p_value, say
+from rankwright.survey.findings.wording import Finding, Text, item_name, name, names, p_value, say
 from rankwright.survey.gate import least_z, passes
 
 MOST_COLUMNS_TOLD = 4
@@ -44,8 +44,14 @@ def _on_items_with(effect: Any, column: str) -> Text:
     return say(
         "Items rank {way} when their {column} is {level} than when it is {reference}",
         way=way,
-        **{key: name(effect[key]) for key in ("column", "level", "reference")},
+        **named_terms(effect),
     )
+
+
+def named_terms(effect: Any) -> dict[str, Text]:
+    """An effect's column, and the two values that it compares."""
+    values = {key: name(effect[key], effect["column"]) for key in ("level", "reference")}
+    return {"column": name(effect["column"]), **values}
 
 
 def _on_the_rest(tests: pd.DataFrame, kind: str, template: str) -> Iterator[Finding]:
@@ -91,7 +97,7 @@ def on_attributes(attributes: AttributeEffects, all_tests: pd.DataFrame) -> Iter
             "By its attributes, the new item {item} would take place {place} "
             "(95% interval: {place_low} to {place_high}).",
             **{key: item[key] for key in ("place", "place_low", "place_high")},
-            item=name(item["item"]),
+            item=item_name(item["item"]),
         )
         yield Finding("new item", text)
 
@@ -125,7 +131,7 @@ def _on_clearest_item(effect: Any, is_estimated: bool) -> Text:
     if effect is None:
         return say(" No single item stands out.")
     way = "higher" if effect["estimate"] > 0 else "lower"
-    named = {key: name(effect[key]) for key in ("item", "column", "level", "reference")}
+    named = {"item": item_name(effect["item"]), **named_terms(effect)}
     if pd.isna(effect["level"]):
         return say(" Most clearly, {item} ranks {way} the greater {column} is.", way=way, **named)
     template = " Most clearly, {item} ranks {way} for {level} than for {reference}."

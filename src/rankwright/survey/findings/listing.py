@@ -5,10 +5,19 @@ from dataclasses import replace
 from rankwright.survey.answers import Answers
 from rankwright.survey.consensus.scores import Consensus
 from rankwright.survey.drivers.adjusted import Adjusted
-from rankwright.survey.findings import decisions, drivers, order, people, products, quality, tallies
+from rankwright.survey.findings import (
+    decisions,
+    drivers,
+    groups,
+    order,
+    people,
+    products,
+    quality,
+    tallies,
+)
 from rankwright.survey.findings.wording import Finding, say
 from rankwright.survey.question import resolve
-from rankwright.survey.tables import tests_table
+from rankwright.survey.tables import groups_table, items_table, tests_table
 
 
 def has_menus(answers: Answers) -> bool:
@@ -21,7 +30,13 @@ def has_menus(answers: Answers) -> bool:
 def list_findings(answers: Answers) -> list[Finding]:
     tellers = [resolve(one.findings) for one in answers.asked if one.findings]
     findings = [finding for tell in tellers for finding in tell(answers)]
-    return [*findings, *people.on_the_sample(answers.reading)]
+    findings += people.on_the_sample(answers.reading)
+    return [replace(one, text=one.text.labelled(answers.survey.labels)) for one in findings]
+
+
+def scale_of(answers: Answers) -> str:
+    """The column of items.csv that a client reads."""
+    return "rating" if answers.reading.kind == "pairs" else "share"
 
 
 def on_the_consensus(answers: Answers) -> list[Finding]:
@@ -33,8 +48,10 @@ def on_the_consensus(answers: Answers) -> list[Finding]:
         )
     kind = answers.reading.kind
     leader, *_ = consensus.standing.leaders
+    values = items_table(answers).set_index("item")[scale_of(answers)].to_dict()
+    terms = order.Terms(answers.survey.labels.wording, scale_of(answers), values)
     overall = [
-        *order.on_order(consensus, answers.preference, duels),
+        *order.on_order(consensus, answers.preference, duels, terms),
         *order.on_adjusted_order(consensus, adjusted),
     ]
     counted = list(tallies.on_counts(kind, answers.counts, duels, leader))
@@ -122,7 +139,10 @@ def on_segments(answers: Answers) -> list[Finding]:
 
 
 def on_groups(answers: Answers) -> list[Finding]:
-    return list(decisions.on_groups(answers.groups, tests_table(answers)))
+    if answers.survey.groupings.empty:
+        return []
+    tables = (groups_table(answers), tests_table(answers))
+    return list(groups.on_groups(answers.groups, *tables, answers.survey.labels.wording))
 
 
 def on_drivers(answers: Answers) -> list[Finding]:

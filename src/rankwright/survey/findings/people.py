@@ -9,7 +9,17 @@ from rankwright.arrays import Array
 from rankwright.readers.account import Account
 from rankwright.survey.comparison import BASELINE, Comparison
 from rankwright.survey.consensus.scores import Consensus
-from rankwright.survey.findings.wording import Finding, Text, amount, figures, joined, name, say
+from rankwright.survey.findings.wording import (
+    Finding,
+    Text,
+    amount,
+    figures,
+    item_name,
+    item_names,
+    joined,
+    name,
+    say,
+)
 from rankwright.survey.gate import least_z, passes
 from rankwright.survey.segments.profiles import Trait
 from rankwright.survey.segments.rules import Condition, Rule
@@ -18,6 +28,8 @@ from rankwright.survey.segments.segmentation import Segmentation
 FEW_RESPONDENTS = 10
 # A method that gets fewer further pairs right than this is no better to anybody.
 LEAST_GAIN = 0.005
+# A segment is flat if its top item would beat its bottom one less than two times in three.
+FLAT_RANGE = np.log(2)
 
 
 def trait_in_words(trait: Trait) -> Text:
@@ -34,7 +46,7 @@ def trait_in_words(trait: Trait) -> Text:
         own=trait.own,
         overall=trait.overall,
         column=name(trait.column),
-        level=name(trait.level),
+        level=name(trait.level, trait.column),
     )
 
 
@@ -53,7 +65,7 @@ def _condition_in_words(condition: Condition) -> Text:
     column = name(condition.column)
     if condition.level is not None:
         verb = " is " if condition.is_above else " is not "
-        return column + say(verb) + name(condition.level)
+        return column + say(verb) + name(condition.level, condition.column)
     verb = "is above" if condition.is_above else "is at most"
     value = f"{condition.threshold:,.10g}".replace("-", "−")
     return say("{column} {verb} {value}", column=column, verb=verb, value=value)
@@ -105,23 +117,48 @@ def clear_leanings(segmentation: Segmentation, consensus: Consensus) -> list[Arr
 
 
 def on_favourites(segmentation: Segmentation, consensus: Consensus) -> Text:
+    is_told = _items_told(segmentation, consensus)
     text = Text()
-    items = consensus.items["item"].to_numpy()
+    if is_told.sum() < len(is_told) - len(consensus.too_little_seen):
+        text = say(" They are compared on the {count} items that all saw.", count=is_told.sum())
+    return text + on_each_segment(segmentation, tastes_in_words(segmentation, consensus))
+
+
+def _items_told(segmentation: Segmentation, consensus: Consensus) -> Array:
+    """A mask of those that enough people saw, and if possible every segment."""
     is_common = ~np.isnan([segment.scores for segment in segmentation.segments]).any(axis=0)
-    is_told = ~np.isin(items, consensus.too_little_seen)
-    if (is_told & ~is_common).any() and (is_told & is_common).sum() > 1:
-        is_told &= is_common
-        text += say(" They are compared on the {count} items that all saw.", count=is_told.sum())
-    if_seen = np.where(is_told, 0, -np.inf)
-    favourites = [items[np.nanargmax(own.scores + if_seen)] for own in segmentation.segments]
-    leanings = clear_leanings(segmentation, consensus)
+    is_told = ~consensus.items["item"].isin(consensus.too_little_seen).to_numpy()
+    return np.asarray(is_told & is_common if (is_told & is_common).sum() > 1 else is_told)
+
+
+def tastes_in_words(segmentation: Segmentation, consensus: Consensus) -> list[Text]:
+    """What each segment ranks high and low. Each text goes on from the segment's name."""
+    if len(consensus.links.groups) > 1:
+        return [Text()] * len(segmentation.segments)
+    items = consensus.items["item"].to_numpy()
+    is_told = _items_told(segmentation, consensus)
+    best_first = [
+        pd.Series(segment.scores, items)[is_told].dropna().sort_values(ascending=False)
+        for segment in segmentation.segments
+    ]
+    tops = [set(scores.index[:1]) for scores in best_first]
     tastes = []
-    for favourite, leaning in zip(favourites, leanings, strict=True):
-        taste = say(" scores {item} highest", item=name(favourite))
-        if favourites.count(favourite) > 1 and leaning.max() > 0:
-            taste += say(", and is keener than most on {item}", item=name(items[leaning.argmax()]))
-        tastes.append(taste if len(consensus.links.groups) == 1 else Text())
-    return text + on_each_segment(segmentation, tastes)
+    for scores, leaning in zip(best_first, clear_leanings(segmentation, consensus), strict=True):
+        if not scores.max() - scores.min() >= FLAT_RANGE:
+            tastes.append(say(" is flat: it hardly tells the items apart"))
+            continue
+        count = 2 if len(scores) > 5 else 1
+        taste = say(
+            " ranks {high} highest, and {low} lowest",
+            high=item_names(scores.index[:count]),
+            low=item_names(scores.index[::-1][:count]),
+        )
+        keenest = items[leaning.argmax()]
+        shares_its_top = tops.count({scores.index[0]}) > 1
+        if shares_its_top and leaning.max() > 0 and keenest not in scores.index[:count]:
+            taste += say("; it is keener than most on {item}", item=item_name(keenest))
+        tastes.append(taste)
+    return tastes
 
 
 def on_each_segment(segmentation: Segmentation, tastes: list[Text]) -> Text:
@@ -198,7 +235,7 @@ def on_the_sample(account: Account) -> Iterator[Finding]:
     elif account.respondents < min(FEW_RESPONDENTS, account.rankings):
         text = say(
             "Only {count} people answered. Their many rankings say little about anyone else, so "
-            "intervals are wide.",
+            "the likely ranges are wide.",
             count=account.respondents,
         )
         yield Finding("few respondents", text)

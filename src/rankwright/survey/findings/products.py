@@ -10,6 +10,7 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.experiments.significance import holm
 from rankwright.fitting.coding import Attribute, Coding
+from rankwright.survey.findings.drivers import named_terms
 from rankwright.survey.findings.wording import (
     Finding,
     Text,
@@ -100,7 +101,7 @@ def _on_attribute(found: Partworths, attribute: Attribute) -> Finding:
         contrast = way * rows[0]
     else:
         order = np.argsort(-rows @ found.mean, kind="stable")
-        best, last = (name(attribute.levels[at]) for at in order[[0, -1]])
+        best, last = (name(attribute.levels[at], attribute.name) for at in order[[0, -1]])
         is_behind = _are_clear(found, rows[order[0]] - rows[order[1:]])
         text = say("On average, the best-liked {column} is {best}", column=column, best=best)
         if rivals := [attribute.levels[at] for at in order[1:][~is_behind]]:
@@ -158,8 +159,8 @@ def _on_widest_gap(groups: pd.DataFrame, coding: Coding) -> Text:
     return say(
         " Most clearly, {feature} suits {keener} better than {cooler}.",
         feature=feature_in_words(coding, at),
-        keener=name(group_names[keener]),
-        cooler=name(group_names[cooler]),
+        keener=name(group_names[keener], groups["column"].iloc[0]),
+        cooler=name(group_names[cooler], groups["column"].iloc[0]),
     )
 
 
@@ -188,7 +189,7 @@ def on_covariates(found: Partworths, all_tests: pd.DataFrame) -> Iterator[Findin
 
 
 def _on_effect(effect: Any, feature: Text) -> Text:
-    told = {key: name(effect[key]) for key in ("column", "level", "reference")}
+    told = named_terms(effect)
     template = " Most clearly, {feature} suits {level} {way} than {reference}."
     if pd.isna(effect["level"]):
         template = " Most clearly, {feature} suits people {way} the greater {column} is."
@@ -201,7 +202,7 @@ def feature_in_words(coding: Coding, partworth: int) -> Text:
     """What a higher part-worth is a liking for."""
     column, level = coding.labels().iloc[partworth]
     if level is not None:
-        return say("{level} as the {column}", level=name(level), column=name(column))
+        return say("{level} as the {column}", level=name(level, column), column=name(column))
     is_flag = coding.attributes[coding.names.index(column)].values == [0, 1]
     return name(column) if is_flag else say("a higher {column}", column=name(column))
 

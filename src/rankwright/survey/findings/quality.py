@@ -7,7 +7,14 @@ from scipy.special import expit
 
 from rankwright.arrays import Array
 from rankwright.survey.drivers.position import Position
-from rankwright.survey.findings.wording import Finding, Text, name, names, p_value, say
+from rankwright.survey.findings.wording import (
+    Finding,
+    Text,
+    evidence,
+    item_name,
+    item_names,
+    say,
+)
 from rankwright.survey.gate import passes
 from rankwright.survey.individuals.influence import Pull
 
@@ -25,7 +32,7 @@ def on_position(position: Position, is_held: bool, is_duel: bool) -> Iterator[Fi
         text = say("There may be an advantage of {place}", place=place)
         if passes(p):
             text = _on_advantage(position.effects, is_duel)
-        text += say(" ({p}). The scores are net of that; counts are as they fell.", p=p_value(p))
+        text += evidence(p) + say(". The results allow for that; counts are as they fell.")
         yield Finding("position" if passes(p) else "possible position", text)
 
 
@@ -73,13 +80,13 @@ def on_pull(pull: Pull | None) -> Iterator[Finding]:
         "to place {place}. Without them the order is {order}",
         share=pull.share,
         moves="lifts" if pull.is_lifted else "lowers",
-        item=name(pull.item),
+        item=item_name(pull.item),
         without=pull.place_without,
         place=pull.place,
-        order=names(pull.order, 12),
+        order=item_names(pull.order, 12),
     )
     ending = ", with no clear winner." if rivals else ", with {leader} clearly first."
-    yield Finding("pull", text + say(ending, leader=name(leader)), {"item": pull.item})
+    yield Finding("pull", text + say(ending, leader=item_name(leader)), {"item": pull.item})
 
 
 def on_anchor(items: pd.DataFrame) -> Iterator[Finding]:
@@ -90,7 +97,7 @@ def on_anchor(items: pd.DataFrame) -> Iterator[Finding]:
     ):
         own = items["item"][items["verdict"] == verdict]
         if len(own):
-            text += say(template, items=names(own, 10))
+            text += say(template, items=item_names(own, 10))
         elif verdict == "above":
             text += say(" no item clearly makes the mark.")
     yield Finding("anchor", text)

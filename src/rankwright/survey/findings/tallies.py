@@ -8,7 +8,13 @@ from rankwright.readers.account import Kind
 from rankwright.survey.consensus.counts import Counts
 from rankwright.survey.consensus.head_to_head import HeadToHead
 from rankwright.survey.consensus.runoff import Runoff
-from rankwright.survey.findings.wording import Finding, amount, name, names, say
+from rankwright.survey.findings.wording import (
+    Finding,
+    amount,
+    item_name,
+    item_names,
+    say,
+)
 
 
 def on_counts(kind: Kind, counts: Counts, duels: HeadToHead, leader: str) -> Iterator[Finding]:
@@ -17,13 +23,13 @@ def on_counts(kind: Kind, counts: Counts, duels: HeadToHead, leader: str) -> Ite
     record = {column: amount(table[column][leader]) for column in table.columns}
     if kind == "maxdiff":
         template = "{item} was picked as best {best} times and as worst {worst}, in {shown} tasks."
-        yield Finding("best and worst", say(template, item=name(leader), **record))
+        yield Finding("best and worst", say(template, item=item_name(leader), **record))
     elif kind == "pairs":
         template = "{item} won {wins}, drew {draws} and lost {losses} of its {shown} comparisons."
-        yield Finding("record", say(template, item=name(leader), **record))
+        yield Finding("record", say(template, item=item_name(leader), **record))
     elif kind == "choices":
         template = "{item} was chosen in {best} of the {shown} tasks that offered it."
-        yield Finding("choices", say(template, item=name(leader), **record))
+        yield Finding("choices", say(template, item=item_name(leader), **record))
     elif kind == "ballots":
         yield _on_first_preferences(table)
         yield _on_pairwise_winner(duels)
@@ -35,7 +41,7 @@ def _on_first_preferences(table: pd.DataFrame) -> Finding:
     most = table["best"].max()
     text = say(
         "Most first preferences went to {items}: {most} of {ballots} ballots.",
-        items=names(table.index[table["best"] == most]),
+        items=item_names(table.index[table["best"] == most]),
         most=amount(most),
         ballots=amount(table["shown"].max()),
     )
@@ -47,7 +53,7 @@ def _on_pairwise_winner(duels: HeadToHead) -> Finding:
         text = say("Nobody beats every other candidate head to head.")
         return Finding("no pairwise winner", text)
     template = "On these ballots {item} beats every other candidate head to head."
-    return Finding("pairwise winner", say(template, item=name(duels.beats_all)))
+    return Finding("pairwise winner", say(template, item=item_name(duels.beats_all)))
 
 
 def _on_runoff(runoff: Runoff) -> Finding:
@@ -57,7 +63,7 @@ def _on_runoff(runoff: Runoff) -> Finding:
         outcome = "{items} end the instant runoff level"
     text = say(
         outcome + " in round {round}, with {votes} of the {live} ballots still in the count.",
-        items=names(runoff.winners),
+        items=item_names(runoff.winners),
         round=last_round["round"].max(),
         votes=amount(last_round["votes"].max()),
         live=amount(last_round["votes"].sum()),

@@ -5,16 +5,36 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from rankwright.survey.labels import Labels
+
 
 class Piece(NamedTuple):
-    """Some words. A name comes from the user, and a page sets it apart."""
+    """Some words.
+
+    Attributes:
+        role: An "item" or any other "name" comes from the user, may have a label, and is set apart
+            on a page. "evidence" needs statistics, and stays off the page's first screen.
+        column: For the name of a value, the column that has it.
+    """
 
     text: str
-    is_name: bool = False
+    role: Literal["words", "item", "name", "evidence"] = "words"
+    column: str | None = None
+
+    @property
+    def is_name(self) -> bool:
+        return self.role in ("item", "name")
+
+    def labelled(self, labels: Labels) -> Piece:
+        if self.role == "item":
+            return self._replace(text=labels.item(self.text))
+        if self.column is not None:
+            return self._replace(text=labels.value(self.text, self.column))
+        return self._replace(text=labels.name(self.text)) if self.role == "name" else self
 
 
 @dataclass(frozen=True)
@@ -26,6 +46,9 @@ class Text:
 
     def __str__(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+    def labelled(self, labels: Labels) -> Text:
+        return Text(tuple(piece.labelled(labels) for piece in self.pieces))
 
 
 @dataclass(frozen=True)
@@ -53,13 +76,27 @@ def say(template: str, **values: object) -> Text:
     return Text(tuple(pieces))
 
 
-def name(text: object) -> Text:
-    return Text((Piece(str(text), is_name=True),))
+def name(text: object, of: str | None = None) -> Text:
+    """Of a column, or of a value `of` one."""
+    return Text((Piece(str(text), "name", of),))
 
 
-def names(texts: Iterable[object], most: int = 6, joint: str = "and") -> Text:
+def item_name(text: object) -> Text:
+    return Text((Piece(str(text), "item"),))
+
+
+def names(
+    texts: Iterable[object], most: int = 6, joint: str = "and", of: str | None = None
+) -> Text:
+    return _listed([name(text, of) for text in texts], most, joint)
+
+
+def item_names(texts: Iterable[object], most: int = 6, joint: str = "and") -> Text:
+    return _listed(list(map(item_name, texts)), most, joint)
+
+
+def _listed(parts: list[Text], most: int, joint: str) -> Text:
     """As in "A, B and C", or "A, B and 7 more"."""
-    parts = list(map(name, texts))
     if len(parts) > most:
         parts[most - 1 :] = [say("{count} more", count=len(parts) - most + 1)]
     return joined(parts, joint)
@@ -74,6 +111,15 @@ def joined(parts: list[Text], joint: str = "and") -> Text:
 
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def evidence(p: float) -> Text:
+    return Text((Piece(f" ({p_value(p)})", "evidence"),))
+
+
+def on_scale(value: float, scale: str) -> str:
+    """A "rating" or a "share"."""
+    return f"{value:,.0f}" if scale == "rating" else f"{value:.1f}"
 
 
 def amount(count: float) -> str:

@@ -1,6 +1,8 @@
 """The columns that `--by` names, wherever they stand, as each ranking's group."""
 
 from dataclasses import replace
+from functools import reduce
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -11,8 +13,19 @@ from rankwright.options import InputOptions
 from rankwright.rankings.names import name_as_text
 from rankwright.readers.cells import folded
 from rankwright.readers.side_tables import read_side_table
+from rankwright.survey.labels import CROSS
 
 MOST_GROUPS = 30
+
+
+def columns_in(by: str) -> list[str]:
+    """The one column that a value of `--by` names, or those that it crosses."""
+    parts = [part.strip() for part in by.split("*")]
+    return parts if all(parts) else [by]
+
+
+def grouping_columns(options: InputOptions) -> list[str]:
+    return list(dict.fromkeys(name for by in options.by for name in columns_in(by)))
 
 
 def with_groupings_read(options: InputOptions) -> InputOptions:
@@ -23,13 +36,30 @@ def with_groupings_read(options: InputOptions) -> InputOptions:
     if options.respondents is not None:
         known += list(read_side_table(options.respondents, (), options.encoding).frame.columns)
     spellings = set(map(folded, known))
-    in_file = [name for name in options.by if folded(name) not in spellings]
+    in_file = [name for name in grouping_columns(options) if folded(name) not in spellings]
     return replace(options, covariates=[*options.covariates, *dict.fromkeys(in_file)])
 
 
-def groupings_of(by_ranking: pd.DataFrame) -> pd.DataFrame:
+def groupings_of(by_ranking: pd.DataFrame, options: InputOptions) -> pd.DataFrame:
     """Each column as categories with names, in their own sequence or else in rising order."""
-    return pd.DataFrame({name: _as_groups(column) for name, column in by_ranking.items()})
+    spellings = {folded(str(name)): name for name in reversed(by_ranking.columns)}
+    groupings = {}
+    for by in options.by:
+        if unknown := [name for name in columns_in(by) if folded(name) not in spellings]:
+            raise RankwrightError(
+                f"--by names '{unknown[0]}', which is not a usable column's whole name."
+            )
+        columns = [by_ranking[spellings[folded(name)]] for name in columns_in(by)]
+        grouping = reduce(_crossed, map(_as_groups, columns))
+        groupings[grouping.name] = grouping
+    return pd.DataFrame(groupings)
+
+
+def _crossed(first: "pd.Series[Any]", second: "pd.Series[Any]") -> "pd.Series[Any]":
+    levels = map(CROSS.join, product(first.cat.categories, second.cat.categories))
+    codes = first.cat.codes.astype(int) * len(second.cat.categories) + second.cat.codes
+    cells = pd.Categorical.from_codes(codes.where(first.notna() & second.notna(), -1), list(levels))
+    return _as_groups(pd.Series(cells, name=f"{first.name}{CROSS}{second.name}"))
 
 
 def _as_groups(column: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -43,4 +73,4 @@ def _as_groups(column: "pd.Series[Any]") -> "pd.Series[Any]":
         )
     levels = sorted(column.dropna().unique()) if is_quantity(column) else levels_of(column)
     coded = pd.Categorical(column, levels).remove_unused_categories()
-    return pd.Series(coded.rename_categories(name_as_text))
+    return pd.Series(coded.rename_categories(name_as_text), name=column.name)

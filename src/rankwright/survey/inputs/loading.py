@@ -22,7 +22,8 @@ from rankwright.survey.inputs.columns import (
     usable,
     without_rare_values,
 )
-from rankwright.survey.inputs.groupings import groupings_of, with_groupings_read
+from rankwright.survey.inputs.groupings import grouping_columns, groupings_of, with_groupings_read
+from rankwright.survey.inputs.labelling import label_column, labels_for
 from rankwright.survey.inputs.not_offered import as_offered
 from rankwright.survey.inputs.options_shown import with_options
 from rankwright.survey.inputs.small_groups import Crowd
@@ -36,6 +37,7 @@ class Inputs(NamedTuple):
 class _Items(NamedTuple):
     ranked: pd.DataFrame
     new: pd.DataFrame
+    labels: "pd.Series[Any]"
 
 
 class _Covariates(NamedTuple):
@@ -58,7 +60,9 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         raise RankwrightError("Products have their attributes in the survey. Leave out --items.")
     items = _read_items(rankings, options, notes)
     in_file = responses.covariates
-    only_to_group = _among(in_file, options.by).difference(_among(in_file, options.covariates))
+    only_to_group = _among(in_file, grouping_columns(options)).difference(
+        _among(in_file, options.covariates)
+    )
     respondents, occasions = _split_covariates(in_file.drop(columns=only_to_group), rankings)
     if options.respondents is not None:
         beside = _read_respondents(rankings, options, notes, private)
@@ -85,6 +89,7 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     given = [*items.ranked, *respondents, *occasions, *varying]
     least = options.min_group or DEFAULT_MIN_GROUP
     heads = heads_of(rankings)
+    _refuse_small_base(responses.account, heads.sum(), least)
     respondents, pooled = without_rare_values(
         respondents, Crowd(np.arange(len(heads)), heads, least), notes
     )
@@ -105,7 +110,7 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         new_items=items.new[attributes.columns],
         respondents=respondents,
         occasions=occasions,
-        groupings=_groupings(by_ranking, options),
+        groupings=groupings_of(by_ranking, options),
         min_group=least,
         pooled=[*pooled, *pooled_occasions],
         has_products=has_products,
@@ -114,6 +119,8 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         anchors=responses.anchors,
     )
     survey = with_options(survey, replace(responses, varying=varying), notes)
+    labels = labels_for(survey, responses.account, items.labels, options, notes)
+    survey = replace(survey, labels=labels)
     used = {*survey.items, *survey.respondents, *survey.occasions, *survey.varying}
     unusable = [str(name) for name in given if name not in used and name not in survey.groupings]
     account = replace(
@@ -128,15 +135,13 @@ def _among(table: pd.DataFrame, names: Sequence[str]) -> pd.Index:
     return table.columns[[folded(str(column)) in wanted for column in table.columns]]
 
 
-def _groupings(by_ranking: pd.DataFrame, options: InputOptions) -> pd.DataFrame:
-    columns = {}
-    for name in options.by:
-        if not len(found := _among(by_ranking, [name])):
-            raise RankwrightError(
-                f"--by names '{name}', which is not a usable column's whole name."
-            )
-        columns[found[0]] = by_ranking[found[0]]
-    return groupings_of(pd.DataFrame(columns))
+def _refuse_small_base(account: Account, n_people: float, least: int) -> None:
+    """A filter would otherwise show what no group may. A few judges of duels are a whole panel."""
+    if account.where and n_people < least and account.kind != "pairs":
+        raise RankwrightError(
+            f"--where leaves {n_people:g} people, and no group of fewer than {least} is shown. "
+            "Widen the filter, or lower --min-group."
+        )
 
 
 def _named(source: Any, what: str) -> str:
@@ -145,7 +150,7 @@ def _named(source: Any, what: str) -> str:
 
 def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> _Items:
     if options.items is None:
-        return _Items(pd.DataFrame(), pd.DataFrame())
+        return _Items(pd.DataFrame(), pd.DataFrame(), pd.Series())
     table, left_out = read_side_table(options.items, options.categorical, options.encoding)
     source = _named(options.items, "items")
     names = list(map(str, rankings.items))
@@ -161,7 +166,11 @@ def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> 
         notes.append(
             f"In the table of items but in no ranking, so treated as new: {listing(others.index)}."
         )
-    return _Items(table.iloc[rows].set_axis(pd.Index(names, dtype=object)), others)
+    ranked = table.iloc[rows].set_axis(pd.Index(names, dtype=object))
+    if (column := label_column(table)) is None:
+        return _Items(ranked, others, pd.Series())
+    labels = pd.concat([ranked[column], others[column]])
+    return _Items(ranked.drop(columns=column), others.drop(columns=column), labels)
 
 
 def _read_respondents(

@@ -176,7 +176,7 @@ class MarketDesign:
 
 @dataclass(frozen=True)
 class Pitfall:
-    """One of the surveys in `pitfalls`. It gets one run in every `slowness` that are asked for."""
+    """A survey of `pitfalls` or `trackers`. It gets one run in every `slowness` asked for."""
 
     title: str
     slowness: int = 4
@@ -199,4 +199,17 @@ CHOICE_DESIGNS: dict[str, MarketDesign | Pitfall] = {
     "heavy-judge": Pitfall("A heavy judge with a favourite", slowness=8),
     "fair-judge": Pitfall("A heavy judge without one"),
 }
-ALL_DESIGNS: dict[str, Design | MarketDesign | Pitfall] = {**DESIGNS, **CHOICE_DESIGNS}
+CHANGE_DESIGNS = {
+    "tracker": Pitfall("Two waves of 400", slowness=1),
+    "tracker-weighted": Pitfall("The same, weighted", slowness=1),
+    "tracker-panel": Pitfall("A panel of 400", slowness=1),
+    "tracker-camps": Pitfall("A panel of 400 in two camps", slowness=1),
+    "tracker-small": Pitfall("Two waves of 20", slowness=1),
+    "judges": Pitfall("Five judges, four categories", slowness=2),
+    "judges-quirks": Pitfall("The same, with tastes that differ by category", slowness=2),
+}
+ALL_DESIGNS: dict[str, Design | MarketDesign | Pitfall] = {
+    **DESIGNS,
+    **CHOICE_DESIGNS,
+    **CHANGE_DESIGNS,
+}

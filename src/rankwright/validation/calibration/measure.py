@@ -9,7 +9,7 @@ import pandas as pd
 from rankwright.arrays import stream
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import on_drivers, on_groups, on_the_consensus
-from rankwright.validation.calibration import pitfalls
+from rankwright.validation.calibration import pitfalls, trackers
 from rankwright.validation.calibration.decisions import measure_decisions
 from rankwright.validation.calibration.designs import ALL_DESIGNS, Design, MarketDesign
 from rankwright.validation.calibration.markets import measure_market
@@ -69,7 +69,7 @@ def calibrate(name: str, runs: Iterable[int], seed: int) -> pd.DataFrame:
     elif isinstance(design, MarketDesign):
         measure = partial(measure_market, design)
     else:
-        measure = pitfalls.MEASURES[name]
+        measure = (pitfalls.MEASURES | trackers.MEASURES)[name]
     results = pd.DataFrame(measure(stream(seed, name, run)) for run in runs).astype(float)
     columns = {
         "survey": name,

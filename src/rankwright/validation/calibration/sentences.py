@@ -81,6 +81,13 @@ def _groups_differ(claim: _Claim) -> bool:
     return bool(planted.any()) and all(are_favourites)
 
 
+def _item_differs(claim: _Claim) -> bool:
+    """Against the median item, which no design moves."""
+    about = claim.about
+    way = (1 if about["is_higher"] else -1) * (-1 if about["group"] == "tails" else 1)
+    return bool(way * planted_effects(claim.design, about["column"])[about["item"]] > 0)
+
+
 def _holds_reach(claim: _Claim) -> bool:
     about = claim.about
     reach = claim.truth.reach(about["items"], about["top"])
@@ -106,6 +113,7 @@ _ON_EVERYBODY: dict[str, Callable[[_Claim], bool]] = {
     "cycle": _is_cycle,
     "misfit": lambda claim: abs(claim.misfit()) > _TRACE,
     "groups differ": _groups_differ,
+    "item differs": _item_differs,
     "attribute effect": _matters,
     "covariate effect": _matters,
     "varying effect": _matters,

@@ -1,0 +1,19 @@
+"""One report and one workbook for several questions of a file."""
+
+from pathlib import Path
+
+from rankwright.files import write_text
+from rankwright.report.survey_page import study_page
+from rankwright.survey.study import write_study_workbook
+from rankwright.workflow.job import begin
+from rankwright.workflow.survey_jobs import load_answers
+
+begin(snakemake)
+params = snakemake.params
+steps = list(map(Path, snakemake.input.steps))
+study = {
+    folder: load_answers((path.stem, str(path)) for path in steps if path.parts[-3] == folder)
+    for folder in params.folders
+}
+write_study_workbook(snakemake.output.workbook, list(study.values()))
+write_text(snakemake.output.page, study_page(study, params.title, params.seed))

@@ -1,0 +1,243 @@
+"""Every chart of the analyst's report as files for slides."""
+
+import textwrap
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rankwright.file_names import file_name
+from rankwright.files import Location
+from rankwright.report.figures import colour, save
+from rankwright.report.interval_plots import IntervalPlot, range_plot
+from rankwright.report.side_by_side import SideBySide
+from rankwright.report.survey_page import MOST_PLOTTED, survey_views
+from rankwright.survey.answers import Answers
+from rankwright.survey.findings.wording import figures
+
+Point = dict[Any, Any]
+
+PLOT_WIDTH = 6.0
+CELL_WIDTH = 14
+DOTS_PER_INCH = 160
+LINE_LENGTH = 42
+# Keeps a name in Arabic or Hebrew from turning the words after it round.
+LEFT_TO_RIGHT = "\u200e"
+FAINT = "#8a94a0"
+# Text stays text in an SVG, whose ids are then the same on every run.
+STYLE = {
+    "font.size": 12,
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "rankwright",
+}
+
+
+class Row(NamedTuple):
+    """A point for each series. A `faint` row is of lesser account."""
+
+    label: str
+    points: list[Point | None]
+    cell: str = ""
+    faint: bool = False
+
+
+class Chart(NamedTuple):
+    """`axis` says what the numbers are."""
+
+    file: str
+    title: str
+    axis: str
+    plot: IntervalPlot
+    rows: list[Row]
+    series: tuple[str, ...] = ()
+    has_bars: bool = False
+
+
+def save_charts(answers: Answers, location: Location) -> bool:
+    """As PNG and SVG. Returns whether the machine had a font for every name."""
+    folder = Path(location)
+    folder.mkdir(exist_ok=True)
+    views = survey_views(answers)
+    footer = " ".join(filter(None, [views["question"], f"Base: {views['base']}."]))
+    with matplotlib.rc_context(STYLE):
+        legible = [
+            save(
+                _drawn(chart, footer),
+                [folder / f"{chart.file}.{ending}" for ending in ("svg", "png")],
+                DOTS_PER_INCH,
+            )
+            for chart in charts_in(views)
+        ]
+    return all(legible)
+
+
+def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
+    """From `survey_views`."""
+    if "items" in views:
+        yield from _on_items(views)
+    if "simulator" in views:
+        yield from _on_products(views)
+    axis = views.get("axis", "Part-worth, with its likely range")
+    for view in views["groups"]:
+        name = file_name(view.title)
+        doubt = "" if view.is_shown else " (the differences may be chance)"
+        yield _beside(f"groups-{name}", f"By {view.title}{doubt}", axis, view.table)
+        if view.differences:
+            rows = [
+                Row(
+                    f"{LEFT_TO_RIGHT}{row['item']}: {row['group']} against {row['other']}",
+                    [row],
+                    row["cell"],
+                    not row["is_clear"],
+                )
+                for row in view.differences.rows
+            ]
+            about = f"{views['change']}. Grey: could be chance"
+            yield Chart(
+                f"differences-{name}",
+                f"What differs by {view.title}",
+                about,
+                view.differences,
+                rows,
+            )
+    if len(views["segments"]) > 1:
+        axis = "Share of 100" if "items" in views else axis
+        yield _beside("segments", "Segments", axis, views["segment_plot"])
+
+
+def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
+    title = f"Which is most {views['wording']}"
+    for file, more in (("items", ""), ("adjusted", f", with {views['held_equal']} held equal")):
+        if plot := views[file]:
+            known = [row for row in plot.rows[:MOST_PLOTTED] if row["cell"]]
+            rows = [Row(row["item"], [row], row["cell"]) for row in known]
+            is_share = views["scale"] == "share" or file == "adjusted"
+            axis = "Share of 100, with its likely range" if is_share else views["axis"]
+            yield Chart(file, title + more, axis, plot, rows, has_bars=is_share)
+    if plot := views["anchored"]:
+        rows = _rows(plot, lambda row: (row["item"], row["verdict"]))
+        yield Chart("anchored", "What people would take at all", "Zero is the line", plot, rows)
+    if plot := views["menus"]:
+        rows = [
+            Row(" + ".join(row["names"]), [row], f"{row['reach']:.0%}", not row["is_best"])
+            for row in plot.rows
+        ]
+        axis = f"Per cent who find {views['wanted']}. Grey: the top items together"
+        yield Chart("menus", "What to offer", axis, plot, rows)
+    for file in ("attributes", "covariates"):
+        if effects := views[file]:
+            rows = _rows(effects.plot, lambda row: (_effect_in_words(row), ""))
+            axis = "Change in score, for the category or for one standard deviation"
+            yield Chart(file, f"The effects of {file}", axis, effects.plot, rows)
+    if plot := views["methods"]:
+        rows = _rows(plot, lambda row: (row["method"], f"{row['loss']:.1%}"))
+        axis = "Pairs wrong beside the consensus, in percentage points"
+        yield Chart("methods", "Which method predicts best", axis, plot, rows)
+
+
+def _on_products(views: dict[str, Any]) -> Iterator[Chart]:
+    plot = views["importance"]
+    rows = _rows(plot, lambda row: (row["attribute"], f"{row['importance']:.0%}"))
+    yield Chart("importance", "What matters", "Per cent", plot, rows, has_bars=True)
+    for file, title, column, axis in (
+        ("partworths", "Part-worths", "mean", "What it adds to a product's appeal"),
+        ("willingness", "What people would pay", "value", f"In units of {views['price']}"),
+    ):
+        if plot := views[file]:
+            rows = [
+                Row(f"{row['attribute']}: {row['label']}", [row], figures(row[column]))
+                for row in plot.rows
+            ]
+            yield Chart(file, title, axis, plot, rows)
+    simulator = views["simulator"]
+    names = [
+        ", ".join(f"{name} {value}" for name, value in product.items())
+        for product in simulator.products
+    ]
+    yield _of_shares("market", "An example market", simulator.shares, [*names, "None of these"])
+    if simulator.curve:
+        prices = [f"{row['price']:,.6g}" for row in simulator.curve]
+        title = f"The first product's share at each {views['price']}"
+        yield _of_shares("price-curve", title, simulator.curve, prices)
+
+
+def _of_shares(file: str, title: str, lines: list[Point], names: list[str]) -> Chart:
+    table = pd.DataFrame(lines).assign(name=names[: len(lines)])
+    plot = range_plot(table, *(100 * table[f"share{end}"] for end in ("", "_low", "_high")))
+    rows = _rows(plot, lambda row: (row["name"], f"{row['share']:.0%}"))
+    return Chart(file, title, "Per cent of stated choices", plot, rows, has_bars=True)
+
+
+def _rows(plot: IntervalPlot, texts: Callable[[Point], tuple[str, str]]) -> list[Row]:
+    shown = plot.rows[:MOST_PLOTTED]
+    return [Row(texts(row)[0], [row], texts(row)[1]) for row in shown]
+
+
+def _effect_in_words(row: Point) -> str:
+    against = "" if row["reference"] is None else f" against {row['reference']}"
+    return f"{row['term']}{against}" + ("" if row["item"] is None else f", on {row['item']}")
+
+
+def _beside(file: str, title: str, axis: str, view: SideBySide) -> Chart:
+    rows = [Row(item, points) for item, points in view.points.items()]
+    series = tuple(f"{own.badge}: {own.name} ({own.size:,.0f})" for own in view.series)
+    return Chart(file, title, axis, view.plot, rows, series)
+
+
+def _drawn(chart: Chart, footer: str) -> Figure:
+    labels = [
+        textwrap.fill(row.label, LINE_LENGTH, max_lines=3, placeholder="…") for row in chart.rows
+    ]
+    n_lines = max(label.count("\n") + 1 for label in labels)
+    row_height = max(0.14 + 0.2 * n_lines, 0.13 * (len(chart.series) + 1), 2.4 / len(labels))
+    figure = Figure(figsize=(PLOT_WIDTH, row_height * len(labels)))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 100), ylim=(len(labels) - 0.5, -0.5), yticks=[])
+    axes.spines["left"].set_visible(False)
+    axes.set_xticks(
+        [tick.x for tick in chart.plot.ticks], [tick.label for tick in chart.plot.ticks]
+    )
+    axes.axvline(chart.plot.zero, color=FAINT, linewidth=0.8)
+    for height, (label, row) in enumerate(zip(labels, chart.rows, strict=True)):
+        axes.text(0, height, label, ha="right", va="center")
+        axes.text(101, height, row.cell, va="center", color=FAINT if row.faint else "black")
+    for number in range(len(chart.series) or 1):
+        _draw_series(axes, chart, number)
+    if chart.series:
+        names = [textwrap.shorten(name, 60, placeholder="…") for name in chart.series]
+        corner = (1.03 + CELL_WIDTH * len(names) / 100, 1)
+        axes.legend(axes.collections[1::2], names, loc="upper left", bbox_to_anchor=corner)
+    axes.set_title(textwrap.fill(chart.title, 60), loc="left", fontweight="bold", pad=10)
+    axes.set_xlabel(f"{chart.axis}\n\n{textwrap.fill(footer, 90)}", fontsize=10, color="#444444")
+    return figure
+
+
+def _draw_series(axes: Axes, chart: Chart, number: int) -> None:
+    shift = (number + 1) / (max(len(chart.series), 1) + 1) - 0.5
+    drawn = [
+        (height + 0.8 * shift, point, FAINT if row.faint else colour(number))
+        for height, row in enumerate(chart.rows)
+        if (point := row.points[number])
+    ]
+    heights, colours = [own[0] for own in drawn], [own[2] for own in drawn]
+    x, low, high = ([own[1][key] for own in drawn] for key in ("x", "x_low", "x_high"))
+    if chart.has_bars:
+        lengths = [end - chart.plot.zero for end in x]
+        axes.barh(heights, lengths, 0.62, chart.plot.zero, color=colours, alpha=0.3)
+    axes.hlines(heights, low, high, colours, linewidth=2)
+    axes.scatter(x, heights, 28, colours, zorder=3)
+    for height, row in enumerate(chart.rows if chart.series else []):
+        if point := row.points[number]:
+            cell = f"{point['cell']}\n{point.get('above', '')}".strip()
+            weight = "bold" if point.get("above") else "normal"
+            look = {
+                "color": colour(number),
+                "fontweight": weight,
+                "fontsize": 10,
+                "linespacing": 0.95,
+            }
+            axes.text(108 + CELL_WIDTH * number, height, cell, ha="center", va="center", **look)

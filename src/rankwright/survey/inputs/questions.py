@@ -1,0 +1,31 @@
+"""Which questions of a file `--question` asks for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from rankwright.errors import RankwrightError
+from rankwright.options import InputOptions
+from rankwright.readers.read import questions_in
+from rankwright.survey.inputs.groupings import with_groupings_read
+
+Options = TypeVar("Options", bound=InputOptions)
+
+ALL = "all"
+
+
+def each_question(source: Any, options: Options) -> dict[str | None, Options]:
+    """The options for each by its name. Unless there is a list or `all`, the one name is None."""
+    asked: Any = options.question
+    if not isinstance(asked, list | tuple) and asked != ALL:
+        return {None: options}
+    if asked == ALL:
+        asked = questions_in(source, with_groupings_read(replace(options, question=None)))
+    elif ALL in asked or not asked:
+        raise RankwrightError("Either name the questions, or give --question all alone.")
+    return {str(question): replace(options, question=str(question)) for question in asked}
+
+
+def several(by_question: Mapping[str | None, object]) -> list[str] | None:
+    """The questions that each get a folder; None for a survey that has the folder to itself."""
+    return [question for question in by_question if question is not None] or None

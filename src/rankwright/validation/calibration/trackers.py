@@ -1,0 +1,87 @@
+"""Waves and categories in which one item changes, or nothing does. Each run analyses both."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.survey.findings.listing import on_groups
+from rankwright.validation.calibration.simulate import answers_to
+
+FALSE_CHANGE = "some difference told where nothing changed"
+CHANGE_NAMED = "the changed item named"
+OTHER_NAMED = "another item named beside a change"
+WAVE_CHANGE = 0.6
+CATEGORY_CHANGE = 1.5
+ITEMS = np.array([f"item {letter}" for letter in "abcdefgh"])
+CHANGED = 3
+SCORES = np.linspace(0.8, -0.8, len(ITEMS))
+
+Simulation = Callable[[float, np.random.Generator], tuple[pd.DataFrame, dict[str, Any]]]
+
+
+def waves(
+    change: float,
+    rng: np.random.Generator,
+    people: int = 400,
+    is_panel: bool = False,
+    is_weighted: bool = False,
+    camps: float = 0.0,
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Two waves of whole rankings by people of different tastes. Weights go with a taste."""
+    wave = np.repeat([0, 1], people)
+    person = np.arange(2 * people) % (people if is_panel else 2 * people)
+    tastes = 0.5 * rng.normal(size=(2 * people, len(ITEMS)))
+    tastes += camps * rng.choice([-1, 1], (2 * people, 1)) * np.roll(SCORES, 2)
+    log_weights = 0.5 * is_weighted * rng.normal(size=2 * people)
+    tastes[:, 0] += log_weights
+    utilities = SCORES + tastes[person] + rng.gumbel(size=tastes.shape)
+    utilities[:, CHANGED] += change * wave
+    table = pd.DataFrame((-utilities).argsort().argsort() + 1, columns=ITEMS)
+    table = table.assign(id=person, wave=wave + 1)
+    if is_weighted:
+        return table.assign(weight=np.exp(log_weights)[person]), {"by": "wave", "weight": "weight"}
+    return table, {"by": "wave"}
+
+
+def categories(
+    change: float, rng: np.random.Generator, quirks: float = 0.0
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """5,000 duels by five judges of different tastes, which by `quirks` differ by category too."""
+    judge, category = rng.integers(5, size=5000), rng.integers(4, size=5000)
+    sides: Array = rng.random((5000, len(ITEMS))).argsort(axis=1)[:, :2]
+    own = SCORES + 0.3 * rng.normal(size=(5, 1, len(ITEMS)))
+    own = own + quirks * rng.normal(size=(5, 4, len(ITEMS)))
+    own[:, 0, CHANGED] += change
+    utilities = own[judge[:, None], category[:, None], sides] + rng.gumbel(size=sides.shape)
+    winner, loser = ITEMS[np.take_along_axis(sides, (-utilities).argsort(), axis=1)].T
+    columns = {"judge": judge, "category": category, "winner": winner, "loser": loser}
+    return pd.DataFrame(columns), {"by": "category"}
+
+
+def measure_change(simulate: Simulation, size: float, rng: np.random.Generator) -> dict[str, float]:
+    def told(change: float) -> list[Any]:
+        table, options = simulate(change, rng)
+        findings = on_groups(answers_to(table, **options))
+        return [one.about.get("item") for one in findings if "differ" in one.kind]
+
+    named = set(told(size)) - {None}
+    return {
+        FALSE_CHANGE: bool(told(0)),
+        CHANGE_NAMED: ITEMS[CHANGED] in named,
+        OTHER_NAMED: bool(named - {ITEMS[CHANGED]}),
+    }
+
+
+MEASURES: dict[str, Callable[[np.random.Generator], dict[str, float]]] = {
+    "tracker": partial(measure_change, waves, WAVE_CHANGE),
+    "tracker-weighted": partial(measure_change, partial(waves, is_weighted=True), WAVE_CHANGE),
+    "tracker-panel": partial(measure_change, partial(waves, is_panel=True), WAVE_CHANGE),
+    "tracker-camps": partial(measure_change, partial(waves, is_panel=True, camps=1.5), WAVE_CHANGE),
+    "tracker-small": partial(measure_change, partial(waves, people=20), WAVE_CHANGE),
+    "judges": partial(measure_change, categories, CATEGORY_CHANGE),
+    "judges-quirks": partial(measure_change, partial(categories, quirks=0.3), CATEGORY_CHANGE),
+}
