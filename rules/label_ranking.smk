@@ -30,6 +30,7 @@ rule cross_validate:
         code=sources("cross_validate", module_of(ranker_entry)),
     output:
         losses="results/label_ranking/folds/{reading}/{dataset}/{method}.csv",
+        again="results/label_ranking/folds/{reading}/{dataset}/{method}.again.csv",
         seconds="results/label_ranking/folds/{reading}/{dataset}/{method}.seconds.json",
     log:
         "logs/label_ranking/cross_validate/{reading}/{dataset}/{method}.log",
@@ -45,6 +46,7 @@ rule cross_validate:
         seed=SEED,
         name=method_name,
         entry=plain(ranker_entry),
+        runs_twice=runs_twice,
         offered=lambda wildcards: PLAN.offered(method_name(wildcards), wildcards.dataset),
         software=COMPUTING,
     script:
@@ -106,6 +108,7 @@ rule collect_label_ranking:
     """Mean losses over folds, central orders, and the data sets' sizes."""
     input:
         folds=lambda wildcards: fold_files(PLAN.runs(wildcards.full), "csv"),
+        again=lambda wildcards: fold_files(PLAN.runs(wildcards.full), "again.csv"),
         centres=lambda wildcards: cluster_files(PLAN.mapped_datasets(wildcards.full), "csv"),
         data=lambda wildcards: expand(DATA_FILE, dataset=PLAN.datasets(wildcards.full)),
         code=sources("collect_label_ranking"),

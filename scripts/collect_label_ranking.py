@@ -12,11 +12,14 @@ from rankwright.workflow.job import begin
 begin(snakemake)
 inputs = snakemake.input
 outputs = snakemake.output
-folds = pd.concat(
-    pd.read_csv(path).assign(reading=reading)
-    for path, reading in zip(inputs.folds, snakemake.params.readings, strict=True)
+folds, again = (
+    pd.concat(
+        pd.read_csv(path).assign(reading=reading)
+        for path, reading in zip(paths, snakemake.params.readings, strict=True)
+    )
+    for paths in (inputs.folds, inputs.again)
 )
-write_csv(outputs.losses, mean_losses(folds))
+write_csv(outputs.losses, mean_losses(folds, again))
 write_csv(outputs.centres, read_tables(inputs.centres, CENTRE_COLUMNS))
 data = map(LabelData.load, inputs.data)
 write_csv(outputs.sizes, sizes(dict(zip(snakemake.params.datasets, data, strict=True))))

@@ -63,6 +63,10 @@ def ranker_entry(wildcards):
     return LABEL_RANKING[method_name(wildcards)]
 
 
+def runs_twice(wildcards):
+    return ranker_entry(wildcards).judged and wildcards.reading == READINGS[0]
+
+
 def dataset_entry(wildcards):
     return DATASETS[wildcards.dataset]
 

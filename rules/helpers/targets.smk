@@ -30,6 +30,7 @@ def label_ranking_artifacts(full):
         *expand("results/label_ranking/data/{folder}.npz", folder=folders),
         *expand("results/label_ranking/training/{folder}.npz", folder=folders),
         *fold_files(runs, "csv"),
+        *fold_files(runs, "again.csv"),
         *cluster_files(mapped, "csv"),
         *cluster_files(mapped, "npz"),
         *expand(rules.plot_clusters.output, dataset=mapped),

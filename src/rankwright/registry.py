@@ -29,6 +29,10 @@ def _ranker(target: str, *tasks: Task, **keywords: Any) -> RankerEntry:
     return _entry(RankerEntry, f"label_ranking.{target}", tasks=tasks, **keywords)
 
 
+def _published(target: str, *tasks: Task, **keywords: Any) -> RankerEntry:
+    return _ranker(target, *tasks, judged=True, **keywords)
+
+
 ORDERING = {
     "CC": _ordering("cohen:CohenClassification", searches_attributes=True),
     "CC exhaustive": _ordering(
@@ -45,25 +49,25 @@ _BOTH: tuple[Task, ...] = ("clustering", "prediction")
 _SVM: dict[str, Any] = {"settings": {"max_rows": "svm_rows"}, "compiles": True}
 
 LABEL_RANKING = {
-    "1-Rank": _ranker("clustering.one_rank:OneRank", *_BOTH, both_readings=True, mapped=False),
-    "Kmeans-Mallows": _ranker("clustering.kmeans_mallows:KmeansMallows", "clustering"),
-    "naive-Kmeans": _ranker("clustering.naive_kmeans:NaiveKmeans", "clustering"),
-    "naive-SVM": _ranker("clustering.naive_svm:NaiveSVM", "clustering", **_SVM),
-    "EBMS-SVM": _ranker("clustering.ebms_svm:EbmsSVM", "clustering", **_SVM),
-    "1NN": _ranker("neighbours.one_neighbour:NearestNeighbour", "prediction", compiles=True),
-    "IB-CPS": _ranker("neighbours.ib_cps:InstanceBasedCPS", "prediction", compiles=True),
-    "IB-PL": _ranker(
+    "1-Rank": _published("clustering.one_rank:OneRank", *_BOTH, both_readings=True, mapped=False),
+    "Kmeans-Mallows": _published("clustering.kmeans_mallows:KmeansMallows", "clustering"),
+    "naive-Kmeans": _published("clustering.naive_kmeans:NaiveKmeans", "clustering"),
+    "naive-SVM": _published("clustering.naive_svm:NaiveSVM", "clustering", **_SVM),
+    "EBMS-SVM": _published("clustering.ebms_svm:EbmsSVM", "clustering", **_SVM),
+    "1NN": _published("neighbours.one_neighbour:NearestNeighbour", "prediction", compiles=True),
+    "IB-CPS": _published("neighbours.ib_cps:InstanceBasedCPS", "prediction", compiles=True),
+    "IB-PL": _published(
         "neighbours.ib_plackett_luce:InstanceBasedPlackettLuce", "prediction", compiles=True
     ),
-    "IB-Mal": _ranker(
+    "IB-Mal": _published(
         "neighbours.ib_mallows:InstanceBasedMallows",
         "prediction",
         both_readings=True,
         compiles=True,
     ),
-    "Lin-LL": _ranker("linear.lin_log_loss:LinearLogLoss", "prediction"),
-    "Lin-PL": _ranker("linear.lin_plackett_luce:LinearPlackettLuce", "prediction"),
-    "MM-PL": _ranker("mmpl.mixture:PrototypeMixture", *_BOTH, refine=False),
+    "Lin-LL": _published("linear.lin_log_loss:LinearLogLoss", "prediction"),
+    "Lin-PL": _published("linear.lin_plackett_luce:LinearPlackettLuce", "prediction"),
+    "MM-PL": _published("mmpl.mixture:PrototypeMixture", *_BOTH, refine=False),
     "MM-PL refined": _ranker(
         "mmpl.mixture:PrototypeMixture", *_BOTH, both_readings=True, shares_fit=True
     ),

@@ -8,6 +8,8 @@ from scipy.stats import kendalltau, rankdata
 
 from rankwright import RankingEnsemble, RankwrightError
 from rankwright.experiments.missing_labels import delete_labels
+from rankwright.label_ranking.linear.pairwise_comparison import PairwiseComparison
+from rankwright.label_ranking.trees.pairwise_forest import PairwiseForest
 from rankwright.rankings.buckets import tied_ranks
 from rankwright.rankings.distances import tau_x
 from rankwright.rankings.pairs import margin_matrix
@@ -73,3 +75,12 @@ def test_the_ensemble_predicts_ties_only_when_asked():
 def test_ties_among_too_many_labels_are_refused():
     with pytest.raises(RankwrightError, match="at most 30 labels"):
         RankingEnsemble(ties=True).fit(np.eye(2), np.tile(np.arange(1, 32), (2, 1)))
+
+
+@pytest.mark.parametrize("ranker", [PairwiseComparison, PairwiseForest])
+def test_the_pairwise_rankers_predict_ties_only_if_asked(ranker):
+    features = np.linspace(-1, 1, 60)[:, None]
+    ranks = np.where(features < 0, [1, 1, 3], [3, 2, 1])
+    asked = [[-0.8], [0.8]]
+    assert ranker(ties=True).fit(features, ranks).predict(asked).tolist() == [[1, 1, 3], [3, 2, 1]]
+    assert sorted(ranker().fit(features, ranks).predict(asked)[0]) == [1, 2, 3]

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 from rankwright.papers.grbovic2012 import tables
+from rankwright.papers.grbovic2012.agreement import misses
 from rankwright.papers.grbovic2012.clusters import CENTRE_COLUMNS
 from rankwright.papers.grbovic2012.datasets import REAL
 from rankwright.papers.grbovic2012.losses import mean_losses, significance_tests
 from rankwright.papers.grbovic2012.shortfalls import gaps_by_method, worse_than_one_rank
+from rankwright.papers.verdicts import tally, verdict_lines
 
 TRUE_ORDERS = "1-2-3-4-5-6 6-5-4-3-2-1 3-1-6-2-5-4"
 
@@ -22,7 +24,7 @@ def published(root):
 def losses(published):
     printed = published[published["dataset"].isin(REAL) & (published["table"] != "one_rank")]
     printed = printed.rename(columns={"table": "task"}).fillna({"loss": 0.3})
-    return printed.assign(reading="slides", se=0.004)
+    return printed.assign(reading="slides", deviation=0.004)
 
 
 @pytest.fixture
@@ -75,11 +77,44 @@ def test_recovering_the_central_orders_is_one_claim(compare, losses, last, verdi
     assert claims == [verdict, "reproduced", "reproduced"]
 
 
-def test_the_tolerance_follows_the_spread_over_folds(compare):
-    folds = pd.DataFrame({"loss": [0.10, 0.12, 0.14], "dataset": "iris", "method": "MM-PL"})
-    losses = mean_losses(folds.assign(reading="slides", task="clustering", missing=0.0))
-    cell = compare(losses).iloc[0]
-    assert cell["tolerance"] == pytest.approx(2.576 * 2**0.5 * 0.02 / 3**0.5 + 0.0005)
+def test_the_tolerance_follows_the_gap_between_runs_and_not_the_folds(compare):
+    keys = {"reading": "slides", "task": "clustering", "missing": 0.0}
+    folds = pd.DataFrame({"loss": [0.1, 0.2, 0.3], "dataset": "iris", "method": "MM-PL", **keys})
+    cell = compare(mean_losses(folds, folds.assign(loss=0.204))).iloc[0]
+    assert cell["tolerance"] == pytest.approx(2.576 * 0.004 + 0.0005, abs=1e-6)
+
+
+def test_faithful_runs_rarely_miss_each_others_tolerances():
+    rng = np.random.default_rng(0)
+    levels = {"dataset": REAL, "method": list("ABCDEFGHIJ"), "missing": [0, 0.6], "fold": range(5)}
+    folds = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
+    folds = folds.assign(reading="slides", task="prediction")
+    size = folds["dataset"].map(dict(zip(REAL, np.geomspace(0.002, 0.02, 22), strict=True)))
+
+    def run():
+        """Folds differ more than runs do with no label missing, and less with many."""
+        of_run = np.repeat(rng.standard_t(8, len(folds) // 5), 5) * (0.4 + 2 * folds["missing"])
+        of_fold = 3 * rng.normal(size=(len(folds) // 5, 5))
+        return folds.assign(
+            loss=size * (of_run + (of_fold - of_fold.mean(axis=1)[:, None]).ravel())
+        )
+
+    ours, other = mean_losses(run(), run()), mean_losses(run(), run())
+    assert misses(ours, other)["missed"].max() <= 0.03
+    shifted = other.assign(loss=other["loss"] + 6 * ours["deviation"])
+    assert misses(ours, shifted)["missed"].min() > 0.9
+
+
+def test_misses_are_counted_by_their_side(compare, losses):
+    def counts():
+        counted = tally(verdict_lines(compare(losses), "slides")).loc["slides", "figures"]
+        return counted[["Ours is better", "Ours is worse"]]
+
+    before = counts()
+    on_iris = (losses["dataset"] == "iris") & (losses["missing"] == 0.3)
+    losses["loss"] += 0.02 * on_iris * losses["method"].map({"Lin-LL": -1, "Lin-PL": -1}).fillna(0)
+    losses["loss"] += 0.02 * on_iris * (losses["method"] == "IB-PL")
+    assert (counts() - before).tolist() == [2, 1]
 
 
 def test_the_sets_on_which_one_rank_is_better_are_named(losses):

@@ -153,5 +153,5 @@ def test_each_choice_runs_its_used_reading_and_one_that_differs(published, name)
         parts.append(alternatives.try_readings(CHOICES[name], materials, "paper"))
     lines = pd.concat(parts)
     assert set(lines.loc[lines["used"], "reading"]) == {CHOICES[name].used}
-    values = lines.pivot(index="figure", columns="used", values="value")
+    values = lines.pivot_table("value", "figure", "used", aggfunc="last")
     assert (values[True] != values[False]).any()

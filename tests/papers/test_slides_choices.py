@@ -14,6 +14,7 @@ from rankwright.papers.grbovic2012.open_choice import Variant
 from rankwright.papers.grbovic2012.protocol import RankerRun
 from rankwright.papers.grbovic2012.sensitivity import other_readings, sensitivity
 from rankwright.papers.sushi import read_sushi
+from rankwright.rankings.distances import kendall_loss
 from rankwright.registry import DATASETS, LABEL_RANKING
 from rankwright.workflow.config import load_settings
 from rankwright.workflow.plan import Plan
@@ -76,3 +77,9 @@ def test_without_an_intercept_a_linear_model_misses_what_everybody_prefers():
     ranks = np.tile([2, 3, 1], (200, 1))
     assert LinearPlackettLuce().fit(features, ranks).score(features, ranks) == 1
     assert LinearPlackettLuce(intercept=False).fit(features, ranks).score(features, ranks) < 0.3
+
+
+def test_the_slides_own_centre_for_sushi_loses_as_little_as_ours(outside_data):
+    ranks = sushi_a.load(Request("sushi", "slides", str(outside_data / "sushi"))).ranks
+    printed = np.argsort([8, 3, 6, 1, 2, 9, 5, 4, 7, 10]) + 1
+    assert kendall_loss(ranks, np.tile(printed, (len(ranks), 1))) == pytest.approx(0.343, abs=0.001)

@@ -6,7 +6,7 @@ from rankwright.papers.verdicts import held_to_parts, judge
 
 
 def figures(ours, tolerance=0.02):
-    return judge(pd.DataFrame({"ours": ours, "published": 0.8, "tolerance": tolerance}))
+    return judge(pd.DataFrame({"ours": ours, "published": 0.8, "tolerance": tolerance}), "high")
 
 
 def test_a_figure_is_judged_on_both_sides_and_only_with_a_tolerance():

@@ -207,7 +207,17 @@ DECISIONS = {
     "two camps": (lambda r: {"survey": camps(r)}, "better menu, divisive, people differ"),
     "nothing to offer": (lambda r: {"survey": r([0] * 6, 80)}, "people alike"),
     "too little to tell": (lambda r: {"survey": duels(r)}, ""),
-    "towns that differ": (lambda r: by_town(r, [2, 0, -2]), "groups differ, differences untested"),
+    "towns that differ": (
+        lambda r: by_town(r, [2, 0, -2]),
+        "item differs, groups differ, differences untested",
+    ),
+    "towns that differ in all": (
+        lambda r: {
+            "survey": r(np.outer([1, -1] * 100, np.arange(8) / 4)).assign(town=[1, 2] * 100),
+            "by": ["town"],
+        },
+        "item differs, more items differ, groups differ, better menu, divisive, people differ",
+    ),
     "a few people": (
         lambda r: {
             "survey": r(STEEP, 8).assign(town=list("xxxxxxyz")),

@@ -126,7 +126,7 @@ def test_at_equal_length_the_order_turns_round(need):
     assert 2 * wordy["adjusted_se_model"] == pytest.approx(0.42873, abs=1e-5)
     effect = analysis.effects[["estimate", "se_model"]].iloc[0].tolist()
     assert effect == pytest.approx([0.81395, 0.2476], abs=1e-5)
-    assert "Terse has the highest score" in findings(analysis)["no clear adjusted winner"]
+    assert "Terse leads" in findings(analysis)["no clear adjusted winner"]
 
 
 def test_an_item_that_one_person_saw_is_not_clearly_ahead(need):

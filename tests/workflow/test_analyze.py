@@ -219,3 +219,20 @@ def test_a_method_runs_again_when_one_of_its_inputs_changes(installed):
         (installed.folder / "sign.txt").write_text(str(sign))
         installed.run("experiment", "signed.yaml", "--out", "signed")
         assert set(pd.read_csv(installed.folder / "signed/scores.csv")["tau"]) == {sign}
+
+
+def test_several_questions_in_one_run_give_the_files_of_the_library(fixtures, tmp_path):
+    file = fixtures / "cases/ten-questions-alike.csv"
+    chosen = list(analyze(file, question="all"))[:2]
+    flags = [word for question in chosen for word in ("--question", question)]
+    assert main(["analyze", str(file), "--out", str(tmp_path / "run"), *flags]) == 0
+    analyze(file, question=chosen).save(tmp_path / "library")
+
+    def files(name):
+        paths = (tmp_path / name).glob("[!.]*/**/*")
+        return {path.relative_to(tmp_path / name): path for path in paths if path.is_file()}
+
+    run, library = files("run"), files("library")
+    assert run.keys() == library.keys()
+    for name in ["report.html", *(own for own in run if own.name in ("items.csv", "items.svg"))]:
+        assert (tmp_path / "run" / name).read_text() == (tmp_path / "library" / name).read_text()

@@ -57,6 +57,7 @@ class RankerEntry(Method):
     Attributes:
         tasks: What it is scored on. Under `clustering` it is offered `n_clusters`.
         both_readings: It runs under every reading of a data set, and not only the first.
+        judged: A paper prints its losses, so a second run measures their tolerances.
         settings: For further arguments of its constructor, the config key that gives each.
         mapped: As a clusterer, it gets a panel in the maps of clusters.
         shares_fit: Its clustering fit has `unconstrained()`, which gives the prediction fit.
@@ -67,6 +68,7 @@ class RankerEntry(Method):
 
     tasks: tuple[Task, ...] = ("prediction",)
     both_readings: bool = False
+    judged: bool = False
     settings: Mapping[str, str] = field(default_factory=dict)
     mapped: bool = True
     shares_fit: bool = False

@@ -7,11 +7,12 @@ import pandas as pd
 
 from rankwright.experiments.significance import compare_methods
 from rankwright.papers.grbovic2012.datasets import summary_sets
+from rankwright.papers.grbovic2012.deviations import deviations
 from rankwright.papers.grbovic2012.readings import SLIDES
 
 
 class LossTable(NamedTuple):
-    """Data set × method mean losses, and their standard errors."""
+    """Data set × method mean losses, and their standard deviations between runs."""
 
     task: str
     missing: float
@@ -27,22 +28,26 @@ class LossTable(NamedTuple):
         return published[(published["table"] == self.task) & (published["missing"] == self.missing)]
 
 
-def mean_losses(folds: pd.DataFrame) -> pd.DataFrame:
-    """The lines of losses.csv, from each fold's loss. `se` is the standard error over folds."""
+def mean_losses(folds: pd.DataFrame, second_run: pd.DataFrame) -> pd.DataFrame:
+    """The lines of losses.csv, from each fold's loss in the two runs.
+
+    `se` is the standard error over the folds, and `deviation` the standard deviation between runs.
+    """
     keys = ["reading", "task", "dataset", "missing", "method"]
-    return folds.groupby(keys, sort=False)["loss"].agg(loss="mean", se="sem").reset_index()
+    losses = folds.groupby(keys, sort=False)["loss"].agg(loss="mean", se="sem")
+    again = second_run.astype({"loss": float, "missing": float}).groupby(keys)["loss"].mean()
+    losses = losses.assign(second_loss=again.reindex(losses.index)).reset_index()
+    return losses.assign(deviation=deviations(losses))
 
 
 def loss_tables(losses: pd.DataFrame, reading: str = SLIDES) -> Iterator[LossTable]:
-    """From the lines of losses.csv. A few folds give a rough error, so the rates pool theirs."""
+    """From the lines of losses.csv."""
     read = losses[losses["reading"] == reading]
     for task in read["task"].unique():
-        of_task = read[read["task"] == task]
-        variances = of_task.assign(variance=of_task["se"] ** 2)
-        errors = variances.pivot_table("variance", "dataset", "method") ** 0.5
         for rate in read["missing"].unique():
-            part = of_task[of_task["missing"] == rate]
+            part = read[(read["task"] == task) & (read["missing"] == rate)]
             means = part.pivot_table("loss", "dataset", "method", sort=False)
+            errors = part.pivot(index="dataset", columns="method", values="deviation")
             yield LossTable(task, rate, means, errors.reindex_like(means))
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from rankwright.arrays import Array, stream
@@ -51,6 +51,13 @@ class RankerRun:
             keys = (trial.method, self.dataset, missing, self.method, fold)
             lines.append(FoldLoss(*keys, loss, trial.seconds))
         return sorted(lines, key=lambda line: line.task)
+
+    def redrawn(self) -> "RankerRun":
+        """A second run on the same rows, with other folds, deletions and random starts."""
+        seed = int(stream(self.seed, "second run").integers(2**31))
+        data, partial, n_folds = self.folded.data, self.folded.partial, self.folded.n_folds
+        folded = Folded.draw(self.dataset, data, partial, n_folds, seed)
+        return replace(self, folded=folded, seed=seed)
 
     def cluster_all_rows(self, missing: float) -> Any:
         """The clusterer, fitted with no fold held out."""

@@ -1,0 +1,159 @@
+"""Filters, labels, several questions, and charts."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from rankwright import RankwrightError, analyze
+from rankwright.report import fonts
+
+HOSTILE = ['<img src=x onerror="a">', "=1+1 $x^2$", "../../up", "通义 نموذج"]
+
+
+@pytest.fixture
+def table(ranked):
+    ranks = ranked([1, 0.5, 0, -1], 90).reset_index()
+    return ranks.assign(wave=[1, 2, 3] * 30, town=["North", "south"] * 45)
+
+
+@pytest.fixture
+def questions(ranked):
+    first = ranked([2, 0, -1], 40).add_prefix("Which is most important? [").add_suffix("]")
+    second = ranked([-1, 0, 2], 40, seed=1).add_prefix("Best </h1> ../taste [").add_suffix("]")
+    return first.join(second[3:]).reset_index()
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_a_filter_gives_what_the_file_cut_by_hand_gives(table, beside):
+    where = ["wave=1", "Wave = 3.0", "town=north"]
+    is_kept = table["wave"].isin([1, 3]) & (table["town"] == "North")
+    people = table.set_index("respondent")[["wave", "town"]]
+    survey = table.drop(columns=people.columns) if beside else table
+    options = {"respondents": people} if beside else {"unused": ["wave"]}
+    filtered = analyze(survey, where=where, **options)
+    by_hand = analyze(survey[is_kept].reset_index(drop=True), **options)
+    assert filtered.summary["base"] == "30 respondents, where wave is 1 or 3 and town is North"
+    assert filtered.findings == by_hand.findings
+    for name in ("items", "individuals", "segments", "menus"):
+        pd.testing.assert_frame_equal(getattr(filtered, name), getattr(by_hand, name))
+
+
+def test_a_column_of_ones_that_a_filter_leaves_is_no_item(table):
+    assert sorted(analyze(table, where="wave=1").items["item"]) == list("ABCD")
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        (["city=x"], "no column is called 'city'. There are .*'wave', 'town'"),
+        (["town=east"], "has no value 'east'. It has 'North', 'south'"),
+        (["town"], "takes COLUMN=VALUE"),
+        (["respondent=r0", "wave=2"], "nobody meets"),
+        (["respondent=r0"], "no group of fewer than 5"),
+    ],
+)
+def test_a_filter_that_cannot_be_used_says_what_could(table, where, message):
+    with pytest.raises(RankwrightError, match=message):
+        analyze(table, where=where, unused=["wave"])
+
+
+def test_the_base_stands_with_every_table_sheet_and_chart(table, tmp_path):
+    analyze(table, where="town=south", by="wave", segments=2).save(tmp_path)
+    base = "45 respondents, where town is south"
+    page = (tmp_path / "report.html").read_text()
+    assert page.count("<table") == page.count(f"<caption>Base: {base}") > 5
+    sheets = pd.read_excel(tmp_path / "tables.xlsx", None)
+    assert {own for sheet in sheets.values() for own in sheet["base"]} == {base}
+    assert list(sheets["items"].columns[:3]) == ["item", "label", "share"]
+    charts = list(tmp_path.glob("charts/*.svg"))
+    assert len(charts) == page.count('class="plotted')
+    assert all(base in own.read_text() and own.with_suffix(".png").exists() for own in charts)
+
+
+def test_labels_reach_the_findings_and_the_codes_stay_in_the_results(ranked):
+    table = ranked(np.outer([0, 1] * 100, [0, 2, 0, 0]) + np.array([4, 0, 0, -3]))
+    table = table.set_axis(list("1234"), axis=1).assign(w=[1, 2] * 100)
+    codes = {"1": "Price", "2": "Speed", "w": "season", "W=2": "autumn", "9": "Nothing"}
+    labels = pd.DataFrame({"label": codes})
+    analysis = analyze(table, by="w", labels=labels, wording="urgent", columns=list("1234"))
+    told = " ".join(analysis.findings)
+    assert "Speed is clearly more urgent where season is autumn than where it is 1:" in told
+    assert re.search("Price comes first: .* the most urgent", told)
+    assert analysis.items["item"].tolist() == list("1234")
+    assert analysis.items["label"].tolist() == ["Price", "Speed", "3", "4"]
+    assert "not in the results: '9'" in analysis.summary["notes"][-1]
+    assert analysis.shares(["1", "2"])["item"].tolist() == ["1", "2"]
+
+
+@pytest.mark.parametrize(("cells", "labels"), [("wxyz", "wxyz"), ("xxyy", "ABCD")])
+def test_a_column_label_of_the_items_names_them_unless_it_sorts_them(ranked, cells, labels):
+    items = pd.DataFrame({"Label": list(cells)}, list("ABCD"))
+    analysis = analyze(ranked([3, 1, -1, -3], 40), items=items)
+    assert analysis.items["label"].tolist() == list(labels)
+    assert analysis.effects.empty == (cells == labels)
+
+
+def test_two_items_cannot_share_a_label(ranked):
+    with pytest.raises(RankwrightError, match="Several items have the label 'B'"):
+        analyze(ranked([1, 0], 9), labels=pd.DataFrame({"label": {"A": "B"}}))
+
+
+def test_users_text_stays_text_in_labels_charts_and_file_names(table, tmp_path, recwarn):
+    labels = pd.DataFrame({"label": dict(zip([*"ABD", "town"], np.roll(HOSTILE, 1), strict=True))})
+    analyze(table, by="town", unused=["wave"], labels=labels).save(tmp_path / "out")
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert len(list(tmp_path.glob("out/charts/groups-*"))) == 2
+    assert "<img" not in (tmp_path / "out/report.html").read_text()
+    chart = ElementTree.parse(tmp_path / "out/charts/items.svg")
+    assert set(labels["label"][:3]) <= {own.text for own in chart.iterfind(".//{*}text")}
+    sheet = pd.read_excel(tmp_path / "out/tables.xlsx")
+    assert set(labels["label"][:3]) <= set(sheet["label"])
+
+
+@pytest.mark.parametrize(
+    ("name", "drawn"), [("Łódź Ωж", "Łódź Ωж"), ("a 通义模", "a [U+901A U+4E49…]")]
+)
+def test_a_figure_says_so_where_it_has_no_font(monkeypatch, name, drawn):
+    monkeypatch.setattr(fonts, "_installed", list)
+    figure = Figure()
+    figure.text(0, 0, name)
+    assert fonts.make_legible(figure) == (name == drawn)
+    assert [own.get_text() for own in figure.texts] == [drawn, *[fonts.NO_FONT] * (name != drawn)]
+
+
+def test_a_font_that_has_the_script_is_used():
+    figure = Figure()
+    text = figure.text(0, 0, "a ⌓")  # Matplotlib brings a font with it, though not its usual one
+    assert fonts.make_legible(figure)
+    assert len(text.get_fontfamily()) == 2
+
+
+def test_several_questions_give_what_each_gives_alone(questions, tmp_path):
+    study = analyze(questions, question="all")
+    study.save(tmp_path)
+    folders = sorted(tmp_path.glob("[0-9]*"))
+    assert len(folders) == len(study) == 2
+    for question, folder in zip(["important", "taste"], folders, strict=True):
+        alone = analyze(questions, question=question)
+        assert (
+            json.loads((folder / "summary.json").read_text())["findings"]
+            == alone.summary["findings"]
+        )
+    page = (tmp_path / "report.html").read_text()
+    assert re.findall(r"(Nobody|\d+) skipped it", page)[:2] == ["Nobody", "3"]
+    assert "the most important" in page
+    assert "Best &lt;/h1&gt;" in page
+    anchors = re.findall(r' id="([^"]+)"', page)
+    assert len(anchors) == len(set(anchors))
+    assert set(re.findall(r' href="#([^"]+)"', page)) <= set(anchors)
+    sheet = pd.read_excel(tmp_path / "tables.xlsx")
+    assert sheet.groupby("question", sort=False)["item"].first().tolist() == ["A", "C"]
+
+    (folders[0] / "items.csv").write_text("mine")
+    analyze(questions, question="taste").save(tmp_path)
+    assert [path.name for path in tmp_path.glob("[0-9]*/*")] == ["items.csv"]
