@@ -8,7 +8,6 @@ from rankwright.survey.answers import QUESTIONS
 from rankwright.workflow.folder import CHARTS, SURVEY_FILES, question_folders
 from rankwright.workflow.survey_jobs import STORED, SURVEY_JOBS
 
-
 EXAMPLE = ROOT / "data" / "example"
 CONFIGURED = settings["surveys"] or {
     "example": {

@@ -216,7 +216,7 @@ DECISIONS = {
             "survey": r(np.outer([1, -1] * 100, np.arange(8) / 4)).assign(town=[1, 2] * 100),
             "by": ["town"],
         },
-        "item differs, more items differ, groups differ, better menu, divisive, people differ",
+        "item differs, more items differ, groups differ, better menu, people differ",
     ),
     "a few people": (
         lambda r: {

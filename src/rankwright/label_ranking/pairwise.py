@@ -18,7 +18,7 @@ class _Classifiers(NamedTuple):
     """Each pair's sign if the rows agree on it, and a model for each pair that they dispute."""
 
     unanimous: Array
-    models: dict[int, Any]
+    models: dict[Any, Any]
 
 
 class PairwiseRanker(LabelRanker):

@@ -90,7 +90,7 @@ def _differences(table: pd.DataFrame, scale: str) -> IntervalPlot:
     """The clearest, in points of rating, or in per cent of the share."""
     clarity = table["difference"] / table["se"]
     if table["group"].nunique() == 2:
-        table = table[table["group"] == table["group"][clarity.idxmax()]]
+        table = table[table["group"] == table["group"].iloc[int(clarity.argmax())]]
     else:
         table = table[clarity > 0]
         table = table.nsmallest(passes(table["p_holm"]).sum() + UNCLEAR_SHOWN, "p")

@@ -28,7 +28,7 @@ def interval_plot(table: pd.DataFrame, values: Any, margins: Any) -> IntervalPlo
 
 
 def range_plot(
-    table: pd.DataFrame, values: Any, lows: Any, highs: Any, origin: float = 0
+    table: pd.DataFrame, values: Any, lows: Any, highs: Any, *, origin: float = 0
 ) -> IntervalPlot:
     """For intervals that need not be centred on their points. `origin` stands in for zero."""
     low = min(lows.min(), origin)

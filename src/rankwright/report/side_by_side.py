@@ -48,7 +48,7 @@ def side_by_side(
     known = set(shown["item"])
     wanted = [item for item in dict.fromkeys([*notable, *favourites, *best_first]) if item in known]
     shown = shown[shown["item"].isin(wanted[:MOST_ITEMS])]
-    plot = range_plot(shown, shown["value"], shown["low"], shown["high"], origin)
+    plot = range_plot(shown, shown["value"], shown["low"], shown["high"], origin=origin)
     found = {(row["item"], row["badge"]): row for row in plot.rows}
     points = {
         item: [found.get((item, own.badge)) for own in series]

@@ -12,12 +12,14 @@ from matplotlib.figure import Figure
 
 from rankwright.file_names import file_name
 from rankwright.files import Location
-from rankwright.report.figures import colour, save
+from rankwright.fitting.coding import Attribute
+from rankwright.report.figures import save
 from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.report.side_by_side import SideBySide
 from rankwright.report.survey_page import MOST_PLOTTED, survey_views
 from rankwright.survey.answers import Answers
 from rankwright.survey.findings.wording import figures
+from rankwright.survey.labels import Labels
 
 Point = dict[Any, Any]
 
@@ -27,9 +29,11 @@ DOTS_PER_INCH = 160
 LINE_LENGTH = 42
 # Keeps a name in Arabic or Hebrew from turning the words after it round.
 LEFT_TO_RIGHT = "\u200e"
+# As in style.css.
+COLOURS = ("#0072b2", "#d55e00", "#008561", "#b5568c", "#444444", "#a87400", "#3f9fd6", "#882255")
 FAINT = "#8a94a0"
 # Text stays text in an SVG, whose ids are then the same on every run.
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 12,
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -150,13 +154,17 @@ def _on_products(views: dict[str, Any]) -> Iterator[Chart]:
     ):
         if plot := views[file]:
             rows = [
-                Row(f"{row['attribute']}: {row['label']}", [row], figures(row[column]))
+                Row(
+                    f"{row['attribute']}: {row['label']}",
+                    [row],
+                    figures(round(row[column], 2) if column == "mean" else row[column]),
+                )
                 for row in plot.rows
             ]
             yield Chart(file, title, axis, plot, rows)
     simulator = views["simulator"]
     names = [
-        ", ".join(f"{name} {value}" for name, value in product.items())
+        ", ".join(_feature(own, product[own.name], views["labels"]) for own in simulator.attributes)
         for product in simulator.products
     ]
     yield _of_shares("market", "An example market", simulator.shares, [*names, "None of these"])
@@ -164,6 +172,15 @@ def _on_products(views: dict[str, Any]) -> Iterator[Chart]:
         prices = [f"{row['price']:,.6g}" for row in simulator.curve]
         title = f"The first product's share at each {views['price']}"
         yield _of_shares("price-curve", title, simulator.curve, prices)
+
+
+def _feature(attribute: Attribute, value: Any, labels: Labels) -> str:
+    name = labels.name(attribute.name)
+    if attribute.levels:
+        return labels.value(value, attribute.name)
+    if attribute.values == [0, 1]:
+        return name if value else f"no {name}"
+    return f"{name} {value:,.6g}"
 
 
 def _of_shares(file: str, title: str, lines: list[Point], names: list[str]) -> Chart:
@@ -185,7 +202,11 @@ def _effect_in_words(row: Point) -> str:
 
 def _beside(file: str, title: str, axis: str, view: SideBySide) -> Chart:
     rows = [Row(item, points) for item, points in view.points.items()]
-    series = tuple(f"{own.badge}: {own.name} ({own.size:,.0f})" for own in view.series)
+    letters = [f"{own.badge}: " * own.badge.isalpha() for own in view.series]
+    series = tuple(
+        f"{letter}{own.name} ({own.size:,.0f})"
+        for letter, own in zip(letters, view.series, strict=True)
+    )
     return Chart(file, title, axis, view.plot, rows, series)
 
 
@@ -194,7 +215,12 @@ def _drawn(chart: Chart, footer: str) -> Figure:
         textwrap.fill(row.label, LINE_LENGTH, max_lines=3, placeholder="…") for row in chart.rows
     ]
     n_lines = max(label.count("\n") + 1 for label in labels)
-    row_height = max(0.14 + 0.2 * n_lines, 0.13 * (len(chart.series) + 1), 2.4 / len(labels))
+    row_height = max(
+        0.14 + 0.2 * n_lines,
+        0.4 * bool(chart.series),
+        0.09 * (len(chart.series) + 1),
+        2.4 / len(labels),
+    )
     figure = Figure(figsize=(PLOT_WIDTH, row_height * len(labels)))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 100), ylim=(len(labels) - 0.5, -0.5), yticks=[])
     axes.spines["left"].set_visible(False)
@@ -203,6 +229,8 @@ def _drawn(chart: Chart, footer: str) -> Figure:
     )
     axes.axvline(chart.plot.zero, color=FAINT, linewidth=0.8)
     for height, (label, row) in enumerate(zip(labels, chart.rows, strict=True)):
+        if chart.series:
+            axes.axhline(height + 0.5, color=FAINT, linewidth=0.3)
         axes.text(0, height, label, ha="right", va="center")
         axes.text(101, height, row.cell, va="center", color=FAINT if row.faint else "black")
     for number in range(len(chart.series) or 1):
@@ -219,7 +247,7 @@ def _drawn(chart: Chart, footer: str) -> Figure:
 def _draw_series(axes: Axes, chart: Chart, number: int) -> None:
     shift = (number + 1) / (max(len(chart.series), 1) + 1) - 0.5
     drawn = [
-        (height + 0.8 * shift, point, FAINT if row.faint else colour(number))
+        (height + 0.8 * shift, point, FAINT if row.faint else COLOURS[number])
         for height, row in enumerate(chart.rows)
         if (point := row.points[number])
     ]
@@ -234,10 +262,10 @@ def _draw_series(axes: Axes, chart: Chart, number: int) -> None:
         if point := row.points[number]:
             cell = f"{point['cell']}\n{point.get('above', '')}".strip()
             weight = "bold" if point.get("above") else "normal"
-            look = {
-                "color": colour(number),
+            look: dict[str, Any] = {
+                "color": COLOURS[number],
                 "fontweight": weight,
-                "fontsize": 10,
+                "fontsize": 11,
                 "linespacing": 0.95,
             }
             axes.text(108 + CELL_WIDTH * number, height, cell, ha="center", va="center", **look)

@@ -195,8 +195,7 @@ def _item_views(answers: Answers, tables: dict[str, pd.DataFrame]) -> dict[str, 
 def _on_scale(items: pd.DataFrame, scale: str, prefix: str = "") -> IntervalPlot:
     ends = [items[f"{prefix}{scale}{end}"].mask(items["is_rare"]) for end in ("", "_low", "_high")]
     cells = ["" if pd.isna(value) else on_scale(value, scale) for value in ends[0]]
-    values, lows, highs = ends
-    return range_plot(items.assign(cell=cells), values, lows, highs, ORIGINS[scale])
+    return range_plot(items.assign(cell=cells), *ends, origin=ORIGINS[scale])
 
 
 def _menus(answers: Answers) -> IntervalPlot | None:
@@ -209,7 +208,7 @@ def _menus(answers: Answers) -> IntervalPlot | None:
     if not lines:
         return None
     names = [list(map(answers.survey.labels.item, line["items"])) for line in lines]
-    table = pd.DataFrame(lines).assign(names=names)
+    table = pd.DataFrame(lines).assign(names=pd.Series(names))
     return range_plot(table, *(100 * table[column] for column in ("reach", "low", "high")))
 
 

@@ -41,7 +41,7 @@ class Leaves(NamedTuple):
         """Halve every group along its widest feature, until the groups are small."""
         depth = max(0, math.ceil(math.log2(len(known) / LEAF_POINTS)))
         size = LANES * math.ceil(len(known) / 2**depth / LANES)
-        places = np.arange(size * 2**depth)
+        places: Array = np.arange(size * 2**depth)
         columns = known.T.astype(np.float32, order="C")
         for level in range(depth):
             rows = places.reshape(2**level, -1) % len(known)
@@ -86,7 +86,7 @@ def _search(leaves: Leaves, queries: Array, keys: Array) -> None:
             for leaf in range(n_leaves):
                 gap = value - min(max(value, low[feature, leaf]), high[feature, leaf])
                 to_leaves[leaf] += gap * gap
-        home = leaf_bits.argmin()
+        home = int(leaf_bits.argmin())
         now = 0
         best[now, 1:] = LAST_KEY
         for step in range(n_leaves):

@@ -15,7 +15,8 @@ def misses(ours: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
     keys = ["reading", "task", "dataset", "missing", "method"]
     both = ours.dropna(subset="deviation").merge(other[[*keys, "loss"]], on=keys)
     is_missed = (both["loss_x"] - both["loss_y"]).abs() > tolerance_of_two_runs(both["deviation"])
-    return is_missed.groupby(both["missing"]).agg(judged="size", missed="mean")
+    by_rate = is_missed.groupby(both["missing"])
+    return pd.DataFrame({"judged": by_rate.size(), "missed": by_rate.mean()})
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def mean_losses(folds: pd.DataFrame, second_run: pd.DataFrame) -> pd.DataFrame:
     `se` is the standard error over the folds, and `deviation` the standard deviation between runs.
     """
     keys = ["reading", "task", "dataset", "missing", "method"]
-    losses = folds.groupby(keys, sort=False)["loss"].agg(loss="mean", se="sem")
+    losses = folds.groupby(keys, sort=False).agg(loss=("loss", "mean"), se=("loss", "sem"))
     again = second_run.astype({"loss": float, "missing": float}).groupby(keys)["loss"].mean()
     losses = losses.assign(second_loss=again.reindex(losses.index)).reset_index()
     return losses.assign(deviation=deviations(losses))

@@ -41,8 +41,8 @@ def compare_text(
     ]
     ours = pd.DataFrame(lines, columns=["method", "statistic", "column", "ours", "deviation"])
     ours["tolerance"] = tolerance_of_gap(ours["deviation"])
-    both = ours.merge(published).rename(columns={"method": "row", "value": "published"})
-    return judge(both, good="high")
+    figures = ours.merge(published).rename(columns={"method": "row", "value": "published"})
+    return judge(figures, good="high")
 
 
 def _rho_of_one(person: int, method: OrderingMethod, sushi: Sushi, seed: int, kept: Array) -> Array:

@@ -23,7 +23,7 @@ from rankwright.readers.tables.product_fields import with_products
 from rankwright.readers.tables.table import Table
 from rankwright.readers.tables.tidy import table_of
 from rankwright.readers.tables.workbook import refuse_uncalculated
-from rankwright.readers.words import RESPONDENT, SUMMARY
+from rankwright.readers.words import RESPONDENT, SUMMARY, TASK
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ def part_of(
     chosen = Filter.of(options.where, table, beside)
     table = with_products(chosen.rows_of(table))
     # A column that holds 1 in every row that is left would pass for an item.
-    idle = [own.column.name for own in chosen.on_rows if not RESPONDENT.match(own.column.header)]
+    keys = RESPONDENT | TASK
+    idle = [own.column.name for own in chosen.on_rows if not keys.match(own.column.header)]
     options = replace(options, unused=[*options.unused, *idle])
     if options.design is not None:
         named = [table.named(name) for name in saved.roles.get("version", ())] if saved else []

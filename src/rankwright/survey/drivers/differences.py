@@ -99,7 +99,7 @@ def _common_items(first: GroupFit, second: GroupFit) -> Array:
     """The numbers of the most items that are linked to each other in both groups."""
     seen = np.flatnonzero((first.links >= 0) & (second.links >= 0))
     sets = first.links[seen] * len(second.links) + second.links[seen]
-    return seen[sets == np.bincount(sets, minlength=1).argmax()]
+    return np.asarray(seen[sets == np.bincount(sets, minlength=1).argmax()])
 
 
 def _between(

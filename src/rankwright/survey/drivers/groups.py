@@ -110,9 +110,9 @@ def _by_column(survey: Survey, column: str, values: "pd.Series[Any]", seed: int)
         notes.append(f"The groups by '{column}' saw different items, so each is centred on {how}.")
     has_share = survey.is_well_seen & (common if common.sum() > 1 else True)
     units = Units.of(rankings)
-    groups = []
+    groups: list[Group] = []
     tables = []
-    fits = {}
+    fits: dict[str, GroupFit] = {}
     for code, part in zip(shown.tolist(), parts, strict=True):
         own_units = replace(units, of_ranking=units.of_ranking[codes == code])
         items, leaders, fit = _own_results(part, own_units, common, has_share, len(shown))

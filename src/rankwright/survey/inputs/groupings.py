@@ -58,7 +58,9 @@ def groupings_of(by_ranking: pd.DataFrame, options: InputOptions) -> pd.DataFram
 def _crossed(first: "pd.Series[Any]", second: "pd.Series[Any]") -> "pd.Series[Any]":
     levels = map(CROSS.join, product(first.cat.categories, second.cat.categories))
     codes = first.cat.codes.astype(int) * len(second.cat.categories) + second.cat.codes
-    cells = pd.Categorical.from_codes(codes.where(first.notna() & second.notna(), -1), list(levels))
+    cells = pd.Categorical.from_codes(
+        codes.where(first.notna() & second.notna(), -1), pd.Index(list(levels))
+    )
     return _as_groups(pd.Series(cells, name=f"{first.name}{CROSS}{second.name}"))
 
 
