@@ -95,7 +95,7 @@ def on_attributes(attributes: AttributeEffects, all_tests: pd.DataFrame) -> Iter
     for item in attributes.new_items[:MOST_NEW_ITEMS_TOLD].to_dict("records"):
         text = say(
             "By its attributes, the new item {item} would take place {place} "
-            "(95% interval: {place_low} to {place_high}).",
+            "(likely {place_low} to {place_high}).",
             **{key: item[key] for key in ("place", "place_low", "place_high")},
             item=item_name(item["item"]),
         )

@@ -130,6 +130,8 @@ def _on_the_whole(groups: Groups, test: dict[Any, Any], is_named: bool) -> Findi
     )
     own = [group for group in groups.groups if group.column == column]
     favourites = _favourites(own)
+    if len(favourites) == len(own) and len(set(favourites.values())) == 1:
+        favourites = {}  # one that all share is no difference
     if favourites:
         parts = [
             say("{item} for {group}", item=item_name(item), group=name(group, column))

@@ -71,7 +71,7 @@ def _on_importance(found: Partworths) -> Finding:
     top = found.importance.table.iloc[0]
     text = say(
         "Over the levels that were shown, {first} counts most, with {share:.0%} of all the "
-        "attributes' importance (95% interval: {low:.0%} to {high:.0%})",
+        "attributes' importance (likely {low:.0%} to {high:.0%})",
         first=name(first),
         share=top["importance"],
         low=top["importance_low"],
@@ -122,7 +122,7 @@ def _are_clear(found: Partworths, contrasts: Array) -> Array:
 def _on_worth(found: Partworths, contrast: Array, subject: Text) -> Text:
     value, low, high = (figures(own[0]) for own in worth_of(found, contrast[None]))
     return say(
-        " {subject} worth {value} in {price} (95% interval: {low} to {high}).",
+        " {subject} worth {value} in {price} (likely {low} to {high}).",
         subject=subject,
         value=value,
         price=name(found.market.price),
