@@ -9,12 +9,13 @@ from rankwright import Rankings, RankwrightError, ThurstoneRegression
 from rankwright.experiments.datasets import Request
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.ordering.base import OrderingMethod
-from rankwright.papers.kamishima2007.datasets import example_sets
+from rankwright.papers.kamishima2007.datasets import example_sets, sushi_b
 from rankwright.papers.kamishima2007.generator import generate_examples
 from rankwright.papers.kamishima2007.grid import PAPER_GRID
 from rankwright.papers.kamishima2007.protocol import predict_left_out, rho_by_set
 from rankwright.studies.design import Contender, Protocol
 from rankwright.studies.run import Run
+from rankwright.studies.storage import load_problem, save_problem
 
 SPLITS = ["folds", "unseen-items", "leave-one-out"]
 
@@ -139,3 +140,11 @@ def test_the_example_sets_score_as_in_the_replication():
     ranks = [predict_left_out(ThurstoneRegression(), example) for example in examples]
     assert problem.n_parts == 810
     assert [one.rho for one in scores] == pytest.approx(rho_by_set(dict(enumerate(ranks)))["rho"])
+
+
+def test_items_that_are_named_by_numbers_keep_their_attributes_on_disk(mock_sushi, tmp_path):
+    problem = sushi_b(Request("sushi-b", "ranks", str(mock_sushi)))
+    save_problem(tmp_path / "problem.npz", problem)
+    loaded = load_problem(tmp_path / "problem.npz", ordering=True)
+    assert list(loaded.items.index) == list(loaded.rankings.items) == list(problem.items.index)
+    assert loaded.items.astype(str).equals(problem.items.astype(str))

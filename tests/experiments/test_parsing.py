@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from rankwright.cli import main
+from rankwright.file_names import file_name
 from rankwright.registry import DATASET_GROUPS
-from rankwright.studies.design import file_name
 from rankwright.studies.parsing import experiments_in
 from rankwright.workflow.config import read_config
 from rankwright.workflow.experiment_folder import check_experiment

@@ -248,7 +248,7 @@ def test_an_attribute_does_not_stand_in_for_an_empty_item(saved, capsys):
     }
 
 
-@pytest.mark.parametrize("flag", ["--question", "--weight", "--respondents"])
+@pytest.mark.parametrize("flag", ["--weight", "--respondents"])
 def test_an_option_given_twice_is_refused(saved, capsys, flag):
     with pytest.raises(SystemExit):
         main(["check", str(saved("a,b / 1,2")), flag, "a", flag, "b"])

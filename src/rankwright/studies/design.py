@@ -53,6 +53,8 @@ Source: TypeAlias = BuiltIn | LabelFile | SurveyFile
 
 def files_of(source: Source) -> dict[str, str]:
     """The user's files behind a data set, by their keys in the experiment."""
+    if isinstance(source, LabelFile):  # whose `labels` are columns
+        return {"file": source.file}
     given = vars(source) | dict(getattr(source, "options", {}))
     return {key: given[key] for key in ("file", *FILE_OPTIONS) if given.get(key)}
 

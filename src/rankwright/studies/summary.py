@@ -71,7 +71,7 @@ class Tables:
         return [Condition(*own) for own in self._lines[_CONDITION].drop_duplicates().to_numpy()]
 
     def under(self, condition: Condition, table: pd.DataFrame) -> pd.DataFrame:
-        return table[(table[_CONDITION] == condition).all(axis=1)]
+        return table[(table[_CONDITION] == list(condition)).all(axis=1)]
 
     def as_file(self, name: str) -> pd.DataFrame:
         table: pd.DataFrame = getattr(self, name)

@@ -44,8 +44,8 @@ def _stored_table(store: Callable[[Array], Any], table: pd.DataFrame) -> dict[st
                 "levels": coded.categories.tolist(),
                 "own_sequence": isinstance(column.dtype, pd.CategoricalDtype),
             }
-    is_named = not pd.api.types.is_integer_dtype(table.index)
-    return {"index": table.index.tolist() if is_named else None, "columns": columns}
+    is_plain = table.index.equals(pd.RangeIndex(len(table)))
+    return {"index": None if is_plain else table.index.tolist(), "columns": columns}
 
 
 def _restored_table(restore: Callable[[Any], Array], stored: dict[str, Any]) -> pd.DataFrame:

@@ -200,7 +200,7 @@ def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
     titles = listing((rival.names[0] for rival in rivals), most)
     return table.error(
         f"several questions {verb} rankings: {titles}. "
-        "Choose with --question, which takes 'all' too.",
+        "Choose with --question, or give --question all.",
         advice=[Advice("For the first", {"question": first.names[0]})] if not first.doubt else [],
     )
 
