@@ -98,6 +98,14 @@ def test_a_column_label_of_the_items_names_them_unless_it_sorts_them(ranked, cel
     assert analysis.effects.empty == (cells == labels)
 
 
+def test_labels_may_stand_before_their_codes_and_hold_control_characters(ranked, tmp_path):
+    (tmp_path / "labels.csv").write_text("Label;Code\n\x1b[1mTea;a\n")
+    analysis = analyze(ranked([3, 0], 20), labels=tmp_path / "labels.csv")
+    analysis.save(tmp_path / "out")
+    chart = ElementTree.parse(tmp_path / "out/charts/items.svg")
+    assert " [1mTea" in {own.text for own in chart.iterfind(".//{*}text")}
+
+
 def test_two_items_cannot_share_a_label(ranked):
     with pytest.raises(RankwrightError, match="Several items have the label 'B'"):
         analyze(ranked([1, 0], 9), labels=pd.DataFrame({"label": {"A": "B"}}))

@@ -1,5 +1,6 @@
 """The look of every figure, and how it is saved."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from rankwright.files import Location, replacing
 from rankwright.report.fonts import make_legible
@@ -17,6 +19,8 @@ COLOURS = [
     *("#D55E00", "#444444", "#999933", "#882255", "#999999"),
 ]
 MARKERS = "os^Dv<>PXh"
+# XML cannot hold these, and no font draws them.
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 matplotlib.rcParams.update(
@@ -48,6 +52,8 @@ def save(figure: Figure, paths: Iterable[Location], dots_per_inch: int = 130) ->
     Returns:
         Whether the machine had a font for every character.
     """
+    for text in figure.findobj(Text):
+        text.set_text(_CONTROLS.sub(" ", text.get_text()))
     is_legible = None
     # An SVG is drawn with its reader's fonts, so it comes first, while the text is whole.
     for path in sorted(map(Path, paths), key=lambda path: path.suffix != ".svg"):

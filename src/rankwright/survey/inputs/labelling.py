@@ -82,5 +82,6 @@ def _read(options: InputOptions) -> dict[str, str]:
     if len(table.columns) < 2:
         raise table.error("labels need two columns: the code, and then its label.")
     column = next(iter(table.called("label")), table.columns[1])
-    pairs = zip(keys_of(table), column.values[column.codes], strict=True)
+    others = [own for own in table.columns if own is not column]
+    pairs = zip(keys_of(replace(table, columns=others)), column.values[column.codes], strict=True)
     return {code: label for code, label in pairs if label}
