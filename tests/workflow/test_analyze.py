@@ -62,7 +62,8 @@ class Installed:
         return printed
 
     def results(self, name="my results"):
-        return {file: (self.folder / name / file).read_bytes() for file in SURVEY_FILES}
+        paths = (self.folder / name / file for file in SURVEY_FILES)
+        return {path.name: path.read_bytes() for path in paths if path.exists()}
 
 
 @pytest.fixture(scope="module")
@@ -173,7 +174,7 @@ def test_a_disk_that_fills_while_publishing_changes_no_file(installed, tmp_path,
 
     monkeypatch.setattr(shutil, "copyfile", copy)
     with pytest.raises(OSError, match="No space") as raised:
-        publish(new, old, [])
+        publish(new, old, [], SURVEY_FILES)
     assert "The disk is full" in explain(raised.value)
     assert {path.name: path.read_bytes() for path in old.iterdir() if path.is_file()} == (
         installed.results()

@@ -95,6 +95,7 @@ def survey_views(answers: Answers) -> dict[str, Any]:
     is_counted = account.weight_kind == "frequency" and account.total_weight != account.rankings
     return {
         "answers": answers,
+        "tables": tables,
         "question": question_of(account, labels),
         "base": base,
         "caption": Markup("<caption>Base: {}</caption>").format(base) if account.where else "",
