@@ -72,7 +72,7 @@ def fit_scores(rankings: Rankings) -> ScoreFit:
     else:
         likelihood = Likelihood(rankings)
         start, curvature = np.zeros(rankings.n_items), appearances(rankings)
-    scores = maximise(likelihood, start, curvature, penalty)
+    scores = maximise(likelihood, start, curvature, penalty, tolerance=1e-5)
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
     return ScoreFit(scores, likelihood(scores).value, groups, penalty, rankings)
 

@@ -10,6 +10,7 @@ from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.report.side_by_side import SideBySide, side_by_side
 from rankwright.survey.answers import Answers
 from rankwright.survey.consensus.scale import MEAN_RATING, RATING_PER_SCORE, shares_of
+from rankwright.survey.findings.groups import LOOKS
 from rankwright.survey.findings.listing import scale_of
 from rankwright.survey.findings.people import rule_in_words, trait_in_words
 from rankwright.survey.findings.wording import Text, on_scale
@@ -38,10 +39,10 @@ class SegmentView(NamedTuple):
     rules: list[Text]
 
 
-def groups_are_shown(tests: pd.DataFrame, column: str) -> bool | None:
+def groups_are_shown(tests: pd.DataFrame, column: str, looks: int = 1) -> bool | None:
     """Whether they differ as a whole; None if that could not be tested."""
     own = tests[(tests["model"] == "groups") & (tests["column"] == column)]
-    return bool(passes(own["p_holm"]).any()) if len(own) else None
+    return bool(passes(own["p_holm"], looks).any()) if len(own) else None
 
 
 def group_views(
@@ -69,7 +70,7 @@ def group_views(
             title=labels.name(column),
             table=side_by_side(points, best_first, notable, ORIGINS[scale]),
             differences=_differences(differences, scale) if len(differences) else None,
-            is_shown=bool(notable) or groups_are_shown(tables["tests"], column),
+            is_shown=bool(notable) or groups_are_shown(tables["tests"], column, LOOKS),
             left_out=sorted(set(lines["item"]) - set(known["item"])),
         )
         views += [view] if len(known) else []

@@ -24,6 +24,8 @@ from rankwright.survey.labels import Labels
 
 MOST_GROUPS_TOLD = 6
 MOST_ITEMS_TOLD = 4
+# The test of the groups as a whole is a second look, after those of the items.
+LOOKS = 2
 
 
 def on_groups(
@@ -36,13 +38,11 @@ def on_groups(
         column = test["column"]
         own = clear[clear["column"] == column]
         yield from _on_items(column, own, items[items["column"] == column], wording)
-        if passes(test["p_holm"]):
+        if passes(test["p_holm"], among=LOOKS):
             yield _on_the_whole(groups, test, is_named=len(own) > 0)
         elif own.empty:
             text = say(
-                "No difference is shown between the groups by {column}{p}.",
-                column=name(column),
-                p=evidence(test["p_holm"]),
+                "No difference is shown between the groups by {column}.", column=name(column)
             )
             yield Finding("groups alike", text)
     if groups.untested:
