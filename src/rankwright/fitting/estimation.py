@@ -23,6 +23,8 @@ from rankwright.rankings.pairs import components, links_of, pair_counts
 # Of a normal prior on log-worths, used only where the likelihood has no finite maximum.
 WEAK_PRIOR_SD = 2.5
 WEAK_PENALTY = WEAK_PRIOR_SD**-2
+# A first guess at the gap between an item that is always first and one that is always last.
+STARTING_RANGE = 3.0
 MOST_NEWTON_STEPS = 100
 
 
@@ -71,10 +73,19 @@ def fit_scores(rankings: Rankings) -> ScoreFit:
         start, curvature = np.log(wins / losses), wins * losses / (wins + losses)
     else:
         likelihood = Likelihood(rankings)
-        start, curvature = np.zeros(rankings.n_items), appearances(rankings)
+        curvature = appearances(rankings)
+        start = STARTING_RANGE * _total_heights(rankings) / curvature
     scores = maximise(likelihood, start, curvature, penalty, tolerance=1e-5)
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
     return ScoreFit(scores, likelihood(scores).value, groups, penalty, rankings)
+
+
+def _total_heights(rankings: Rankings) -> Array:
+    """For each item, the weighted sum of its places on a scale from ½ at the top to −½."""
+    steps = rankings.weights / (rankings.compared - 1).clip(1)
+    tops = np.repeat(rankings.weights / 2 + steps, rankings.lengths)
+    heights = tops - np.repeat(steps, rankings.lengths) * rankings.places
+    return np.bincount(rankings.listed, heights, rankings.n_items)
 
 
 def group_means(groups: Array) -> Array:
