@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from rankwright.papers.verdicts import MISSED, read_comparison, tally
-from rankwright.registry import PAPERS
+from rankwright.registry import DATASETS, PAPERS
 from rankwright.validation.calibration import decisions, markets, measure, pitfalls, trackers
 
 MOST_TIMED_LINES = 10
@@ -163,6 +163,16 @@ def _speed(file: str, results: Path) -> str:
     return _markdown(["Job", "Peer", "Our seconds", "Times as fast", "Ours and theirs"], lines)
 
 
+def _neighbours(results: Path) -> str:
+    timed = (name for name, entry in DATASETS.items() if entry.timed)
+    lines = pd.concat(
+        pd.read_csv(results / f"benchmark/speed/neighbours/{name}.csv") for name in timed
+    )
+    jobs = lines["job"].str.split(", ", expand=True)
+    cells = lines["speedup"].map("{:.1f}".format)
+    return _grid("Times as fast as scikit-lr", jobs[0] + ", " + jobs[2], jobs[1], cells)
+
+
 def _hidden_sushi(results: Path) -> str:
     lines = pd.read_csv(results / "benchmark/individuals/sushi.csv")
     jobs = lines["job"].str.partition(", ")
@@ -223,6 +233,7 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "job times": _job_times,
     "speed on sushi": partial(_speed, "ordering.csv"),
     "speed on pairs": partial(_speed, "pairs.csv"),
+    "speed of neighbours": _neighbours,
     "hidden sushi": _hidden_sushi,
     "scaling": _scaling,
 }

@@ -6,7 +6,7 @@ import pandas as pd
 from rankwright.arrays import stream
 from rankwright.experiments.datasets import Request
 from rankwright.experiments.orders import OrderingProblem
-from rankwright.papers.kamishima2007.generator import generate_examples
+from rankwright.papers.kamishima2007.generator import generate_examples, replicate_seed
 from rankwright.papers.kamishima2007.grid import PAPER_GRID
 from rankwright.papers.kamishima2007.sushi_experiment import PAPER_ATTRIBUTES
 from rankwright.papers.sushi import read_sushi
@@ -15,7 +15,8 @@ from rankwright.rankings.data import Rankings
 
 def example_sets(request: Request) -> OrderingProblem:
     """The sets that the replication generates from the same seed, each as a part."""
-    problems = [example.problem() for example in generate_examples(request.seed, **PAPER_GRID)]
+    examples = generate_examples(replicate_seed(request.seed), **PAPER_GRID)
+    problems = [example.problem() for example in examples]
     starts = np.cumsum([0, *(len(own.items) for own in problems)])
     lengths = np.concatenate([own.rankings.lengths for own in problems])
     rankings = Rankings(

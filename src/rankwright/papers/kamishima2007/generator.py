@@ -14,6 +14,10 @@ from rankwright.errors import RankwrightError
 from rankwright.papers.kamishima2007.examples import ExampleSet, ExampleSets
 
 
+def replicate_seed(master_seed: int, replicate: str = "0") -> int:
+    return int(stream(master_seed, "replicate", replicate).integers(2**62))
+
+
 def generate_examples(
     seed: int,
     n_attributes: Sequence[int],
