@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from rankwright.files import Location, replacing
 from rankwright.report.fonts import make_legible
@@ -54,14 +55,25 @@ def save(figure: Figure, paths: Iterable[Location], dots_per_inch: int = 130) ->
     """
     for text in figure.findobj(Text):
         text.set_text(_CONTROLS.sub(" ", text.get_text()))
-    is_legible = None
-    # An SVG is drawn with its reader's fonts, so it comes first, while the text is whole.
-    for path in sorted(map(Path, paths), key=lambda path: path.suffix != ".svg"):
-        if path.suffix != ".svg" and is_legible is None:
-            is_legible = make_legible(figure)
-        crop = "tight" if is_legible is False or figure.get_layout_engine() is None else None
-        undated = _UNDATED.get(path.suffix)
-        with replacing(path) as scratch, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")
-            figure.savefig(scratch, dpi=dots_per_inch, metadata=undated, bbox_inches=crop)
-    return is_legible is not False
+    by_ending = {Path(path).suffix: path for path in paths}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        crop = None if figure.get_layout_engine() else _all_of(figure)
+        # An SVG is drawn with its reader's fonts, so it comes first, while the text is whole.
+        if svg := by_ending.pop(".svg", None):
+            _write(figure, svg, crop, dots_per_inch)
+    is_legible = make_legible(figure)
+    for path in by_ending.values():
+        _write(figure, path, crop if is_legible else _all_of(figure), dots_per_inch)
+    return is_legible
+
+
+def _all_of(figure: Figure) -> Bbox:
+    """With the texts that stick out."""
+    return figure.get_tightbbox().padded(0.2)
+
+
+def _write(figure: Figure, path: Location, crop: Bbox | None, dots_per_inch: int) -> None:
+    undated = _UNDATED.get(Path(path).suffix)
+    with replacing(path) as scratch:
+        figure.savefig(scratch, dpi=dots_per_inch, metadata=undated, bbox_inches=crop)

@@ -38,7 +38,8 @@ def make_legible(figure: Figure) -> bool:
         runs = re.compile(f"[{re.escape(''.join(sorted(missing)))}]+")
         for text in texts:
             text.set_text(runs.sub(_as_code_points, text.get_text()))
-        figure.text(1, 0, NO_FONT, ha="right", va="top", fontsize=7, color="#c25400")
+        bottom = min(figure.get_tightbbox().y0 / figure.get_figheight(), 0)
+        figure.text(1, bottom - 0.02, NO_FONT, ha="right", va="top", fontsize=7, color="#c25400")
     return not missing
 
 

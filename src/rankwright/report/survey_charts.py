@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ Point = dict[Any, Any]
 PLOT_WIDTH = 6.0
 CELL_WIDTH = 14
 DOTS_PER_INCH = 160
-LINE_LENGTH = 42
+LINE_LENGTH = 48
 # Keeps a name in Arabic or Hebrew from turning the words after it round.
 LEFT_TO_RIGHT = "\u200e"
 # As in style.css.
@@ -35,6 +36,7 @@ FAINT = "#8a94a0"
 # Text stays text in an SVG, whose ids are then the same on every run.
 STYLE: dict[Any, Any] = {
     "font.size": 12,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "rankwright",
@@ -67,7 +69,8 @@ def save_charts(answers: Answers, location: Location) -> bool:
     folder = Path(location)
     folder.mkdir(exist_ok=True)
     views = survey_views(answers)
-    footer = " ".join(filter(None, [views["question"], f"Base: {views['base']}."]))
+    lines = filter(None, [views["question"], f"Base: {views['base']}."])
+    footer = "\n".join(textwrap.fill(line, 90) for line in lines)
     with matplotlib.rc_context(STYLE):
         legible = [
             save(
@@ -214,7 +217,8 @@ def _drawn(chart: Chart, footer: str) -> Figure:
     labels = [
         textwrap.fill(row.label, LINE_LENGTH, max_lines=3, placeholder="…") for row in chart.rows
     ]
-    n_lines = max(label.count("\n") + 1 for label in labels)
+    line_counts = [1, *(label.count("\n") + 1 for label in labels)]
+    n_lines = max(map(sum, pairwise(line_counts))) / 2
     row_height = max(
         0.14 + 0.2 * n_lines,
         0.4 * bool(chart.series),
@@ -240,7 +244,7 @@ def _drawn(chart: Chart, footer: str) -> Figure:
         corner = (1.03 + CELL_WIDTH * len(names) / 100, 1)
         axes.legend(axes.collections[1::2], names, loc="upper left", bbox_to_anchor=corner)
     axes.set_title(textwrap.fill(chart.title, 60), loc="left", fontweight="bold", pad=10)
-    axes.set_xlabel(f"{chart.axis}\n\n{textwrap.fill(footer, 90)}", fontsize=10, color="#444444")
+    axes.set_xlabel(f"{chart.axis}\n\n{footer}", fontsize=10, color="#444444")
     return figure
 
 

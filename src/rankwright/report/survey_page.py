@@ -130,6 +130,7 @@ def _findings(answers: Answers) -> dict[str, list[Finding]]:
 
     first = sorted(filter(is_first, findings), key=lambda finding: finding.kind not in ON_GROUPS)
     others = [finding for finding in findings if not is_first(finding)]
+    others.sort(key=lambda finding: finding.kind == "preference")  # the most technical goes last
     return {
         "findings": first,
         "more_findings": [finding for finding in others if finding.kind not in ON_METHODS],
