@@ -119,10 +119,15 @@ def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
 
 def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
     title = f"Which is most {views['wording']}"
-    for file, more in (("items", ""), ("adjusted", f", with {views['held_equal']} held equal")):
+    doubt = "" if views["answers"].preference.is_shown else " (the order may be chance)"
+    is_split = len(views["answers"].consensus.links.groups) > 1
+    for file, more in (("items", doubt), ("adjusted", f", with {views['held_equal']} held equal")):
         if plot := views[file]:
             known = [row for row in plot.rows[:MOST_PLOTTED] if row["cell"]]
-            rows = [Row(row["item"], [row], row["cell"]) for row in known]
+            rows = [
+                Row(row["item"] + f" (group {row['group']})" * is_split, [row], row["cell"])
+                for row in known
+            ]
             is_share = views["scale"] == "share" or file == "adjusted"
             axis = "Share of 100, with its likely range" if is_share else views["axis"]
             yield Chart(file, title + more, axis, plot, rows, has_bars=is_share)
