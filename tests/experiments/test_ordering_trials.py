@@ -10,7 +10,7 @@ from rankwright.experiments.datasets import Request
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.ordering.base import OrderingMethod
 from rankwright.papers.kamishima2007.datasets import example_sets, sushi_b
-from rankwright.papers.kamishima2007.generator import generate_examples
+from rankwright.papers.kamishima2007.generator import generate_examples, replicate_seed
 from rankwright.papers.kamishima2007.grid import PAPER_GRID
 from rankwright.papers.kamishima2007.protocol import predict_left_out, rho_by_set
 from rankwright.studies.design import Contender, Protocol
@@ -136,7 +136,7 @@ def test_the_example_sets_score_as_in_the_replication():
     some = slice(808, 780, -9)  # long orders of many attributes, so that no two objects tie
     problem = example_sets(Request("example-sets", "ranks", None, 1))
     scores, _ = results_of(ThurstoneRegression, problem, "leave-one-out", steps=some)
-    examples = generate_examples(1, **PAPER_GRID).sets[some]
+    examples = generate_examples(replicate_seed(1), **PAPER_GRID).sets[some]
     ranks = [predict_left_out(ThurstoneRegression(), example) for example in examples]
     assert problem.n_parts == 810
     assert [one.rho for one in scores] == pytest.approx(rho_by_set(dict(enumerate(ranks)))["rho"])

@@ -75,7 +75,9 @@ def fit_scores(rankings: Rankings) -> ScoreFit:
         likelihood = Likelihood(rankings)
         curvature = appearances(rankings)
         start = STARTING_RANGE * _total_heights(rankings) / curvature
-    scores = maximise(likelihood, start, curvature, penalty, tolerance=1e-5)
+    # In standard errors: about a millionth of a log-worth.
+    tolerance = 1e-6 * np.clip(np.sqrt(curvature.min()), 1, 10)
+    scores = maximise(likelihood, start, curvature, penalty, tolerance)
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
     return ScoreFit(scores, likelihood(scores).value, groups, penalty, rankings)
 

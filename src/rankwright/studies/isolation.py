@@ -52,7 +52,7 @@ def _run(run: Run, progress: Progress, files: TrialFiles) -> None:
     finally:
         # This process would wait for them, and joblib's workers idle for five minutes.
         for worker in active_children():
-            worker.terminate()
+            worker.kill()  # a request to end may meet a handler that the worker inherited
     write_csv(files.predictions, results.predictions)
     scores = [scored._asdict() for scored in results.scores]
     outcome = Outcome(run.dataset, run.contender.name, scores, overlap=run.overlap)
