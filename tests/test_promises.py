@@ -14,6 +14,7 @@ from rankwright.workflow.config import load_settings
 
 # Released names and arguments. Add to these lists; never take from them.
 ARGUMENTS = {
+    "BayesPoint": "noise",
     "BabingtonSmithClassification": "search n_bins",
     "CohenClassification": "search n_bins",
     "CohenClassification.fit": "self rankings items",

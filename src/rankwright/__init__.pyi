@@ -5,6 +5,7 @@ from .label_ranking.ensemble.ranker import RankingEnsemble as RankingEnsemble
 from .label_ranking.mmpl.mixture import PrototypeMixture as PrototypeMixture
 from .label_ranking.trees.rank_tree import RankTree as RankTree
 from .ordering.babington_smith import BabingtonSmithClassification as BabingtonSmithClassification
+from .ordering.bayes_point import BayesPoint as BayesPoint
 from .ordering.cohen import CohenClassification as CohenClassification
 from .ordering.plackett_luce import PlackettLuce as PlackettLuce
 from .ordering.thurstone import ThurstoneRegression as ThurstoneRegression

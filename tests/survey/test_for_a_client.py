@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from rankwright import RankwrightError, analyze
 from rankwright.report import fonts
+from rankwright.validation.calibration.simulate import answers_to
 
 HOSTILE = ['<img src=x onerror="a">', "=1+1 $x^2$", "../../up", "通义 نموذج"]
 
@@ -86,7 +87,6 @@ def test_labels_reach_the_findings_and_the_codes_stay_in_the_results(ranked):
     assert re.search("Price comes first: .* the most urgent", told)
     assert analysis.items["item"].tolist() == list("1234")
     assert analysis.items["label"].tolist() == ["Price", "Speed", "3", "4"]
-    assert "not in the results: '9'" in analysis.summary["notes"][-1]
     assert analysis.shares(["1", "2"])["item"].tolist() == ["1", "2"]
 
 
@@ -104,6 +104,12 @@ def test_labels_may_stand_before_their_codes_and_hold_control_characters(ranked,
     analysis.save(tmp_path / "out")
     chart = ElementTree.parse(tmp_path / "out/charts/items.svg")
     assert " [1mTea" in {own.text for own in chart.iterfind(".//{*}text")}
+
+
+def test_a_label_for_nothing_is_told_to_the_analyst_alone(ranked):
+    account = answers_to(ranked([1, 0], 9), labels=pd.DataFrame({"label": {"Z": "Zest"}})).reading
+    assert "not in the results: 'Z'" in account.private_notes[-1]
+    assert "'Z'" not in " ".join(account.notes)
 
 
 def test_two_items_cannot_share_a_label(ranked):

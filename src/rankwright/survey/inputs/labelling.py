@@ -37,7 +37,7 @@ def labels_for(
     options: InputOptions,
     notes: list[str],
 ) -> Labels:
-    """`of_items` are those from the table of items."""
+    """`of_items` are those from the table of items. The `notes` are for the analyst alone."""
     items = [] if survey.has_products else [*map(str, survey.item_names), *survey.new_items.index]
     given = {} if options.labels is None else _read(options)
     by_code = {_key(code): label for code, label in given.items()}
