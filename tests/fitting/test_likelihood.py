@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse.csgraph import shortest_path
+from scipy.sparse.csgraph import connected_components, shortest_path
 
 from rankwright import Rankings, RankwrightError
 from rankwright.fitting import ties
 from rankwright.fitting.covariance import covariance_of_scores, respondent_filling
 from rankwright.fitting.estimation import fit_linear, fit_scores
 from rankwright.fitting.likelihood import Likelihood, PairLikelihood
-from rankwright.fitting.optimiser import OnDesign
+from rankwright.fitting.optimiser import OnDesign, approach, maximise
 from rankwright.fitting.regression import Regression
-from rankwright.rankings.pairs import links_of, neighbour_counts, pair_counts
+from rankwright.rankings.pairs import components, links_of, neighbour_counts, pair_counts
 from rankwright.rankings.people import Units
 
 seeds = st.integers(0, 10**6)
@@ -171,6 +171,34 @@ def test_pairs_fitted_from_their_counts_are_at_the_maximum(seed):
     assert fit.log_likelihood == pytest.approx(naive_log_likelihood(rankings, fit.scores))
     slopes = Likelihood(rankings)(fit.scores).gradient
     assert slopes == pytest.approx(fit.penalty * fit.scores, abs=1e-4)
+
+
+@given(seeds, meanings)
+def test_any_rankings_are_fitted_to_their_maximum(seed, unranked):
+    rankings, _ = messy(seed, unranked, n=40)
+    fit = fit_scores(rankings)
+    slopes = Likelihood(rankings)(fit.scores).gradient
+    assert slopes == pytest.approx(fit.penalty * fit.scores, abs=1e-4)
+
+
+@pytest.mark.parametrize(("reach", "arrives"), [(30, True), (2, False)])
+def test_quick_steps_say_whether_they_reached_the_maximum(reach, arrives):
+    """Items that meet only their neighbours have an information that is far from diagonal."""
+    rng = np.random.default_rng(0)
+    gaps = np.abs(np.subtract.outer(np.arange(30), np.arange(30)))
+    counts = rng.integers(5, 50, (30, 30)) * ((gaps > 0) & (gaps < reach))
+    likelihood = PairLikelihood(counts.astype(float))
+    start, curvature = np.zeros(30), counts.sum(axis=1) / 2
+    point, has_arrived = approach(likelihood.slopes, start, curvature, 1e-6)
+    gap = point - maximise(likelihood, start, curvature)
+    assert has_arrived == arrives == (np.ptp(gap) < 1e-5)
+
+
+@given(seeds, st.floats(0.05, 0.7), st.sampled_from(["strong", "weak"]))
+def test_groups_of_linked_items_equal_scipys(seed, density, connection):
+    counts = (np.random.default_rng(seed).random((6, 6)) < density).astype(float)
+    _, expected = connected_components(counts, connection=connection)
+    assert components(counts, strong=connection == "strong").tolist() == expected.tolist()
 
 
 def test_top_k_probabilities_sum_to_one():

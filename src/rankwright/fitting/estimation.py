@@ -13,7 +13,7 @@ from rankwright.fitting.optimiser import (
     Curved,
     Expansion,
     NoMaximumError,
-    Objective,
+    approach,
     maximise,
     newton_step,
 )
@@ -66,18 +66,22 @@ def fit_scores(rankings: Rankings) -> ScoreFit:
     groups = components(links) if linked_both_ways.any() else linked_both_ways
     has_maximum = linked_both_ways.max() == groups.max()
     penalty = 0.0 if has_maximum else WEAK_PENALTY
-    likelihood: Objective
+    likelihood: Likelihood | PairLikelihood
     if is_of_pairs:  # a long log of pairs says no more of the scores than its counts do
         likelihood = PairLikelihood(links)
         wins, losses = links.sum(axis=1) + 0.5, links.sum(axis=0) + 0.5
         start, curvature = np.log(wins / losses), wins * losses / (wins + losses)
     else:
         likelihood = Likelihood(rankings)
-        curvature = appearances(rankings)
-        start = STARTING_RANGE * _total_heights(rankings) / curvature
+        start = STARTING_RANGE * _total_heights(rankings) / appearances(rankings)
+        curvature = _choices_won(rankings) + rankings.weights.mean()
     # In standard errors: about a millionth of a log-worth.
     tolerance = 1e-6 * np.clip(np.sqrt(curvature.min()), 1, 10)
-    scores = maximise(likelihood, start, curvature, penalty, tolerance)
+    scores, has_arrived = start, False
+    if has_maximum:
+        scores, has_arrived = approach(likelihood.slopes, start, curvature, tolerance)
+    if not has_arrived:
+        scores = maximise(likelihood, scores, curvature, penalty, tolerance)
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
     return ScoreFit(scores, likelihood(scores).value, groups, penalty, rankings)
 
@@ -88,6 +92,14 @@ def _total_heights(rankings: Rankings) -> Array:
     tops = np.repeat(rankings.weights / 2 + steps, rankings.lengths)
     heights = tops - np.repeat(steps, rankings.lengths) * rankings.places
     return np.bincount(rankings.listed, heights, rankings.n_items)
+
+
+def _choices_won(rankings: Rankings) -> Array:
+    """The weight of the rankings that put each item above another. It bounds the information."""
+    bottoms = rankings.last_places + (rankings.lengths < rankings.compared)
+    weights = np.repeat(rankings.weights, rankings.lengths)
+    weights[rankings.places == np.repeat(bottoms, rankings.lengths)] = 0
+    return np.bincount(rankings.listed, weights, rankings.n_items)
 
 
 def group_means(groups: Array) -> Array:

@@ -69,6 +69,14 @@ class Likelihood:
             slopes += block.gradient(stages, worths, weights)
         return Evaluation(total, slopes)
 
+    def slopes(self, scores: Array) -> Array:
+        """The gradient alone."""
+        worths = worths_of(scores)
+        total = np.zeros(len(scores))
+        for block, stages in self.walk(worths):
+            total += block.gradient(stages, worths, block.weights)
+        return total
+
     def per_ranking(self, scores: Array) -> Array:
         """Each ranking's unweighted log-likelihood, under each column of scores if several."""
         values = np.zeros((len(self.rankings), *scores.shape[1:]))
@@ -130,19 +138,24 @@ class PairLikelihood:
     """The same for paired comparisons, from `counts[a, b]`, the wins of a over b."""
 
     def __init__(self, counts: Array) -> None:
-        meetings = np.triu(counts + counts.T)
-        self.first, self.second = np.nonzero(meetings)
-        self.meetings = meetings[self.first, self.second]
+        meetings = counts + counts.T
+        cells = np.flatnonzero(np.triu(meetings > 0))
+        items = np.column_stack(np.divmod(cells, len(counts))).ravel()
+        parts = (np.ones(len(items)), items, np.arange(0, len(items) + 1, 2))
+        self.members = sparse.csr_array(parts, shape=(len(cells), len(counts)))  # pair × item
+        self.pairs_of = self.members.T
+        self.meetings = meetings.take(cells)
         self.wins = counts.sum(axis=1)
 
     def __call__(self, scores: Array) -> Evaluation:
         worths = worths_of(scores)[:-1]
-        totals = worths[self.first] + worths[self.second]
-        rates = self.meetings / totals
-        exposure = np.bincount(self.first, rates, len(scores))
-        exposure += np.bincount(self.second, rates, len(scores))
-        value = self.wins @ np.log(worths) - self.meetings @ np.log(totals)
-        return Evaluation(float(value), self.wins - worths * exposure)
+        value = self.wins @ np.log(worths) - self.meetings @ np.log(self.members @ worths)
+        return Evaluation(float(value), self.slopes(scores))
+
+    def slopes(self, scores: Array) -> Array:
+        worths = worths_of(scores)[:-1]
+        exposure = self.pairs_of @ (self.meetings / (self.members @ worths))
+        return np.asarray(self.wins - worths * exposure)
 
 
 class _AbsentItems:

@@ -13,6 +13,8 @@ from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 
 MOST_HALVINGS = 30
+# A quick step is kept only if it leaves at most this share of the gradient.
+QUICK_DECLINE = 0.7
 
 
 class NoMaximumError(RankwrightError):
@@ -89,6 +91,31 @@ def maximise(
         raise NoMaximumError("The fit did not converge: the rankings are too near unanimous.")
     best: Array = found.x.reshape(start.shape) * scale
     return best
+
+
+class Approach(NamedTuple):
+    point: Array
+    has_arrived: bool
+
+
+def approach(
+    gradient: Callable[[Array], Array], start: Array, curvature: Array, tolerance: float
+) -> Approach:
+    """Steps of Barzilai and Borwein 1988 up a concave function, while they gain ground quickly.
+
+    They need no values and no line search. Where the information is nearly diagonal, as it is for
+    well-mixed items, they go all the way. The arguments are as for `maximise`.
+    """
+    point, slopes, length = start, gradient(start), 1.0
+    while (slopes**2 / curvature).max() > tolerance**2:
+        step = length * slopes / curvature
+        next_slopes = gradient(point + step)
+        left = next_slopes @ (next_slopes / curvature) / (slopes @ (slopes / curvature))
+        if not left < QUICK_DECLINE**2:
+            return Approach(point, has_arrived=False)
+        length = step @ (curvature * step) / (step @ (slopes - next_slopes))
+        point, slopes = point + step, next_slopes
+    return Approach(point, has_arrived=True)
 
 
 class Expansion(NamedTuple):

@@ -75,8 +75,8 @@ class OrderingMethod:
         require_complete(items, list(items.columns))
         self.names_ = names
         self.columns_ = list(items.columns)
-        others = np.setdiff1d(np.arange(len(items)), ranked)
-        return items.iloc[np.concatenate([ranked, others])]
+        others = np.delete(np.arange(len(items)), ranked)
+        return items.take(np.concatenate([ranked, others]))
 
     def _item_numbers(self, items: pd.DataFrame) -> Array:
         """Each row's position in `names_`, or −1 for an item that is new."""

@@ -57,7 +57,7 @@ class PlackettLuce(ScoringMethod):
     def fit(self, rankings: Rankings, items: pd.DataFrame | None = None) -> Self:
         """Learn from the rankings, and from the attributes if there is a table of `items`."""
         if items is None:
-            items = pd.DataFrame(index=pd.Index(list(rankings.items)))
+            items = pd.DataFrame(np.empty((rankings.n_items, 0)), pd.Index(list(rankings.items)))
         super().fit(rankings, items)
         if rankings.weight_kind == "sampling":  # the fit rescaled the weights
             likelihood = LINKS[self._link(rankings)](rankings)

@@ -195,7 +195,7 @@ class Rankings:
     def informative(self) -> Array:
         """Whether each ranking has weight and puts some item above another."""
         above_absent = self.lengths < self.compared
-        orders_some = (self._last_places > 1) | above_absent
+        orders_some = (self.last_places > 1) | above_absent
         useful: Array = (self.lengths > 0) & orders_some & (self.weights > 0)
         return useful
 
@@ -203,7 +203,7 @@ class Rankings:
     def drawn(self) -> Array:
         """Whether each ranking has weight and is a draw between the only two items compared."""
         is_pair = (self.lengths == 2) & (self.compared == 2)
-        draws: Array = is_pair & (self._last_places == 1) & (self.weights > 0)
+        draws: Array = is_pair & (self.last_places == 1) & (self.weights > 0)
         return draws
 
     @property
@@ -212,14 +212,14 @@ class Rankings:
         repeats = np.flatnonzero(run_starts(self.places) < np.arange(len(self.places)))
         owners = np.searchsorted(self.offsets, repeats, side="right") - 1
         within_ranking = repeats > self.offsets[owners]
-        above_listed = self.places[repeats] < self._last_places[owners]
+        above_listed = self.places[repeats] < self.last_places[owners]
         above_absent = (self.lengths < self.compared)[owners]
         tied = np.zeros(len(self), dtype=bool)
         tied[owners[within_ranking & (above_listed | above_absent)]] = True
         return tied
 
     @property
-    def _last_places(self) -> Array:
+    def last_places(self) -> Array:
         """Of an empty ranking, any number."""
         return self.places[self.offsets[1:] - 1] if len(self.places) else self.lengths
 
@@ -297,7 +297,11 @@ class Rankings:
         lengths = self.lengths[rows]
         position = np.arange(max(1, lengths.max()))[:, None]
         real = position < lengths
-        entries = (self.offsets[rows] + position)[real]
+        entries = self.offsets[rows] + position
+        if real.all():
+            items = self.listed.take(entries).astype(np.intp, copy=False)
+            return Padded(items, self.places.take(entries).astype(np.int32, copy=False))
+        entries = entries[real]
         items = np.full(real.shape, self.n_items, dtype=np.intp)
         items[real] = self.listed[entries]
         places = np.zeros(real.shape, dtype=np.int32)

@@ -74,6 +74,8 @@ def _counts_of_duels(duels: Rankings) -> Array:
     cells = duels.listed[::2].astype(np.intp) * size + duels.listed[1::2]
     is_drawn = duels.places[::2] == duels.places[1::2]
     listed_first = np.bincount(cells, duels.weights, size**2).reshape(size, size)
+    if not is_drawn.any():
+        return listed_first
     draws = np.bincount(cells[is_drawn], duels.weights[is_drawn], size**2).reshape(size, size)
     counts: Array = listed_first + (draws.T - draws) / 2
     return counts
@@ -98,10 +100,18 @@ def smoothed_win_rate(wins: Array, losses: Array) -> Array:
 
 def components(counts: Array, *, strong: bool = False) -> Array:
     """Number the groups of items linked by comparisons, or if `strong` by wins both ways."""
+    has_won = counts > 0
+    if _first_reaches_all(has_won) and _first_reaches_all(has_won.T):
+        return np.zeros(len(counts), dtype=np.int32)
     graph = scipy.sparse.csr_array(counts, dtype=float)
     connection = "strong" if strong else "weak"
     _, labels = scipy.sparse.csgraph.connected_components(graph, connection=connection)
     return np.asarray(labels)
+
+
+def _first_reaches_all(has_won: Array) -> bool:
+    """Within two steps. That is usual, and far quicker to see than a sparse graph is to build."""
+    return bool(has_won[has_won[:1].any(axis=0)].any(axis=0)[1:].all())
 
 
 def pair_signs(ranks: Array) -> Array:
