@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 from sklearn.model_selection import train_test_split
 
@@ -11,6 +13,16 @@ def test_orders_and_ranks_are_not_confused():
     rankings = Rankings.from_orders([["b", "c", "a"]], items=["a", "b", "c"])
     assert rankings.to_ranks().tolist() == [[3, 1, 2]]
     assert Rankings.from_ranks([[3, 1, 2]], items="abc").order(0) == ["b", "c", "a"]
+
+
+@given(st.integers(0, 10**6), st.integers(0, 6), st.integers(0, 6))
+def test_a_table_of_ranks_equals_its_loose_entries(seed, n_rankings, n_items):
+    table = np.random.default_rng(seed).choice([1, 2, 2.5, 7, np.nan], (n_rankings, n_items))
+    ranking, item = np.nonzero(~np.isnan(table))
+    loose = Rankings.from_entries(ranking, item, table[ranking, item], range(n_items), n_rankings)
+    whole = Rankings.from_ranks(table)
+    for field in ("offsets", "listed", "places"):
+        np.testing.assert_array_equal(getattr(whole, field), getattr(loose, field), strict=True)
 
 
 def test_skipped_rank_numbers_and_ties_become_places():

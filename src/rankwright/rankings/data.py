@@ -13,7 +13,13 @@ from numpy.typing import ArrayLike
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.rankings import given
-from rankwright.rankings.entries import RepeatedItemError, run_starts, sorted_entries
+from rankwright.rankings.entries import (
+    RepeatedItemError,
+    SortedEntries,
+    run_starts,
+    sorted_entries,
+    sorted_table,
+)
 
 __all__ = ["Rankings", "RepeatedItemError", "Unranked", "WeightKind", "order_by", "ranks_of"]
 
@@ -108,9 +114,10 @@ class Rankings:
         A DataFrame's columns are matched to `items` by name, and a Series of weights to its rows
         by index. By default, weights are frequencies if they are whole numbers.
         """
-        found = given.entries_of_ranks(ranks, items)
+        table, names = given.table_of_ranks(ranks, items)
         row_weights = given.by_row(weights, "weights", ranks)
-        return cls.from_entries(*found, row_weights, unranked)._with_weight_kind(weight_kind)
+        built = cls._from_sorted(sorted_table(table), names, row_weights, unranked)
+        return built._with_weight_kind(weight_kind)
 
     @classmethod
     def from_entries(
@@ -124,11 +131,22 @@ class Rankings:
         unranked: Unranked = "not-shown",
     ) -> Rankings:
         """From parallel arrays of ranking numbers, item indexes and ranks, in any sequence."""
+        entries = sorted_entries(ranking, item, rank, items, n_rankings)
+        return cls._from_sorted(entries, items, weights, unranked)
+
+    @classmethod
+    def _from_sorted(
+        cls,
+        entries: SortedEntries,
+        items: Sequence[Hashable],
+        weights: ArrayLike | None,
+        unranked: Unranked,
+    ) -> Rankings:
         if unranked not in ("not-shown", "below"):
             raise RankwrightError(f"unranked is 'below' or 'not-shown', not {unranked!r}.")
-        offsets, listed, places = sorted_entries(ranking, item, rank, items, n_rankings)
+        n_rankings = len(entries.offsets) - 1
         checked = given.checked_weights(weights, n_rankings)
-        return cls(items, offsets, listed, places, checked, np.arange(n_rankings), unranked)
+        return cls(items, *entries, checked, np.arange(n_rankings), unranked)
 
     @classmethod
     def from_order_array(cls, orders: Array, items: Sequence[Hashable]) -> Rankings:

@@ -49,6 +49,18 @@ def sorted_entries(
     return SortedEntries(offsets, listed, places)
 
 
+def sorted_table(ranks: Array) -> SortedEntries:
+    """The same from a ranking × item table, NaN where unranked, whose rows sort more quickly."""
+    orders = np.argsort(ranks, axis=1, kind="stable")  # the unranked come last
+    ascending = np.take_along_axis(ranks, orders, axis=1)
+    places = np.tile(np.arange(1, ranks.shape[1] + 1, dtype=np.int32), (len(ranks), 1))
+    places[:, 1:][ascending[:, 1:] == ascending[:, :-1]] = 0
+    np.maximum.accumulate(places, axis=1, out=places)
+    is_ranked = ~np.isnan(ascending)
+    offsets = np.concatenate([[0], np.cumsum(is_ranked.sum(axis=1))])
+    return SortedEntries(offsets, orders[is_ranked].astype(np.int32), places[is_ranked])
+
+
 def run_starts(values: Array) -> Array:
     """For each value, the position at which its run of equal values began."""
     starts = np.arange(len(values))

@@ -62,7 +62,10 @@ def _names_in(group: Any) -> list[Hashable]:
     return sorted((name for name in tied if not _is_missing(name)), key=str)
 
 
-def entries_of_ranks(ranks: Any, items: Sequence[Hashable] | None) -> LooseEntries:
+def table_of_ranks(
+    ranks: Any, items: Sequence[Hashable] | None
+) -> tuple[Array, tuple[Hashable, ...]]:
+    """The ranks as floats, and the name of each column."""
     if is_frame(ranks):
         if items is None:
             items = tuple(ranks.columns)
@@ -75,8 +78,7 @@ def entries_of_ranks(ranks: Any, items: Sequence[Hashable] | None) -> LooseEntri
     names = tuple(range(table.shape[1]) if items is None else items)
     if len(names) != table.shape[1]:
         raise RankwrightError(f"{len(names)} items for {table.shape[1]} columns of ranks.")
-    ranking, item = np.nonzero(~np.isnan(table))
-    return LooseEntries(ranking, item, table[ranking, item], names, len(table))
+    return table, names
 
 
 def by_row(values: Any, what: str, rows: Any) -> Any:

@@ -111,7 +111,8 @@ def components(counts: Array, *, strong: bool = False) -> Array:
 
 def _first_reaches_all(has_won: Array) -> bool:
     """Within two steps. That is usual, and far quicker to see than a sparse graph is to build."""
-    return bool(has_won[has_won[:1].any(axis=0)].any(axis=0)[1:].all())
+    beaten_by_first = has_won[:1].any(axis=0)
+    return bool(has_won[beaten_by_first, 1:].any(axis=0).all())
 
 
 def pair_signs(ranks: Array) -> Array:
