@@ -98,6 +98,40 @@ def test_a_column_label_of_the_items_names_them_unless_it_sorts_them(ranked, cel
     assert analysis.effects.empty == (cells == labels)
 
 
+def coded_rows(header, answer):
+    """Thirty people rank three wines, a row for each. Only their favourite is `chosen`."""
+    rows = pd.DataFrame({"respondent": np.repeat(range(30), 3), "wine": ["w1", "w2", "w3"] * 30})
+    ranks = pd.Series([1, 2, 3] * 20 + [2, 1, 3] * 6 + [2, 3, 1] * 4)
+    rows[header] = ["Rioja", "Soave", "Tokaji"] * 30
+    rows[answer] = ranks if answer == "rank" else (ranks == 1).astype(int)
+    return rows
+
+
+@pytest.mark.parametrize("answer", ["rank", "chosen"])
+@pytest.mark.parametrize("header", ["Label", "wine_name"])
+def test_a_column_beside_the_codes_labels_the_items(header, answer):
+    analysis = analyze(coded_rows(header, answer))
+    assert analysis.items["label"].tolist() == ["Rioja", "Soave", "Tokaji"]
+
+
+def test_the_name_of_something_else_labels_no_item():
+    rows = coded_rows("grower_name", "rank")
+    analysis = analyze(rows, layout="long", columns=["respondent", "wine", "rank"])
+    assert analysis.items["label"].tolist() == ["w1", "w2", "w3"]
+
+
+def test_a_declared_label_is_one_for_each_item(tmp_path):
+    rows = coded_rows("shown as", "rank")
+    roles = {"ranking": "respondent", "item": "wine", "rank": "rank", "label": "shown as"}
+    reading = {"layout": "long", "roles": roles}
+    rows.loc[3:, "shown as"] = ""
+    assert analyze(rows, reading=reading).items["label"].tolist() == ["Rioja", "Soave", "Tokaji"]
+    rows.loc[4, "shown as"] = "Gavi"
+    rows.to_csv(tmp_path / "wines.csv", index=False)
+    with pytest.raises(RankwrightError, match="row 6: 'w2' has two labels, 'Soave' and 'Gavi'"):
+        analyze(tmp_path / "wines.csv", reading=reading)
+
+
 def test_labels_may_stand_before_their_codes_and_hold_control_characters(ranked, tmp_path):
     (tmp_path / "labels.csv").write_text("Label;Code\n\x1b[1mTea;a\n")
     analysis = analyze(ranked([3, 0], 20), labels=tmp_path / "labels.csv")

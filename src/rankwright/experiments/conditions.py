@@ -14,6 +14,6 @@ class Condition(NamedTuple):
 
     @property
     def title(self) -> str:
-        parts = [f"{100 * self.missing:g}% missing"] if self.missing or not self.level else []
+        parts = [f"{100 * self.missing:g}% missing"] if self.missing else []
         parts += [f"{100 * self.level:g}% {self.noise} noise"] if self.level else []
-        return ", ".join(parts)
+        return ", ".join(parts) or "undamaged data"

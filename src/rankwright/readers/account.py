@@ -102,6 +102,7 @@ class Responses:
         anchors: For an anchored MaxDiff, the answers on which items people would take at all.
         price: The varying column that is a price.
         opt_out: The item that stands for "none of these".
+        labels: How the file says that its items are to be shown.
     """
 
     rankings: Rankings
@@ -112,3 +113,4 @@ class Responses:
     anchors: pd.DataFrame
     price: str | None
     opt_out: str | None
+    labels: dict[str, str]

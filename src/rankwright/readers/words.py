@@ -72,6 +72,7 @@ ITEM = Words(
     "produkt produit producto prodotto produto objekt objet objeto élément elemento alternativa",
     "opción opzione opção optie kandidat candidat candidato",
 )
+LABEL = Words("label name text")
 THING = ITEM | Words(
     "alt name team player model system brand concept sample design feature statement attribute",
     "issue message idea image photo picture video logo stimulus variant version proposal project",

@@ -12,6 +12,7 @@ from rankwright.readers.account import Absence, Account, Kind, Responses
 from rankwright.readers.cleaning.anchors import anchors_of
 from rankwright.readers.cleaning.ballots import as_ballots
 from rankwright.readers.cleaning.covariates import covariates_of
+from rankwright.readers.cleaning.item_labels import labels_in
 from rankwright.readers.cleaning.opt_out import with_opt_out
 from rankwright.readers.cleaning.respondents import people_of, with_respondents
 from rankwright.readers.cleaning.screening import screen, times_ranked
@@ -99,8 +100,9 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
     anchors = anchors_of(entries, rankings, screened.kept, reading)
     price = price_in(varying, reading)
     opt_out = entries.opt_out if entries.opt_out in rankings.items else None
+    labels = labels_in(table, reading)
     return Responses(
-        rankings, account, covariates.frame, varying, positions, anchors, price, opt_out
+        rankings, account, covariates.frame, varying, positions, anchors, price, opt_out, labels
     )
 
 

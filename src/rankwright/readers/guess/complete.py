@@ -16,6 +16,7 @@ from rankwright.readers.guess.people import (
     with_weight_kind,
 )
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing
+from rankwright.readers.guess.row_groups import label_of
 from rankwright.readers.guess.task_columns import (
     with_anchor,
     with_opt_out_option,
@@ -45,6 +46,7 @@ def from_proposal(scene: Scene, proposal: Proposal, beside: Table | None) -> Set
         named = [column for column in _unused(table, reading) if says_availability(column)]
         reading = with_available(reading, named) if len(named) == 1 else reading
     reading = with_opt_out_word(scene, with_position(scene, reading))
+    reading = _with_label(table, reading)
     entries = _parsed(table, reading)
     reading = with_key(scene, reading, entries, beside)
     reading = with_weight(scene, reading, entries, beside)
@@ -100,6 +102,12 @@ def _with_options(scene: Scene, reading: Reading, beside: Table | None) -> Readi
         if role in ("respondent", "weight", "covariates", "varying", "attributes")
     }
     return reading.with_roles(spelled)
+
+
+def _with_label(table: Table, reading: Reading) -> Reading:
+    items = [table.named(name) for name in reading.roles.get("item", ())]
+    label = label_of(items[0], _unused(table, reading)) if len(items) == 1 else None
+    return reading.with_roles({"label": [label.name]}) if label else reading
 
 
 def _count_families(reading: Reading) -> int:

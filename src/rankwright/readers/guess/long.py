@@ -9,7 +9,7 @@ from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import products
 from rankwright.readers.guess.marks import mark_of
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
-from rankwright.readers.guess.row_groups import is_constant, share_distinct
+from rankwright.readers.guess.row_groups import is_constant, share_distinct, without_codes
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.layouts.tasks import MARKS
 from rankwright.readers.reading import Reading
@@ -78,6 +78,7 @@ def _item_by_structure(scene: Scene, key: Column, rank: Column) -> Column | None
         if not column.is_numeric and not holds_dates(column) and len(column.values) < n_rows
         if share_distinct(column, groups) == 1
     ]
+    found = without_codes(found)
     return found[0] if len(found) == 1 and share_distinct(rank, groups) >= 0.8 else None
 
 

@@ -12,7 +12,16 @@ from rankwright.readers.guess.proposal import Scene
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import holds_dates, holds_numbers
-from rankwright.readers.words import DISPLAY_ORDER, ITEM, RANK, RESPONDENT, TASK, THING
+from rankwright.readers.words import (
+    DISPLAY_ORDER,
+    ITEM,
+    LABEL,
+    RANK,
+    RESPONDENT,
+    TASK,
+    THING,
+    tokens,
+)
 
 _PROBED_ROWS = 3_000
 _MOST_COLUMNS = 30
@@ -95,7 +104,31 @@ def likeliest_items(columns: list[Column], tasks: Array) -> list[Column]:
         if not holds_dates(column) and share_distinct(column, tasks) >= 0.98
     ]
     top = max(map(likeness, candidates), default=None)
-    return [column for column in candidates if likeness(column) == top]
+    return without_codes([column for column in candidates if likeness(column) == top])
+
+
+def without_codes(columns: list[Column]) -> list[Column]:
+    """A code and its label give the same rankings, so the label stands for both."""
+    return [column for column in columns if label_of(column, columns) is None]
+
+
+def label_of(item: Column, others: list[Column]) -> Column | None:
+    """A column of text that changes just as the item does, and is headed as its label.
+
+    Beside `wine`, that is `label` or `wine_name`, but not `grower_name`.
+    """
+    if LABEL.occur_in(item.header):
+        return None
+    for column in others:
+        rest = [word for word in tokens(column.header) if word not in tokens(item.header)]
+        is_headed = any(map(LABEL.match, rest)) and all(map((LABEL | ITEM).match, rest))
+        if is_headed and not holds_numbers(column) and _are_twins(item, column):
+            return column
+    return None
+
+
+def _are_twins(first: Column, second: Column) -> bool:
+    return np.array_equal(groups_of([first]), groups_of([second]))
 
 
 def respondent_of(scene: Scene, keys: list[Column], tasks: Array) -> Column | None:

@@ -13,7 +13,7 @@ from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Table
 
 TASK_LAYOUTS = ("pairs", "choices", "maxdiff")
-_EVERYWHERE = {"respondent", "weight", "covariates", "anchor"}
+_EVERYWHERE = {"respondent", "weight", "covariates", "anchor", "label"}
 _PICKS = "result|chosen|best|worst"
 
 

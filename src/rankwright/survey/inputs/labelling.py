@@ -1,4 +1,4 @@
-"""Reading the labels: from `--labels`, from the table of items, and from the question's text."""
+"""Reading the labels: from `--labels`, from a column of labels, and from the question's text."""
 
 import re
 from collections.abc import Iterator
@@ -33,15 +33,15 @@ def label_column(items: pd.DataFrame) -> Any:
 def labels_for(
     survey: Survey,
     account: Account,
-    of_items: "pd.Series[Any]",
+    of_items: dict[Any, Any],
     options: InputOptions,
     notes: list[str],
 ) -> Labels:
-    """`of_items` are those from the table of items. The `notes` are for the analyst alone."""
+    """`of_items` are from a column of labels. The `notes` are for the analyst alone."""
     items = [] if survey.has_products else [*map(str, survey.item_names), *survey.new_items.index]
     given = {} if options.labels is None else _read(options)
     by_code = {_key(code): label for code, label in given.items()}
-    for_items = {str(item): name_as_text(label) for item, label in of_items.dropna().items()}
+    for_items = {str(item): name_as_text(label) for item, label in of_items.items()}
     for_items |= {item: by_code[_key(item)] for item in items if _key(item) in by_code}
     shown = pd.Series([for_items.get(item, item) for item in items])
     if shown.duplicated().any():

@@ -119,7 +119,8 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         anchors=responses.anchors,
     )
     survey = with_options(survey, replace(responses, varying=varying), notes)
-    labels = labels_for(survey, responses.account, items.labels, options, private)
+    of_items = responses.labels | items.labels.dropna().to_dict()
+    labels = labels_for(survey, responses.account, of_items, options, private)
     survey = replace(survey, labels=labels)
     used = {*survey.items, *survey.respondents, *survey.occasions, *survey.varying}
     unusable = [str(name) for name in given if name not in used and name not in survey.groupings]
