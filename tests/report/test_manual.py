@@ -12,6 +12,12 @@ def test_every_table_stands_once_in_the_docs(root):
     assert sorted(names) == sorted(TABLES)
 
 
+def test_without_results_every_page_stays_as_it_is(root, tmp_path):
+    for path in root.glob("docs/*.md"):
+        page = path.read_text(encoding="utf-8")
+        assert with_tables(page, tmp_path) == page
+
+
 def test_a_table_is_rewritten_only_from_results_that_are_there(tmp_path, capsys):
     assert with_tables(PAGE, tmp_path) == PAGE
     assert "comparison.csv has not been made" in capsys.readouterr().out

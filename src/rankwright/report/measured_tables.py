@@ -11,6 +11,7 @@ from rankwright.registry import DATASETS, PAPERS
 from rankwright.validation.calibration import decisions, markets, measure, pitfalls, trackers
 
 MOST_TIMED_LINES = 10
+DEFAULT_BUYERS = (2_000, 20_000)
 SCORE_MEASURES = {
     measure.SCORE_COVERAGE: "A score's 95% interval holds the truth",
     measure.MODEL_COVERAGE: "The same with `se_model` in place of `se`",
@@ -193,8 +194,8 @@ def _beside_bayesm(results: Path) -> str:
 
 
 def _partworths_at_scale(results: Path) -> str:
-    files = (results / "benchmark/partworths").glob("*.csv")
-    sizes = pd.concat(map(pd.read_csv, files)).sort_values("people").to_numpy()
+    files = (results / f"benchmark/partworths/{people}.csv" for people in DEFAULT_BUYERS)
+    sizes = pd.concat(map(pd.read_csv, files)).to_numpy()
     lines = (
         [f"{people:,.0f}", f"{seconds:.1f}", f"{peak:,.0f}"] for people, seconds, peak in sizes
     )
