@@ -1,6 +1,7 @@
 """The command line. It builds a config and runs the workflow; the library does the rest."""
 
 import argparse
+import io
 import json
 import logging
 import os
@@ -369,6 +370,8 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack an item's letters
     words = list(sys.argv[1:] if argv is None else argv)
     cut = words.index("--") if "--" in words else len(words)
     args = build_parser().parse_args(words[:cut], argparse.Namespace(passed_on=words[cut + 1 :]))

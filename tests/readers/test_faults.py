@@ -1,3 +1,4 @@
+import io
 import resource
 import subprocess
 import sys
@@ -14,6 +15,13 @@ from rankwright.options import ReadOptions
 from rankwright.readers import limits
 from rankwright.readers.read import read_survey
 from rankwright.readers.side_tables import read_side_table
+
+
+def test_a_terminal_without_an_items_letters_gets_them_escaped(write, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr(sys, "stdout", terminal)
+    assert main(["check", str(write("id,thé,b,c\n1,1,2,3\n2,1,3,2\n"))]) == 0
+    assert rb"th\xe9 first" in terminal.buffer.getvalue()
 
 
 def test_check_echoes_the_first_ranking_in_words(write, capsys):
