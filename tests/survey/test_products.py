@@ -185,3 +185,24 @@ def test_ranked_products_get_partworths_too():
     table["rank"] = utilities.groupby(table["respondent"]).rank(ascending=False)
     willingness = analyze(table, price="price").willingness.set_index("attribute")
     assert willingness["value_low"]["quiet"] < 20 < willingness["value_high"]["quiet"] < 35
+
+
+def segments_told(factors, shift):
+    """What is said of two halves whose part-worths are multiplied and then moved apart."""
+    design, rng = MarketDesign("halves", people=250, taste=0), np.random.default_rng(0)
+    people = buyers.draw_buyers(design, design.people, rng)
+    people[::2] = people[::2] * factors[0] + shift
+    people[1::2] = people[1::2] * factors[1] - shift
+    analysis = analyze(buyers.choices_of(design, people, rng), no_pick="none", segments=2)
+    return " ".join(text for _, text in told(analysis))
+
+
+def test_segments_that_differ_in_how_price_deters_are_told_by_it():
+    said = segments_told(factors=(1, 1), shift=np.array([0, 0, 0, 0, 0, 0.04, 1.2]))
+    assert said.count("cares more than the others for a lower price.") == 1
+    assert said.count("cares less than the others for a lower price.") == 1
+
+
+def test_a_segment_that_is_only_surer_of_itself_is_given_no_taste():
+    said = segments_told(factors=(1.8, 0.5), shift=0)
+    assert said.count("is not shown to stand out on any one feature") == 2

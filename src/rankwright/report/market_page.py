@@ -15,7 +15,7 @@ from rankwright.report.group_views import GroupView, groups_are_shown, segment_v
 from rankwright.report.interval_plots import IntervalPlot, interval_plot, range_plot
 from rankwright.report.side_by_side import SideBySide, side_by_side
 from rankwright.survey.answers import Answers
-from rankwright.survey.findings.products import segments_in_words
+from rankwright.survey.findings.product_segments import segments_in_words
 from rankwright.survey.labels import Labels
 from rankwright.survey.products.market import (
     CURVE_POINTS,

@@ -11,6 +11,7 @@ from rankwright.survey.findings import (
     groups,
     order,
     people,
+    product_segments,
     products,
     quality,
     tallies,
@@ -127,7 +128,7 @@ def on_segments(answers: Answers) -> list[Finding]:
     segmentation = answers.segments
     if answers.survey.has_products:
         coding = answers.survey.shown_coding
-        tastes = products.segments_in_words(segmentation.segments, coding)
+        tastes = product_segments.segments_in_words(segmentation.segments, coding)
         described = people.on_each_segment(segmentation, tastes)
     else:
         described = people.on_favourites(segmentation, answers.consensus)

@@ -15,7 +15,6 @@ from rankwright.survey.findings.wording import (
     Finding,
     Text,
     figures,
-    joined,
     name,
     names,
     p_value,
@@ -25,7 +24,6 @@ from rankwright.survey.gate import least_z, passes
 from rankwright.survey.products.partworths import Partworths
 from rankwright.survey.products.tables import attribute_tests
 from rankwright.survey.products.willingness import price_deters, worth_of
-from rankwright.survey.segments.segmentation import Segment
 
 MOST_ATTRIBUTES_TOLD = 8
 # An average is not told alone if so many people lose so much utility by following it.
@@ -205,46 +203,3 @@ def feature_in_words(coding: Coding, partworth: int) -> Text:
         return say("{level} as the {column}", level=name(level, column), column=name(column))
     is_flag = coding.attributes[coding.names.index(column)].values == [0, 1]
     return name(column) if is_flag else say("a higher {column}", column=name(column))
-
-
-def segments_in_words(segments: list[Segment], coding: Coding) -> list[Text]:
-    """Each by the features that it likes, and clearly more than the others do.
-
-    A segment that is merely surer of itself has larger part-worths throughout. So each is scaled
-    by the sum of its attributes' ranges.
-    """
-    features, rows = _features(coding)
-    worths = np.array([rows @ segment.scores for segment in segments])
-    errors = np.array([np.abs(rows) @ segment.errors for segment in segments])
-    attributes = coding.labels()["attribute"].to_numpy()[np.abs(rows).argmax(axis=1)]
-    by_attribute = pd.DataFrame(worths.T).groupby(attributes)
-    totals = (by_attribute.max() - by_attribute.min()).sum().to_numpy().clip(1e-9)[:, None]
-    scaled = worths / totals
-    leanings = scaled - np.average(scaled, axis=0, weights=[one.share for one in segments])
-    is_told = (worths > 0) & (leanings > least_z(worths.size) * errors / totals)
-    tastes = []
-    for leaning in leanings * is_told:
-        keenest = [features[at] for at in np.argsort(-leaning)[:2] if leaning[at] > 0]
-        tastes.append(
-            say(" cares more than most for {features}", features=joined(keenest))
-            if keenest
-            else say(" stands out on no single feature")
-        )
-    return tastes
-
-
-def _features(coding: Coding) -> tuple[list[Text], Array]:
-    """Each level, and both ends of each quantity, with feature × part-worth rows."""
-    labels = coding.labels()
-    unit = np.eye(len(labels))
-    features, rows = [], []
-    for at, column in enumerate(labels["attribute"][: len(labels) - coding.has_opt_out]):
-        attribute = coding.attributes[coding.names.index(column)]
-        reach = 1 if attribute.levels else np.ptp(attribute.values) / 2
-        features.append(feature_in_words(coding, at))
-        rows.append(reach * unit[at])
-        if not attribute.levels:
-            opposite = "no {column}" if attribute.values == [0, 1] else "a lower {column}"
-            features.append(say(opposite, column=name(column)))
-            rows.append(-reach * unit[at])
-    return features, np.array(rows)
