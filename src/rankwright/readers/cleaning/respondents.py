@@ -43,7 +43,9 @@ def people_of(entries: Entries, reading: Reading) -> People:
 def count_skipped(table: Table, entries: Entries, reading: Reading) -> int:
     """The people in the whole `table` who ranked nothing. It may hold other questions' rows."""
     people = people_of(entries, reading)
-    answered = np.unique(people.of_ranking[entries.ranking[~np.isnan(entries.rank)]])
+    ranks_some = np.zeros(len(people.of_ranking), dtype=bool)
+    ranks_some[entries.ranking[~np.isnan(entries.rank)]] = True
+    answered = pd.unique(people.of_ranking[ranks_some])
     keys = reading.roles.get("respondent")
     n_named = np.count_nonzero(table.named(keys[0]).values != "") if keys else 0
     return max(len(people.names), int(n_named)) - len(answered)
