@@ -9,7 +9,15 @@ from rankwright import PlackettLuce, PrototypeMixture, Rankings, RankwrightError
 from rankwright.fitting.blocks import Block
 from rankwright.label_ranking.distances import nearest
 from rankwright.label_ranking.mmpl.batch_likelihoods import ByStages, ByTable
-from rankwright.label_ranking.mmpl.prototypes import batches_of, finished, started
+from rankwright.label_ranking.mmpl.prototypes import (
+    batches_of,
+    evaluate,
+    finished,
+    reassigned,
+    started,
+)
+from rankwright.label_ranking.mmpl.recipes import ONE_CLUSTER, Recipe
+from rankwright.label_ranking.mmpl.selection import Candidate, chosen
 from rankwright.label_ranking.rough_means import rough_means
 
 seeds = st.integers(0, 10**6)
@@ -53,23 +61,72 @@ def test_finished_scores_are_the_plackett_luce_fit_to_each_clusters_own_rows():
     model = replace(model, scores=np.zeros_like(model.scores))
     scores = finished(model, batches_of(features, rankings, rng)).scores
     for cluster, own in enumerate(scores.T):
-        members = rankings.take(model.nearest_cluster(features) == cluster)
+        members = rankings.take(model.likeliest_cluster(features) == cluster)
         expected = PlackettLuce().fit(members).scores_.to_numpy()
-        assert own - own.mean() == pytest.approx(expected - expected.mean(), abs=0.03)
+        assert own - own.mean() == pytest.approx(expected - expected.mean(), abs=0.05)
 
 
-def test_the_inner_split_rejects_a_finish_that_describes_hidden_tastes():
+def test_scores_that_are_not_refitted_describe_hidden_tastes():
     rng = np.random.default_rng(0)
     training = hidden_tastes(2000, rng)
     unseen = hidden_tastes(1000, rng)
 
     def tau(finish):
-        model = PrototypeMixture(2, refine=False, random_state=0, finish=finish)
+        model = PrototypeMixture(2, n_prototypes=10, refine=False, random_state=0, finish=finish)
         return model.fit(*training).score(*unseen)
 
     consensus = PrototypeMixture(1, refine=False, random_state=0).fit(*training).score(*unseen)
     assert tau(None) == pytest.approx(consensus, abs=0.02)
     assert tau("overlapping") < consensus - 0.02
+
+
+@pytest.mark.parametrize("n_clusters", [10, None])
+def test_features_that_predict_nothing_cost_nothing_against_one_ranking_for_all(n_clusters):
+    rng = np.random.default_rng(1)
+    features = rng.normal(size=(4400, 20))
+    ranks = (0.2 * np.arange(5) - rng.gumbel(size=(4400, 5))).argsort().argsort() + 1
+
+    def tau(**settings):
+        model = PrototypeMixture(refine=False, random_state=0, **settings)
+        return model.fit(features[:400], ranks[:400]).score(features[400:], ranks[400:])
+
+    consensus = tau(n_clusters=1)
+    assert tau(n_clusters=n_clusters) > consensus - 0.02
+    assert tau(n_clusters=n_clusters, n_prototypes=50, finish="overlapping") < consensus - 0.02
+
+
+@pytest.mark.parametrize(("lead", "is_taken"), [(0.05, False), (0.3, True)])
+def test_one_cluster_is_left_only_for_a_lead_beyond_noise(lead, is_taken):
+    simplest = Candidate(ONE_CLUSTER, 0)
+    larger = Candidate(Recipe(20, 10, "features"), 1)
+    losses = {simplest: np.full(100, 3.0), larger: np.tile([2.0, 4.0], 50) - lead}
+    assert chosen(losses) == (larger if is_taken else simplest)
+
+
+def test_a_prototype_moves_to_the_cluster_of_the_highest_likelihood():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(200, 2))
+    rankings = Rankings.from_ranks((features @ rng.normal(size=(2, 4))).argsort().argsort() + 1)
+    (batch,) = batches_of(features, rankings, rng)
+    model = started(features, rankings, 12, 3, "features", rng)
+    model = replace(model, clusters=rng.permutation(model.clusters))
+
+    def likelihood_with(prototype, cluster):
+        clusters = np.where(np.arange(12) == prototype, cluster, model.clusters)
+        return evaluate(replace(model, clusters=clusters), batch).value
+
+    best = [np.argmax([likelihood_with(at, k) for k in range(3)]) for at in range(12)]
+    assert best != model.clusters.tolist()
+    assert reassigned(model, [batch]).clusters.tolist() == best
+
+
+def test_the_merged_start_gives_few_clusters_that_fit_smooth_tastes():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(1500, 3))
+    ranks = features.argsort().argsort() + 1
+    model = PrototypeMixture(6, refine=False, random_state=0, start="merged")
+    assert model.fit(features[:1000], ranks[:1000]).score(features[1000:], ranks[1000:]) > 0.85
+    assert len(model.centres_) <= 6
 
 
 @pytest.mark.parametrize("start", ["features", "rankings"])

@@ -1,61 +1,35 @@
-"""MM-PL as an estimator: as published (see `prototypes`), or with `prototype_refinement`."""
+"""MM-PL as an estimator: as published (see `prototypes`), or with our `refinement`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from copy import copy
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.base import RankingClusterer
 from rankwright.label_ranking.k_medians import k_medians, kemeny_ranks
-from rankwright.label_ranking.mmpl.prototypes import (
-    Batch,
-    Prototypes,
-    Schedule,
-    annealed,
-    batches_of,
-    finished,
-    started,
+from rankwright.label_ranking.mmpl.recipes import MERGED, ONE_CLUSTER, Recipe
+from rankwright.label_ranking.mmpl.refinement import fit_refined
+from rankwright.label_ranking.mmpl.selection import (
+    FEWEST_ROWS_TO_TUNE,
+    JUDGING_ROWS,
+    fit_published,
 )
-from rankwright.label_ranking.mmpl.refinement import Cells
 from rankwright.label_ranking.mmpl.starts import STARTS
 from rankwright.label_ranking.settings import require_one_of, require_positive
 from rankwright.rankings.data import Rankings, order_by, ranks_of
-from rankwright.rankings.distances import pairs_wrong
-from rankwright.rankings.folds import hold_out
-from rankwright.rankings.pairs import margin_matrix
 
 # The refinement keeps a number for every pair of labels.
 MOST_LABELS_TO_REFINE = 40
-WIDENINGS = (0.5, 1.0, 2.0, 4.0, 8.0)
-FEWEST_ROWS_TO_TUNE = 10
-TRIAL_ROWS = 5000
-JUDGING_ROWS = 3000
 FEW_PROTOTYPES = 10
 # "Many" prototypes are one for so many rows, within these limits.
 ROWS_PER_PROTOTYPE = 8
 MANY_PROTOTYPES = (20, 100)
+# With fewer rows, a prototype has too few to learn scores of its own from.
+FEWEST_ROWS_TO_MERGE = 2500
 FINISHES = ("nearest", "overlapping")
-# Each candidate gets a short trial. The best is warmed up again, and trained on all the rows.
-TRIAL = Schedule(10, 50, 200, 8.0, 0.4, position_rate=0.06, score_rate=0.1)
-RESUMED = Schedule(12, 60, 400, 10.0, 1.0, position_rate=0.05, score_rate=0.07)
-
-
-class _Rows(NamedTuple):
-    features: Array
-    rankings: Rankings
-
-
-class _Candidate(NamedTuple):
-    """A model after its trial, a way to end it, and their loss on the held-out rows."""
-
-    prototypes: Prototypes
-    loss: float
-    finish: str = FINISHES[0]
-    widening: float = 1.0
 
 
 class PrototypeMixture(RankingClusterer):
@@ -63,17 +37,19 @@ class PrototypeMixture(RankingClusterer):
 
     Args:
         n_clusters: At most this many central rankings. None predicts without that constraint.
-        n_prototypes: None chooses between few and many on a fifth of the training rows.
+        n_prototypes: None chooses their number on held-out training rows. The published method
+            may then settle for one cluster, if the features predict nothing.
         refine: False is the method as published: a new point takes the Plackett-Luce order of
-            its nearest prototype's cluster. True fits a cluster for every prototype, learns a
+            its most probable cluster. True fits a cluster for every prototype, learns a
             weight for each feature, and then aims at the Kendall loss itself: centres are Kemeny
             rankings found by k-medians, and a point takes the centre of least expected loss.
             Above 40 labels the published method is used.
-        random_state: Seeds the start, the batches and the hold-out.
-        start: Whether clusters first form from the "features" or from the "rankings". None
-            chooses on the same fifth of the rows.
-        finish: Whether the published method's annealing goes on until every row belongs to its
-            "nearest" prototype alone, or stops with the clusters "overlapping". None chooses too.
+        random_state: Seeds the start, the batches and the held-out rows.
+        start: Whether clusters first form from the "features" or from the "rankings". The
+            published method can also train each prototype alone, before they are "merged" into
+            clusters. None chooses on the held-out rows.
+        finish: Whether the published method ends by refitting each cluster's scores to the rows
+            that are "nearest" to it, as it does by default, or leaves the clusters "overlapping".
 
     Attributes:
         centres_: Cluster × label ranks.
@@ -86,7 +62,7 @@ class PrototypeMixture(RankingClusterer):
         n_prototypes: int | None = None,
         refine: bool = True,
         random_state: int | None = None,
-        start: Literal["features", "rankings"] | None = None,
+        start: Literal["features", "rankings", "merged"] | None = None,
         finish: Literal["nearest", "overlapping"] | None = None,
     ) -> None:
         self.n_clusters = n_clusters
@@ -99,18 +75,22 @@ class PrototypeMixture(RankingClusterer):
     def _fit(self, features: Array, rankings: Rankings) -> None:
         require_positive("n_clusters", self.n_clusters)
         require_positive("n_prototypes", self.n_prototypes)
-        require_one_of("start", self.start, *STARTS, None)
+        require_one_of("start", self.start, *STARTS, MERGED, None)
         require_one_of("finish", self.finish, *FINISHES, None)
         rng = np.random.default_rng(self.random_state)
         self.refined_ = self.refine and rankings.n_items <= MOST_LABELS_TO_REFINE
-        best = min(self._candidates(features, rankings, rng), key=lambda one: one.loss)
-        batches = batches_of(features, rankings, rng)
-        self.prototypes_ = annealed(best.prototypes, batches, RESUMED, self.refined_)
-        if not self.refined_:
-            self.prototypes_ = _ended(self.prototypes_, batches, best.finish)
-            self.centres_ = ranks_of(order_by(self.prototypes_.scores.T))
+        if self.refined_:
+            self._fit_refined(features, rankings, rng)
             return
-        (self.cells_,) = Cells.for_each([best.widening], self.prototypes_, features, rankings)
+        recipes = self._recipes(len(features))
+        refit_scores = self.finish != "overlapping"
+        self.prototypes_ = fit_published(recipes, features, rankings, refit_scores, rng)
+        self.centres_ = ranks_of(order_by(self.prototypes_.scores.T))
+
+    def _fit_refined(self, features: Array, rankings: Rankings, rng: np.random.Generator) -> None:
+        start = "rankings" if self.start == "rankings" else "features"
+        self.cells_ = fit_refined(self._sizes(len(features)), start, features, rankings, rng)
+        self.prototypes_ = self.cells_.prototypes
         if self.n_clusters is None:
             self.centres_ = kemeny_ranks(self.cells_.signs, self.n_labels_)
             return
@@ -128,37 +108,26 @@ class PrototypeMixture(RankingClusterer):
         free.centres_ = kemeny_ranks(self.cells_.signs, self.n_labels_)
         return free
 
-    def _candidates(
-        self, features: Array, rankings: Rankings, rng: np.random.Generator
-    ) -> Iterator[_Candidate]:
-        """Every reading that the settings leave open, tried on some rows and judged on others."""
-        n_rows = len(features)
-        held, kept = hold_out(n_rows, min(n_rows // 5, JUDGING_ROWS), rng)
-        if n_rows < FEWEST_ROWS_TO_TUNE:
-            held = kept = np.arange(n_rows)
-        single = features.astype(np.float32)
-        trial = _Rows(single[kept[:TRIAL_ROWS]], rankings.take(kept[:TRIAL_ROWS]))
-        unseen = _Rows(single[held], rankings.take(held).spelled_out())
-        batches = batches_of(*trial, rng)
-        n_clusters = None if self.refined_ else self.n_clusters
-        for size in self._sizes(n_rows):
-            for start in self._starts(size, n_clusters):
-                model = started(*trial, size, n_clusters, start, rng)
-                model = annealed(model, batches, TRIAL, self.refined_)
-                if self.refined_:
-                    for cells in Cells.for_each(WIDENINGS, model, *trial):
-                        loss = _refined_loss(cells, *unseen)
-                        yield _Candidate(model, loss, widening=cells.widening)
-                else:
-                    for finish in [self.finish] if self.finish else FINISHES:
-                        loss = _published_loss(_ended(model, batches, finish), *unseen)
-                        yield _Candidate(model, loss, finish)
+    def _recipes(self, n_rows: int) -> list[Recipe]:
+        """List the ways to train the published method that the settings leave open."""
+        sizes = self._sizes(n_rows)
+        if self.n_clusters:  # many prototypes that stop early draw borders as smooth as a few do
+            sizes = sizes[-1:]
+        recipes = [
+            Recipe(size, self.n_clusters, start)
+            for size in sizes
+            for start in self._starts(size, n_rows)
+        ]
+        return recipes if self.n_prototypes else [ONE_CLUSTER, *recipes]
 
-    def _starts(self, n_prototypes: int, n_clusters: int | None) -> list[str]:
-        """A cluster of rankings may lie anywhere, so it needs several prototypes."""
-        if self.start:
+    def _starts(self, n_prototypes: int, n_rows: int) -> list[str]:
+        """The starts differ in how prototypes share clusters, so they need more prototypes."""
+        shares_clusters = self.n_clusters is not None and n_prototypes > self.n_clusters
+        if self.start and (shares_clusters or self.start != MERGED):
             return [self.start]
-        return list(STARTS) if n_clusters and n_prototypes > n_clusters else ["features"]
+        if not shares_clusters:
+            return ["features"]
+        return [*STARTS, MERGED] if n_rows >= FEWEST_ROWS_TO_MERGE else list(STARTS)
 
     def _sizes(self, n_rows: int) -> list[int]:
         """The numbers of prototypes to choose between. Every cluster needs one."""
@@ -170,7 +139,9 @@ class PrototypeMixture(RankingClusterer):
         return sizes if n_rows >= FEWEST_ROWS_TO_TUNE else sizes[:1]
 
     def _assign(self, features: Array) -> Array:
-        if self.refined_ and self.n_clusters is not None:
+        if not self.refined_:
+            return self.prototypes_.likeliest_cluster(features)
+        if self.n_clusters is not None:
             return self.cells_.best_centres(features, self.centres_)
         return self.prototypes_.nearest_cluster(features)
 
@@ -182,22 +153,3 @@ class PrototypeMixture(RankingClusterer):
             signs = self.cells_.expected_signs(features[rows])
             ranks.append(kemeny_ranks(signs, self.n_labels_))
         return np.concatenate(ranks)
-
-
-def _ended(model: Prototypes, batches: list[Batch], finish: str) -> Prototypes:
-    return finished(model, batches) if finish == "nearest" else model
-
-
-def _published_loss(prototypes: Prototypes, features: Array, rankings: Rankings) -> float:
-    """The weight of the pairs that the scores of each row's cluster get wrong."""
-    cluster = prototypes.nearest_cluster(features)
-    utilities = prototypes.scores[rankings.listed, cluster[rankings.owners]]
-    return float(pairs_wrong(rankings, utilities).wrong @ rankings.weights)
-
-
-def _refined_loss(cells: Cells, features: Array, rankings: Rankings) -> float:
-    """The same by expected net wins, which are much quicker than a Kemeny search."""
-    by_cell = margin_matrix(cells.signs, rankings.n_items).sum(axis=2)
-    net_wins = cells.prototypes.memberships(features, cells.widening) @ by_cell
-    utilities = net_wins[rankings.owners, rankings.listed]
-    return float(pairs_wrong(rankings, utilities).wrong @ rankings.weights)

@@ -15,20 +15,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwright.arrays import Array, at_most
+from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.distances import nearest
 from rankwright.label_ranking.mmpl.adam import Adam
 from rankwright.label_ranking.mmpl.batch_likelihoods import BatchLikelihood, batch_likelihood
-from rankwright.label_ranking.mmpl.starts import STARTS
+from rankwright.label_ranking.mmpl.starts import STARTING_ROWS, STARTS
 from rankwright.label_ranking.rough_means import residual
 from rankwright.rankings.data import Rankings
 
-STARTING_ROWS = 2000
 BATCH_ROWS = 256
 MOST_BATCHES = 1000
 STRETCH_RATE = 0.03
-FINISHING_STEPS = 60
-FINISHING_RATE = 0.1
+FINISHING_STEPS = (30, 60)
+# The learning rate of the finish times its number of steps: twice as far as a score can move.
+FINISHING_REACH = 6.0
+REASSIGNING_BATCHES = 10
 # Keeps float32 clear of subnormal numbers, which are very slow.
 LOWEST_LOG_ODDS = -30
 
@@ -56,6 +57,18 @@ class Prototypes:
         prototype = nearest(features * self.stretch, self.positions * self.stretch)
         found: Array = self.clusters[prototype]
         return found
+
+    def likeliest_cluster(self, features: Array) -> Array:
+        """Return each row's most probable cluster, summing Pr(p | x) over its prototypes."""
+        in_cluster = self.in_cluster().T
+        runs = slices(len(features), len(self.positions))
+        chances = (self.memberships(features[rows]) @ in_cluster for rows in runs)
+        return np.concatenate([of_rows.argmax(axis=1) for of_rows in chances])
+
+    def in_cluster(self) -> Array:
+        """Return a cluster × prototype table, with 1 where the prototype belongs to the cluster."""
+        belongs = self.clusters == np.arange(self.scores.shape[1])[:, None]
+        return np.asarray(belongs, dtype=self.positions.dtype)
 
     def memberships(self, features: Array, widening: float = 1.0) -> Array:
         """Row × prototype Pr(p | x), with σ² multiplied by `widening`."""
@@ -115,8 +128,7 @@ def evaluate(model: Prototypes, batch: Batch) -> BatchEvaluation:
 
     posterior *= weights / evidence
     if is_shared:
-        in_cluster = model.clusters == np.arange(n_clusters)[:, None]
-        by_score = by_cluster.gradient(in_cluster.astype(features.dtype) @ posterior)
+        by_score = by_cluster.gradient(model.in_cluster() @ posterior)
     else:
         by_score = by_cluster.gradient(posterior)
 
@@ -223,19 +235,37 @@ def annealed(
     return model
 
 
-def finished(model: Prototypes, batches: list[Batch]) -> Prototypes:
-    """The end of annealing, σ² = 0: each cluster's scores fit the rows nearest to its prototypes.
+def reassigned(model: Prototypes, batches: list[Batch]) -> Prototypes:
+    """Move each prototype to the cluster that gives the highest likelihood, the others staying put.
 
-    While clusters overlap, a row is shared among them by its ranking as well as its features. Their
-    scores then describe hidden tastes, and not the people whom `nearest_cluster` sends there. The
-    positions stay, since at σ² = 0 they have no gradient.
+    Gradient steps cannot do this, so without it a prototype keeps the cluster that it started in.
     """
-    batches = batches[:FINISHING_STEPS]
+    log_likelihoods = np.zeros(model.in_cluster().shape)
+    for features, weights, likelihood in batches[:REASSIGNING_BATCHES]:
+        by_cluster = likelihood(model.scores).log_likelihoods
+        odds = _odds_against(by_cluster, by_cluster.max(axis=0))
+        prior = model.memberships(features).T
+        joint = prior * odds[model.clusters]
+        from_the_others = np.maximum(joint.sum(axis=0) - joint, np.finfo(joint.dtype).tiny)
+        for cluster, cluster_odds in enumerate(odds):
+            log_likelihoods[cluster] += np.log(from_the_others + prior * cluster_odds) @ weights
+    used, clusters = np.unique(log_likelihoods.argmax(axis=0), return_inverse=True)
+    return replace(model, clusters=clusters, scores=model.scores[:, used])
+
+
+def finished(model: Prototypes, batches: list[Batch]) -> Prototypes:
+    """Refit each cluster's scores to the rows that `likeliest_cluster` sends to it.
+
+    During training a row is shared among the clusters by its ranking as well as its features. The
+    scores can then describe hidden tastes, and not the people who will be given their ranking.
+    """
+    n_steps = int(np.clip(len(batches), *FINISHING_STEPS))
+    batches = batches[:n_steps]
     clusters = np.arange(model.scores.shape[1])[:, None]
-    members = [(model.nearest_cluster(one.features) == clusters) * one.weights for one in batches]
+    members = [(model.likeliest_cluster(one.features) == clusters) * one.weights for one in batches]
     scores = Adam(model.scores.copy())
-    for step in range(FINISHING_STEPS):
+    for step in range(n_steps):
         turn = step % len(batches)
         slopes = batches[turn].likelihood(scores.parameters).gradient(members[turn])
-        scores.ascend(slopes, FINISHING_RATE * (1 - step / FINISHING_STEPS))
+        scores.ascend(slopes, FINISHING_REACH / n_steps * (1 - step / n_steps))
     return replace(model, scores=scores.parameters)

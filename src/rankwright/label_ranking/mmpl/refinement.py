@@ -13,9 +13,23 @@ import numpy as np
 
 from rankwright.arrays import Array, slices
 from rankwright.label_ranking.base import ranks_table
-from rankwright.label_ranking.mmpl.prototypes import Prototypes
+from rankwright.label_ranking.mmpl.prototypes import (
+    Prototypes,
+    Schedule,
+    annealed,
+    batches_of,
+    started,
+)
+from rankwright.label_ranking.mmpl.selection import FEWEST_ROWS_TO_TUNE, JUDGING_ROWS, TRIAL_ROWS
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.pairs import pair_signs
+from rankwright.rankings.distances import pairs_wrong
+from rankwright.rankings.folds import hold_out
+from rankwright.rankings.pairs import margin_matrix, pair_signs
+
+WIDENINGS = (0.5, 1.0, 2.0, 4.0, 8.0)
+# Each size gets a short trial. The best is warmed up again, and trained on all the rows.
+TRIAL = Schedule(10, 50, 200, 8.0, 0.4, position_rate=0.06, score_rate=0.1)
+RESUMED = Schedule(12, 60, 400, 10.0, 1.0, position_rate=0.05, score_rate=0.07)
 
 
 @dataclass(frozen=True)
@@ -68,3 +82,47 @@ class Cells:
             expected = self.prototypes.memberships(features[rows], self.widening) @ agreement
             best.append(expected.argmax(axis=1))
         return np.concatenate(best)
+
+
+def fit_refined(
+    sizes: Sequence[int], start: str, features: Array, rankings: Rankings, rng: np.random.Generator
+) -> Cells:
+    """Choose the number of prototypes and the widening on a fifth of the rows, then train on all.
+
+    Args:
+        sizes: The numbers of prototypes to choose among.
+        start: One of the `STARTS`.
+        features: Row × feature, standardised.
+        rankings: One for each row.
+        rng: Draws the held-out rows, the starts and the batches.
+    """
+    n_rows = len(features)
+    held, kept = hold_out(n_rows, min(n_rows // 5, JUDGING_ROWS), rng)
+    if n_rows < FEWEST_ROWS_TO_TUNE:
+        held = kept = np.arange(n_rows)
+    single = features.astype(np.float32)
+    trial = (single[kept[:TRIAL_ROWS]], rankings.take(kept[:TRIAL_ROWS]))
+    unseen = (single[held], rankings.take(held).spelled_out())
+    batches = batches_of(*trial, rng)
+    candidates = []
+    for size in sizes:
+        model = annealed(
+            started(*trial, size, None, start, rng), batches, TRIAL, learn_stretch=True
+        )
+        candidates += Cells.for_each(WIDENINGS, model, *trial)
+    best = min(candidates, key=lambda cells: _loss(cells, *unseen))
+    batches = batches_of(features, rankings, rng)
+    model = annealed(best.prototypes, batches, RESUMED, learn_stretch=True)
+    (cells,) = Cells.for_each([best.widening], model, features, rankings)
+    return cells
+
+
+def _loss(cells: Cells, features: Array, rankings: Rankings) -> float:
+    """Return the weight of the pairs that expected net wins get wrong.
+
+    Net wins stand in for a Kemeny search, which would be much slower.
+    """
+    by_cell = margin_matrix(cells.signs, rankings.n_items).sum(axis=2)
+    net_wins = cells.prototypes.memberships(features, cells.widening) @ by_cell
+    utilities = net_wins[rankings.owners, rankings.listed]
+    return float(pairs_wrong(rankings, utilities).wrong @ rankings.weights)

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, at_most
 from rankwright.label_ranking.distances import nearest
 from rankwright.label_ranking.rough_means import rough_means
 from rankwright.rankings.borda import points_above_absent, sum_by_group
 from rankwright.rankings.data import Rankings
 
+STARTING_ROWS = 2000
 TASTE_TRIES = 3
+MERGING_ROUNDS = 15
 # Borda points span about 1, the log-worths of a clear preference about 4.
 SCORE_PER_POINT = 4
 
@@ -64,6 +66,20 @@ def from_rankings(
 
 
 STARTS = {"features": from_features, "rankings": from_rankings}
+
+
+def merged(
+    positions: Array, features: Array, rankings: Rankings, n_clusters: int, rng: np.random.Generator
+) -> Start:
+    """Deal trained prototypes to clusters, by k-means on how the rows around them rank.
+
+    A prototype counts once for each of its rows, so an outlying one gets no cluster to itself.
+    """
+    prototype = nearest(features, positions)
+    tastes = mean_tastes(rankings, prototype, len(positions))
+    by_row = tastes[prototype[at_most(len(prototype), STARTING_ROWS, rng)]]
+    clusters = nearest(tastes, rough_means(by_row, n_clusters, rng, TASTE_TRIES, MERGING_ROUNDS))
+    return Start(positions, clusters, _scores(rankings, clusters[prototype], clusters.max() + 1))
 
 
 def _scores(rankings: Rankings, cluster: Array, n_clusters: int) -> Array:
