@@ -7,7 +7,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c envs/pins.t
 .PHONY: report test test-lowest test-cluster lint docs
 
 report: .venv/installed
-	$(BIN)/snakemake --cores $(CORES)
+	@$(BIN)/rankwright replicate --cores $(CORES)
 
 test: .venv/dev-installed
 	$(BIN)/pytest $(PYTEST_FLAGS)

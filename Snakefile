@@ -11,6 +11,8 @@ report: "rules/captions/workflow.rst"
 include: "rules/helpers/common.smk"
 include: "rules/helpers/sources.smk"
 include: "rules/helpers/replication.smk"
+include: "rules/helpers/ordering.smk"
+include: "rules/helpers/label_ranking.smk"
 include: "rules/helpers/label_ranking_choices.smk"
 include: "rules/helpers/survey.smk"
 include: "rules/helpers/experiments.smk"
@@ -27,6 +29,7 @@ include: "rules/experiments.smk"
 include: "rules/calibration.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"
+include: "rules/tables.smk"
 
 
 onstart:

@@ -14,6 +14,10 @@ properties:
     properties:
       # The names allowed under `methods` and `datasets` come from the registry.
       methods: {type: [array, "null"], minItems: 1, uniqueItems: true}
+      draws: &draws {type: integer, minimum: 1, maximum: 200}
+      noise_draws: *draws
+      ties: {enum: [codes, mean]}
+      sushi_sample: {enum: [early, all]}
       n_attributes:
         <<: &list {type: array, minItems: 1, uniqueItems: true}
         items: {type: integer, minimum: 1, maximum: 12}
@@ -33,6 +37,10 @@ properties:
       datasets: {type: [array, "null"], minItems: 1, uniqueItems: true}
       missing: {<<: *list, items: {type: number, minimum: 0, maximum: 0.9}}
       folds: {type: integer, minimum: 2, maximum: 100}
+      repeats: {type: integer, minimum: 2, maximum: 100}
+      reading: {enum: [slides, ranks]}
+      board: {enum: [4x4, 3x3, 2x2]}
+      intercept: {type: boolean}
       n_clusters: {type: integer, minimum: 1}
       svm_rows: {type: integer, minimum: 10}
   surveys:

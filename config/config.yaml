@@ -9,6 +9,10 @@ downloads: data/downloads
 
 ordering:
   methods: null
+  draws: 40
+  noise_draws: 8
+  ties: codes
+  sushi_sample: early
   n_attributes: [3, 5, 7]
   n_values: [3, 4, 5]
   n_weight_sets: 10
@@ -21,6 +25,10 @@ label_ranking:
   datasets: null
   missing: [0.0, 0.3, 0.6]
   folds: 5
+  repeats: 2
+  reading: slides
+  board: 4x4
+  intercept: true
   n_clusters: 10
   svm_rows: 3000
 

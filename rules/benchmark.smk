@@ -78,8 +78,7 @@ rule benchmark_pairs:
 rule benchmark_neighbours:
     """The instance-based rankers against the peer's."""
     input:
-        data=DATA_FILE,
-        training=TRAINING_FILE,
+        data=data_file,
         peers="results/benchmark/peers.json",
         worker=PEER_WORKER,
         code=sources("benchmark_neighbours"),
@@ -93,7 +92,8 @@ rule benchmark_neighbours:
         "../envs/rankwright.yaml"
     threads: 2
     params:
-        rates=BENCHMARK_RATES,
+        seed=SEED,
+        protocol=PEERS_PROTOCOL,
         software=COMPUTING,
     script:
         "../scripts/benchmark_neighbours.py"
@@ -192,8 +192,7 @@ rule measure_partworths:
 rule cross_validate_peers:
     """The peers' label rankers on the replication's folds."""
     input:
-        data=DATA_FILE,
-        training=TRAINING_FILE,
+        data=data_file,
         peers="results/benchmark/peers.json",
         worker=PEER_WORKER,
         code=sources("cross_validate_peers"),
@@ -209,7 +208,8 @@ rule cross_validate_peers:
         mem_mb=2000,
         runtime=60,
     params:
-        rates=BENCHMARK_RATES,
+        seed=SEED,
+        protocol=PEERS_PROTOCOL,
         software=COMPUTING,
     script:
         "../scripts/cross_validate_peers.py"

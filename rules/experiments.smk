@@ -54,8 +54,7 @@ rule run_experiment_method:
         dataset=lambda wildcards: experiment_source(wildcards).name,
         ordering=lambda wildcards: experiment_of(wildcards).ordering,
         protocol=lambda wildcards: asdict(experiment_of(wildcards).protocol),
-        contender=contender_of,
-        contender_text=lambda wildcards: repr(contender_of(wildcards)),
+        contender=plain(contender_of),
         software=COMPUTING,
     script:
         "../scripts/run_experiment_method.py"

@@ -15,22 +15,20 @@ rule compile_method:
     conda:
         "../envs/rankwright.yaml"
     params:
-        target=lambda wildcards: ranker_entry(wildcards).target,
+        target=ranker_class,
         software=COMPUTING,
     script:
         "../scripts/compile_method.py"
 
 
 rule cross_validate:
-    """One method on one data set: every task, missing rate and fold."""
+    """One method on one data set: every task, missing rate, repeat and fold."""
     input:
         data="results/label_ranking/data/{reading}/{dataset}.npz",
-        training="results/label_ranking/training/{reading}/{dataset}.npz",
         compiled=compiled_code,
         code=sources("cross_validate", module_of(ranker_entry)),
     output:
         losses="results/label_ranking/folds/{reading}/{dataset}/{method}.csv",
-        again="results/label_ranking/folds/{reading}/{dataset}/{method}.again.csv",
         seconds="results/label_ranking/folds/{reading}/{dataset}/{method}.seconds.json",
     log:
         "logs/label_ranking/cross_validate/{reading}/{dataset}/{method}.log",
@@ -46,8 +44,8 @@ rule cross_validate:
         seed=SEED,
         name=method_name,
         entry=plain(ranker_entry),
-        runs_twice=runs_twice,
-        offered=lambda wildcards: PLAN.offered(method_name(wildcards), wildcards.dataset),
+        protocol=ranker_protocol,
+        offered=ranker_settings,
         software=COMPUTING,
     script:
         "../scripts/cross_validate.py"
@@ -56,8 +54,7 @@ rule cross_validate:
 rule fit_clusters:
     """One method's clusters of one whole data set, at every missing rate."""
     input:
-        data=DATA_FILE,
-        training=TRAINING_FILE,
+        data=data_file,
         compiled=compiled_code,
         code=sources("fit_clusters", module_of(ranker_entry)),
     output:
@@ -76,7 +73,8 @@ rule fit_clusters:
         seed=SEED,
         name=method_name,
         entry=plain(ranker_entry),
-        offered=lambda wildcards: PLAN.offered_for_map(method_name(wildcards), wildcards.dataset),
+        protocol=ranker_protocol,
+        offered=map_settings,
         software=COMPUTING,
     script:
         "../scripts/fit_clusters.py"
@@ -85,9 +83,9 @@ rule fit_clusters:
 rule plot_clusters:
     """Every method's clusters of one data set."""
     input:
-        data=DATA_FILE,
-        centres=lambda wildcards: cluster_files([wildcards.dataset], "csv"),
-        members=lambda wildcards: cluster_files([wildcards.dataset], "npz"),
+        data=data_file,
+        centres=centre_files,
+        members=member_files,
         code=sources("plot_clusters"),
     output:
         figure("results/label_ranking/figures/clusters_{dataset}", "clusters", "Label ranking"),
@@ -107,10 +105,9 @@ rule plot_clusters:
 rule collect_label_ranking:
     """Mean losses over folds, central orders, and the data sets' sizes."""
     input:
-        folds=lambda wildcards: fold_files(PLAN.runs(wildcards.full), "csv"),
-        again=lambda wildcards: fold_files(PLAN.runs(wildcards.full), "again.csv"),
-        centres=lambda wildcards: cluster_files(PLAN.mapped_datasets(wildcards.full), "csv"),
-        data=lambda wildcards: expand(DATA_FILE, dataset=PLAN.datasets(wildcards.full)),
+        folds=every_fold_file,
+        centres=every_centre_file,
+        data=covered_data_files,
         code=sources("collect_label_ranking"),
     output:
         losses="results/{full}label_ranking/losses.csv",
@@ -124,8 +121,9 @@ rule collect_label_ranking:
     conda:
         "../envs/rankwright.yaml"
     params:
-        readings=lambda wildcards: [run.reading for run in PLAN.runs(wildcards.full)],
-        datasets=lambda wildcards: PLAN.datasets(wildcards.full),
+        readings=every_fold_reading,
+        compared=PLAN.reading,
+        datasets=covered_datasets,
         software=COMPUTING,
     script:
         "../scripts/collect_label_ranking.py"
@@ -169,9 +167,34 @@ rule tabulate_label_ranking:
     conda:
         "../envs/rankwright.yaml"
     params:
+        seed=SEED,
         software=COMPUTING,
     script:
         "../scripts/tabulate_label_ranking.py"
+
+
+rule tabulate_task:
+    """The slides' table for clustering or for prediction, from only the runs that it needs."""
+    input:
+        folds=task_fold_files,
+        published=published("label_ranking"),
+        code=sources("tabulate_task"),
+    output:
+        table_files("results/{full}label_ranking/tables/{task}_table"),
+    log:
+        "logs/{full}label_ranking/tabulate_{task}.log",
+    benchmark:
+        "logs/{full}times/tabulate_task/{task}.tsv"
+    wildcard_constraints:
+        task="|".join(TASKS),
+    localrule: True
+    conda:
+        "../envs/rankwright.yaml"
+    params:
+        compared=PLAN.reading,
+        software=COMPUTING,
+    script:
+        "../scripts/tabulate_task.py"
 
 
 rule plot_label_ranking:

@@ -4,9 +4,8 @@
 rule vary_label_ranking:
     """One method under every reading of one choice, on the main run's folds."""
     input:
-        data=lambda wildcards: expand(DATA_FILE, dataset=ranker_choice(wildcards).datasets),
-        training=lambda wildcards: expand(TRAINING_FILE, dataset=ranker_choice(wildcards).datasets),
-        main=lambda wildcards: fold_files(choice_runs(wildcards), "csv"),
+        data=choice_data_files,
+        main=choice_fold_files,
         reread=reread_files,
         published=published("label_ranking"),
         code=sources("vary_label_ranking", ranker_choice_modules),
@@ -26,15 +25,11 @@ rule vary_label_ranking:
         seed=SEED,
         paper=PAPERS["label_ranking"].key,
         entry=plain(ranker_entry),
-        choice=ranker_choice,
-        choice_text=lambda wildcards: repr(ranker_choice(wildcards)),
-        datasets=lambda wildcards: {
-            name: DATASETS[name] for name in ranker_choice(wildcards).datasets
-        },
-        offered=lambda wildcards: {
-            run.dataset: PLAN.offered(run.method, run.dataset) for run in choice_runs(wildcards)
-        },
-        sources=reread_sources,
+        name=method_name,
+        protocol=ranker_protocol,
+        choice=plain(ranker_choice),
+        offered=choice_settings,
+        loaders=choice_loaders,
         software=COMPUTING,
     script:
         "../scripts/vary_label_ranking.py"

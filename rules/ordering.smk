@@ -1,52 +1,9 @@
 # Ordering items by their attributes, on artificial data.
 
 
-rule generate_examples:
-    """The grid of example sets."""
-    input:
-        code=sources("generate_examples"),
-    output:
-        "results/ordering/replicate-{replicate}/examples.npz",
-    log:
-        "logs/ordering/generate_examples/{replicate}.log",
-    benchmark:
-        "logs/times/generate_examples/{replicate}.tsv"
-    conda:
-        "../envs/rankwright.yaml"
-    params:
-        seed=SEED,
-        grid=PLAN.grid,
-        software=COMPUTING,
-    script:
-        "../scripts/generate_examples.py"
-
-
-rule add_noise:
-    """Corrupt the training orders; the true orders stay clean."""
-    input:
-        "results/ordering/replicate-{replicate}/examples.npz",
-        code=sources("add_noise"),
-    output:
-        "results/ordering/replicate-{replicate}/noisy/{noise}-{level}.npz",
-    log:
-        "logs/ordering/add_noise/{replicate}/{noise}-{level}.log",
-    benchmark:
-        "logs/times/add_noise/{replicate}-{noise}-{level}.tsv"
-    conda:
-        "../envs/rankwright.yaml"
-    resources:
-        runtime=2,
-    params:
-        seed=SEED,
-        software=COMPUTING,
-    script:
-        "../scripts/add_noise.py"
-
-
 rule train_ordering:
-    """Train one method on all orders but one, for every order of every set, and predict that one."""
+    """Leave-one-out of one method at one level of noise, on every draw of the example sets."""
     input:
-        training_examples,
         code=sources("train_ordering", module_of(ordering_entry)),
     output:
         "results/ordering/replicate-{replicate}/predictions/{method}/{noise}-{level}.npz",
@@ -57,8 +14,12 @@ rule train_ordering:
     conda:
         "../envs/rankwright.yaml"
     resources:
+        mem_mb=2000,
         runtime=6,
     params:
+        seed=SEED,
+        grid=PLAN.grid,
+        draws=job_draws,
         name=method_name,
         entry=plain(ordering_entry),
         software=COMPUTING,
@@ -66,39 +27,40 @@ rule train_ordering:
         "../scripts/train_ordering.py"
 
 
-rule evaluate_ordering:
-    """One method's leave-one-out ρ on each example set."""
+rule tabulate_ordering:
+    """One of Tables 3 to 7 beside the paper's, from only the runs that it needs."""
     input:
-        predictions=lambda wildcards: predictions(wildcards.replicate, method_name(wildcards)),
-        code=sources("evaluate_ordering"),
+        predictions=table_predictions,
+        published=published("ordering"),
+        code=sources("tabulate_ordering"),
     output:
-        "results/ordering/replicate-{replicate}/scores/{method}.csv",
+        table_files("results/ordering/tables/table{number}"),
     log:
-        "logs/ordering/evaluate/{replicate}/{method}.log",
+        "logs/ordering/tabulate/{number}.log",
     benchmark:
-        "logs/times/evaluate_ordering/{method}/{replicate}.tsv"
+        "logs/times/tabulate_ordering/{number}.tsv"
+    wildcard_constraints:
+        number="|".join(EXAMPLE_TABLES),
+    localrule: True
     conda:
         "../envs/rankwright.yaml"
-    resources:
-        runtime=2,
     params:
-        name=method_name,
-        noises=lambda wildcards: [tuple(noise) for noise in PLAN.noises(method_name(wildcards))],
+        seed=SEED,
+        grid=PLAN.grid,
+        jobs=table_job_labels,
+        ties=TIES,
         software=COMPUTING,
     script:
-        "../scripts/evaluate_ordering.py"
+        "../scripts/tabulate_ordering.py"
 
 
 rule collect_ordering:
-    """The first replicate's scores, and every replicate's means."""
+    """Every method's ρ on every example set."""
     input:
-        tables=for_methods(
-            rules.evaluate_ordering.output, PLAN.ordering_methods, replicate=REPLICATES
-        ),
+        predictions=prediction_files(PLAN.ordering_jobs()),
         code=sources("collect_ordering"),
     output:
-        scores="results/ordering/scores.csv",
-        replicates="results/ordering/replicates.csv",
+        "results/ordering/scores.csv",
     log:
         "logs/ordering/collect.log",
     benchmark:
@@ -107,61 +69,43 @@ rule collect_ordering:
     conda:
         "../envs/rankwright.yaml"
     params:
+        grid=PLAN.grid,
+        jobs=job_labels(PLAN.ordering_jobs()),
         software=COMPUTING,
     script:
         "../scripts/collect_ordering.py"
 
 
-rule test_ordering:
-    """Paired t-tests against the paper's baseline."""
-    input:
-        tables=["results/ordering/scores.csv"],
-        code=sources("test_ordering"),
-    output:
-        "results/ordering/t_tests.csv",
-    log:
-        "logs/ordering/test.log",
-    benchmark:
-        "logs/times/test_ordering.tsv"
-    localrule: True
-    conda:
-        "../envs/rankwright.yaml"
-    params:
-        software=COMPUTING,
-    script:
-        "../scripts/test_ordering.py"
-
-
-rule tabulate_ordering:
-    """Tables 3 to 7 and the claims, beside the paper's."""
+rule judge_ordering:
+    """The paired t-tests and the claims, and one comparison with all the tables."""
     input:
         scores="results/ordering/scores.csv",
-        tests="results/ordering/t_tests.csv",
-        published=published("ordering"),
-        code=sources("tabulate_ordering"),
+        tables=expand("results/ordering/tables/table{number}.csv", number=EXAMPLE_TABLES),
+        code=sources("judge_ordering"),
     output:
         comparison="results/ordering/comparison.csv",
-        tables=expand("results/ordering/tables/table{number}.csv", number=range(3, 8)),
+        tests="results/ordering/t_tests.csv",
     log:
-        "logs/ordering/tabulate.log",
+        "logs/ordering/judge.log",
     benchmark:
-        "logs/times/tabulate_ordering.tsv"
+        "logs/times/judge_ordering.tsv"
     localrule: True
     conda:
         "../envs/rankwright.yaml"
     params:
+        seed=SEED,
         grid=PLAN.grid,
+        methods=PLAN.judged_methods,
+        ties=TIES,
         software=COMPUTING,
     script:
-        "../scripts/tabulate_ordering.py"
+        "../scripts/judge_ordering.py"
 
 
 rule vary_ordering:
     """One method under the sensible readings of one choice that the paper leaves open."""
     input:
-        data=lambda wildcards: sushi_files(wildcards) if ordering_choice(wildcards).source else [],
-        examples="results/ordering/replicate-0/examples.npz",
-        published=published("ordering"),
+        data=ordering_choice_files,
         code=sources("vary_ordering", ordering_choice_modules),
     output:
         "results/ordering/sensitivity/{choice}/{method}.csv",
@@ -174,12 +118,13 @@ rule vary_ordering:
     params:
         seed=SEED,
         grid=PLAN.grid,
+        draws=CHOICE_DRAWS,
         paper=PAPERS["ordering"].key,
         name=method_name,
         entry=plain(ordering_entry),
-        choice=ordering_choice,
-        choice_text=lambda wildcards: repr(ordering_choice(wildcards)),
-        source=lambda wildcards: SOURCES.get(ordering_choice(wildcards).source),
+        choice=plain(ordering_choice),
+        source=ordering_choice_source,
+        sample=SUSHI_SAMPLE,
         software=COMPUTING,
     script:
         "../scripts/vary_ordering.py"

@@ -6,10 +6,7 @@ rule ordering_section:
     input:
         unpack(sushi_tables),
         comparison="results/ordering/comparison.csv",
-        replicates="results/ordering/replicates.csv",
-        sensitivity=lambda wildcards: sensitivity_files(
-            "ordering", PLAN.ordering_choices(wildcards.full)
-        ),
+        sensitivity=ordering_sensitivity,
         length="results/ordering/figures/rho_by_length.png",
         n_orders="results/ordering/figures/rho_by_n_orders.png",
         noise="results/ordering/figures/rho_by_noise.png",
@@ -27,6 +24,7 @@ rule ordering_section:
     params:
         seed=SEED,
         grid=PLAN.grid,
+        settings=settings["ordering"],
         software=WRITING,
     script:
         "../scripts/ordering_section.py"
@@ -42,14 +40,9 @@ rule label_ranking_section:
         sizes="results/{full}label_ranking/datasets.csv",
         missing="results/{full}label_ranking/figures/loss_by_missing.png",
         ranks="results/{full}label_ranking/figures/critical_difference.png",
-        sensitivity=lambda wildcards: sensitivity_files(
-            "label_ranking", PLAN.ranker_choices(wildcards.full)
-        ),
+        sensitivity=label_ranking_sensitivity,
         seconds=seconds_files,
-        maps=lambda wildcards: expand(
-            "results/label_ranking/figures/clusters_{dataset}.png",
-            dataset=PLAN.mapped_datasets(wildcards.full),
-        ),
+        maps=map_files,
         templates=TEMPLATES,
         code=sources("label_ranking_section"),
     output:
@@ -64,7 +57,7 @@ rule label_ranking_section:
     params:
         seed=SEED,
         settings=settings["label_ranking"],
-        mapped=lambda wildcards: PLAN.mapped_datasets(wildcards.full),
+        mapped=mapped_datasets,
         software=WRITING,
     script:
         "../scripts/label_ranking_section.py"
@@ -73,8 +66,8 @@ rule label_ranking_section:
 rule assemble_report:
     """One target's page and verdicts, from its own parts alone."""
     input:
-        sections=lambda wildcards: sections_of(wildcards.page),
-        surveys=lambda wildcards: surveys_of(wildcards.page),
+        sections=page_sections,
+        surveys=page_surveys,
         templates=TEMPLATES,
         code=sources("assemble_report"),
     output:

@@ -16,7 +16,7 @@ rule evaluate_sushi:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=lambda wildcards: SOURCES["sushi"],
+        source=sushi_source,
         name=method_name,
         entry=plain(ordering_entry),
         software=COMPUTING,
@@ -24,36 +24,40 @@ rule evaluate_sushi:
         "../scripts/evaluate_sushi.py"
 
 
-rule search_sushi_attributes:
-    """One method's ρ with each subset of the attributes."""
+rule redraw_sushi:
+    """One method's ρ in many draws of the respondents, and with each subset of the attributes."""
     input:
         sushi_files,
-        code=sources("search_sushi_attributes", module_of(ordering_entry)),
+        code=sources("redraw_sushi", module_of(ordering_entry)),
     output:
-        "results/ordering/sushi/subsets/{method}.csv",
+        draws="results/ordering/sushi/draws/{method}.npz",
+        subsets="results/ordering/sushi/subsets/{method}.csv",
     log:
-        "logs/ordering/search_sushi_attributes/{method}.log",
+        "logs/ordering/redraw_sushi/{method}.log",
     benchmark:
-        "logs/times/search_sushi_attributes/{method}/sushi.tsv"
+        "logs/times/redraw_sushi/{method}/sushi.tsv"
     conda:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=lambda wildcards: SOURCES["sushi"],
+        source=sushi_source,
         name=method_name,
         entry=plain(ordering_entry),
+        sample=SUSHI_SAMPLE,
         software=COMPUTING,
     script:
-        "../scripts/search_sushi_attributes.py"
+        "../scripts/redraw_sushi.py"
 
 
 rule weigh_sushi_attributes:
-    """The attributes' weights on the early sample."""
+    """Table 9 beside the paper's: the attributes' weights in many draws of the respondents."""
     input:
         sushi_files,
+        published=published("ordering", "_weights"),
         code=sources("weigh_sushi_attributes", WEIGHING_METHOD.module),
     output:
-        "results/ordering/sushi/weights.csv",
+        weights="results/ordering/sushi/weights.csv",
+        table=table_files("results/ordering/tables/table9"),
     log:
         "logs/ordering/weigh_sushi_attributes.log",
     benchmark:
@@ -62,28 +66,29 @@ rule weigh_sushi_attributes:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=lambda wildcards: SOURCES["sushi"],
+        source=sushi_source,
         entry=asdict(WEIGHING_METHOD),
+        sample=SUSHI_SAMPLE,
+        ties=TIES,
         software=COMPUTING,
     script:
         "../scripts/weigh_sushi_attributes.py"
 
 
 rule tabulate_sushi:
-    """Section 4.2 and Table 9, beside the paper's."""
+    """The figures and claims of Section 4.2 beside the paper's, with Table 9."""
     input:
-        data=sushi_files,
         cases=for_methods(rules.evaluate_sushi.output, PLAN.sushi_methods),
-        subsets=for_methods(rules.search_sushi_attributes.output, PLAN.subset_methods),
+        draws=for_methods(rules.redraw_sushi.output.draws, PLAN.subset_methods),
+        subsets=for_methods(rules.redraw_sushi.output.subsets, PLAN.subset_methods),
         weights="results/ordering/sushi/weights.csv",
         published=published("ordering"),
-        published_weights=published("ordering", "_weights"),
-        code=sources("tabulate_sushi", WEIGHING_METHOD.module),
+        table="results/ordering/tables/table9.csv",
+        code=sources("tabulate_sushi"),
     output:
         comparison="results/ordering/sushi/comparison.csv",
         means="results/ordering/sushi.csv",
         subsets="results/ordering/tables/sushi_subsets.csv",
-        table="results/ordering/tables/table9.csv",
     log:
         "logs/ordering/tabulate_sushi.log",
     benchmark:
@@ -92,9 +97,8 @@ rule tabulate_sushi:
     conda:
         "../envs/rankwright.yaml"
     params:
-        seed=SEED,
-        source=lambda wildcards: SOURCES["sushi"],
-        entry=asdict(WEIGHING_METHOD),
+        redrawn_methods=PLAN.subset_methods,
+        ties=TIES,
         software=COMPUTING,
     script:
         "../scripts/tabulate_sushi.py"

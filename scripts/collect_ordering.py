@@ -1,10 +1,9 @@
-"""Gather all methods' scores."""
+"""Gather every method's ρ on every example set."""
 
-from rankwright.files import read_tables, write_csv
+from rankwright.files import write_csv
+from rankwright.papers.kamishima2007.protocol import read_scores
 from rankwright.workflow.job import begin
 
 begin(snakemake)
-scores = read_tables(snakemake.input.tables)
-write_csv(snakemake.output.scores, scores[scores["replicate"] == 0].drop(columns="replicate"))
-means = scores.groupby(["replicate", "method", "noise", "level"], sort=False)["rho"].mean()
-write_csv(snakemake.output.replicates, means.reset_index())
+params = snakemake.params
+write_csv(snakemake.output[0], read_scores(snakemake.input.predictions, params.jobs, params.grid))

@@ -1,15 +1,15 @@
 """Cross-validate the peers on one data set."""
 
-from rankwright.experiments.label_data import Folded
 from rankwright.files import write_csv
 from rankwright.validation.benchmark.label_ranking import peer_losses
 from rankwright.validation.benchmark.peers import Installation, started
 from rankwright.workflow.job import begin, progress
+from rankwright.workflow.ranker_jobs import dealer_of
 
 begin(snakemake)
 dataset = snakemake.wildcards.dataset
-folded = Folded.load(snakemake.input.data, snakemake.input.training)
-splits = progress(folded.splits(snakemake.params.rates), f"Peers on {dataset}")
+dealer = dealer_of(snakemake.params, dataset, snakemake.input.data)
+steps = progress(dealer.steps(), f"Peers on {dataset}")
 with started(Installation.load(snakemake.input.peers)) as peers:
-    losses = peer_losses(folded, splits, peers)
+    losses = peer_losses((fold for step in steps for fold in dealer.folds(step)), peers)
 write_csv(snakemake.output[0], losses.assign(dataset=dataset))

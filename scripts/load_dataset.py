@@ -7,6 +7,4 @@ from rankwright.workflow.job import begin
 
 begin(snakemake)
 load = resolve_name(snakemake.params.loader)
-wildcards = snakemake.wildcards
-request = Request(wildcards.dataset, wildcards.reading, **snakemake.params.request)
-load(request).save(snakemake.output[0])
+load(Request(**snakemake.params.request)).as_problem().save(snakemake.output[0])

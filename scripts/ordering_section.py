@@ -16,11 +16,11 @@ if inputs.get("sushi_comparison"):
     sushi = SushiTables(pd.read_csv(inputs.sushi_means), pd.read_csv(inputs.sushi_subsets))
 section = ordering_section(
     comparison,
-    pd.read_csv(inputs.replicates),
     read_tables(inputs.sensitivity),
     sushi,
     figures={"length": inputs.length, "n_orders": inputs.n_orders, "noise": inputs.noise},
     grid=snakemake.params.grid,
+    settings=snakemake.params.settings,
     seed=snakemake.params.seed,
 )
 section.save(snakemake.output[0])

@@ -2,11 +2,11 @@
 
 from rankwright.files import write_json
 from rankwright.studies.sources import prepare
-from rankwright.studies.storage import save_problem
+from rankwright.studies.storage import save_blocks
 from rankwright.workflow.job import begin
 
 begin(snakemake)
 params = snakemake.params
 prepared = prepare(params.source, params.n_folds, params.seed, params.download)
-save_problem(snakemake.output.data, prepared.problem)
+save_blocks(snakemake.output.data, prepared.blocks)
 write_json(snakemake.output.facts, prepared.facts._asdict())

@@ -8,4 +8,4 @@ from rankwright.workflow.job import begin
 
 begin(snakemake)
 tables = {name: pd.read_csv(path) for name, path in snakemake.input.items() if name != "code"}
-write_csv(snakemake.output[0], compare(**tables))
+write_csv(snakemake.output[0], compare(**tables, seed=snakemake.params.seed))

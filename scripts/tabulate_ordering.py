@@ -1,19 +1,19 @@
-"""Tables 3 to 7 with verdicts."""
+"""One of Tables 3 to 7, beside the paper's."""
 
 import pandas as pd
 
-from rankwright.files import write_csv
-from rankwright.papers.kamishima2007.tables_3_to_7 import compare
+from rankwright.papers.kamishima2007.captions import CAPTIONS
+from rankwright.papers.kamishima2007.draws import Pools
+from rankwright.papers.kamishima2007.fitted_rule import with_caveat
+from rankwright.papers.kamishima2007.protocol import read_scores
+from rankwright.papers.kamishima2007.tables_3_to_7 import compare_table
+from rankwright.report.table_files import save_table
 from rankwright.workflow.job import begin
 
 begin(snakemake)
-inputs = snakemake.input
-comparison = compare(
-    scores=pd.read_csv(inputs.scores),
-    tests=pd.read_csv(inputs.tests),
-    published=pd.read_csv(inputs.published),
-    grid=snakemake.params.grid,
-)
-write_csv(snakemake.output.comparison, comparison)
-for number, path in enumerate(snakemake.output.tables, start=3):
-    write_csv(path, comparison[comparison["table"] == str(number)])
+params = snakemake.params
+number = snakemake.wildcards.number
+scores = read_scores(snakemake.input.predictions, params.jobs, params.grid)
+pools = Pools.of(scores, params.grid, params.seed)
+table = compare_table(number, pools, pd.read_csv(snakemake.input.published))
+save_table(with_caveat(table, params.ties), CAPTIONS[number], *snakemake.output)

@@ -1,35 +1,25 @@
-"""The SUSHI tables with verdicts."""
+"""The figures and claims on SUSHI, with verdicts."""
 
 import pandas as pd
 
-from rankwright.experiments.methods import OrderingEntry, build
-from rankwright.files import read_tables, write_csv
+from rankwright.files import read_arrays, read_tables, write_csv
 from rankwright.papers.kamishima2007.fitted_rule import with_caveat
-from rankwright.papers.kamishima2007.sushi_claims import (
-    compare_text,
-    paper_cases,
-    rho_claims,
-    subset_claims,
-)
-from rankwright.papers.kamishima2007.table_9 import compare_weights, weight_claims
-from rankwright.papers.sushi import read_sushi
+from rankwright.papers.kamishima2007.sushi_claims import compare_text, rho_claims, subset_claims
+from rankwright.papers.kamishima2007.table_9 import weight_claims
+from rankwright.papers.verdicts import read_comparison
 from rankwright.workflow.job import begin
 
 begin(snakemake)
-entry = OrderingEntry(**snakemake.params.entry)
 inputs = snakemake.input
 outputs = snakemake.output
-cases = read_tables(inputs.cases)
-subsets = read_tables(inputs.subsets)
-weights = pd.read_csv(inputs.weights)
-rho = paper_cases(cases)
 params = snakemake.params
-sushi = read_sushi(params.source)
-text = compare_text(rho, build(entry), sushi, pd.read_csv(inputs.published), params.seed)
-table = compare_weights(weights, pd.read_csv(inputs.published_weights))
-claims = [*rho_claims(rho), *subset_claims(subsets), *weight_claims(weights)]
-means = cases.groupby(["sample", "protocol", "method"], sort=False)["rho"].mean()
-write_csv(outputs.comparison, with_caveat(pd.concat([text, table, *claims])))
-write_csv(outputs.means, means.reset_index())
-write_csv(outputs.subsets, subsets)
-write_csv(outputs.table, table)
+draws = dict(zip(params.redrawn_methods, map(read_arrays, inputs.draws), strict=True))
+subsets = read_tables(inputs.subsets)
+text = compare_text(draws, pd.read_csv(inputs.published))
+claims = [*rho_claims(draws), *subset_claims(subsets), *weight_claims(pd.read_csv(inputs.weights))]
+judged = with_caveat(pd.concat([text, *claims]), params.ties)
+write_csv(outputs.comparison, pd.concat([read_comparison(inputs.table), judged]))
+by_method = read_tables(inputs.cases).groupby(["sample", "protocol", "method"], sort=False)
+write_csv(outputs.means, by_method["rho"].mean().reset_index())
+by_subset = subsets.groupby(["attributes", "method"], sort=False)["rho"].mean().reset_index()
+write_csv(outputs.subsets, by_subset[["attributes", "rho", "method"]])

@@ -1,16 +1,18 @@
-"""Leave-one-out predictions of one method under one noise setting."""
+"""Leave-one-out predictions of one method under one noise setting, on all its draws."""
 
-from rankwright.experiments.methods import OrderingEntry, build
-from rankwright.papers.kamishima2007.examples import ExampleSets
-from rankwright.papers.kamishima2007.protocol import predict_left_out, save_predictions
+from rankwright.experiments.learner import Learner
+from rankwright.experiments.methods import OrderingEntry
+from rankwright.files import write_arrays
+from rankwright.papers.kamishima2007.generator import generate_examples
+from rankwright.papers.kamishima2007.protocol import left_out_run, predictions
 from rankwright.workflow.job import begin, progress
 
 begin(snakemake)
-entry = OrderingEntry(**snakemake.params.entry)
 params = snakemake.params
-method = build(entry)
-examples = ExampleSets.load(snakemake.input[0]).sets
-stride = 1 if snakemake.wildcards.noise == "none" else entry.noisy_stride
-numbers = progress(range(0, len(examples), stride), params.name)
-predictions = {number: predict_left_out(method, examples[number]) for number in numbers}
-save_predictions(snakemake.output[0], predictions)
+wildcards = snakemake.wildcards
+entry = OrderingEntry(**params.entry)
+noise = (wildcards.noise, float(wildcards.level))
+stride = 1 if wildcards.noise == "none" else entry.noisy_stride
+examples = generate_examples(params.seed, params.grid, params.draws, stride)
+run = left_out_run(Learner.of(entry), examples, params.seed, noise, int(wildcards.replicate))
+write_arrays(snakemake.output[0], predictions(run, progress(run.dealer.steps(), params.name)))

@@ -1,13 +1,20 @@
-"""The weights of Table 9."""
+"""Table 9, beside the paper's."""
+
+import pandas as pd
 
 from rankwright.experiments.methods import OrderingEntry, build
 from rankwright.files import write_csv
-from rankwright.papers.kamishima2007.table_9 import weights_by_bin
+from rankwright.papers.kamishima2007.captions import CAPTIONS
+from rankwright.papers.kamishima2007.fitted_rule import with_caveat
+from rankwright.papers.kamishima2007.table_9 import compare_weights, weights_by_bin
 from rankwright.papers.sushi import read_sushi
+from rankwright.report.table_files import save_table
 from rankwright.workflow.job import begin
 
 begin(snakemake)
-entry = OrderingEntry(**snakemake.params.entry)
-sushi = read_sushi(snakemake.params.source)
-weights = weights_by_bin(build(entry), sushi, snakemake.params.seed)
-write_csv(snakemake.output[0], weights)
+params = snakemake.params
+method = build(OrderingEntry(**params.entry))
+weights = weights_by_bin(method, read_sushi(params.source), params.sample, params.seed)
+write_csv(snakemake.output.weights, weights)
+table = compare_weights(weights, pd.read_csv(snakemake.input.published))
+save_table(with_caveat(table, params.ties), CAPTIONS["9"], *snakemake.output.table)

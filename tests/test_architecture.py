@@ -57,8 +57,8 @@ def test_imports_run_one_way(layers, modules):
 
 
 def test_only_the_command_imports_snakemake(modules):
-    users = [parts for parts, names in modules.items() if any("snakemake" in n for n in names)]
-    assert users == [("rankwright", "cli")]
+    users = [parts[:2] for parts, names in modules.items() if any("snakemake" in n for n in names)]
+    assert list(set(users)) == [("rankwright", "cli")]
 
 
 def test_the_harness_names_no_method_and_no_paper(root):

@@ -38,6 +38,12 @@ ARGUMENTS = {
     "ThurstoneRegression": "ties n_bins",
     "ThurstoneRegression.estimated_ranks": "self items",
     "read_rankings": "path",
+    "experiment": "datasets methods seed kebi sushi",
+    "ExperimentResult.to_latex": "self path",
+    "ExperimentResult.plot": "self kind",
+    "load_dataset": "name seed number kebi sushi",
+    "kendall_tau": "a b",
+    "spearman_rho": "a b",
     "analyze": "survey seed",
     "Analysis.predict": "self items respondents",
     "Analysis.save": "self folder",
@@ -55,7 +61,7 @@ FLAGS = {
     "shares": "offer",
     "menu": "size top",
     "experiment": "out cores seed profile repeats kebi sushi",
-    "replicate": "out cores seed profile sushi configfile",
+    "replicate": "out cores seed profile sushi configfile list kebi",
 }
 
 

@@ -21,13 +21,8 @@ groups:
   train_ordering: ordering
   vary_ordering: readings
   evaluate_sushi: sushi
-  search_sushi_attributes: sushi
-  generate_dataset: datasets
-  extract_kebi: datasets
-  build_sushi_a: datasets
-  delete_labels: datasets
-  add_noise: noise
-  evaluate_ordering: scores
+  redraw_sushi: sushi
+  load_dataset: datasets
   cross_validate: rankers
   fit_clusters: clusters
   prepare_experiment_data: experiment_data
@@ -36,8 +31,6 @@ group-components:
   readings: 12
   sushi: 10
   datasets: 25
-  noise: 50
-  scores: 50
   rankers: 8
   clusters: 24
   experiment_data: 12

@@ -7,7 +7,10 @@ BENCHMARK_RATES = sorted({min(PLAN.missing_rates), max(PLAN.missing_rates)})
 SIZES = [BENCHMARK["most_rankings"] // share for share in (100, 10, 1)]
 BUYERS = [max(BENCHMARK["most_rankings"] // share, 20) for share in (500, 50)]
 (CONTENDER,) = [name for name, entry in LABEL_RANKING.items() if entry.against_peers]
-CONTENDER_RUNS = [Run(READINGS[0], dataset, CONTENDER) for dataset in PLAN.benchmark_datasets]
+CONTENDER_RUNS = [
+    RankerJob(PLAN.reading, dataset, CONTENDER) for dataset in PLAN.benchmark_datasets
+]
+PEERS_PROTOCOL = PLAN.protocol(CONTENDER) | {"missing": BENCHMARK_RATES}
 (PEER_WORKER,) = as_inputs([LIBRARY / "validation" / "benchmark" / "worker.py"])
 (BAYESM_SCRIPT,) = as_inputs([LIBRARY / "validation" / "benchmark" / "bayesm.R"])
 

@@ -34,8 +34,7 @@ def download_key(wildcards):
 
 
 def downloaded_files(wildcards):
-    key = download_key(wildcards)
-    return sushi_files(wildcards) if key == "sushi" else SOURCES.get(key, [])
+    return files_of_source(download_key(wildcards), wildcards)
 
 
 def own_files(wildcards):

@@ -7,9 +7,24 @@ def ranker_choice(wildcards):
     return choice.within([method_name(wildcards)], choice.datasets)
 
 
-def choice_runs(wildcards):
-    method = method_name(wildcards)
-    return [Run(READINGS[0], dataset, method) for dataset in ranker_choice(wildcards).datasets]
+def choice_data_files(wildcards):
+    return data_files(ranker_choice(wildcards).datasets)
+
+
+def choice_fold_files(wildcards):
+    datasets = ranker_choice(wildcards).datasets
+    return fold_files(RankerJob(PLAN.reading, name, method_name(wildcards)) for name in datasets)
+
+
+def choice_settings(wildcards):
+    datasets = ranker_choice(wildcards).datasets
+    return {name: PLAN.offered(method_name(wildcards), name) for name in datasets}
+
+
+def choice_loaders(wildcards):
+    """For each data set, its loader and where its source is."""
+    entries = {name: DATASETS[name] for name in ranker_choice(wildcards).datasets}
+    return {name: (one.target, SOURCES.get(one.source, "")) for name, one in entries.items()}
 
 
 def reread_datasets(wildcards):
@@ -19,14 +34,9 @@ def reread_datasets(wildcards):
     return [DATASETS[name] for name in choice.datasets] if rereads else []
 
 
-def reread_sources(wildcards):
-    """Where those are, by their config keys."""
-    return {one.source: SOURCES[one.source] for one in reread_datasets(wildcards) if one.source}
-
-
 def reread_files(wildcards):
-    located = reread_sources(wildcards)
-    return sushi_files(wildcards) if "sushi" in located else list(located.values())
+    keys = {entry.source for entry in reread_datasets(wildcards)}
+    return [file for key in keys for file in files_of_source(key, wildcards)]
 
 
 def ranker_choice_modules(wildcards):

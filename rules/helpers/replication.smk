@@ -1,10 +1,9 @@
-# Where the replication's files are, and what a job's wildcards stand for.
+# What the rules of both papers share.
 
-import re
 from dataclasses import asdict
 
-from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING, PAPERS, READINGS
-from rankwright.workflow.plan import NO_NOISE, NOISES, Plan, Run, in_paths
+from rankwright.registry import DATASETS, DOWNLOADS, LABEL_RANKING, ORDERING, PAPERS, READINGS
+from rankwright.workflow.plan import NO_NOISE, NOISES, Noise, OrderingJob, Plan, RankerJob, in_paths
 
 
 # A file that gathers results covers the data at hand. Under results/full/ it covers downloads too.
@@ -18,37 +17,14 @@ wildcard_constraints:
 
 
 PLAN = Plan(settings)
-REPLICATES = range(settings["replicates"])
 METHOD_NAMES = {in_paths(name): name for name in [*ORDERING, *LABEL_RANKING]}
-(WEIGHING_METHOD,) = [entry for entry in ORDERING.values() if entry.shows_weights]
 
-DOWNLOADS = {
-    "sushi": f"{settings['downloads']}/sushi3-2016.zip",
-    "kebi": f"{settings['downloads']}/scikit-lr-0.2.0.whl",
-}
-SOURCES = {source: settings[source] or download for source, download in DOWNLOADS.items()}
-
-# A data set and its folds under the first reading.
-DATA_FILE = f"results/label_ranking/data/{READINGS[0]}/{{dataset}}.npz"
-TRAINING_FILE = f"results/label_ranking/training/{READINGS[0]}/{{dataset}}.npz"
+DOWNLOADED = {source: f"{settings['downloads']}/{name}" for source, name in DOWNLOADS.items()}
+SOURCES = {source: settings[source] or download for source, download in DOWNLOADED.items()}
 
 
 def method_name(wildcards):
     return METHOD_NAMES[wildcards.method]
-
-
-def ordering_entry(wildcards):
-    return ORDERING[method_name(wildcards)]
-
-
-def ordering_choice(wildcards):
-    return PLAN.ordering_choices(full=True)[wildcards.choice]
-
-
-def ordering_choice_modules(wildcards):
-    choice = ordering_choice(wildcards)
-    variants = choice.methods[method_name(wildcards)].values()
-    return [entry.module for entry in (choice, ordering_entry(wildcards), *variants)]
 
 
 def sensitivity_files(part, choices):
@@ -59,32 +35,13 @@ def sensitivity_files(part, choices):
     ]
 
 
-def ranker_entry(wildcards):
-    return LABEL_RANKING[method_name(wildcards)]
-
-
-def runs_twice(wildcards):
-    return ranker_entry(wildcards).judged and wildcards.reading == READINGS[0]
-
-
-def dataset_entry(wildcards):
-    return DATASETS[wildcards.dataset]
-
-
 def plain(entry_of):
     """A parameter for an entry. Snakemake would not see a change in a dataclass."""
-    return lambda wildcards: asdict(entry_of(wildcards))
 
+    def fields(wildcards):
+        return asdict(entry_of(wildcards))
 
-def compiled_code(wildcards):
-    """Fits wait for it, but their results do not depend on it."""
-    marker = f"results/label_ranking/compiled/{wildcards.method}"
-    return ancient(marker) if ranker_entry(wildcards).compiles else []
-
-
-def datasets_from(source):
-    """A pattern that matches the names of a source's data sets."""
-    return "|".join(re.escape(name) for name, entry in DATASETS.items() if entry.source == source)
+    return fields
 
 
 def for_methods(pattern, methods, **others):
@@ -93,6 +50,11 @@ def for_methods(pattern, methods, **others):
 
 def published(part, suffix=""):
     return ROOT / "data" / "published" / f"{PAPERS[part].key}{suffix}.csv"
+
+
+def table_files(stem):
+    """A table beside the published one: as data, for a paper, and for the terminal."""
+    return [f"{stem}.csv", f"{stem}.tex", f"{stem}.txt"]
 
 
 def figure(stem, caption, category):
@@ -108,41 +70,5 @@ def sushi_files(wildcards):
     return [SOURCES["sushi"]]
 
 
-def examples_file(replicate, noise, level):
-    name = "examples" if noise == NO_NOISE.kind else f"noisy/{noise}-{level}"
-    return f"results/ordering/replicate-{replicate}/{name}.npz"
-
-
-def training_examples(wildcards):
-    return examples_file(wildcards.replicate, wildcards.noise, wildcards.level)
-
-
-def predictions(replicate, method):
-    folder = f"results/ordering/replicate-{replicate}/predictions/{in_paths(method)}"
-    return [f"{folder}/{noise.kind}-{noise.level}.npz" for noise in PLAN.noises(method)]
-
-
-def sushi_tables(wildcards):
-    if not PLAN.has_source("sushi", wildcards.full):
-        return {}
-    return {
-        "sushi_comparison": "results/ordering/sushi/comparison.csv",
-        "sushi_means": "results/ordering/sushi.csv",
-        "sushi_subsets": "results/ordering/tables/sushi_subsets.csv",
-    }
-
-
-def fold_files(runs, ending):
-    return [
-        f"results/label_ranking/folds/{run.folder}/{in_paths(run.method)}.{ending}" for run in runs
-    ]
-
-
-def seconds_files(wildcards):
-    runs = [run for run in PLAN.runs(wildcards.full) if run.reading == READINGS[0]]
-    return fold_files(runs, "seconds.json")
-
-
-def cluster_files(datasets, ending):
-    pattern = "results/label_ranking/clusters/{dataset}/{method}.{ending}"
-    return for_methods(pattern, PLAN.mapped_rankers, dataset=datasets, ending=ending)
+def sushi_source(wildcards):
+    return SOURCES["sushi"]

@@ -17,6 +17,10 @@ def sections_of(page):
     return [f"{folder}/{part}/section.json" for part in PAGES[page] if part != "surveys"]
 
 
-def surveys_of(page):
-    surveys = CONFIGURED if "surveys" in PAGES[page] else []
+def page_sections(wildcards):
+    return sections_of(wildcards.page)
+
+
+def page_surveys(wildcards):
+    surveys = CONFIGURED if "surveys" in PAGES[wildcards.page] else []
     return expand(rules.report_survey.output, survey=surveys)

@@ -3,19 +3,14 @@
 
 
 def ordering_artifacts(full):
-    files = []
-    for replicate in REPLICATES:
-        for method in PLAN.ordering_methods:
-            files += [examples_file(replicate, *noise) for noise in PLAN.noises(method)]
-            files += predictions(replicate, method)
-    files += rules.collect_ordering.input.tables
-    files += rules.collect_ordering.output
-    files += rules.test_ordering.output
-    files += rules.tabulate_ordering.output
+    files = [*rules.collect_ordering.input.predictions, *rules.collect_ordering.output]
+    files += expand(rules.tabulate_ordering.output, number=EXAMPLE_TABLES)
+    files += rules.judge_ordering.output
     files += rules.plot_ordering.output
     files += sensitivity_files("ordering", PLAN.ordering_choices(full))
     if PLAN.has_source("sushi", full):
         files += rules.tabulate_sushi.input.cases
+        files += rules.tabulate_sushi.input.draws
         files += rules.tabulate_sushi.input.subsets
         files += rules.weigh_sushi_attributes.output
         files += rules.tabulate_sushi.output
@@ -23,14 +18,13 @@ def ordering_artifacts(full):
 
 
 def label_ranking_artifacts(full):
-    runs = PLAN.runs(full)
+    jobs = PLAN.ranker_jobs(full)
+    tasks = [task for task in TASKS if PLAN.task_jobs(task, full)]
     mapped = PLAN.mapped_datasets(full)
-    folders = {run.folder for run in runs}
+    folders = {job.folder for job in jobs}
     return [
         *expand("results/label_ranking/data/{folder}.npz", folder=folders),
-        *expand("results/label_ranking/training/{folder}.npz", folder=folders),
-        *fold_files(runs, "csv"),
-        *fold_files(runs, "again.csv"),
+        *fold_files(jobs),
         *cluster_files(mapped, "csv"),
         *cluster_files(mapped, "npz"),
         *expand(rules.plot_clusters.output, dataset=mapped),
@@ -38,6 +32,7 @@ def label_ranking_artifacts(full):
         *expand(rules.collect_label_ranking.output, full=full),
         *expand(rules.test_label_ranking.output, full=full),
         *expand(rules.tabulate_label_ranking.output, full=full),
+        *expand(rules.tabulate_task.output, full=full, task=tasks),
         *expand(rules.plot_label_ranking.output, full=full),
     ]
 

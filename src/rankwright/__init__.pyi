@@ -1,5 +1,10 @@
+from .agreement import kendall_tau as kendall_tau
+from .agreement import spearman_rho as spearman_rho
 from .analysis import Analysis as Analysis
 from .analysis import analyze as analyze
+from .comparing import ExperimentResult as ExperimentResult
+from .comparing import experiment as experiment
+from .comparing import load_dataset as load_dataset
 from .errors import RankwrightError as RankwrightError
 from .label_ranking.ensemble.ranker import RankingEnsemble as RankingEnsemble
 from .label_ranking.mmpl.mixture import PrototypeMixture as PrototypeMixture

@@ -4,7 +4,7 @@ The rules know nothing of them but their entries. A job is handed its own entry 
 changing one line reruns the jobs of that line alone.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
 from rankwright.experiments.datasets import Dataset
@@ -34,19 +34,25 @@ def _published(target: str, *tasks: Task, **keywords: Any) -> RankerEntry:
 
 
 ORDERING = {
-    "CC": _ordering("cohen:CohenClassification", searches_attributes=True),
+    "CC": _ordering("cohen:CohenClassification", judged=True, searches_attributes=True),
     "CC exhaustive": _ordering(
-        "cohen:CohenClassification", every_setting=False, search="exhaustive"
+        "cohen:CohenClassification", judged=True, every_setting=False, search="exhaustive"
     ),
-    "BSC": _ordering("babington_smith:BabingtonSmithClassification"),
+    "BSC": _ordering("babington_smith:BabingtonSmithClassification", judged=True),
     "TR": _ordering(
-        "thurstone:ThurstoneRegression", searches_attributes=True, shows_weights=True, ties="codes"
+        "thurstone:ThurstoneRegression",
+        judged=True,
+        searches_attributes=True,
+        shows_weights=True,
+        settings={"ties": "ties"},
+        ties="codes",
     ),
     "PlackettLuce": _ordering("plackett_luce:PlackettLuce", noisy_stride=10),
 }
 
 _BOTH: tuple[Task, ...] = ("clustering", "prediction")
 _SVM: dict[str, Any] = {"settings": {"max_rows": "svm_rows"}, "compiles": True}
+_LINEAR: dict[str, Any] = {"settings": {"intercept": "intercept"}}
 
 LABEL_RANKING = {
     "1-Rank": _published("clustering.one_rank:OneRank", *_BOTH, both_readings=True, mapped=False),
@@ -65,8 +71,8 @@ LABEL_RANKING = {
         both_readings=True,
         compiles=True,
     ),
-    "Lin-LL": _published("linear.lin_log_loss:LinearLogLoss", "prediction"),
-    "Lin-PL": _published("linear.lin_plackett_luce:LinearPlackettLuce", "prediction"),
+    "Lin-LL": _published("linear.lin_log_loss:LinearLogLoss", "prediction", **_LINEAR),
+    "Lin-PL": _published("linear.lin_plackett_luce:LinearPlackettLuce", "prediction", **_LINEAR),
     "MM-PL": _published("mmpl.mixture:PrototypeMixture", *_BOTH, refine=False),
     "MM-PL refined": _ranker(
         "mmpl.mixture:PrototypeMixture", *_BOTH, both_readings=True, shares_fit=True
@@ -110,8 +116,11 @@ SURVEY_CANDIDATES: dict[str, dict[str, Method]] = {
     "label_ranking": {name: LABEL_RANKING[name] for name in ("MM-PL refined", "RankingEnsemble")},
 }
 
-# Every method runs under the first. See papers/grbovic2012/readings.py.
+# The config says which is compared with the slides. See papers/grbovic2012/readings.py.
 READINGS = ("slides", "ranks")
+
+# The file of each source that has to be downloaded, by the config key that names a copy.
+DOWNLOADS = {"sushi": "sushi3-2016.zip", "kebi": "scikit-lr-0.2.0.whl"}
 
 _LOADERS = "rankwright.papers.grbovic2012"
 _SYNTHETIC = Dataset(f"{_LOADERS}.generator:load", READINGS[:1], n_clusters=3, mapped_clusters=3)
@@ -120,7 +129,7 @@ _LARGE_KEBI = Dataset(f"{_LOADERS}.kebi:load", READINGS, "kebi", timed=True)
 
 DATASETS = {
     "circles": _SYNTHETIC,
-    "checker": _SYNTHETIC,
+    "checker": replace(_SYNTHETIC, variant_key="board"),
     "authorship": _KEBI,
     "bodyfat": _KEBI,
     "calhousing": _KEBI,

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
+from rankwright.experiments.dealing import Dealer
 from rankwright.experiments.labels import LabelProblem
-from rankwright.studies.design import Contender, Protocol
+from rankwright.experiments.protocol import Protocol
+from rankwright.studies.design import Contender
 from rankwright.studies.isolation import TrialFiles, run_apart
 from rankwright.studies.outcomes import Outcome
-from rankwright.studies.run import Run
 
 RANKS = np.tile([1.0, 2.0, 3.0], (20, 1))
 PROBLEM = LabelProblem(RANKS, RANKS, np.array(list("abc")), np.arange(20), np.arange(20))
@@ -24,8 +25,8 @@ class Job:
         self.files = TrialFiles(*(str(folder / name) for name in TrialFiles._fields))
 
     def run(self):
-        run = Run("set", PROBLEM, self.contender, Protocol(1, 2), 1)
-        run_apart(run, lambda splits, _: splits, self.files)
+        dealer = Dealer("set", [PROBLEM], Protocol(1, 2), 1)
+        run_apart(dealer, self.contender, lambda splits, _: splits, self.files)
         return Outcome.load(self.files.outcome)
 
 

@@ -1,22 +1,30 @@
 """Experiments on ordering items: splits, noise, and what an outside class can and cannot see."""
 
+from collections import namedtuple
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
-from rankwright import Rankings, RankwrightError, ThurstoneRegression
+from rankwright import Rankings, RankwrightError, ThurstoneRegression, experiment
 from rankwright.experiments.datasets import Request
+from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.learner import Learner
+from rankwright.experiments.methods import Method
 from rankwright.experiments.orders import OrderingProblem
+from rankwright.experiments.protocol import Protocol
+from rankwright.experiments.run import Scored
 from rankwright.ordering.base import OrderingMethod
 from rankwright.papers.kamishima2007.datasets import example_sets, sushi_b
-from rankwright.papers.kamishima2007.generator import generate_examples, replicate_seed
+from rankwright.papers.kamishima2007.generator import generate_examples
 from rankwright.papers.kamishima2007.grid import PAPER_GRID
-from rankwright.papers.kamishima2007.protocol import predict_left_out, rho_by_set
-from rankwright.studies.design import Contender, Protocol
-from rankwright.studies.run import Run
-from rankwright.studies.storage import load_problem, save_problem
+from rankwright.papers.kamishima2007.protocol import left_out_run
+from rankwright.studies import results
+from rankwright.studies.design import Contender
+from rankwright.studies.storage import load_blocks, save_blocks
 
+Found = namedtuple("Found", "scores predictions")
 SPLITS = ["folds", "unseen-items", "leave-one-out"]
 
 
@@ -32,9 +40,10 @@ def survey(n_people=40, noise=0.0):
 
 def results_of(estimator, problem, split="folds", noise=None, steps=slice(None), **keys):
     protocol = Protocol(repeats=4, folds=3, split=split, noise=noise or {})
-    run = Run("set", problem, Contender("mine", "unused:Class", **keys), protocol, seed=1)
-    vars(run)["_estimator"] = estimator
-    return run.results(run.steps()[steps])
+    dealer = Dealer("set", problem if isinstance(problem, list) else [problem], protocol, seed=1)
+    contender = Contender("mine", "unused:Class", estimator=estimator, **keys)
+    outcome, predictions = results.results_of(dealer, contender, dealer.steps()[steps])
+    return Found([Scored(**line) for line in outcome.scores], predictions)
 
 
 def mean_rho(results):
@@ -132,19 +141,36 @@ def test_scores_that_order_nothing_are_refused(answer):
         results_of(Broken, survey())
 
 
-def test_the_example_sets_score_as_in_the_replication():
-    some = slice(808, 780, -9)  # long orders of many attributes, so that no two objects tie
-    problem = example_sets(Request("example-sets", "ranks", None, 1))
-    scores, _ = results_of(ThurstoneRegression, problem, "leave-one-out", steps=some)
-    examples = generate_examples(replicate_seed(1), **PAPER_GRID).sets[some]
-    ranks = [predict_left_out(ThurstoneRegression(), example) for example in examples]
-    assert problem.n_parts == 810
-    assert [one.rho for one in scores] == pytest.approx(rho_by_set(dict(enumerate(ranks)))["rho"])
+def test_the_example_sets_score_as_the_first_draw_of_the_replication():
+    blocks = example_sets(Request("example-sets", "ranks", None, 1))
+    assert sorted(number for block in blocks for number in block.parts) == list(range(810))
+    ours = experiment(["example-sets"], ["CC"], split="leave-one-out").scores.set_index("repeat")
+    learner = Learner.of(Method("rankwright.ordering.cohen:CohenClassification"))
+    run = left_out_run(learner, generate_examples(1, PAPER_GRID, [0, 1]), seed=1)
+    theirs = {line.repeat: line.rho for line in run.scores() if line.repeat < 810}
+    assert ours["rho"].to_dict() == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_an_outside_class_gets_each_example_set_by_itself(split):
+    class Plain:
+        def fit(self, rankings, items):
+            assert len(rankings) < 10
+            self.order = ThurstoneRegression().fit(rankings, items).order
+
+    grid = PAPER_GRID | {"n_attributes": [7], "n_values": [3], "n_weight_sets": 2}
+    blocks = generate_examples(1, grid | {"lengths": [10], "n_orders": [10]}, [0])
+    noise = {"attribute": [0.05]}
+    quick, plain = (results_of(own, blocks, split, noise) for own in (ThurstoneRegression, Plain))
+    assert [one.repeat for one in plain.scores] == [0, 1]
+    assert [one.rho for one in quick.scores] == pytest.approx(
+        [one.rho for one in plain.scores], abs=0.01
+    )
 
 
 def test_items_that_are_named_by_numbers_keep_their_attributes_on_disk(mock_sushi, tmp_path):
-    problem = sushi_b(Request("sushi-b", "ranks", str(mock_sushi)))
-    save_problem(tmp_path / "problem.npz", problem)
-    loaded = load_problem(tmp_path / "problem.npz", ordering=True)
+    (problem,) = sushi_b(Request("sushi-b", "ranks", str(mock_sushi)))
+    save_blocks(tmp_path / "problem.npz", [problem])
+    (loaded,) = load_blocks(tmp_path / "problem.npz", ordering=True)
     assert list(loaded.items.index) == list(loaded.rankings.items) == list(problem.items.index)
     assert loaded.items.astype(str).equals(problem.items.astype(str))

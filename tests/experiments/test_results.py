@@ -2,21 +2,22 @@
 
 import shutil
 import subprocess
+from math import nan
 
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from scipy import stats
 
-from rankwright.experiments.conditions import Condition
 from rankwright.experiments.problems import Facts
+from rankwright.experiments.protocol import Condition, Protocol
+from rankwright.experiments.run import Scored
 from rankwright.experiments.significance import datasets_needed, differing
-from rankwright.report import experiment_page
+from rankwright.report.experiment_figures import average_ranks
 from rankwright.report.experiment_latex import latex_table
-from rankwright.report.experiment_page import save_critical_difference, save_results
-from rankwright.studies.design import RESULT_FILES, Experiment, Protocol
+from rankwright.report.experiment_page import save_results
+from rankwright.studies.design import RESULT_FILES, Experiment
 from rankwright.studies.outcomes import Outcome
-from rankwright.studies.run import Scored
 from rankwright.studies.summary import Tables
 
 ODD = r"<b>$\frac{#%^~ τ é 茶 \input"
@@ -61,6 +62,20 @@ def test_means_ranks_and_tests_leave_out_a_method_that_failed_somewhere(tables):
     assert different["p_holm"].tolist() == pytest.approx([3 * 2 / 2**8] * 2)
 
 
+@pytest.mark.parametrize(
+    "lapse", [Outcome("set 0", "frail", [], "no"), outcome("set 0", "frail", [nan])]
+)
+def test_no_table_sets_means_over_different_data_sets_side_by_side(lapse):
+    whole = sweep(2, 7).outcomes
+    partial = [outcome(f"set {at}", "frail", [0.9, 0.8]) for at in range(1, 7)]
+    tables = Tables([*whole, lapse, *partial])
+    assert "frail" not in {*tables.overall["method"], *tables.against_the_rest["other"]}
+    assert "frail" not in {*tables.tests["method"], *tables.tests["other"]}
+    assert next(line for line in latex_table(tables).splitlines() if "{Mean}" in line).endswith(
+        r"-- \\"
+    )
+
+
 def sweep(n_methods, n_sets):
     """Each method beats all before it on every set, by gaps that all differ."""
     return Tables(
@@ -80,11 +95,9 @@ def test_a_win_on_every_set_passes_from_the_number_of_sets_that_is_named(n_metho
 
 
 @pytest.mark.parametrize(("n_sets", "n_bars"), [(5, 0), (6, 1), (7, 0)])
-def test_one_bar_joins_all_methods_if_the_tests_part_none(monkeypatch, n_sets, n_bars):
-    figures = []
-    monkeypatch.setattr(experiment_page, "save", lambda figure, _: figures.append(figure))
-    save_critical_difference(sweep(3, n_sets), [])
-    bars = [line for line in figures[0].axes[0].lines if len(line.get_xdata()) == 2]
+def test_one_bar_joins_all_methods_if_the_tests_part_none(n_sets, n_bars):
+    figure = average_ranks(sweep(3, n_sets))
+    bars = [line for line in figure.axes[0].lines if len(line.get_xdata()) == 2]
     assert [bar.get_xdata().round().tolist() for bar in bars] == [[1, 3]] * n_bars
 
 

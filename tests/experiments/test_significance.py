@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from rankwright.experiments.significance import corrected_t, holm, paired_t, rho_test
+from rankwright.experiments.significance import chance_of_rho, corrected_t, holm, paired_t
 
 
 @given(st.integers(0, 10**6))
@@ -13,7 +13,7 @@ def test_tests_match_scipy_and_statsmodels(seed):
     first, second = np.random.default_rng(seed).random((2, 10))
     assert paired_t(first - second) == pytest.approx(tuple(stats.ttest_rel(first, second)))
     spearman = stats.spearmanr(first, second, alternative="greater")
-    assert rho_test(spearman.statistic, 10).p == pytest.approx(spearman.pvalue)
+    assert chance_of_rho(spearman.statistic, 10) == pytest.approx(spearman.pvalue)
     assert holm(first**4) == pytest.approx(multipletests(first**4, method="holm")[1])
 
 

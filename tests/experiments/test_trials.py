@@ -1,6 +1,7 @@
 """What a method is shown, and how it is scored."""
 
 import random
+from collections import namedtuple
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +9,19 @@ import pandas as pd
 import pytest
 from scipy.stats import kendalltau
 
-from rankwright import PlackettLuce, Rankings, RankwrightError
+from rankwright import PlackettLuce, Rankings, RankwrightError, experiment
+from rankwright.experiments.dealing import Dealer
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.orders import OrderingProblem
+from rankwright.experiments.protocol import Protocol
+from rankwright.experiments.run import Scored
 from rankwright.registry import FURTHER_LABEL_RANKING, LABEL_RANKING
-from rankwright.studies.design import Contender, Protocol, SurveyFile
-from rankwright.studies.parsing import parse_experiment
-from rankwright.studies.run import Run
+from rankwright.studies import results
+from rankwright.studies.design import Contender, SurveyFile
 from rankwright.studies.sources import prepare
-from rankwright.studies.storage import load_problem, save_problem
+from rankwright.studies.storage import load_blocks, save_blocks
 
+Found = namedtuple("Found", "scores predictions")
 PROTOCOL = Protocol(repeats=2, folds=3, missing=(0.0, 0.4))
 
 
@@ -32,9 +36,10 @@ def labelled(n_rows=30):
 
 
 def results_of(estimator, problem, protocol=PROTOCOL, **keys):
-    run = Run("set", problem, Contender("mine", "unused:Class", **keys), protocol, seed=1)
-    vars(run)["_estimator"] = estimator
-    return run.results(run.steps())
+    dealer = Dealer("set", [problem], protocol, seed=1)
+    contender = Contender("mine", "unused:Class", estimator=estimator, **keys)
+    outcome, predictions = results.results_of(dealer, contender, dealer.steps())
+    return Found([Scored(**line) for line in outcome.scores], predictions)
 
 
 def spy(calls):
@@ -138,10 +143,10 @@ def test_an_ordering_method_learns_nothing_from_the_sequence_of_the_items():
 
 def test_a_survey_is_read_stored_and_ordered(root, tmp_path):
     files = (str(root / "data/example" / name) for name in ("survey.csv", "flavours.csv"))
-    problem, facts = prepare(SurveyFile("flavours", *files, {}), n_folds=3, seed=1)
+    blocks, facts = prepare(SurveyFile("flavours", *files, {}), n_folds=3, seed=1)
     assert (facts.rows, facts.labels) == (240, 8)
-    save_problem(tmp_path / "data.npz", problem)
-    stored = load_problem(tmp_path / "data.npz", ordering=True)
+    save_blocks(tmp_path / "data.npz", blocks)
+    (stored,) = load_blocks(tmp_path / "data.npz", ordering=True)
     scores, _ = results_of(PlackettLuce, stored, Protocol(1, 3))
     assert min(score.tau for score in scores) > 0.1
 
@@ -176,12 +181,6 @@ def test_every_method_learns_from_rankings_with_ties(name):
     # Whole-number ratings, so that most rows have a tie and some are all tied.
     ratings = np.round(features @ [[1, 0.5, -0.5, -1], [0, 1, 0, -1]])
     ranks = pd.DataFrame(ratings).rank(axis=1, method="min").to_numpy()
-    rows = np.arange(120)
-    problem = LabelProblem(features, ranks, np.array(list("abcd")), rows, rows)
-    experiment = parse_experiment({"datasets": ["circles"], "methods": [name]})
-    (contender,) = experiment.methods.values()
-    protocol = Protocol(1, 2, missing=(0.0, 0.3))
-    run = Run("tied", problem, contender, protocol, seed=1)
-    scores, _ = run.results(run.steps())
-    assert problem.has_ties
-    assert min(score.tau for score in scores) > (-0.3 if name == "1-Rank" else 0.3)
+    data = {"tied": (features, ranks)}
+    scores = experiment(data, [name], repeats=1, folds=2, missing=[0, 0.3]).scores
+    assert scores["tau"].min() > (-0.3 if name == "1-Rank" else 0.3)

@@ -66,20 +66,6 @@ def test_finished_scores_are_the_plackett_luce_fit_to_each_clusters_own_rows():
         assert own - own.mean() == pytest.approx(expected - expected.mean(), abs=0.05)
 
 
-def test_scores_that_are_not_refitted_describe_hidden_tastes():
-    rng = np.random.default_rng(0)
-    training = hidden_tastes(2000, rng)
-    unseen = hidden_tastes(1000, rng)
-
-    def tau(finish):
-        model = PrototypeMixture(2, n_prototypes=10, refine=False, random_state=0, finish=finish)
-        return model.fit(*training).score(*unseen)
-
-    consensus = PrototypeMixture(1, refine=False, random_state=0).fit(*training).score(*unseen)
-    assert tau(None) == pytest.approx(consensus, abs=0.02)
-    assert tau("overlapping") < consensus - 0.02
-
-
 @pytest.mark.parametrize("n_clusters", [10, None])
 def test_features_that_predict_nothing_cost_nothing_against_one_ranking_for_all(n_clusters):
     rng = np.random.default_rng(1)

@@ -6,9 +6,10 @@ import pytest
 
 from rankwright import Rankings, RankwrightError
 from rankwright.experiments.methods import build
+from rankwright.experiments.order_noise import NOISES
 from rankwright.ordering.base import OrderingMethod
 from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.noise import NOISES
+from rankwright.papers.kamishima2007.grid import Grid
 from rankwright.registry import FURTHER_ORDERING, ORDERING
 
 METHODS = ORDERING | FURTHER_ORDERING
@@ -30,12 +31,23 @@ def random_problem():
 
 @pytest.mark.parametrize("noise", NOISES)
 def test_leave_one_out_equals_a_refit_fold_by_fold(method, noise):
-    examples = generate_examples(5, [3, 5], [3], 1, [3, 7], [8])
-    for example in NOISES[noise](examples, 0.2, np.random.default_rng(0)):
-        rankings, items, truth = example.problem()
-        sets = np.take_along_axis(truth, example.shuffles, axis=1)
-        refit = OrderingMethod.leave_one_out(method, rankings, items, sets)
-        np.testing.assert_array_equal(method.leave_one_out(rankings, items, sets), refit)
+    grid = Grid(n_attributes=[3, 5], n_values=[3], n_weight_sets=2, lengths=[3, 7], n_orders=[8])
+    rng = np.random.default_rng(0)
+    for block in generate_examples(5, grid, draws=[0]):
+        noisy = block.with_noise(noise, 0.2, rng)
+        orders = noisy.rankings.listed.reshape(2, 8, -1)
+        sets = rng.permuted(block.rankings.listed.reshape(orders.shape), axis=2)
+        together = method.leave_one_out_in_parts(orders, noisy.items, sets)
+        used = np.union1d(orders[1], sets[1])
+        rankings = Rankings.from_order_array(used.searchsorted(orders[1]), range(len(used)))
+        last_part = (
+            rankings,
+            noisy.items.take(used).reset_index(drop=True),
+            used.searchsorted(sets[1]),
+        )
+        refit = OrderingMethod.leave_one_out(method, *last_part)
+        np.testing.assert_array_equal(method.leave_one_out(*last_part), refit)
+        np.testing.assert_array_equal(together[1], used[refit])
 
 
 def test_unseen_items_are_ordered_by_their_attributes(method):

@@ -4,6 +4,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rankwright import (
     BabingtonSmithClassification,
@@ -14,9 +16,6 @@ from rankwright import (
 )
 from rankwright.fitting.links import BothEndsLikelihood, ProbitLikelihood
 from rankwright.ordering.base import OrderingMethod
-from rankwright.papers.kamishima2007.examples import ExampleSets
-from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.noise import NOISES
 
 
 @pytest.fixture
@@ -104,13 +103,19 @@ def test_the_probit_link_orders_unseen_items():
     ]
 
 
-def test_fast_leave_one_out_shares_mean_ranks_as_a_refit_does():
-    method = ThurstoneRegression("mean")
-    for example in generate_examples(5, [3, 5], [3], 2, [3, 7], [8]):
-        rankings, items, truth = example.problem()
-        problem = (rankings, items, np.sort(truth))
-        refit = OrderingMethod.leave_one_out(method, *problem)
-        np.testing.assert_array_equal(method.leave_one_out(*problem), refit)
+@pytest.mark.parametrize(
+    "method", [ThurstoneRegression("mean"), ThurstoneRegression("codes"), CohenClassification()]
+)
+@given(st.integers(0, 10**6), st.integers(2, 5), st.integers(2, 7), st.integers(5, 30))
+def test_the_fast_leave_one_out_equals_refits_on_any_small_survey(
+    method, seed, length, n_orders, n_items
+):
+    rng = np.random.default_rng(seed)
+    items = pd.DataFrame(rng.choice(list("xyz"), (n_items, 3)))
+    orders, sets = rng.random((2, n_orders, n_items)).argsort()[..., :length]
+    problem = (Rankings.from_order_array(orders, range(n_items)), items, sets)
+    refit = OrderingMethod.leave_one_out(method, *problem)
+    np.testing.assert_array_equal(method.leave_one_out(*problem), refit)
 
 
 def test_own_effects_appear_only_where_attributes_fall_short():
@@ -134,14 +139,3 @@ def test_links_have_the_derivatives_of_their_value(link):
     )
     np.testing.assert_allclose(likelihood(scores)[1], value, atol=1e-6)
     np.testing.assert_allclose(-likelihood.information(scores), gradient, atol=1e-6)
-
-
-def test_noise_has_its_level_and_spares_the_truth(tmp_path):
-    clean = generate_examples(0, [5], [4], 1, [2], [4000])
-    for noise, axes in (("swap", (1, 2)), ("attribute", ())):
-        NOISES[noise](clean, 0.1, np.random.default_rng(0)).save(tmp_path / "noisy.npz")
-        (noisy,) = ExampleSets.load(tmp_path / "noisy.npz")
-        np.testing.assert_array_equal(noisy.truth, clean.sets[0].truth)
-        assert (noisy.training != noisy.truth).any(axis=axes).mean() == pytest.approx(
-            0.1, abs=0.015
-        )

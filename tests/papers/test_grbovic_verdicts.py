@@ -24,7 +24,7 @@ def published(root):
 def losses(published):
     printed = published[published["dataset"].isin(REAL) & (published["table"] != "one_rank")]
     printed = printed.rename(columns={"table": "task"}).fillna({"loss": 0.3})
-    return printed.assign(reading="slides", deviation=0.004)
+    return printed.assign(reading="slides", compared=True, deviation=0.003, draws=2)
 
 
 @pytest.fixture
@@ -32,9 +32,9 @@ def compare(root, published):
     spreads = pd.read_csv(root / "data/published/grbovic2012_spread.csv")
 
     def compared(losses, orders=()):
-        lines = [("circles", 0.3 * at, "MM-PL", text, 0.532) for at, text in enumerate(orders)]
+        lines = [("circles", 0.3 * at, "MM-PL", text, 0.532, 0) for at, text in enumerate(orders)]
         return tables.compare(
-            losses, pd.DataFrame(lines, columns=CENTRE_COLUMNS), published, spreads
+            losses, pd.DataFrame(lines, columns=CENTRE_COLUMNS), published, spreads, seed=0
         )
 
     return compared
@@ -69,6 +69,15 @@ def test_one_rate_at_which_a_baseline_leads_fails_the_claim(compare, losses):
     assert verdicts(compare(losses), table="claim") == ["not reproduced", "reproduced"]
 
 
+def test_a_lead_within_the_noise_holds_in_some_draws_only(compare, losses):
+    ours = losses[(losses["task"] == "clustering") & (losses["method"] == "MM-PL")]
+    others = losses[(losses["task"] != "clustering") | (losses["method"] != "naive-SVM")]
+    close = ours.assign(method="naive-SVM", loss=ours["loss"] + 0.0005)
+    claims = compare(pd.concat([others, close])).query("table == 'claim'")
+    assert claims["verdict"].iloc[0] == "reproduced in some draws"
+    assert 0.2 < claims["holds_in"].iloc[0] < 0.6
+
+
 @pytest.mark.parametrize(
     ("last", "verdict"), [(TRUE_ORDERS, "reproduced"), ("1-2-3-4-5-6", "not reproduced")]
 )
@@ -80,8 +89,11 @@ def test_recovering_the_central_orders_is_one_claim(compare, losses, last, verdi
 def test_the_tolerance_follows_the_gap_between_runs_and_not_the_folds(compare):
     keys = {"reading": "slides", "task": "clustering", "missing": 0.0}
     folds = pd.DataFrame({"loss": [0.1, 0.2, 0.3], "dataset": "iris", "method": "MM-PL", **keys})
-    cell = compare(mean_losses(folds, folds.assign(loss=0.204))).iloc[0]
-    assert cell["tolerance"] == pytest.approx(2.576 * 0.004 + 0.0005, abs=1e-6)
+    both = pd.concat([folds.assign(repeat=0), folds.assign(repeat=1, loss=0.204)])
+    cell = compare(mean_losses(both, "slides")).iloc[0]
+    assert (cell["ours"], cell["draws"]) == pytest.approx((0.202, 2))
+    deviation = 0.004 / 2**0.5
+    assert cell["tolerance"] == pytest.approx(2.576 * deviation * 1.5**0.5 + 0.0005, abs=1e-5)
 
 
 def test_faithful_runs_rarely_miss_each_others_tolerances():
@@ -99,16 +111,20 @@ def test_faithful_runs_rarely_miss_each_others_tolerances():
             loss=size * (of_run + (of_fold - of_fold.mean(axis=1)[:, None]).ravel())
         )
 
-    ours, other = mean_losses(run(), run()), mean_losses(run(), run())
-    assert misses(ours, other)["missed"].max() <= 0.03
-    shifted = other.assign(loss=other["loss"] + 6 * ours["deviation"])
+    def replication():
+        return mean_losses(pd.concat(run().assign(repeat=at) for at in (0, 1)), "slides")
+
+    pairs = [(replication(), replication()) for _ in range(4)]
+    assert (sum(misses(*pair)["missed"] for pair in pairs) / 4).max() <= 0.025
+    ours, other = pairs[0]
+    shifted = other.assign(second_loss=other["second_loss"] + 6 * ours["deviation"])
     assert misses(ours, shifted)["missed"].min() > 0.9
 
 
 def test_misses_are_counted_by_their_side(compare, losses):
     def counts():
         counted = tally(verdict_lines(compare(losses), "slides")).loc["slides", "figures"]
-        return counted[["Ours is better", "Ours is worse"]]
+        return counted[["better", "worse"]]
 
     before = counts()
     on_iris = (losses["dataset"] == "iris") & (losses["missing"] == 0.3)

@@ -6,18 +6,27 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rankwright import ThurstoneRegression
+from rankwright.experiments.learner import Learner
+from rankwright.experiments.significance import paired_t
 from rankwright.papers.kamishima2007 import alternatives, sushi_claims, table_9
-from rankwright.papers.kamishima2007.choices import CHOICES
+from rankwright.papers.kamishima2007.choices import choices
+from rankwright.papers.kamishima2007.claims import claims
+from rankwright.papers.kamishima2007.draws import Pool, Pools
+from rankwright.papers.kamishima2007.fitted_rule import with_caveat
+from rankwright.papers.kamishima2007.further import further_tables
 from rankwright.papers.kamishima2007.generator import generate_examples
 from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid
-from rankwright.papers.kamishima2007.protocol import predict_left_out, rho_by_set
-from rankwright.papers.kamishima2007.spread import ratio_error, seed_error
-from rankwright.papers.kamishima2007.t_tests import t_tests
-from rankwright.papers.kamishima2007.tables_3_to_7 import compare
+from rankwright.papers.kamishima2007.protocol import left_out_run
+from rankwright.papers.kamishima2007.tables_3_to_7 import compare_table
 from rankwright.registry import ORDERING
 
+CHOICES = choices("codes", "early")
 SMALL = Grid(n_attributes=[2, 3], n_values=[3], n_weight_sets=4, lengths=[3], n_orders=[6])
+
+
+@pytest.fixture(autouse=True)
+def fewer_recombined_draws(monkeypatch):
+    monkeypatch.setattr("rankwright.papers.kamishima2007.draws.RECOMBINED_DRAWS", 1000)
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +37,7 @@ def published(root):
 @pytest.fixture(scope="module")
 def faithful(published):
     """Scores with Table 4's means, TR's lead the same for every N, and Tables 6 and 7's ratios."""
-    sets = pd.DataFrame(product(range(90), [3, 5, 10], [10, 30, 50]))
+    sets = pd.DataFrame(product(range(180), [3, 5, 10], [10, 30, 50]))
     sets = sets.set_axis(["universe", "length", "n_orders"], axis=1).reset_index(
         names="example_set"
     )
@@ -42,22 +51,29 @@ def faithful(published):
     for method, lead in leads.items():
         scatter = pd.Series(rng.normal(0, 0.02, len(sets)))
         scatter -= scatter.groupby([sets["length"], sets["n_orders"]]).transform("mean")
-        clean = sets.assign(method=method, noise="none", level=0.0, rho=of_cc + lead + scatter)
+        clean = sets.assign(
+            draw=sets["universe"] // 90,
+            method=method,
+            noise="none",
+            level=0.0,
+            rho=of_cc + lead + scatter,
+        )
         parts.append(clean)
         for line in ratios[ratios["method"] == method].itertuples():
-            parts.append(
-                clean.assign(noise=line.noise, level=line.level, rho=clean.rho * line.value)
-            )
+            noisy = clean.assign(noise=line.noise, level=line.level, rho=clean.rho * line.value)
+            parts.append(noisy[noisy["draw"] == 0])
     return pd.concat(parts, ignore_index=True)
 
 
 def compared(scores, published):
-    return compare(scores, t_tests(scores), published, PAPER_GRID)
+    pools = Pools.of(scores, PAPER_GRID, seed=0)
+    figures = pd.concat(compare_table(table, pools, published) for table in "34567")
+    return with_caveat(pd.concat([figures, *claims(pools, figures)]), "codes")
 
 
 def failed_claims(comparison):
-    claims = comparison[comparison["table"] == "claim"]
-    return claims.loc[claims["verdict"] != "reproduced", "row"].tolist()
+    lines = comparison[comparison["table"] == "claim"]
+    return lines.loc[lines["holds_in"] < 0.5, "row"].tolist()
 
 
 def test_faithful_scores_pass_every_claim_and_those_on_tr_carry_the_caveat(faithful, published):
@@ -67,21 +83,25 @@ def test_faithful_scores_pass_every_claim_and_those_on_tr_carry_the_caveat(faith
     cells = comparison[comparison["table"] == "4"].set_index("row")
     assert set(cells.loc["CC, N = 10", "verdict"]) == {"reproduced"}
     assert cells.loc["TR, N = 10", "note"].str.contains("chosen to match").all()
-    assert not cells.loc["CC, N = 10", "note"].any()
+    assert not cells.loc["CC, N = 10", "note"].str.contains("chosen").any()
 
 
 @pytest.mark.parametrize(
     ("where", "change", "claim"),
     [
         ("length == 10", -0.3, "ρ rises with the length of the orders"),
-        ("n_orders == 50", -0.1, "ρ rises with their number"),
+        ("n_orders == 50", -0.1, "ρ rises with the number of orders"),
         ("length == 10", -0.3, "At length 10 all methods beat a random order at 1%"),
         ("method == 'BSC'", 0.01, "CC and BSC do not differ"),
         ("method == 'TR'", -0.01, "TR beats CC overall"),
         ("method == 'TR' and length == 10", -0.03, "TR beats CC at lengths 5 and 10"),
         ("method == 'TR' and length == 3", 0.04, "CC beats TR at length 3"),
         ("method == 'CC exhaustive'", 0.01, "Greedy search beats exhaustive search"),
-        ("method == 'TR' and n_orders == 10", 0.02, "TR's lead over CC does not depend on N"),
+        (
+            "method == 'TR' and n_orders == 10",
+            0.02,
+            "TR's lead over CC does not depend on the number of orders",
+        ),
         ("method == 'TR' and noise == 'swap'", -0.05, "Noise harms all methods alike"),
     ],
 )
@@ -99,21 +119,60 @@ def test_a_mean_of_table_3_fails_when_its_cells_cancel(faithful, published):
     assert overall["verdict"] == "not reproduced"
 
 
-def test_the_error_from_one_run_is_the_spread_over_seeds():
-    method = ThurstoneRegression()
-    means, errors = [], []
-    for seed in range(60):
-        predictions = [predict_left_out(method, one) for one in generate_examples(seed, **SMALL)]
-        rho = rho_by_set(dict(enumerate(predictions)))["rho"]
-        means.append(rho.mean())
-        errors.append(seed_error(rho, SMALL))
-    assert np.mean(np.square(errors)) ** 0.5 == pytest.approx(np.std(means, ddof=1), rel=0.25)
+def test_recombined_draws_have_the_distribution_of_draws_that_were_run():
+    grid = SMALL | {"lengths": [3, 4]}
+    examples = generate_examples(0, grid, range(300))
+    lines = left_out_run(Learner.of(ORDERING["TR"]), examples, seed=0).scores()
+    scores = pd.DataFrame(lines).rename(columns={"repeat": "example_set"})
+    scores = scores.assign(method="TR", draw=scores["example_set"] // 16)
+    pool = Pool(scores, grid, seed=0)
+    run = scores.groupby("draw")["rho"]
+    recombined = pool.mean(pool.rho("TR"))
+    assert recombined.mean() == pytest.approx(scores["rho"].mean())
+    assert recombined.std() == pytest.approx(run.mean().std(), rel=0.12)
+    t_values, degrees = pool.t_values(pool.rho("TR").reshape(2, -1, 2) - 0.4)
+    by_hand = run.agg(lambda rho: paired_t(rho - 0.4).t)
+    assert degrees == 15
+    assert np.percentile(t_values, [20, 50, 80]) == pytest.approx(
+        by_hand.quantile([0.2, 0.5, 0.8]), abs=0.25
+    )
 
 
-def test_a_ratio_that_is_the_same_on_every_set_has_no_error():
-    clean = pd.Series(np.linspace(0.5, 0.9, 8))
-    assert ratio_error(0.9 * clean, clean, SMALL) == pytest.approx(0, abs=1e-12)
-    assert ratio_error(clean[::-1].reset_index(drop=True), clean, SMALL) > 0.01
+def test_a_draw_depends_on_its_number_and_not_on_the_others_that_are_made():
+    together, alone = (generate_examples(3, SMALL, draws)[1] for draws in ([0, 1, 2], [2]))
+    last, only = (block.part(len(block.parts) - 1) for block in (together, alone))
+    assert together.parts[-1] == alone.parts[-1] == 23
+    assert (
+        last.items.to_numpy()[last.rankings.listed].tolist()
+        == only.items.to_numpy()[only.rankings.listed].tolist()
+    )
+
+
+def test_an_order_holds_distinct_objects_that_are_all_equally_likely():
+    grid = SMALL | {"n_attributes": [2], "n_weight_sets": 1, "lengths": [4], "n_orders": [9000]}
+    (block,) = generate_examples(0, grid, [0])
+    assert (np.diff(np.sort(block.rankings.listed.reshape(-1, 4))) > 0).all()
+    assert np.bincount(block.rankings.listed) == pytest.approx([4000] * 9, rel=0.04)
+
+
+def test_the_change_from_noise_is_added_to_the_noiseless_mean_of_all_draws(faithful, published):
+    scores = faithful[faithful["method"] == "CC"]
+    scores = scores.assign(rho=scores["rho"] + 0.1 * scores["draw"])
+    cells = compared(scores, published).set_index(["table", "row", "column"])["ours"]
+    assert cells["6", "CC, ratio to noiseless", "10% noise"] == pytest.approx(0.976)
+    assert cells["6", "CC", "10% noise"] == pytest.approx(
+        cells["3", "CC", "all"] - 0.024 * 0.811, abs=1e-4
+    )
+
+
+def test_further_methods_stand_beside_the_papers_on_the_same_sets(faithful):
+    of_cc = faithful[faithful["method"] == "CC"]
+    slow = of_cc[(of_cc["draw"] == 0) & ((of_cc["noise"] == "none") | (of_cc["universe"] < 9))]
+    means = further_tables(pd.concat([of_cc, slow.assign(method="Slow")]))
+    clean = means[means["table"] == "further"].pivot(index="column", columns="row", values="ours")
+    noisy = means[means["table"] != "further"].pivot(index="row", columns="column", values="ours")
+    for table in (clean, noisy):
+        assert table["CC"].tolist() == pytest.approx(table["Slow"].tolist())
 
 
 @pytest.mark.parametrize(("ahead", "verdict"), [(-0.01, "reproduced"), (0.01, "not reproduced")])
@@ -122,13 +181,16 @@ def test_the_best_subset_is_one_claim_for_both_methods(ahead, verdict):
     subsets = pd.DataFrame(
         product(["CC", "TR"], [theirs, "price"]), columns=["method", "attributes"]
     )
-    (line,) = sushi_claims.subset_claims(subsets.assign(rho=[0.4, 0.3, 0.4, 0.4 + ahead]))
+    (line,) = sushi_claims.subset_claims(subsets.assign(rho=[0.4, 0.3, 0.4, 0.4 + ahead], draw=0))
     assert line["verdict"].item() == verdict
 
 
 @pytest.mark.parametrize(("tr", "verdict"), [(0.409, "reproduced"), (0.7, "not reproduced")])
 def test_the_claims_on_sushi(tr, verdict):
-    rho = pd.DataFrame({"CC": 0.415, "TR": tr + np.tile([-0.2, 0.2], 50)})
+    rho = {
+        "CC": {"rho": np.full((3, 100), 0.415)},
+        "TR": {"rho": tr + np.tile([-0.2, 0.2], (3, 50))},
+    }
     assert pd.concat(sushi_claims.rho_claims(rho))["verdict"].tolist() == [verdict] * 2
 
 
@@ -136,20 +198,21 @@ def test_the_claims_on_sushi(tr, verdict):
 def test_table_9_and_its_claims(root, sign, verdict):
     theirs = pd.read_csv(root / "data/published/kamishima2007_weights.csv")
     ours = theirs[["attribute", "bin"]].assign(weight=sign * theirs["value"])
-    ours["deviation"] = 0.1 * (ours["weight"] != 0)
+    ours = pd.concat(
+        ours.assign(draw=at, weight=ours["weight"] * (0.99 + at / 50)) for at in (0, 1)
+    )
     assert pd.concat(table_9.weight_claims(ours))["verdict"].tolist() == [verdict] * 3
     verdicts = table_9.compare_weights(ours, theirs)["verdict"].value_counts().to_dict()
     assert verdicts == {verdict: 12, "not judged": 3}
 
 
 @pytest.mark.parametrize("name", [name for name, choice in CHOICES.items() if not choice.source])
-def test_each_choice_runs_its_used_reading_and_one_that_differs(published, name):
-    grid = SMALL | {"n_attributes": [2, 5], "n_weight_sets": 21, "n_orders": [4]}
-    examples = generate_examples(0, **grid)
+def test_each_choice_runs_its_used_reading_and_one_that_differs(name):
+    grid = SMALL | {"n_attributes": [2, 5], "n_weight_sets": 21, "lengths": [4], "n_orders": [4]}
     parts = []
     for label, variants in CHOICES[name].methods.items():
         method = (label, ORDERING[label], variants)
-        materials = alternatives.Materials(*method, examples, grid, published, "", seed=0)
+        materials = alternatives.Materials(*method, grid, [0], "", "early", seed=0)
         parts.append(alternatives.try_readings(CHOICES[name], materials, "paper"))
     lines = pd.concat(parts)
     assert set(lines.loc[lines["used"], "reading"]) == {CHOICES[name].used}

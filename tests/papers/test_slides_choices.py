@@ -5,13 +5,14 @@ import pandas as pd
 import pytest
 
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.label_data import Folded
+from rankwright.experiments.dealing import Dealer
 from rankwright.experiments.methods import build
+from rankwright.experiments.protocol import Protocol
 from rankwright.label_ranking.linear.lin_plackett_luce import LinearPlackettLuce
 from rankwright.papers.grbovic2012 import generator, sushi_a
 from rankwright.papers.grbovic2012.choices import CHOICES
 from rankwright.papers.grbovic2012.open_choice import Variant
-from rankwright.papers.grbovic2012.protocol import RankerRun
+from rankwright.papers.grbovic2012.protocol import RankerTasks
 from rankwright.papers.grbovic2012.sensitivity import other_readings, sensitivity
 from rankwright.papers.sushi import read_sushi
 from rankwright.rankings.distances import kendall_loss
@@ -32,21 +33,26 @@ def test_every_other_reading_departs_from_the_main_run(choice):
 
 def test_readings_share_the_main_runs_folds():
     data = generator.load(Request("checker", "slides", seed=3))
-    folded = Folded.draw("checker", data, [0.0], n_folds=2, seed=3)
+    dealer = Dealer("checker", [data.as_problem()], Protocol(repeats=2, folds=2), seed=3)
     name = "naive-Kmeans"
-    run = RankerRun("checker", folded, name, LABEL_RANKING[name], {"n_clusters": 3}, seed=3)
+    run = RankerTasks(dealer, name, LABEL_RANKING[name], {"n_clusters": 3})
     readings = {"the same": Variant(data="slides"), "coarse": Variant(data="2x2")}
     choice = replace(CHOICES["board"], others=readings)
-    losses = other_readings(choice, run, DATASETS["checker"], "").groupby("reading")["loss"]
+    losses = other_readings(choice, run, DATASETS["checker"].target, "").groupby("reading")["loss"]
     assert losses.get_group("the same").tolist() == [
-        line.loss for line in run.losses(folded.splits())
+        line.loss for line in run.losses(dealer.steps()[:2])
     ]
     assert losses.mean()["coarse"] < losses.mean()["the same"] - 0.1
 
 
 def test_the_figures_of_a_choice():
     choice = CHOICES["intercept"].within(["Lin-PL"], ["iris", "sushi"])
-    folds = {"method": "Lin-PL", "task": "prediction", "dataset": ["iris", "sushi"] * 2}
+    folds = {
+        "method": "Lin-PL",
+        "task": "prediction",
+        "repeat": 0,
+        "dataset": ["iris", "sushi"] * 2,
+    }
     main = pd.DataFrame({**folds, "missing": [0, 0, 0.3, 0.3], "loss": [0.1, 0.3, 0.9, 0.9]})
     others = pd.DataFrame({**folds, "reading": "none", "loss": [0.1, 0.4, 0.3, 0.6]})
     printed = {"table": "prediction", "method": "Lin-PL", "missing": 0, "loss": [0.2, 0.2]}
@@ -61,6 +67,21 @@ def test_a_target_runs_the_choices_that_it_has_the_data_for(root):
     plan = Plan(load_settings(root / "config", {}))
     assert list(plan.ranker_choices(full=False)) == ["board"]
     assert plan.ranker_choices(full=True) == CHOICES
+
+
+def test_a_reading_that_the_config_sets_is_the_one_marked_as_used(root):
+    changes = {"board": "2x2", "intercept": False, "n_clusters": 30, "reading": "ranks"}
+    given = {"label_ranking": changes, "ordering": {"ties": "mean"}}
+    plan = Plan(load_settings(root / "config", given))
+    choices = plan.ranker_choices(full=True) | plan.ordering_choices(full=True)
+    used = [choices[name].used for name in ("board", "intercept", "clusters", "biology", "ties")]
+    assert used == ["2 × 2 squares", "none", "30", "ranks", "shared mean ranks"]
+    assert choices["board"].others["4 × 4 squares"] == Variant(data="4x4")
+    assert plan.offered("Lin-PL", "iris") == {"intercept": False}
+    assert plan.ordering_entry("TR").options == {"ties": "mean"}
+    assert {job.reading for job in plan.ranker_jobs(full=True) if job.method == "MM-PL"} == {
+        "ranks"
+    }
 
 
 def test_sushis_places_are_categories(outside_data):

@@ -3,12 +3,13 @@ import zipfile
 import numpy as np
 import pytest
 
-from rankwright import CohenClassification, RankwrightError, ThurstoneRegression
+from rankwright import RankwrightError
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.order_protocols import leave_one_out
+from rankwright.experiments.learner import Learner
 from rankwright.papers.grbovic2012 import kebi
-from rankwright.papers.kamishima2007.sushi_experiment import PAPER_ATTRIBUTES
+from rankwright.papers.kamishima2007.sushi_experiment import rho_by_case, sushi_problem
 from rankwright.papers.sushi import download_sushi, read_sushi
+from rankwright.registry import ORDERING
 from rankwright.workflow.folder import digest
 
 
@@ -44,11 +45,11 @@ def test_a_truncated_file_is_named(mock_sushi, name):
 
 
 def test_the_early_sample_gives_the_papers_rho(outside_data):
-    sushi = read_sushi(outside_data / "sushi")
-    orders, items = sushi.sample("early"), sushi.items[PAPER_ATTRIBUTES]
-    assert len(orders) == 1006
-    for method, printed in ((CohenClassification(), 0.415), (ThurstoneRegression("codes"), 0.409)):
-        assert leave_one_out(method, orders, items, 1).mean() == pytest.approx(printed, abs=0.005)
+    early = sushi_problem(read_sushi(outside_data / "sushi"), "early")
+    assert len(early.rankings) == 1006
+    for method, printed in (("CC", 0.415), ("TR", 0.409)):
+        rho = rho_by_case(Learner.of(ORDERING[method]), early, seed=1)
+        assert rho.mean() == pytest.approx(printed, abs=0.005)
 
 
 def test_kebi_is_checked_and_has_two_readings(tmp_path, monkeypatch):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rankwright import Rankings
+from rankwright import Rankings, spearman_rho
 from rankwright.rankings.borda import borda_points
 from rankwright.rankings.data import ranks_of
-from rankwright.rankings.distances import kendall_loss, kendall_losses, pairs_wrong, spearman_rho
+from rankwright.rankings.distances import kendall_loss, kendall_losses, pairs_wrong
 from rankwright.rankings.kemeny import kemeny_order
 from rankwright.rankings.mallows import mallows_centres, most_probable_extension, sample_mallows
 

@@ -12,6 +12,8 @@ SMALL = {
     "replicates": 2,
     "ordering": {
         "methods": ["CC", "TR"],
+        "draws": 2,
+        "noise_draws": 1,
         "n_attributes": [3],
         "n_values": [3],
         "n_weight_sets": 2,

@@ -93,9 +93,9 @@ def test_python_and_the_command_write_the_same_files(installed, root, tmp_path):
 
 
 def test_the_wheel_replicates(installed):
-    target = "results/ordering/replicate-0/scores/TR.csv"
+    target = "results/ordering/tables/table3.csv"
     installed.run("replicate", target, "--out", "the papers", "--configfile", "small.yaml")
-    assert len(pd.read_csv(installed.folder / "the papers" / target)) == 4 * 3
+    assert len(pd.read_csv(installed.folder / "the papers" / target)) == 2 * 4
     assert installed.files() == installed.shipped
 
 

@@ -100,20 +100,20 @@ def test_slurm_gives_the_tables_of_a_local_run_in_few_jobs(finished_jobs, checko
 
 def test_a_failed_job_is_reported(finished_jobs, checkout):
     project = checkout()
-    with (project.folder / "scripts/add_noise.py").open("a") as script:
+    with (project.folder / "scripts/train_ordering.py").open("a") as script:
         script.write("raise MemoryError\n")
-    target = "results/ordering/replicate-0/noisy/swap-0.1.npz"
+    target = "results/ordering/replicate-0/predictions/CC/swap-0.1.npz"
     printed = project.run(target, "--profile", "profiles/slurm", check=False)
-    assert "Error in group noise" in printed
+    assert "Error in group ordering" in printed
     assert "JobState=FAILED" in finished_jobs()[-1]
-    log = project.folder / "logs/ordering/add_noise/0/swap-0.1.log"
+    log = project.folder / "logs/ordering/train/0/CC/swap-0.1.log"
     assert "Out of memory" in log.read_text()
     assert not (project.folder / target).exists()
 
 
 @pytest.mark.parametrize("command", ["analyze", "replicate"])
 def test_the_commands_take_the_profile(finished_jobs, fixtures, tmp_path, command):
-    examples = "results/ordering/replicate-0/examples.npz"
+    examples = "results/label_ranking/data/slides/circles.npz"
     given, made = {
         "analyze": (fixtures / "exports/long.csv", "report.html"),
         "replicate": (examples, examples),

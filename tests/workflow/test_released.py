@@ -40,20 +40,17 @@ FOLDS = "task,dataset,missing,method,fold,loss"
 CENTRES = "dataset,missing,method,orders,spread"
 TESTS = "method,other,difference,p,p_holm,friedman_p,task,missing,n_datasets"
 COLUMNS = {
-    "verdicts.csv": "paper,table,cell,published,ours,tolerance,verdict",
+    "verdicts.csv": "paper,table,cell,published,ours,tolerance,verdict,note,side,draws,holds_in",
     "ordering/scores.csv": SCORES,
-    "ordering/replicate-0/scores/TR.csv": f"{SCORES},replicate",
-    "ordering/replicates.csv": "replicate,method,noise,level,rho",
     "ordering/t_tests.csv": "method,length,n_orders,difference,t,p",
     "ordering/comparison.csv": COMPARISON,
     **{f"ordering/tables/table{number}.csv": COMPARISON for number in (3, 4, 5, 6, 7, 9)},
     "ordering/tables/sushi_subsets.csv": "attributes,rho,method",
     "ordering/sushi.csv": "sample,protocol,method,rho",
     "ordering/sushi/cases/TR.csv": "case,rho,sample,protocol,method",
-    "ordering/sushi/subsets/CC.csv": "attributes,rho,method",
     "ordering/sushi/weights.csv": "attribute,bin,weight",
     "ordering/sushi/comparison.csv": COMPARISON,
-    "label_ranking/losses.csv": "reading,task,dataset,missing,method,loss",
+    "label_ranking/losses.csv": "reading,task,dataset,missing,method,loss,se,second_loss,deviation",
     "label_ranking/comparison.csv": COMPARISON,
     "label_ranking/tests.csv": TESTS,
     "label_ranking/datasets.csv": "dataset,rows,features,labels",
@@ -68,10 +65,9 @@ FIGURES = """
     label_ranking/figures/clusters_circles label_ranking/figures/clusters_sushi
 """
 OTHER_FILES = """
-    report.html ordering/replicate-0/examples.npz
-    ordering/replicate-0/noisy/swap-0.1.npz ordering/replicate-0/predictions/TR/swap-0.1.npz
+    report.html ordering/replicate-0/predictions/TR/swap-0.1.npz
     label_ranking/data/slides/sushi.npz
-    label_ranking/training/ranks/iris.npz label_ranking/clusters/circles/naive-Kmeans.npz
+    label_ranking/clusters/circles/naive-Kmeans.npz
     label_ranking/folds/slides/iris/1-Rank.seconds.json
 """
 BENCHMARK_FILES = """
@@ -149,7 +145,7 @@ def test_full_gives_the_released_files_and_no_smaller_run_changes_them(project):
     after_full = snapshot()
     assert sets_in(results / "full") == ["circles", "iris", "sushi"]
     page = (results / "full/report.html").read_text(encoding="utf-8")
-    assert 'href="../surveys/tiny/report.html"' in page
+    assert "results/surveys/tiny/report.html" in page
     choices = pd.read_csv(results / "full/sensitivity.csv").groupby("paper")["choice"].nunique()
     assert choices["kamishima2007"] >= 5
 

@@ -38,14 +38,44 @@ def set_aside(path, replacement=None):
 
 def test_targets_named_together_each_get_their_report(finished):
     scores = pd.read_csv(finished.folder / "results/ordering/scores.csv")
-    assert len(scores) == 4 * 3 * 2
+    assert len(scores) == 4 * (4 + 2 + 2) * 2
+    assert scores.groupby("noise")["draw"].unique().map(list).to_dict() == {
+        "none": [0, 1, 2, 3],
+        "swap": [0, 2],
+        "attribute": [0, 2],
+    }
     assert scores["rho"].mean() > 0.3
     for part in reversed(BOTH):
         page = (finished.folder / f"results/{part}/report.html").read_text(encoding="utf-8")
         assert re.findall(r'<section id="(\w+)"', page) == [part]
         assert "snakemake --cores 2 full" in page
         assert not re.search(r'src="(?!data:)', page)
-    assert "Spread over 2 replicates" in page
+    assert "rest on 4 draws" in page
+
+
+def test_the_report_has_contents_keys_and_no_table_that_a_phone_cuts_off(finished, browse):
+    steps = """
+      for (const box of all("details")) box.open = true;
+      const target = link => page.getElementById(link.getAttribute("href").slice(1));
+      const hasKey = box => box.previousElementSibling.textContent.includes("Key:");
+      const facts = {
+        tables: [all("table").length],
+        cut: all(".scroll").filter(box => box.scrollWidth > box.clientWidth),
+        dead: all("a").filter(link => !target(link)),
+        keyless: all(".scroll:has(.compared)").filter(box => !hasKey(box)),
+        contents: all("nav a").map(link => link.textContent),
+        methods: all("dt").map(term => term.textContent),
+      };"""
+    for part, methods in {
+        "ordering": ["CC", "TR"],
+        "label_ranking": ["1-Rank", "naive-Kmeans"],
+    }.items():
+        facts = browse(finished.folder / "results" / part, steps)
+        assert int(facts("tables")[0]) > 5
+        assert facts("cut") == facts("dead") == facts("keyless") == []
+        assert facts("overflow") == ["0"]
+        assert facts("methods") == methods
+    assert "The loss in clustering" in facts("contents")
 
 
 def test_forcing_one_methods_file_on_one_data_set_runs_that_job_alone(finished):
@@ -61,7 +91,7 @@ def test_a_deleted_artifact_is_made_again_with_what_follows_from_it(finished):
     path = "ordering/replicate-1/predictions/TR/swap-0.1.npz"
     with set_aside(finished.folder / "results" / path):
         again = planned(finished)
-    assert again == {path, "ordering/replicate-1/scores/TR.csv"}
+    assert again == {path}
 
 
 def test_a_changed_setting_reruns_only_its_users(finished):
@@ -69,7 +99,7 @@ def test_a_changed_setting_reruns_only_its_users(finished):
         finished, "--config", "label_ranking={n_clusters: 4}", "ordering={noise_levels: [0.2]}"
     )
     assert again
-    assert all("-0.2" in path or "/scores/" in path for path in again)
+    assert all("-0.2" in path for path in again)
 
 
 def edited(project, name, old, new):
@@ -83,7 +113,7 @@ def test_an_edited_method_reruns_only_that_method(finished):
     definition = "class ThurstoneRegression("
     with edited(finished, "ordering/thurstone.py", definition, f"{definition}Edited, "):
         again = planned(finished)
-    assert len(again) == 2 * (3 + 1)
+    assert len(again) == 2 * 3
     assert all("/TR" in path for path in again)
 
 
@@ -98,14 +128,14 @@ def test_an_edited_ranker_reruns_its_folds_and_its_clusters_alone(finished):
 
 
 def test_an_edited_line_of_the_registry_reruns_only_that_method(finished):
-    with edited(finished, "registry.py", 'ties="codes"', 'ties="mean"'):
+    with edited(finished, "registry.py", 'ties="codes"', 'ties="codes", n_bins=4'):
         again = planned(finished)
     assert again
     assert all("/TR" in path for path in again)
 
 
 def test_an_edited_template_reruns_no_fit(finished):
-    with edited(finished, "report/templates/parts.html", "Claims", "What it says"):
+    with edited(finished, "report/templates/parts.html", "Their claims", "What it says"):
         rules = {rule for rule, _ in finished.planned(*BOTH)}
     assert {"ordering_section", "label_ranking_section"} <= rules
     assert all(rule.endswith(("_section", "_report")) for rule in rules)
@@ -134,7 +164,7 @@ def test_a_deleted_report_is_written_again(finished):
 def test_a_killed_run_on_one_core_ends_with_the_same_bytes(finished, checkout):
     project = checkout()
     tables = (
-        "results/ordering/replicate-0/scores/TR.csv",
+        "results/ordering/tables/table3.csv",
         "results/label_ranking/folds/slides/circles/naive-Kmeans.csv",
     )
     command = project.command(*tables, "--cores", "1")

@@ -25,13 +25,14 @@ class Request(NamedTuple):
 @dataclass(frozen=True)
 class Dataset(Entry):
     """A data set, whose `target` is a function from a `Request` to a `LabelData`, or for
-    items with attributes to an `OrderingProblem`.
+    items with attributes to a list of `OrderingProblem`s.
 
     Attributes:
         readings: The ways to read its files. The first stands in for any that it lacks.
         source: The config key that locates its files; None if it is generated.
         n_clusters: Its true number of clusters, if known. Otherwise the config's is used.
         mapped_clusters: How many clusters its map shows; None for no map.
+        variant_key: The config key whose value its loader gets as the reading, if there is one.
         timed: It is large enough for the benchmark to time methods on it.
     """
 
@@ -39,4 +40,5 @@ class Dataset(Entry):
     source: str | None = None
     n_clusters: int | None = None
     mapped_clusters: int | None = None
+    variant_key: str | None = None
     timed: bool = False

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from rankwright.arrays import Array, count_below
 from rankwright.errors import RankwrightError
@@ -14,12 +13,42 @@ from rankwright.experiments.metrics import Tally
 from rankwright.experiments.missing_labels import delete_labels
 from rankwright.experiments.problems import NOTHING_TO_LEARN
 from rankwright.files import Location, read_arrays, write_arrays
+from rankwright.lazy import pd
 
 
 def has_a_pair(ranks: Array) -> Array:
     """Whether each row ranks two labels or more."""
     enough: Array = np.count_nonzero(~np.isnan(ranks), axis=1) > 1
     return enough
+
+
+def _without_gaps(ranks: Array) -> Array:
+    """Return ranks that skip no number after a tie, which scikit-lr insists on."""
+    in_order = np.sort(ranks, axis=1)
+    is_repeat = np.diff(in_order, axis=1, prepend=np.nan) == 0
+    distinct = np.where(is_repeat, np.nan, in_order)
+    dense = np.where(np.isnan(ranks), np.nan, 1.0)
+    for value in distinct.T:
+        dense += value[:, None] < ranks
+    return dense
+
+
+class LabelData(NamedTuple):
+    """Row × feature values, and row × label ranks."""
+
+    features: Array
+    ranks: Array
+
+    def take(self, rows: Array) -> LabelData:
+        return LabelData(self.features[rows], self.ranks[rows])
+
+    def as_problem(self) -> LabelProblem:
+        """With the labels L1, L2 and so on, and each row by a respondent of its own."""
+        n_rows, n_labels = self.ranks.shape
+        labels = np.array([f"L{number + 1}" for number in range(n_labels)])
+        numbers = np.arange(n_rows) + 1
+        features = self.features.astype(float)
+        return LabelProblem(features, self.ranks.astype(float), labels, numbers, units=numbers)
 
 
 @dataclass(frozen=True)
@@ -70,9 +99,7 @@ class LabelProblem:
             raise RankwrightError(NOTHING_TO_LEARN)
         known = ~np.isnan(training.features)
         means = np.nansum(training.features, axis=0) / np.maximum(known.sum(axis=0), 1)
-        # Ranks that skip no number after a tie, which scikit-lr insists on.
-        ranks = pd.DataFrame(training.ranks).rank(axis=1, method="dense").to_numpy(copy=True)
-        model.fit(np.where(known, training.features, means), ranks)
+        model.fit(np.where(known, training.features, means), _without_gaps(training.ranks))
         answer = model.predict(np.where(np.isnan(asked.features), means, asked.features))
         predicted = np.asarray(answer, dtype=float)
         if predicted.shape != asked.ranks.shape:
@@ -84,9 +111,9 @@ class LabelProblem:
         return count_below(predicted.T).T + 1
 
     def tally(self, predicted: Array) -> Tally:
-        return Tally.of(self.ranks, predicted, np.ones(len(predicted)))
+        return Tally.of(self.ranks, predicted)
 
-    def table(self, predicted: Array) -> pd.DataFrame:
-        table = pd.DataFrame(predicted, columns=[f"rank_{label}" for label in self.labels])
-        table.insert(0, "row", self.numbers)
-        return table
+    def table(self, predicted: Array, keys: dict[str, Array]) -> pd.DataFrame:
+        names = [f"rank_{label}" for label in self.labels]
+        ranks = pd.DataFrame(predicted, columns=names)
+        return pd.concat([pd.DataFrame({**keys, "row": self.numbers}), ranks], axis=1)

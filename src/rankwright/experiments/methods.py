@@ -26,9 +26,15 @@ class Entry:
 
 @dataclass(frozen=True)
 class Method(Entry):
-    """An estimator's class, and the `options` that its constructor always gets."""
+    """An estimator's class.
+
+    Attributes:
+        options: What its constructor always gets.
+        settings: For arguments that the replication takes from the config, the key of each.
+    """
 
     options: Mapping[str, object] = field(default_factory=dict)
+    settings: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class OrderingEntry(Method):
     """A method that orders items by their attributes.
 
     Attributes:
+        judged: A paper prints its figures, so it runs on every draw of the artificial data. The
+            other methods run on the first.
         every_setting: It also runs on noisy data, and by leave-one-out on a real survey.
         noisy_stride: With noise it runs on one example set in so many. Above 1 it marks a slow
             method, which also skips leave-one-out on the real survey.
@@ -44,6 +52,7 @@ class OrderingEntry(Method):
         shows_weights: Its fitted `weights_` on the real survey are tabulated.
     """
 
+    judged: bool = False
     every_setting: bool = True
     noisy_stride: int = 1
     searches_attributes: bool = False
@@ -57,8 +66,7 @@ class RankerEntry(Method):
     Attributes:
         tasks: What it is scored on. Under `clustering` it is offered `n_clusters`.
         both_readings: It runs under every reading of a data set, and not only the first.
-        judged: A paper prints its losses, so a second run measures their tolerances.
-        settings: For further arguments of its constructor, the config key that gives each.
+        judged: A paper prints its losses, so it is cross-validated more than once.
         mapped: As a clusterer, it gets a panel in the maps of clusters.
         shares_fit: Its clustering fit has `unconstrained()`, which gives the prediction fit.
         predicts_ties: It takes `ties=True`, which an experiment passes if its data have ties.
@@ -69,7 +77,6 @@ class RankerEntry(Method):
     tasks: tuple[Task, ...] = ("prediction",)
     both_readings: bool = False
     judged: bool = False
-    settings: Mapping[str, str] = field(default_factory=dict)
     mapped: bool = True
     shares_fit: bool = False
     predicts_ties: bool = False

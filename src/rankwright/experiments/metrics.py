@@ -1,57 +1,63 @@
 """Kendall's τₓ, Spearman's ρ and the share of wrong pairs, over any number of rankings."""
 
-from dataclasses import astuple, dataclass, replace
+from __future__ import annotations
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from rankwright.arrays import Array, slices
-from rankwright.rankings.distances import kendall_losses, spearman_rho, tau_x
+from rankwright.rankings.distances import kendall_losses, rho_of_shared, tau_x
+
+MEASURES = ("tau", "loss", "rho")
 
 
 @dataclass(frozen=True)
 class Tally:
-    """Weighted sums over some rankings, from which their scores follow."""
+    """Each measure as a weighted sum and a total weight, so that tallies can be added up.
 
-    taus: float = 0.0
-    rankings: float = 0.0
-    wrong: float = 0.0
-    ordered: float = 0.0
-    rhos: float = 0.0
-    ordering_rankings: float = 0.0
+    Attributes:
+        sums: Measure × row. A row is one ranking, or after `by_group` several.
+        weights: Measure × row: what each sum is to be divided by.
+    """
+
+    sums: Array
+    weights: Array
 
     @classmethod
-    def of(cls, ranks: Array, predicted: Array, weights: Array) -> "Tally":
-        """From row × item ranks. A row with fewer than two ranked items does not count."""
-        total = cls()
-        for rows in slices(len(ranks), ranks.shape[1] ** 2):
+    def of(cls, ranks: Array, predicted: Array, weights: Array | float = 1.0) -> Tally:
+        """Compare row × item ranks. A row counts only for the measures that it defines."""
+        sums = np.empty((len(MEASURES), len(ranks)))
+        counts = np.empty_like(sums)
+        for rows in slices(len(ranks), ranks.shape[1] ** 2, 500_000):
             taus = tau_x(ranks[rows], predicted[rows])
             pairs = kendall_losses(ranks[rows], predicted[rows])
-            by_row = [np.nan_to_num(taus), ~np.isnan(taus), pairs.wrong, pairs.ordered]
-            total += cls(*(np.array(by_row, dtype=float) @ weights[rows]))
-        return total
+            rhos = rho_of_shared(ranks[rows], predicted[rows])
+            sums[:, rows] = np.nan_to_num([taus, pairs.wrong, rhos])
+            counts[:, rows] = [~np.isnan(taus), pairs.ordered, ~np.isnan(rhos)]
+        return cls(sums * weights, counts * weights)
 
-    def with_rho(self, ranks: Array, predicted: Array, weights: Array) -> "Tally":
-        """From the same rows, if none has a gap or a predicted tie. One all tied does not count."""
-        orders_some = np.ptp(ranks, axis=1) > 0
-        mean_ranks = ranks + ((ranks[:, :, None] == ranks[:, None, :]).sum(axis=2) - 1) / 2
-        rhos = spearman_rho(mean_ranks[orders_some], predicted[orders_some])
-        counted = weights[orders_some]
-        return replace(self, rhos=float(rhos @ counted), ordering_rankings=float(counted.sum()))
+    @classmethod
+    def joined(cls, tallies: list[Tally]) -> Tally:
+        """Put the rows of several tallies one after another."""
+        sums = np.hstack([tally.sums for tally in tallies])
+        return cls(sums, np.hstack([tally.weights for tally in tallies]))
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*np.add(astuple(self), astuple(other)))
+    def by_group(self, groups: Array, n_groups: int) -> Tally:
+        """Add up the rows of each group, given each row's group number."""
 
-    @property
-    def rho(self) -> float:
-        """The mean ρ of the rankings."""
-        return self.rhos / self.ordering_rankings if self.ordering_rankings else np.nan
+        def added(values: Array) -> Array:
+            return np.array([np.bincount(groups, row, n_groups) for row in values])
 
-    @property
-    def tau(self) -> float:
-        """The mean τₓ of the rankings."""
-        return self.taus / self.rankings if self.rankings else np.nan
+        return Tally(added(self.sums), added(self.weights))
 
-    @property
-    def loss(self) -> float:
-        """The share of the ordered pairs that were predicted wrongly."""
-        return self.wrong / self.ordered if self.ordered else np.nan
+    def means(self, measure: str) -> Array:
+        """Return one of the `MEASURES` for each row; NaN where nothing counted."""
+        at = MEASURES.index(measure)
+        means: Array = self.sums[at] / np.where(self.weights[at] > 0, self.weights[at], np.nan)
+        return means
+
+    def mean(self, measure: str) -> float:
+        """Return one of the `MEASURES` over all the rows."""
+        everything = self.by_group(np.zeros(self.sums.shape[1], dtype=int), 1)
+        return float(everything.means(measure)[0])

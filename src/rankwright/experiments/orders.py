@@ -28,8 +28,8 @@ class OrderingProblem:
         rankings: As they were given, top-k or not.
         items: A row for each item of the rankings, in their sequence.
         numbers: Each ranking's number in the survey.
-        parts: If these are many small problems, each ranking's. A part's rankings follow each
-            other, and so do its items.
+        parts: If these are many small problems, each to be fitted by itself, their numbers. They
+            have equally many rankings, and one part's rankings follow each other.
     """
 
     rankings: Rankings
@@ -62,17 +62,14 @@ class OrderingProblem:
         )
         return replace(self, rankings=rankings)
 
-    @property
-    def n_parts(self) -> int:
-        return int(self.parts.max(initial=-1)) + 1
-
-    def part(self, number: int) -> OrderingProblem:
-        """With its own items, numbered from 0, and the attributes that those have."""
-        rows = np.arange(*np.searchsorted(self.parts, [number, number + 1]))
+    def part(self, position: int) -> OrderingProblem:
+        """Return one of the `parts` by itself, with only the items that it ranks."""
+        size = len(self.rankings) // len(self.parts)
+        rows = np.arange(size) + position * size
         rankings = self.rankings.take(rows)
-        first, last = rankings.listed.min(), rankings.listed.max()
-        items = self.items.iloc[first : last + 1].dropna(axis=1).reset_index(drop=True)
-        rankings = replace(rankings, items=range(len(items)), listed=rankings.listed - first)
+        used, listed = np.unique(rankings.listed, return_inverse=True)
+        items = self.items.take(used)
+        rankings = replace(rankings, items=tuple(items.index), listed=listed)
         return OrderingProblem(rankings, items, self.numbers[rows])
 
     def among(self, kept: Array) -> OrderingProblem:
@@ -105,7 +102,7 @@ class OrderingProblem:
     def leave_one_out(
         self, model: Any, clean: OrderingProblem, rng: np.random.Generator
     ) -> Array | None:
-        """Ranking × entry ranks of the `clean` rankings, each by a fit to all of these but its own.
+        """Predict each of the `clean` rankings by a fit to the others of these, within its part.
 
         None unless the model is one of ours, and each person gave one plain order.
         """
@@ -113,8 +110,16 @@ class OrderingProblem:
         is_one_each = len(np.unique(self.units)) == len(self.rankings)
         if orders is None or not is_one_each or not isinstance(model, OrderingMethod):
             return None
-        sorted_sets = model.leave_one_out(self.rankings, self.items, rng.permuted(orders, axis=1))
-        return _ranks_in(orders, sorted_sets)
+        sets = rng.permuted(orders, axis=1)
+        if not len(self.parts):
+            sorted_sets = model.leave_one_out(self.rankings, self.items, sets)
+        elif (training := plain_orders(self.rankings)) is not None:
+            by_part = (len(self.parts), -1, orders.shape[1])
+            training, sets = training.reshape(by_part), sets.reshape(by_part)
+            sorted_sets = model.leave_one_out_in_parts(training, self.items, sets)
+        else:
+            return None
+        return _ranks_in(orders, sorted_sets.reshape(orders.shape)).ravel()
 
     def _sorter(self, model: Any, turn_of: Array) -> Callable[[Array], Array]:
         """What sorts each row of item numbers, best first. Level items keep their turns."""
@@ -143,17 +148,19 @@ class OrderingProblem:
     def tally(self, predicted: Array) -> Tally:
         whole = self.rankings.spelled_out()
         owners = whole.owners
-        total = Tally()
+        tallies = []
+        rows = []
         for entries in _entries_by_length(whole):
-            weights = whole.weights[owners[entries[:, 0]]]
-            compared = (whole.places[entries], predicted[entries], weights)
-            total += Tally.of(*compared).with_rho(*compared)
-        return total
+            rows.append(owners[entries[:, 0]])
+            weights = whole.weights[rows[-1]]
+            tallies.append(Tally.of(whole.places[entries], predicted[entries], weights))
+        return Tally.joined(tallies).by_group(np.concatenate(rows), len(whole))
 
-    def table(self, predicted: Array) -> pd.DataFrame:
+    def table(self, predicted: Array, keys: dict[str, Array]) -> pd.DataFrame:
         whole = self.rankings.spelled_out()
         return pd.DataFrame(
             {
+                **{name: values[whole.owners] for name, values in keys.items()},
                 "ranking": self.numbers[whole.owners],
                 "item": self.items.index[whole.listed],
                 "given": whole.places,
@@ -170,9 +177,10 @@ def on_unseen_items(
     There is no fold if either part is left without a pair.
     """
     is_known = _random_half(len(clean.items), rng)
+    stays_known = damaged.items.index.isin(clean.items.index[is_known])
     people, person_of = np.unique(clean.units, return_inverse=True)
     trains = _random_half(len(people), rng)[person_of]
-    training = damaged.take(np.flatnonzero(trains)).among(is_known)
+    training = damaged.take(np.flatnonzero(trains)).among(stays_known)
     asked = clean.take(np.flatnonzero(~trains)).among(~is_known)
     have_pairs = training.rankings.informative.any() and asked.rankings.informative.any()
     return [Fold(split, training, asked)] if have_pairs else []

@@ -1,12 +1,14 @@
 """What an experiment needs of a data set, whichever kind of method learns from it."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
-import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.metrics import Tally
+from rankwright.lazy import pd
 
 NOTHING_TO_LEARN = "No training ranking is left with a pair to learn from. Is `missing` too high?"
 
@@ -40,7 +42,8 @@ class Problem(Protocol):
     def fit_predict(self, model: Any, asked: Self, rng: np.random.Generator) -> Array:
         """Fit the model to these rankings, and predict the ranks of those `asked` for."""
 
-    def tally(self, predicted: Array) -> Tally: ...
+    def tally(self, predicted: Array) -> Tally:
+        """Score the predictions, with a row for each ranking."""
 
-    def table(self, predicted: Array) -> pd.DataFrame:
-        """The predictions as they are saved."""
+    def table(self, predicted: Array, keys: dict[str, Array]) -> pd.DataFrame:
+        """The predictions as they are saved, after `keys` with a value for each ranking."""

@@ -49,11 +49,14 @@ def corrected_t(differences: ArrayLike, overlap: float) -> TTest:
     return TTest(t, 2 * upper_tail(abs(t), max(count - 1, 1)))
 
 
-def rho_test(rho: float, length: int) -> TTest:
-    """The chance that a random order reaches Spearman's ρ: t = ρ √((length − 2) / (1 − ρ²))."""
-    unexplained = max(1 - rho**2, 1e-300)
-    t = rho * float(np.sqrt((length - 2) / unexplained))
-    return TTest(t, upper_tail(t, length - 2))
+def chance_of_rho(rho: Array, length: int) -> Array:
+    """Return the chance that a random order reaches each Spearman's ρ.
+
+    It comes from Student's t = ρ √((length − 2) / (1 − ρ²)).
+    """
+    t = rho * np.sqrt((length - 2) / np.maximum(1 - rho**2, 1e-300))
+    chance: Array = scipy.special.stdtr(length - 2, -t)
+    return chance
 
 
 def holm(p_values: ArrayLike) -> Array:

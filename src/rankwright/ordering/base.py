@@ -60,6 +60,22 @@ class OrderingMethod:
             sorted_sets[row] = self.order_sets(table, sets[None, row])
         return sorted_sets
 
+    def leave_one_out_in_parts(self, orders: Array, items: pd.DataFrame, sets: Array) -> Array:
+        """Run `leave_one_out` on several problems of one shape, each by itself.
+
+        Args:
+            orders: Part × order × place, as row numbers of `items`.
+            items: The attributes of all the parts' items.
+            sets: Part × order × member: the items to sort when that order is left out.
+        """
+        sorted_sets = np.empty_like(sets)
+        for part, (of_part, asked) in enumerate(zip(orders, sets, strict=True)):
+            used = np.union1d(of_part, asked)
+            table = items.take(used).reset_index(drop=True)
+            rankings = Rankings.from_order_array(used.searchsorted(of_part), range(len(used)))
+            sorted_sets[part] = used[self.leave_one_out(rankings, table, used.searchsorted(asked))]
+        return sorted_sets
+
     def _aligned(self, rankings: Rankings, items: pd.DataFrame) -> pd.DataFrame:
         """Start a fit: check the input, and give the ranked items' rows, then any others."""
         if not (rankings.informative.any() or rankings.drawn.any()):

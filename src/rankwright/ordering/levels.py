@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from rankwright.errors import RankwrightError
 from rankwright.fitting.design import is_quantity, levels_of
 from rankwright.lazy import pd
 from rankwright.ordering.base import OrderingMethod, plain_orders
+from rankwright.ordering.parts import Parts
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.names import positions_of
 
@@ -22,38 +22,31 @@ class Coded(NamedTuple):
     codes: Array
     sizes: Array
 
-    def as_table(self) -> pd.DataFrame:
-        """A categorical column for each attribute."""
-        columns = {
-            f"a{number}": pd.Categorical.from_codes(codes, dtype=_categories(size), validate=False)
-            for number, (codes, size) in enumerate(zip(self.codes.T, self.sizes, strict=True))
-        }
-        return pd.DataFrame(columns)
-
-
-@cache
-def _categories(size: int) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.RangeIndex(size))
-
 
 class LevelMethod(OrderingMethod):
     """A method on coded attributes, whose leave-one-out needs no refits for plain orders."""
 
     coder_: LevelCoder
+    n_bins: int
 
     def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
         """Exactly what the refits would give."""
-        if plain_orders(rankings) is None:
+        orders = plain_orders(rankings)
+        if orders is None or len(sets) < len(orders):
             return super().leave_one_out(rankings, items, sets)
         table = self._aligned(rankings, items)
-        self._fit(rankings, table)
-        return self.leave_one_out_on_codes(rankings, self._coded(table, rankings), sets)
+        (sorted_sets,) = self.leave_one_out_in_parts(orders[None], table, sets[None])
+        return np.asarray(sorted_sets)
 
-    def leave_one_out_on_codes(self, rankings: Rankings, coded: Coded, sets: Array) -> Array:
-        """The same, for `plain_orders` of items that are coded already.
+    def leave_one_out_in_parts(self, orders: Array, items: pd.DataFrame, sets: Array) -> Array:
+        """All parts at once. Their attributes are coded together, so they should be categories."""
+        coder = LevelCoder(items, self.n_bins)
+        parts = Parts.of(orders, sets, coder.codes(items), coder.sizes)
+        positions = [self._arrange_left_out(batch) for batch in parts.in_batches()]
+        return np.take_along_axis(sets, np.concatenate(positions), axis=2)
 
-        On small problems a DataFrame costs more than all the arithmetic.
-        """
+    def _arrange_left_out(self, parts: Parts) -> Array:
+        """Return the positions in each of the parts' sets, best first, with its order left out."""
         raise NotImplementedError
 
     def _coded(self, table: pd.DataFrame, rankings: Rankings) -> Coded:
@@ -93,6 +86,8 @@ class LevelCoder:
     def _code(self, name: Any, column: pd.Series[Any]) -> Array:
         if name in self.cuts:
             return np.searchsorted(self.cuts[name], column.to_numpy(float), side="right")
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return positions_of(column.cat.categories, self.levels[name])[column.cat.codes]
         return positions_of(pd.Index(column.to_numpy()), self.levels[name])
 
 

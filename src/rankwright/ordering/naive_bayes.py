@@ -8,7 +8,6 @@ an item with a's level of attribute l precedes one with b's. That attribute has 
 
 from __future__ import annotations
 
-from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from rankwright.arrays import Array, slices
 from rankwright.errors import RankwrightError
 from rankwright.lazy import pd
 from rankwright.ordering.levels import Coded, LevelCoder, LevelMethod
+from rankwright.ordering.parts import CELLS_AT_ONCE, Parts, among, count_wins, in_each_part
 from rankwright.rankings.consensus import greedy_order
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.kemeny import kemeny_order
@@ -29,8 +29,8 @@ class _Factor(NamedTuple):
     """One factor of the product: the items' identity, or an attribute.
 
     Attributes:
-        counts: Level × level training pairs. Code −1, the unknown level, lands in a last row and
-            column of zeros.
+        counts: Part × level × level training pairs. A single fit is one part, and has a last row
+            and column of zeros for the unknown level.
         smoothing: What is added to every count.
     """
 
@@ -64,19 +64,29 @@ class PairClassification(LevelMethod):
         """The chance that the row's item precedes the column's."""
         self._check(items)
         every_item = np.arange(len(items))[None]
-        (log_odds,) = self._log_odds(_log_counts(self.factors_, self._codes(items), every_item))
+        (log_odds,) = self._log_odds(self._fitted_counts(self._codes(items), every_item))
         return pd.DataFrame(np.exp(log_chance(log_odds)), items.index, items.index)
 
-    def leave_one_out_on_codes(self, rankings: Rankings, coded: Coded, sets: Array) -> Array:
+    def _arrange_left_out(self, parts: Parts) -> Array:
         """By taking each order's own pairs out of the counts."""
-        orders = rankings.listed.reshape(len(rankings), -1)
-        codes = np.column_stack([np.arange(rankings.n_items), coded.codes])
-        log_counts = _log_counts(_factors(rankings, coded), codes, sets, orders[: len(sets)])
-        return np.take_along_axis(sets, self._search(log_counts), axis=1)
+        by_attribute = np.moveaxis(parts.codes, -1, 0)
+        orders = [parts.orders, *(in_each_part(codes, parts.orders) for codes in by_attribute)]
+        sets = [parts.sets, *(in_each_part(codes, parts.sets) for codes in by_attribute)]
+        counts = map(count_wins, orders, [parts.n_items, *parts.sizes])
+        factors = list(map(_Factor, counts, self._smoothings(parts.sizes)))
+        n_parts, n_orders, set_size = parts.sets.shape
+        positions = np.empty_like(parts.sets)
+        for folds in slices(n_orders, n_parts * set_size**2, CELLS_AT_ONCE):
+            asked = [levels[:, folds] for levels in sets]
+            left_out = [levels[:, folds] for levels in orders]
+            found = self._search(_log_counts(factors, asked, left_out))
+            positions[:, folds] = found.reshape(n_parts, -1, set_size)
+        return positions
 
     def _fit(self, rankings: Rankings, table: pd.DataFrame) -> None:
         self.coder_ = LevelCoder(table, self.n_bins)
-        self.factors_ = _factors(rankings, self._coded(table, rankings))
+        counts = _weighted_counts(rankings, self._coded(table, rankings))
+        self.factors_ = list(map(_Factor, counts, self._smoothings(self.coder_.sizes)))
 
     def _codes(self, items: pd.DataFrame) -> Array:
         """Item × factor: the item's number, then its attributes' codes."""
@@ -86,9 +96,13 @@ class PairClassification(LevelMethod):
         n_sets, set_size = sets.shape
         codes = self._codes(items)
         runs = [sets[rows] for rows in slices(n_sets, set_size**2)]
-        return np.concatenate(
-            [self._search(_log_counts(self.factors_, codes, run)) for run in runs]
-        )
+        return np.concatenate([self._search(self._fitted_counts(codes, run)) for run in runs])
+
+    def _fitted_counts(self, codes: Array, sets: Array) -> LogCounts:
+        """Return the fit's counts for set × member rows of the item × factor `codes`."""
+        n_levels = [factor.counts.shape[1] for factor in self.factors_]
+        # Code −1, the unknown level, becomes the last.
+        return _log_counts(self.factors_, [levels[sets][None] for levels in (codes % n_levels).T])
 
     def _search(self, log_counts: LogCounts) -> Array:
         preferences = self._preferences(log_counts)
@@ -100,6 +114,10 @@ class PairClassification(LevelMethod):
             )
         margins = preferences - preferences.transpose(0, 2, 1)
         return kemeny_order(margins, MOST_ITEMS_EXHAUSTIVELY)
+
+    def _smoothings(self, sizes: Array) -> list[float]:
+        """Return what is added to the counts of the items' identity, then of each attribute."""
+        return [0.5, *sizes**-2.0]
 
     def _log_odds(self, log_counts: LogCounts) -> Array:
         """Of a ≻ b against b ≻ a, which settles the equation's ∝."""
@@ -113,54 +131,61 @@ class PairClassification(LevelMethod):
 
 
 def log_chance(log_odds: Array) -> Array:
-    return np.asarray(-np.logaddexp(0, -log_odds))
+    """Return log(1 / (1 + exp(−log_odds))). `np.logaddexp` would take several times as long."""
+    return np.asarray(np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds))))
 
 
-def _factors(rankings: Rankings, coded: Coded) -> list[_Factor]:
-    """The items' identity, then each attribute."""
+def _weighted_counts(rankings: Rankings, coded: Coded) -> list[Array]:
+    """Return each factor's counts for one fit: the items' identity, then each attribute."""
     counts = pair_counts(rankings)
     by_item = np.zeros((len(counts) + 1,) * 2)
     by_item[:-1, :-1] = counts
-    factors = [_Factor(by_item, 0.5)]
     # The levels of all attributes side by side, so that the counts are read once.
     ends = np.cumsum(coded.sizes + 1)
     starts = ends - (coded.sizes + 1)
     has_level = np.zeros((len(counts), (coded.sizes + 1).sum()))
     np.put_along_axis(has_level, starts + coded.codes % (coded.sizes + 1), 1, axis=1)
     by_level = has_level.T @ counts @ has_level
-    for start, end, n_levels in zip(starts, ends, coded.sizes, strict=True):
-        factors.append(_Factor(by_level[start:end, start:end], n_levels**-2.0))
-    return factors
+    tables = [by_item, *(by_level[own, own].copy() for own in map(slice, starts, ends))]
+    return [table[None] for table in tables]
 
 
 def _log_counts(
-    factors: list[_Factor], codes: Array, sets: Array, left_out: Array | None = None
+    factors: list[_Factor], sets: list[Array], left_out: list[Array] | None = None
 ) -> LogCounts:
-    """The smoothed counts of each pair in each set.
+    """Return the smoothed counts of each pair in each set.
 
     Args:
         factors: From the training orders.
-        codes: Item × factor.
-        sets: Set × member, as rows of `codes`.
-        left_out: For each set, a training order whose pairs are not to be counted.
+        sets: For each factor, part × set × member levels.
+        left_out: For each factor, the levels of a training order for each set, whose pairs are
+            not to be counted.
     """
 
     def of_factor(number: int) -> Array:
         counts, smoothing = factors[number]
-        asked = codes[sets, number]
-        wins = counts[asked[:, :, None], asked[:, None, :]]
+        wins = among(counts, sets[number])
         if left_out is not None:
-            wins -= _wins_within(codes[left_out, number], asked)
+            wins -= _wins_within(left_out[number], sets[number])
         return np.asarray(np.log(wins + smoothing))
 
-    of_attributes = reduce(np.add, map(of_factor, range(1, len(factors))))
-    return LogCounts(of_factor(0), of_attributes)
+    def by_set(values: Array) -> Array:
+        return values.reshape(*values.shape[:2], -1).transpose(2, 0, 1)
+
+    of_attributes = of_factor(1)
+    for number in range(2, len(factors)):
+        of_attributes += of_factor(number)
+    return LogCounts(by_set(of_factor(0)), by_set(of_attributes))
 
 
 def _wins_within(orders: Array, asked: Array) -> Array:
-    """Set × a × b: how often a's level precedes b's in the set's own order. Both hold levels."""
-    stands_at = (asked[:, :, None] == orders[:, None, :]).astype(float)  # set × member × place
-    places = np.arange(orders.shape[1])
-    is_before = (places[:, None] < places).astype(float)
-    wins: Array = stands_at @ is_before @ stands_at.transpose(0, 2, 1)
+    """Return a × b × part × set: how often a's level precedes b's in the set's own order."""
+    by_member = np.ascontiguousarray(np.moveaxis(asked, -1, 0))
+    narrow = np.min_scalar_type(orders.shape[-1] ** 2)
+    wins = np.zeros((len(by_member), *by_member.shape), dtype=narrow)
+    times_above = np.zeros(by_member.shape, dtype=narrow)
+    for levels in np.ascontiguousarray(np.moveaxis(orders, -1, 0)):
+        stands_here = (by_member == levels).astype(narrow)
+        wins += times_above[:, None] * stands_here
+        times_above += stands_here
     return wins

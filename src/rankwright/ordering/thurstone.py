@@ -18,16 +18,19 @@ from rankwright.arrays import Array, slices
 from rankwright.errors import RankwrightError
 from rankwright.lazy import pd
 from rankwright.ordering.levels import Coded, LevelCoder, LevelMethod
+from rankwright.ordering.parts import CELLS_AT_ONCE, Parts, among, count_wins, in_each_part
 from rankwright.rankings.consensus import probit_margin, thurstone_sums
-from rankwright.rankings.data import Rankings, order_by, ranks_of
-from rankwright.rankings.pairs import pair_counts
+from rankwright.rankings.data import Rankings, order_by
+from rankwright.rankings.pairs import label_contrasts, pair_counts
 
 # Estimated ranks that agree to this many decimals are equal but for rounding.
 DECIMALS = 7
+# So are values on Thurstone's scale that agree to this fraction.
+SCALE_STEP = 1e-9
 
 
 class _Scales(NamedTuple):
-    """Fold × item: Eq. 4 before its division, and whether the fold's rankings hold the item."""
+    """For each item on the last axis: Eq. 4 before its division, and whether it was ranked."""
 
     sums: Array
     seen: Array
@@ -62,25 +65,26 @@ class ThurstoneRegression(LevelMethod):
         design = np.where(unknown, self.mean_design_, self._design(coded))
         return pd.Series(design @ self.weights_.to_numpy(), items.index)
 
-    def leave_one_out_on_codes(self, rankings: Rankings, coded: Coded, sets: Array) -> Array:
+    def _arrange_left_out(self, parts: Parts) -> Array:
         """Leaving an order out changes the scale at its own items alone."""
-        orders = rankings.listed.reshape(len(rankings), -1)
-        design = self._design(coded)
-        counts = pair_counts(rankings)
+        n_parts, n_orders, length = parts.orders.shape
+        design = self._design(Coded(parts.codes, parts.sizes))
+        counts = count_wins(parts.orders, parts.n_items)
+        appearances = _sum_by_item(parts.orders, np.ones(parts.orders.shape), parts.n_items)
         sums = thurstone_sums(counts)
-        appearances = np.bincount(orders.ravel(), minlength=len(design))
-        n_items, n_terms = design.shape
-        positions = np.empty_like(sets)
-        for folds in slices(len(sets), n_items + n_terms**2):
-            left_out = orders[folds]
-            scales = _scales_without(left_out, counts, sums, appearances)
-            ranks = self._central_ranks(scales, coded.codes)
+        regression = _Regression.of(design * (appearances > 0)[..., None])
+        positions = np.empty_like(parts.sets)
+        cells = n_parts * max(parts.n_items, length**2, design.shape[2] ** 2 // 8)
+        for folds in slices(n_orders, cells, CELLS_AT_ONCE):
+            left_out = parts.orders[:, folds]
+            ranks = self._central_ranks(_scales_without(left_out, counts, sums, appearances))
             # An item that only the left-out order holds drops out of the regression.
-            dropped = design[left_out] * (appearances[left_out] == 1)[..., None]
-            weights = _least_squares(design[appearances > 0], dropped, ranks @ design)
-            estimated = (design[sets[folds]] @ weights).squeeze(axis=2)
-            positions[folds] = _lowest_first(estimated)
-        return np.take_along_axis(sets, positions, axis=1)
+            is_dropped = in_each_part(appearances, left_out) == 1
+            dropped = in_each_part(design, left_out) * is_dropped[..., None]
+            weights = regression.weights_without(dropped, ranks @ design)
+            estimated = in_each_part(design, parts.sets[:, folds]) @ weights[..., None]
+            positions[:, folds] = _lowest_first(estimated[..., 0])
+        return positions
 
     def _fit(self, rankings: Rankings, table: pd.DataFrame) -> None:
         self.coder_ = LevelCoder(table, self.n_bins)
@@ -90,7 +94,9 @@ class ThurstoneRegression(LevelMethod):
         sums = self._scale_sums(counts)
         self.scale_ = pd.Series(sums[seen] / seen.sum(), self.names_[seen])
 
-        (ranks,) = self._central_ranks(_Scales(sums[None], seen[None]), coded.codes)
+        by_codes = np.lexsort(coded.codes.T)
+        ranks = np.empty(len(sums))
+        ranks[by_codes] = self._central_ranks(_Scales(sums[by_codes], seen[by_codes]))
         self.central_ranks_ = pd.Series(ranks[seen], self.names_[seen])
 
         design = self._design(coded)[seen]
@@ -101,17 +107,15 @@ class ThurstoneRegression(LevelMethod):
     def _scale_sums(self, counts: Array) -> Array:
         return thurstone_sums(counts)
 
-    def _central_ranks(self, scales: _Scales, codes: Array) -> Array:
-        """Fold × item ranks among the items seen; 0 for the others."""
-        by_codes = np.lexsort(codes.T)
-        scale = np.where(scales.seen, scales.sums, -np.inf)[:, by_codes]
-        ranks = np.empty(scale.shape)
-        ranks[:, by_codes] = ranks_of(order_by(scale))
+    def _central_ranks(self, scales: _Scales) -> Array:
+        """Rank the seen items, which stand in the sequence of their codes. Others get 0."""
+        steps = np.rint(scales.sums / -SCALE_STEP).astype(np.int64)
+        steps[~scales.seen] = steps.max() + 1
+        ranks = _stable_ranks(steps)
         if self.ties == "mean":
             # Breaking ties both ways round gives each tied item the same sum of two ranks.
-            ranks[:, by_codes[::-1]] += ranks_of(order_by(scale[:, ::-1]))
-            ranks /= 2
-        return np.where(scales.seen, ranks, 0)
+            ranks = (ranks + _stable_ranks(steps[..., ::-1])[..., ::-1]) / 2
+        return np.asarray(ranks * scales.seen)
 
     def _term_names(self) -> Array:
         names = []
@@ -127,10 +131,10 @@ class ThurstoneRegression(LevelMethod):
         return kept
 
     def _design(self, coded: Coded) -> Array:
-        """Item × term: d(x)."""
+        """Item × term: d(x). Any axes before the items' stay as they are."""
         levels = np.concatenate([np.arange(size) for size in coded.sizes])
-        indicators: Array = np.repeat(coded.codes, coded.sizes, axis=1) == levels
-        return indicators[:, self._kept(coded.sizes)].astype(float)
+        indicators: Array = np.repeat(coded.codes, coded.sizes, axis=-1) == levels
+        return indicators[..., self._kept(coded.sizes)].astype(float)
 
     def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
         return _lowest_first(self.estimated_ranks(items).to_numpy()[sets])
@@ -140,52 +144,85 @@ def _lowest_first(estimated_ranks: Array) -> Array:
     return order_by(-estimated_ranks.round(DECIMALS))
 
 
+def _stable_ranks(values: Array) -> Array:
+    """Rank whole numbers along the last axis, the earlier of two equals first.
+
+    Each value carries its position in its lowest bits, since a plain sort is several times as fast
+    as a stable `argsort`.
+    """
+    count = values.shape[-1]
+    bits = count.bit_length()
+    positions = np.sort((values << bits) + np.arange(count), axis=-1) & (2**bits - 1)
+    ranks = np.empty(values.shape)
+    np.put_along_axis(ranks, positions, np.arange(1.0, count + 1), axis=-1)
+    return ranks
+
+
+def _sum_by_item(orders: Array, values: Array, n_items: int) -> Array:
+    """Return part × item sums of values that are laid out as the part × order × place `orders`."""
+    cells = np.arange(len(orders))[:, None, None] * n_items + orders
+    return np.bincount(cells.ravel(), values.ravel(), len(orders) * n_items).reshape(-1, n_items)
+
+
 def _scales_without(orders: Array, counts: Array, sums: Array, appearances: Array) -> _Scales:
-    """The scales of the folds that each leave out one of `orders`.
+    """Return the part × fold × item scales of the folds that each leave out one of `orders`.
 
     Args:
-        orders: Fold × place items.
-        counts: The `pair_counts` of all the rankings.
-        sums: Their `thurstone_sums`.
-        appearances: How many of them hold each item.
+        orders: Part × fold × place items.
+        counts: Part × item × item wins in all the orders.
+        sums: Their `thurstone_sums`, part × item.
+        appearances: How many of the orders hold each item, part × item.
     """
-    n_folds, length = orders.shape
-    own_wins = np.triu(np.ones((length, length)), 1)
-    wins = counts[orders[:, :, None], orders[:, None, :]]
-    losses = wins.transpose(0, 2, 1)
-    change = probit_margin(wins - own_wins, losses - own_wins.T) - probit_margin(wins, losses)
-    fold = np.arange(n_folds)[:, None]
-    fold_sums = np.tile(sums, (n_folds, 1))
-    fold_sums[fold, orders] += change.sum(axis=2)
-    seen = np.tile(appearances > 0, (n_folds, 1))
-    seen[fold, orders] = appearances[orders] > 1
+    n_parts, n_folds, length = orders.shape
+    above, below = np.triu_indices(length, 1)
+    between = among(counts, orders)
+    wins = between[above, below]
+    losses = between[below, above]
+    changes = probit_margin(wins - 1, losses) - probit_margin(wins, losses)
+    entries = (np.arange(n_parts)[:, None, None], np.arange(n_folds)[:, None], orders)
+    fold_sums = np.repeat(sums[:, None], n_folds, axis=1)
+    fold_sums[entries] += np.tensordot(changes, label_contrasts(length), axes=(0, 0))
+    seen = np.repeat(appearances[:, None] > 0, n_folds, axis=1)
+    seen[entries] = in_each_part(appearances, orders) > 1
     return _Scales(fold_sums, seen)
 
 
-def _least_squares(design: Array, dropped: Array, moments: Array) -> Array:
-    """Fold × term × 1: the weights of least norm, on the design without a fold's `dropped` rows.
+class _Regression(NamedTuple):
+    """Each part's design transposed times itself, and the pseudo-inverse of that."""
 
-    Args:
-        design: Item × term.
-        dropped: Fold × row × term.
-        moments: Fold × term, the fold's design transposed times its ranks.
-    """
-    gram = design.T @ design
-    targets = moments[..., None]
-    if not dropped.any():
-        return np.asarray(_pseudo_inverse(gram) @ targets)
-    grams = gram - dropped.transpose(0, 2, 1) @ dropped
-    # A plain solve is several times faster. It is safe where the fold keeps a millionth of the
-    # determinant, since that share is a lower bound on what it keeps in any direction.
-    regular = np.zeros(len(grams), dtype=bool)
-    if np.linalg.matrix_rank(gram, hermitian=True) == len(gram):
-        log_shares = np.linalg.slogdet(grams).logabsdet - np.linalg.slogdet(gram).logabsdet
-        regular = log_shares > np.log(1e-6)
-    weights = np.empty_like(targets)
-    weights[regular] = np.linalg.solve(grams[regular], targets[regular])
-    if not regular.all():
-        weights[~regular] = _pseudo_inverse(grams[~regular]) @ targets[~regular]
-    return weights
+    grams: Array
+    inverses: Array
+
+    @classmethod
+    def of(cls, design: Array) -> _Regression:
+        grams = design.mT @ design
+        return cls(grams, _pseudo_inverse(grams))
+
+    def weights_without(self, dropped: Array, moments: Array) -> Array:
+        """Return each fold's weights of least norm, on its part's design less some rows.
+
+        Woodbury's identity updates the part's inverse. It fails where the rows take a direction of
+        the design with them, and those folds get a pseudo-inverse of their own.
+
+        Args:
+            dropped: Part × fold × row × term: the rows that each fold lacks.
+            moments: Part × fold × term: the fold's design transposed times its ranks.
+        """
+        weights: Array = moments @ self.inverses
+        if not dropped.any():
+            return weights
+        n_parts, _, n_rows, n_terms = dropped.shape
+        levers = (dropped.reshape(n_parts, -1, n_terms) @ self.inverses).reshape(dropped.shape)
+        remainders = np.eye(n_rows) - levers @ dropped.mT
+        # The determinant is a lower bound on the share that the fold keeps in any direction.
+        is_singular = np.linalg.det(remainders) < 1e-6
+        remainders[is_singular] = np.eye(n_rows)
+        pulls = np.linalg.solve(remainders, dropped @ weights[..., None])
+        weights += (pulls.mT @ levers)[..., 0, :]
+        lost = dropped[is_singular]
+        grams = self.grams[np.nonzero(is_singular)[0]] - lost.mT @ lost
+        weights[is_singular] = (_pseudo_inverse(grams) @ moments[is_singular][..., None])[..., 0]
+        return weights
 
 
 def _pseudo_inverse(grams: Array) -> Array:

@@ -12,6 +12,7 @@ from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 from rankwright.files import Location, replacing
 
+URL = "https://www.kamishima.net/asset/sushi3-2016.zip"
 N_RESPONDENTS = 5000
 N_ITEMS = 100
 LENGTH = 10
@@ -19,6 +20,7 @@ LARGEST_FILE = 50_000_000
 # Inferred: these 1,006 people precede a gap in the IDs and behave like the paper's 1,025.
 EARLY_IDS_BELOW = 2100
 FIRST_AUTHOR_ID = 0
+SAMPLES = ("early", "all")
 ITEM_COLUMNS = ["style", "major_group", "minor_group", "oiliness", "frequency", "price", "supply"]
 # Table 8 of Kamishima and Akaho 2007.
 ATTRIBUTES = ["style", "minor_group", "oiliness", "frequency", "price", "supply"]
@@ -54,12 +56,17 @@ class Sushi:
         """Set B's orders from the `early` respondents or from `all`."""
         return self.orders_b[self.early] if name == "early" else self.orders_b
 
+    def ids(self, sample: str) -> Array:
+        """The IDs of that sample's respondents."""
+        ids = self.respondents.index.to_numpy()
+        return ids[self.early] if sample == "early" else ids
+
 
 def download_sushi(url: str, target: Location) -> None:
     """Fetch the author's zip. Its hash is not published, so its content is checked instead."""
     advice = (
         "Get sushi3-2016.zip from https://www.kamishima.net/sushi/ and pass it, or its folder, "
-        "as --config sushi=PATH (--sushi PATH for `rankwright replicate`)."
+        "as --config sushi=PATH (--sushi PATH for the command, or sushi=PATH in Python)."
     )
     import pooch
 

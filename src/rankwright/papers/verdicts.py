@@ -1,50 +1,81 @@
 """Our figures beside the published ones. Published figures go no further than this comparison.
 
-A *comparison* is a table with a line for each cell of a paper's table, or for each claim.
+A *comparison* is a table with a line for each cell of a paper's table, or for each claim. A *draw*
+is one run of a paper's experiment, with random data and folds of its own. The paper made one draw,
+and we ask whether it could have been one of ours:
+
+    tolerance = 2.58 × √(variance between draws + variance of our mean) + half the last digit
+
+A faithful replication misses that once in a hundred figures. No published figure enters it.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from rankwright.arrays import Array
 from rankwright.files import Location
 
-COLUMNS = ["table", "row", "column", "published", "ours", "tolerance", "verdict", "note", "side"]
+COLUMNS = [
+    *("table", "row", "column", "published", "ours", "tolerance", "verdict", "note", "side"),
+    *("draws", "holds_in"),
+]
 SENSITIVITY_COLUMNS = ["paper", "choice", "reading", "figure", "value", "used", "reason"]
 VERDICT_COLUMNS = ["paper", "table", "cell", *COLUMNS[3:]]
 REPRODUCED = "reproduced"
+SOMETIMES = "reproduced in some draws"
 MISSED = "not reproduced"
 NOT_JUDGED = "not judged"
 BETTER = "better"
 WORSE = "worse"
 CLAIM = "claim"
 SIGNIFICANCE = 0.05
+Z_99 = 2.576
+# A claim is reproduced if it holds in at least this share of draws, and is not if it fails in it.
+DECISIVE_SHARE = 0.9
+CLOSE_CALL = "A close call: more draws could turn this verdict."
 OUTCOMES = {
     REPRODUCED: "Reproduced",
-    BETTER: "Ours is better",
-    WORSE: "Ours is worse",
-    MISSED: "Otherwise not reproduced",
+    SOMETIMES: "Holds in some draws only",
+    BETTER: "Not reproduced: ours is better",
+    WORSE: "Not reproduced: ours is worse",
+    MISSED: "Not reproduced: neither is better",
     NOT_JUDGED: "Not judged",
 }
 
 
-def judge(figures: pd.DataFrame, good: Literal["high", "low"] | None) -> pd.DataFrame:
-    """Add verdicts: a figure is reproduced if |ours − published| ≤ tolerance.
+class Caption(NamedTuple):
+    """What a table is called, what its figures are, and how many decimals the paper prints."""
 
-    One without a published value or a tolerance is not judged. A miss has the `side` better or
-    worse, if one direction is `good`.
+    title: str
+    explanation: str
+    digits: int = 3
+
+
+def judge(
+    figures: pd.DataFrame, good: Literal["high", "low"] | None, digits: int = 3
+) -> pd.DataFrame:
+    """Return a comparison in which a figure is reproduced if |ours − published| ≤ tolerance.
+
+    Args:
+        figures: With `ours`, its `deviation` between draws, the standard `error` of our mean, and
+            `published`. A line that lacks one of these is not judged.
+        good: Which direction is better, if either is. A miss then gets a `side`.
+        digits: How many decimals the paper prints.
     """
-    cells = figures.reindex(columns=COLUMNS)
+    tolerance = Z_99 * np.hypot(figures["deviation"], figures["error"]) + 0.5 * 0.1**digits
+    cells = figures.assign(tolerance=np.where(figures["published"].notna(), tolerance, np.nan))
     excess = (cells["ours"] - cells["published"]).abs() - cells["tolerance"]
     verdicts = np.select([excess <= 1e-12, excess > 0], [REPRODUCED, MISSED], NOT_JUDGED)
     is_better = (cells["ours"] > cells["published"]) == (good == "high")
     sides = np.where((verdicts == MISSED) & bool(good), np.where(is_better, BETTER, WORSE), "")
-    return cells.assign(verdict=verdicts, note="", side=sides)
+    notes = np.where(excess.abs() < 2 * cells["error"], CLOSE_CALL, "")
+    return cells.assign(verdict=verdicts, note=notes, side=sides).reindex(columns=COLUMNS)
 
 
 def held_to_parts(mean: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
-    """A judged mean, of one line, which fails if it passed only because its parts' gaps cancel.
+    """Return the judged `mean`, of one line, as failed if it passed only because gaps cancel.
 
     That is so if the judged `parts` are on average further off than their mean tolerance.
     """
@@ -53,18 +84,31 @@ def held_to_parts(mean: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
     tolerance = judged["tolerance"].mean()
     if not (gap > tolerance and (mean["verdict"] == REPRODUCED).all()):
         return mean
-    note = f"Its parts' gaps cancel: they average {gap:.3f}, with a tolerance of {tolerance:.3f}."
+    note = (
+        f"The mean agrees only because gaps cancel. The figures that it averages are {gap:.3f} "
+        f"off on average, with a tolerance of {tolerance:.3f}."
+    )
     return mean.assign(verdict=MISSED, note=note)
 
 
-def claim(text: str, holds: bool, evidence: str, value: float) -> pd.DataFrame:
-    """A comparison of one line: a paper's statement, and the statistic that decides it.
+def claim(text: str, holds: Array, evidence: str, values: Array, draws: int) -> pd.DataFrame:
+    """Return a comparison of one line, for a statement that a paper makes.
 
     A statement that covers several cases is one claim, and its weakest case decides it.
+
+    Args:
+        text: What the paper says.
+        holds: Whether it is true, in each of many draws.
+        evidence: What the `values` are.
+        values: The statistic that decides it, in each of those draws.
+        draws: How many independent draws were run. Further ones may be recombined from them.
     """
-    verdict = REPRODUCED if holds else MISSED
-    line = {"table": CLAIM, "row": text, "column": evidence, "ours": value, "verdict": verdict}
-    return pd.DataFrame([line]).reindex(columns=COLUMNS).assign(note="", side="")
+    share = float(np.mean(holds))
+    is_clear = max(share, 1 - share) >= DECISIVE_SHARE
+    verdict = SOMETIMES if not is_clear else REPRODUCED if share > 0.5 else MISSED
+    line = {"table": CLAIM, "row": text, "column": evidence, "ours": np.mean(values)}
+    line |= {"verdict": verdict, "note": "", "side": "", "draws": draws, "holds_in": share}
+    return pd.DataFrame([line]).reindex(columns=COLUMNS)
 
 
 def read_comparison(path: Location) -> pd.DataFrame:
@@ -73,16 +117,30 @@ def read_comparison(path: Location) -> pd.DataFrame:
 
 
 def tally(verdicts: pd.DataFrame) -> pd.DataFrame:
-    """Counts by paper and kind of line. The misses that have a side are counted by it."""
+    """Count the outcomes by paper and kind of line. The misses that have a side count under it."""
     kind = np.where(verdicts["table"] == CLAIM, "claims", "figures")
     has_side = verdicts["side"].isin([BETTER, WORSE])
     outcome = verdicts["side"].where(has_side, verdicts["verdict"])
     counts = pd.crosstab([verdicts["paper"], kind], outcome).sort_index(ascending=False)
-    return counts.reindex(columns=list(OUTCOMES), fill_value=0).rename(columns=OUTCOMES)
+    return counts.reindex(columns=list(OUTCOMES), fill_value=0)
+
+
+def tally_in_words(counts: "pd.Series[int]", kind: str) -> str:
+    """Return a sentence on one row of the `tally`, whose `kind` is figures or claims."""
+    judged = counts.sum() - counts[NOT_JUDGED]
+    if not judged:
+        return f"No {kind} were judged."
+    sentences = [f"{counts[REPRODUCED]} of {judged} {kind} reproduce."]
+    if kind == "claims":
+        rest = {"Holding in some draws only": SOMETIMES, "Not reproduced": MISSED}
+    else:
+        rest = {"Ours is better": BETTER, "Ours is worse": WORSE, "Otherwise different": MISSED}
+    sentences += [f"{words}: {counts[key]}." for words, key in rest.items() if counts[key]]
+    return " ".join(sentences)
 
 
 def verdict_lines(comparison: pd.DataFrame, paper: str) -> pd.DataFrame:
-    """The published figures and claims alone, with the columns of `results/verdicts.csv`."""
+    """Return the published figures and the claims, with the columns of `results/verdicts.csv`."""
     lines = comparison[comparison["published"].notna() | (comparison["table"] == CLAIM)]
     named = lines.assign(paper=paper, cell=lines["row"] + "; " + lines["column"])
     return named[VERDICT_COLUMNS]

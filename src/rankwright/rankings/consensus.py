@@ -18,11 +18,21 @@ def probit_margin(wins: Array, losses: Array) -> Array:
 
 
 def thurstone_sums(counts: Array) -> Array:
-    """Thurstone's case V scale by least squares: Eq. 4 before it divides by the number of items."""
-    has_won = counts != 0
-    above, below = np.divmod(np.flatnonzero(has_won | has_won.T), len(counts))
-    margins = probit_margin(counts[above, below], counts[below, above])
-    return np.bincount(above, margins, minlength=len(counts))
+    """Thurstone's case V scale by least squares: Eq. 4 before it divides by the number of items.
+
+    The last two axes of `counts` hold the wins of each item over each other.
+    """
+    n_items = counts.shape[-1]
+    cells = np.flatnonzero(counts != 0)
+    winner, below = np.divmod(cells, n_items)  # `winner` runs on through any further tables
+    above = winner % n_items
+    loser = winner - above + below
+    losses = counts.take(loser * n_items + above)
+    # A pair that has gone both ways stands in two cells.
+    margins = probit_margin(counts.take(cells), losses) / (1 + (losses != 0))
+    n_sums = counts.size // n_items
+    sums = np.bincount(winner, margins, n_sums) - np.bincount(loser, margins, n_sums)
+    return sums.reshape(counts.shape[:-1])
 
 
 def greedy_order(preferences: Array) -> Array:

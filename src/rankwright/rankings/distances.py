@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, count_below
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.pairs import pair_signs, pairs_known
 
@@ -65,9 +65,22 @@ def pairs_wrong(rankings: Rankings, utilities: Array) -> PairsWrong:
     return PairsWrong(wrong, ordered)
 
 
-def spearman_rho(ranks: Array, other_ranks: Array) -> Array:
-    """The correlation of ranks along the last axis; tied items should hold their mean rank."""
-    left = ranks - ranks.mean(axis=-1, keepdims=True)
-    right = other_ranks - other_ranks.mean(axis=-1, keepdims=True)
-    rho: Array = (left * right).sum(-1) / np.sqrt((left**2).sum(-1) * (right**2).sum(-1))
+def rho_of_shared(ranks: Array, other_ranks: Array) -> Array:
+    """Return Spearman's ρ of each row, over the items that both tables rank.
+
+    Tied items get their mean rank. A row gets NaN if `ranks` orders none of those items, and 0 if
+    only `other_ranks` ties them all.
+    """
+    is_unshared = np.isnan(ranks) | np.isnan(other_ranks)
+    left = _centred_ranks(np.where(is_unshared, np.nan, ranks))
+    right = _centred_ranks(np.where(is_unshared, np.nan, other_ranks))
+    left_squares = (left**2).sum(axis=0)
+    spreads = np.sqrt(left_squares * np.maximum((right**2).sum(axis=0), 1))
+    rho: Array = (left * right).sum(axis=0) / np.where(left_squares > 0, spreads, np.nan)
     return rho
+
+
+def _centred_ranks(values: Array) -> Array:
+    """Return item × row: twice each item's mean rank, less twice the middle rank. NaN gets 0."""
+    by_item = np.ascontiguousarray(values.T)
+    return (count_below(by_item) - count_below(-by_item)).astype(float)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import platform
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -17,8 +18,9 @@ from rankwright import __version__
 from rankwright.files import Location, read_json, write_csv, write_json, write_text
 from rankwright.papers.verdicts import (
     CLAIM,
-    MISSED,
+    CLOSE_CALL,
     OUTCOMES,
+    REPRODUCED,
     SENSITIVITY_COLUMNS,
     VERDICT_COLUMNS,
     tally,
@@ -28,6 +30,9 @@ from rankwright.registry import PAPERS
 from rankwright.report.pages import render
 
 PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
+
+# The level, anchor and text of each heading of a section that the contents list.
+_HEADING = re.compile(r'<h([23]) id="([\w.-]+)">(.*?)</h\1>')
 
 Lines: TypeAlias = list[list[str | float | bool | None]]
 
@@ -99,7 +104,7 @@ class Report(NamedTuple):
 def assemble(
     sections: Mapping[str, Section], surveys: Mapping[str, str], snakemake_version: str
 ) -> Report:
-    """From the sections by part, and a link to the report of each survey."""
+    """From the sections by part, and the path of each survey's report."""
     lines = [
         dict(zip(VERDICT_COLUMNS, line, strict=True))
         for section in sections.values()
@@ -115,8 +120,10 @@ def assemble(
         covered={name for section in sections.values() for name in section.covers},
         citations={paper.key: paper.citation for paper in PAPERS.values()},
         tally=tally(verdicts).to_dict("index") if len(verdicts) else {},
-        outcomes=OUTCOMES.values(),
-        missed=verdicts.loc[is_claim & (verdicts["verdict"] == MISSED), "cell"],
+        outcomes=OUTCOMES,
+        contents={name: _HEADING.findall(part.html) for name, part in sections.items()},
+        doubtful=verdicts[is_claim & (verdicts["verdict"] != REPRODUCED)].to_dict("records"),
+        close_calls=verdicts["note"].astype(str).str.startswith(CLOSE_CALL).sum(),
         surveys=surveys,
         snakemake_version=snakemake_version,
     )

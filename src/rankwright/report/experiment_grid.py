@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rankwright.experiments.conditions import Condition
+from rankwright.experiments.protocol import Condition
 from rankwright.studies.summary import Tables
 
 
@@ -41,6 +41,27 @@ class Grid(NamedTuple):
 
 def grids_of(tables: Tables) -> list[Grid]:
     return [_grid(tables, condition) for condition in tables.conditions]
+
+
+def as_frame(tables: Tables) -> pd.DataFrame:
+    """Return the grids as text: a column for each method, and the conditions too if they vary."""
+    rows = {}
+    for grid in grids_of(tables):
+        for line in [*grid.lines, *grid.totals]:
+            rows[grid.condition.title, line.name] = [
+                _text(cell, line.digits) for cell in line.cells
+            ]
+        if grid.records:
+            rows[grid.condition.title, f"Wins/ties/losses of {tables.champion}"] = grid.records
+    table = pd.DataFrame(rows, index=tables.methods).T
+    return table.droplevel(0) if tables.conditions == [Condition()] else table
+
+
+def _text(cell: Cell, digits: int) -> str:
+    if cell.value is None:
+        return ""
+    spread = "" if cell.deviation is None else f" ± {cell.deviation:.{digits}f}"
+    return f"{cell.value:z.{digits}f}{spread}"
 
 
 def _grid(tables: Tables, condition: Condition) -> Grid:

@@ -4,52 +4,20 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import matplotlib
 import pandas as pd
 
 from rankwright import __version__
-from rankwright.experiments.conditions import Condition
 from rankwright.experiments.problems import Facts
+from rankwright.experiments.protocol import Condition
 from rankwright.experiments.significance import LEAST_DATASETS, datasets_needed, differing
 from rankwright.files import write_csv, write_text
-from rankwright.report.critical_difference import draw_critical_difference
+from rankwright.report.experiment_figures import average_ranks
 from rankwright.report.experiment_grid import grids_of
 from rankwright.report.experiment_latex import latex_table
-from rankwright.report.figures import panels, save
+from rankwright.report.figures import save
 from rankwright.report.pages import render
 from rankwright.studies.design import RESULT_FILES, Experiment
 from rankwright.studies.summary import Tables
-
-LONGEST_NAME = 30
-
-
-def save_critical_difference(tables: Tables, paths: Sequence[str]) -> None:
-    """A diagram for each condition."""
-    short = _short_names(tables.methods)
-    height = 1.3 + 0.16 * len(short)
-    figure, grid = panels(max(1, len(tables.conditions)), 1, (8, height))
-    tests = tables.tests.replace({"method": short, "other": short})
-    # Names are the user's: a dollar sign starts no formula.
-    with matplotlib.rc_context({"text.parse_math": False}):
-        if tables.overall["method"].nunique() < 2:
-            for axes in grid.flat:
-                axes.set_axis_off()
-            figure.text(0.5, 0.5, "Fewer than two methods ran on every data set.", ha="center")
-        else:
-            untested = "" if tables.testable else "; too few data sets to test"
-            for axes, condition in zip(grid.flat, tables.conditions, strict=True):
-                losses = -tables.means(condition).rename(columns=short)
-                draw_critical_difference(axes, losses, tables.under(condition, tests))
-                axes.set_title(f"Average rank, {condition.title}{untested}", fontsize=9)
-        save(figure, paths)
-
-
-def _short_names(names: Sequence[str]) -> dict[str, str]:
-    """A name that is cut gets its number in the experiment, so that no two become the same."""
-    return {
-        name: name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 5]}… ({number})"
-        for number, name in enumerate(names, 1)
-    }
 
 
 def save_results(
@@ -60,7 +28,7 @@ def save_results(
         if name.endswith(".csv"):
             write_csv(folder / name, tables.as_file(name.removesuffix(".csv")))
     figure = f"{folder}/critical_difference"
-    save_critical_difference(tables, [f"{figure}.png", f"{figure}.pdf"])
+    save(average_ranks(tables), [f"{figure}.png", f"{figure}.pdf"])
     write_text(folder / "table.tex", latex_table(tables))
     page = render(
         "experiment.html",

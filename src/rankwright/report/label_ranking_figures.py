@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from rankwright.arrays import Array
 from rankwright.papers.grbovic2012.datasets import summary_sets
 from rankwright.papers.grbovic2012.losses import loss_tables
-from rankwright.papers.grbovic2012.readings import SLIDES
 from rankwright.report.critical_difference import draw_critical_difference
 from rankwright.report.figures import colour, panels, style
 
@@ -22,7 +21,7 @@ def cluster_map(features: Array, members: dict[str, Array], centres: pd.DataFram
     is_plane = features.shape[1] <= 2
     points = features if is_plane else _two_components(features)
     axis = "Feature" if is_plane else "Component"
-    shown = centres[centres["missing"] == centres["missing"].min()]
+    shown = centres[centres["missing"] == centres["missing"].min()].query("repeat == 0")
     n_rows = max(1, math.ceil(len(shown) / MAPS_ACROSS))
     figure, grid = panels(n_rows, MAPS_ACROSS, (3.4, 4.0))
     for axes in grid.flat[len(shown) :]:
@@ -54,7 +53,7 @@ def _draw_clusters(axes: Axes, points: Array, members: Array, orders: list[str])
 def loss_by_missing(losses: pd.DataFrame) -> Figure:
     """A panel for each task, with each method's mean loss over the summary sets."""
     sets = summary_sets(losses)
-    shown = losses[(losses["reading"] == SLIDES) & losses["dataset"].isin(sets)]
+    shown = losses[losses["compared"] & losses["dataset"].isin(sets)]
     figure, (row,) = panels(1, shown["task"].nunique(), (5.2, 3.8), sharey=True)
     for axes, (task, part) in zip(row, shown.groupby("task"), strict=True):
         means = part.pivot_table("loss", "missing", "method", sort=False)

@@ -7,10 +7,22 @@ import pandas as pd
 
 from rankwright.experiments.significance import LEAST_DATASETS
 from rankwright.papers.grbovic2012.datasets import REAL, SYNTHETIC, summary_sets
+from rankwright.papers.grbovic2012.readings import SLIDES
 from rankwright.papers.grbovic2012.shortfalls import gaps_by_method, worse_than_one_rank
-from rankwright.papers.grbovic2012.tables import MEAN
+from rankwright.papers.grbovic2012.tables import CAPTIONS, MEAN
 from rankwright.report.assemble import Section
-from rankwright.report.pages import render
+from rankwright.report.glossary import spelled_out
+from rankwright.report.pages import p_value, render
+
+_TEST_COLUMNS = {
+    "task": "task",
+    "missing": "missing",
+    "method": "method",
+    "other": "against",
+    "difference": "difference in loss",
+    "p": "p",
+    "p_holm": "p after Holm's correction",
+}
 
 
 class LabelRankingTables(NamedTuple):
@@ -43,6 +55,9 @@ def label_ranking_section(
     html = render(
         "label_ranking.html",
         comparison=comparison,
+        captions=CAPTIONS,
+        methods=spelled_out(tables.losses["method"].unique()),
+        has_kebi=tables.losses["reading"].nunique() > 1,
         means=means.assign(row=means["table"], table=tasks),
         gaps=gaps_by_method(comparison, sets),
         worse=worse,
@@ -50,10 +65,10 @@ def label_ranking_section(
         least_sets=LEAST_DATASETS,
         sets=sets,
         tables=means["table"].unique(),
-        tests=tables.tests[["task", "missing", "method", "other", "difference", "p", "p_holm"]],
+        tests=_in_words(tables.tests)[list(_TEST_COLUMNS)].rename(columns=_TEST_COLUMNS),
         friedman=friedman.dropna().to_dict(),
         seconds=_total_seconds(tables.seconds),
-        centres=tables.centres,
+        centres=_in_words(tables.centres).rename(columns={"spread": "Λ", "repeat": "draw"}),
         sizes=tables.sizes,
         figures=figures,
         maps=maps,
@@ -68,14 +83,25 @@ def label_ranking_section(
 
 
 def _caveats(losses: pd.DataFrame, worse: pd.DataFrame) -> Iterator[str]:
-    if losses["reading"].nunique() > 1:
+    is_misread = (losses.loc[losses["compared"], "reading"] == SLIDES).all()
+    if losses["reading"].nunique() > 1 and is_misread:
         yield (
-            "The second paper is compared with the KEBI files read inverted, as its slides seem to "
-            "have read them. Its protocol and baselines are inferred from those slides."
+            "The second paper's figures appear only if the benchmark files' ranks are misread as "
+            "orders, so its verdicts use that reading. We report both ways."
         )
     if len(worse):
         sets = ", ".join(worse["dataset"].unique())
-        yield f"MM-PL is worse than one ranking for everybody (1-Rank) in some table of: {sets}."
+        gap = (worse["MM-PL"] - worse["1-Rank"]).max()
+        yield (
+            f"At some rate of missing labels, the second paper's own method (MM-PL) is behind one "
+            f"ranking for everybody on these data sets, by at most {gap:.3f} in loss: {sets}."
+        )
+
+
+def _in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """With the missing rate as a percentage, and p-values as they are usually printed."""
+    p_values = {name: table[name].map(p_value) for name in ("p", "p_holm") if name in table}
+    return table.assign(missing=table["missing"].map("{:.0%}".format), **p_values)
 
 
 def _total_seconds(seconds: pd.DataFrame) -> pd.DataFrame:

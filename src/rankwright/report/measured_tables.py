@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from rankwright.papers.verdicts import MISSED, read_comparison, tally
+from rankwright.papers.grbovic2012.tables import OTHER_READING
+from rankwright.papers.verdicts import CLAIM, MISSED, OUTCOMES, REPRODUCED, read_comparison, tally
 from rankwright.registry import DATASETS, PAPERS
 from rankwright.validation.calibration import decisions, markets, measure, pitfalls, trackers
 
@@ -86,14 +87,33 @@ def _verdicts(results: Path) -> str:
     counts = tally(pd.read_csv(results / "full/verdicts.csv"))
     rows = (f"{citations[paper]}: {kind}" for paper, kind in counts.index)
     lines = ([row, *own] for row, own in zip(rows, counts.to_numpy(), strict=True))
-    return _markdown(["", *counts.columns], lines)
+    return _markdown(["", *OUTCOMES.values()], lines)
 
 
 def _example_sets(results: Path) -> str:
     comparison = read_comparison(results / "ordering/comparison.csv")
-    means = comparison[(comparison["table"] == "3") & (comparison["column"] == "all")]
-    cells = _beside_published(means)
-    return _markdown(["Mean ρ", *means["row"]], [["The 810 example sets, without noise", *cells]])
+    means = comparison[(comparison["table"] == "3") & ~comparison["column"].str.startswith("N")]
+    return _grid("Mean ρ", means["row"], means["column"], _beside_published(means))
+
+
+def _further_methods(results: Path) -> str:
+    comparison = read_comparison(results / "ordering/comparison.csv")
+    means = comparison[(comparison["table"] == "further") & (comparison["column"] == "all")]
+    cells = map(_figure, means["ours"])
+    return _markdown(["Mean ρ", *means["row"]], [["The first draw's 810 sets", *cells]])
+
+
+def _doubtful_claims(results: Path) -> str:
+    verdicts = pd.read_csv(results / "full/verdicts.csv", dtype={"table": str})
+    claims = verdicts[(verdicts["table"] == CLAIM) & (verdicts["verdict"] != REPRODUCED)]
+    citations = {paper.key: paper.citation for paper in PAPERS.values()}
+    lines = (
+        [citations[paper].split()[-1], cell.partition("; ")[0], f"{share:.0%}", verdict]
+        for paper, cell, share, verdict in claims[
+            ["paper", "cell", "holds_in", "verdict"]
+        ].to_numpy()
+    )
+    return _markdown(["Paper", "It says", "Holds in this share of draws", "Verdict"], lines)
 
 
 def _sushi(results: Path) -> str:
@@ -111,7 +131,7 @@ def _mean_losses(task: str, results: Path) -> str:
 
 def _losses_as_ranks(results: Path) -> str:
     comparison = read_comparison(results / "full/label_ranking/comparison.csv")
-    means = comparison[comparison["table"] == "reading ranks"]
+    means = comparison[comparison["table"] == OTHER_READING]
     titles = means["row"].str.partition(", ")
     rows = means["column"] + ", " + titles[0]
     return _grid("Reading `ranks`", rows, titles[2], map(_figure, means["ours"]))
@@ -218,6 +238,8 @@ def _scaling(results: Path) -> str:
 TABLES: dict[str, Callable[[Path], str]] = {
     "verdicts": _verdicts,
     "example sets": _example_sets,
+    "further methods": _further_methods,
+    "doubtful claims": _doubtful_claims,
     "sushi": _sushi,
     "ordering choices": partial(_open_choices, "ordering"),
     "clustering": partial(_mean_losses, "clustering"),

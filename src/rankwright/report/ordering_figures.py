@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rankwright.papers.kamishima2007.further import with_noise, without_noise
 from rankwright.report.figures import panels, style
 
 
@@ -23,7 +24,7 @@ def _curves(axes: Axes, scores: pd.DataFrame, column: str, methods: list[str]) -
 
 def rho_by(scores: pd.DataFrame, column: str, label: str) -> Figure:
     figure, ((axes,),) = panels(1, 1, (4.6, 3.3))
-    _curves(axes, scores[scores["noise"] == "none"], column, list(scores["method"].unique()))
+    _curves(axes, without_noise(scores), column, list(scores["method"].unique()))
     axes.set(xlabel=label, ylabel="Mean ρ")
     axes.legend()
     return figure
@@ -31,9 +32,8 @@ def rho_by(scores: pd.DataFrame, column: str, label: str) -> Figure:
 
 def rho_by_noise(scores: pd.DataFrame) -> Figure:
     figure, (row,) = panels(1, 2, (4.6, 3.3), sharey=True)
-    # A method's point without noise is from the same example sets as its others.
-    with_noise = scores.loc[scores["noise"] != "none", ["method", "example_set"]]
-    shown = scores.merge(with_noise.drop_duplicates()) if len(with_noise) else scores
+    shown = with_noise(scores)
+    shown = shown if len(shown) else without_noise(scores)
     labels = {"swap": "Neighbours swapped", "attribute": "Attributes changed"}
     for axes, (noise, label) in zip(row, labels.items(), strict=True):
         part = shown[shown["noise"].isin(["none", noise])].assign(percent=100 * shown["level"])

@@ -1,14 +1,18 @@
 """The report's section on Kamishima and Akaho 2007."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rankwright.papers.kamishima2007.choices import CHOICES
+from rankwright.papers.kamishima2007.captions import CAPTIONS
+from rankwright.papers.kamishima2007.choices import choices
+from rankwright.papers.kamishima2007.fitted_rule import FITTED_RULE
+from rankwright.papers.kamishima2007.further import WITHOUT_NOISE
 from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid, count_sets
 from rankwright.registry import ORDERING
 from rankwright.report.assemble import Section
+from rankwright.report.glossary import spelled_out
 from rankwright.report.pages import render
 
 
@@ -21,46 +25,47 @@ class SushiTables(NamedTuple):
 
 def ordering_section(
     comparison: pd.DataFrame,
-    replicates: pd.DataFrame,
     sensitivity: pd.DataFrame,
     sushi: SushiTables | None,
     *,
     figures: Mapping[str, str],
     grid: Grid,
+    settings: Mapping[str, Any],
     seed: int,
 ) -> Section:
     """`figures` has the path of the plot of ρ by `length`, by `n_orders` and by `noise`."""
-    by_setting = replicates.groupby(["method", "noise", "level"], sort=False)["rho"]
+    methods = comparison.loc[comparison["table"] == WITHOUT_NOISE, "row"].unique()
+    draws = comparison.groupby("table")["draws"].max().dropna().astype(int)
     html = render(
         "ordering.html",
         comparison=comparison,
-        spread=by_setting.agg(["mean", "std", "min", "max"]).reset_index(),
-        n_replicates=replicates["replicate"].nunique(),
+        captions=CAPTIONS,
+        methods=spelled_out(methods),
+        draws=draws.to_dict(),
         sushi=_for_display(sushi) if sushi else None,
+        sample=settings["sushi_sample"],
         figures=figures,
         sensitivity=sensitivity,
-        strides={name: entry.noisy_stride for name, entry in ORDERING.items()},
+        stride=max(ORDERING[name].noisy_stride for name in methods),
         seed=seed,
         n_sets=count_sets(grid),
         paper_grid=grid == PAPER_GRID,
     )
     covers = ["ordering", "ordering on sushi"] if sushi else ["ordering"]
-    section = Section(html, covers, caveats=[_on_the_tie_rule(sensitivity)])
-    return section.with_results("ordering", comparison, sensitivity)
+    is_fitted = settings["ties"] == FITTED_RULE
+    caveats = [_on_the_tie_rule(sensitivity, settings["sushi_sample"])] if is_fitted else []
+    return Section(html, covers, caveats=caveats).with_results("ordering", comparison, sensitivity)
 
 
-def _on_the_tie_rule(sensitivity: pd.DataFrame) -> str:
-    sentences = [
-        "The verdicts on Thurstone regression (TR) rest on a rule for ties that the paper does not "
-        "state, and that was chosen to match its tables."
-    ]
-    lines = sensitivity[sensitivity["choice"] == CHOICES["ties"].title]
-    for figure, readings in lines.groupby("figure", sort=False):
-        used, other = readings.sort_values("used", ascending=False).itertuples()
-        digits = 0 if (readings["value"] % 1 == 0).all() else 3
-        values = f"{used.value:.{digits}f} with that rule, and {other.value:.{digits}f}"
-        sentences.append(f"{figure}: {values} with {other.reading}.")
-    return " ".join(sentences)
+def _on_the_tie_rule(sensitivity: pd.DataFrame, sample: str) -> str:
+    title = choices(FITTED_RULE, sample)["ties"].title
+    lines = sensitivity[sensitivity["choice"] == title]
+    used, other = lines[lines["figure"] == lines["figure"].iloc[0]]["value"]
+    return (
+        "The first paper's verdicts on Thurstone regression (TR) rest on a rule for ties that it "
+        "does not state, and that we chose to match its tables. With the usual rule, shared mean "
+        f"ranks, TR's mean ρ on the first draw is {other:.3f} and not {used:.3f}."
+    )
 
 
 def _for_display(sushi: SushiTables) -> SushiTables:
@@ -68,4 +73,5 @@ def _for_display(sushi: SushiTables) -> SushiTables:
     means = sushi.means.pivot_table("rho", ["sample", "protocol"], "method", sort=False)
     best_first = sushi.subsets.sort_values(["method", "rho"], ascending=[True, False])
     best = best_first.groupby("method").head(3)
-    return SushiTables(means.reset_index(), best[["method", "attributes", "rho"]])
+    best = best[["method", "attributes", "rho"]].rename(columns={"rho": "mean ρ"})
+    return SushiTables(means.reset_index(), best)

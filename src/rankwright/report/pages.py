@@ -16,13 +16,20 @@ def _number(value: float | None, digits: int = 3, signed: bool = False) -> str:
     return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
 
 
-def _p_value(value: float) -> str:
+def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else _number(value)
 
 
 def _figures(value: float) -> str:
     """Three significant figures, for effects in units of any size."""
     return np.format_float_positional(value, 3, fractional=False, trim="-").replace("-", "−")
+
+
+def _statistic(value: float) -> str:
+    """A number of any size, with three decimals unless those would all be zero."""
+    if 0 < abs(value) < 0.0005:
+        return "under 0.001" if value > 0 else "just below 0"
+    return _number(value, 0 if value == round(value) else 3)
 
 
 def _percent(share: float) -> str:
@@ -61,8 +68,9 @@ def render(template: str, **values: Any) -> str:
         number=_number,
         figures=_figures,
         percent=_percent,
-        p_value=_p_value,
+        p_value=p_value,
         embedded=_embedded,
         grid=_grid,
+        statistic=_statistic,
     )
     return environment.get_template(template).render(**values)

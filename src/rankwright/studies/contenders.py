@@ -2,7 +2,9 @@
 
 import io
 import sys
+from collections.abc import Mapping
 from contextlib import chdir, redirect_stdout
+from functools import partial
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import Parameter, signature
@@ -10,29 +12,41 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.learner import Learner
+from rankwright.experiments.methods import construct
 from rankwright.options import hint
 from rankwright.schemas import KeyMistake
-from rankwright.studies.design import Contender
+from rankwright.studies.design import Contender, Experiment
 
 
-def class_of(contender: Contender) -> Any:
-    return getattr(_module_of(contender), contender.class_name)
+def learner_of(contender: Contender, dealer: Dealer) -> Learner:
+    """Return the method as the driver takes it, for the dealer's data set."""
+    offered = dict(contender.offered)
+    if contender.offers_ties and any(block.has_ties for block in dealer.blocks):
+        offered["ties"] = True
+    estimator = contender.estimator
+    if estimator is None:
+        estimator = getattr(_module_of(contender), contender.class_name)
+    factory = partial(construct if isinstance(estimator, type) else _copy_of, estimator)
+    return Learner(factory, contender.options, offered, contender.grid, contender.scale)
 
 
-class Scaled:
-    """A label ranker that gets its features standardised by the training rows."""
+def _copy_of(estimator: Any, offered: Mapping[str, Any], arguments: Mapping[str, Any]) -> Any:
+    """Return an unfitted copy with the `arguments`. It gets the seed unless it has its own."""
+    from sklearn.base import clone
 
-    def __init__(self, ranker: Any) -> None:
-        self.ranker = ranker
-
-    def fit(self, features: Any, ranks: Any) -> None:
-        self.means = features.mean(axis=0)
-        spreads = features.std(axis=0)
-        self.spreads = spreads + (spreads == 0)
-        self.ranker.fit((features - self.means) / self.spreads, ranks)
-
-    def predict(self, features: Any) -> Any:
-        return self.ranker.predict((features - self.means) / self.spreads)
+    copy = clone(estimator, safe=False)
+    if not hasattr(copy, "set_params"):
+        vars(copy).update(arguments)
+        return copy
+    # The steps of a pipeline have names such as forest__random_state.
+    unseeded = [
+        name
+        for name, value in copy.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    ]
+    return copy.set_params(**{**dict.fromkeys(unseeded, offered["random_state"]), **arguments})
 
 
 def _module_of(contender: Contender) -> ModuleType:
@@ -60,6 +74,9 @@ def check_contender(contender: Contender, at: int, needs: tuple[str, ...]) -> No
 
     A module that fails as it is imported is no mistake in the experiment: that method alone fails.
     """
+    if contender.estimator is not None:
+        _check_estimator(contender.estimator, contender, at, needs)
+        return
     try:
         with redirect_stdout(io.StringIO()), chdir(contender.folder or "."):
             module = _module_of(contender)
@@ -75,16 +92,35 @@ def check_contender(contender: Contender, at: int, needs: tuple[str, ...]) -> No
     if not isinstance(estimator, type):
         message = f"'{name}' is no class. Wrap it in one, which can be built afresh for every fit."
         raise KeyMistake(["methods", at, "class"], message)
+    _check_estimator(estimator, contender, at, needs)
+
+
+def _check_estimator(estimator: Any, contender: Contender, at: int, needs: tuple[str, ...]) -> None:
+    name = contender.class_name
     for method in needs:
         if not any(hasattr(estimator, either) for either in method.split("|")):
             message = f"'{name}' has no method `{method.replace('|', '` or `')}`."
             raise KeyMistake(["methods", at, "class"], message)
-    parameters = signature(estimator).parameters
-    if any(parameter.kind is Parameter.VAR_KEYWORD for parameter in parameters.values()):
-        return
+    accepted = _arguments_of(estimator)
     for key, arguments in (("options", contender.options), ("grid", contender.grid)):
         for argument in arguments:
-            if argument not in parameters:
-                advice = hint(argument, list(parameters)) if parameters else "It takes none."
+            if accepted is not None and argument not in accepted:
+                advice = hint(argument, accepted) if accepted else "It takes none."
                 message = f"'{name}' takes no such argument. {advice}"
                 raise KeyMistake(["methods", at, key, argument], message)
+
+
+def _arguments_of(estimator: Any) -> list[str] | None:
+    """Return the settings that a class or object takes, or None if it takes any."""
+    if not isinstance(estimator, type):
+        return list(estimator.get_params() if hasattr(estimator, "get_params") else vars(estimator))
+    parameters = signature(estimator).parameters
+    takes_any = any(parameter.kind is Parameter.VAR_KEYWORD for parameter in parameters.values())
+    return None if takes_any else list(parameters)
+
+
+def check_methods(experiment: Experiment) -> None:
+    """Raise a `KeyMistake` at the first of an experiment's methods that cannot take part."""
+    needs = ("fit", "predict|order") if experiment.ordering else ("fit", "predict")
+    for at, contender in enumerate(experiment.methods.values()):
+        check_contender(contender, at, needs)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from rankwright.experiments.conditions import NO_NOISE, Condition
 from rankwright.experiments.datasets import Dataset
+from rankwright.experiments.protocol import Protocol
 from rankwright.options import FILE_OPTIONS
 
 # The files that gather an experiment's results. The report comes last.
@@ -48,7 +48,16 @@ class SurveyFile:
     options: Mapping[str, Any]
 
 
-Source: TypeAlias = BuiltIn | LabelFile | SurveyFile
+@dataclass(frozen=True)
+class InMemory:
+    """A data set that was passed in Python: features and ranks, or rankings and items."""
+
+    name: str
+    data: tuple[Any, Any]
+    has_items: bool
+
+
+Source: TypeAlias = BuiltIn | LabelFile | SurveyFile | InMemory
 
 
 def files_of(source: Source) -> dict[str, str]:
@@ -72,6 +81,7 @@ class Contender:
         folder: For a user's class, where modules are looked for first. None if it is registered.
         inputs: The files that a user's class reads, and that no import statement leads to.
         scale: A label ranker gets its features standardised.
+        estimator: An object or class that was passed in Python, in place of the `target`.
     """
 
     name: str
@@ -83,6 +93,7 @@ class Contender:
     folder: str | None = None
     inputs: Sequence[str] = ()
     scale: bool = False
+    estimator: Any = None
 
     @property
     def place(self) -> str:
@@ -92,32 +103,6 @@ class Contender:
     @property
     def class_name(self) -> str:
         return self.target.rpartition(":")[2]
-
-
-@dataclass(frozen=True)
-class Protocol:
-    """`repeats` times `folds` folds at each rate of `missing` labels. A grid gets `inner_folds`.
-
-    Ordering methods may have another `split`, and for each kind of `noise` its levels.
-    """
-
-    repeats: int = 5
-    folds: int = 10
-    missing: Sequence[float] = (0.0,)
-    inner_folds: int = 3
-    split: str = "folds"
-    noise: Mapping[str, Sequence[float]] = field(default_factory=dict)
-
-    @property
-    def conditions(self) -> list[Condition]:
-        """A level of 0 is one condition, whatever its kind."""
-        levels = [(kind, level) for kind, own in self.noise.items() for level in own]
-        noises = dict.fromkeys((kind if level else NO_NOISE, level) for kind, level in levels)
-        return [Condition(rate, *noise) for rate in self.missing for noise in noises or [()]]
-
-    @property
-    def fewest_people(self) -> int:
-        return self.folds if self.split == "folds" else 2
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from rankwright.errors import RankwrightError
+from rankwright.experiments.dealing import Dealer, Step
 from rankwright.files import write_csv, write_text
+from rankwright.studies.design import Contender
 from rankwright.studies.outcomes import Outcome
-from rankwright.studies.run import Run, Step
+from rankwright.studies.results import results_of
 
 STDOUT = 1
 STDERR = 2
@@ -26,37 +28,35 @@ class TrialFiles(NamedTuple):
     log: str
 
 
-def run_apart(run: Run, progress: Progress, files: TrialFiles) -> None:
+def run_apart(dealer: Dealer, contender: Contender, progress: Progress, files: TrialFiles) -> None:
     """Write the trial's outcome and predictions. What the method prints goes to the log.
 
     A user's class runs in the experiment's folder.
     """
-    process = get_context("fork").Process(target=_run, args=(run, progress, files))
+    process = get_context("fork").Process(target=_run, args=(dealer, contender, progress, files))
     process.start()
     process.join()
     if not Path(files.outcome).exists():
-        _fail(run, files, _cause_of_death(process.exitcode or 0))
+        _fail(dealer, contender, files, _cause_of_death(process.exitcode or 0))
 
 
-def _run(run: Run, progress: Progress, files: TrialFiles) -> None:
+def _run(dealer: Dealer, contender: Contender, progress: Progress, files: TrialFiles) -> None:
     with redirect_stderr(os.fdopen(os.dup(STDERR), "w")):  # progress stays on the terminal
-        steps = progress(run.steps(), f"{run.contender.name} on {run.dataset}")
+        steps = progress(dealer.steps(), f"{contender.name} on {dealer.dataset}")
     _print_to(files.log)
     try:
-        with chdir(run.contender.folder or "."):
-            results = run.results(steps)
+        with chdir(contender.folder or "."):
+            results = results_of(dealer, contender, steps)
     except (Exception, SystemExit) as error:
         traceback.print_exc()
-        _fail(run, files, _one_line(error))
+        _fail(dealer, contender, files, _one_line(error))
         return
     finally:
         # This process would wait for them, and joblib's workers idle for five minutes.
         for worker in active_children():
             worker.kill()  # a request to end may meet a handler that the worker inherited
     write_csv(files.predictions, results.predictions)
-    scores = [scored._asdict() for scored in results.scores]
-    outcome = Outcome(run.dataset, run.contender.name, scores, overlap=run.overlap)
-    write_text(files.outcome, outcome.text())
+    write_text(files.outcome, results.outcome.text())
 
 
 def _print_to(log: str) -> None:
@@ -67,9 +67,9 @@ def _print_to(log: str) -> None:
     sys.stderr = sys.stdout
 
 
-def _fail(run: Run, files: TrialFiles, error: str) -> None:
+def _fail(dealer: Dealer, contender: Contender, files: TrialFiles, error: str) -> None:
     write_text(files.predictions, "")
-    write_text(files.outcome, Outcome(run.dataset, run.contender.name, [], error).text())
+    write_text(files.outcome, Outcome(dealer.dataset, contender.name, [], error).text())
 
 
 def _one_line(error: BaseException) -> str:

@@ -67,6 +67,7 @@ METHOD = _keys(
         "name": _NAME,
         "method": _TEXT,
         "class": _TEXT,
+        "estimator": {},
         "inputs": {"type": "array", "items": _TEXT},
         "scale": {"type": "boolean"},
         "options": _ARGUMENTS,

@@ -11,6 +11,7 @@ import yaml
 from rankwright import registry
 from rankwright.errors import RankwrightError, listing
 from rankwright.experiments.methods import Method, RankerEntry
+from rankwright.experiments.protocol import REPEATS_FOR_UNSEEN_ITEMS, Protocol
 from rankwright.file_names import file_name
 from rankwright.options import FILE_OPTIONS, hint
 from rankwright.schemas import KeyMistake, check, mistakes_in
@@ -19,8 +20,8 @@ from rankwright.studies.design import (
     BuiltIn,
     Contender,
     Experiment,
+    InMemory,
     LabelFile,
-    Protocol,
     Source,
     SurveyFile,
     files_of,
@@ -29,7 +30,6 @@ from rankwright.studies.design import (
 Named = TypeVar("Named", Source, Contender)
 
 MOST_SETTINGS = 1000
-REPEATS_FOR_UNSEEN_ITEMS = 20
 MOST_FILE_BYTES = 1_000_000
 _CLASS = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+")
 _EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
@@ -99,6 +99,7 @@ def _is_ordering(content: Mapping[str, Any], sources: list[Source]) -> bool:
     """By the `task`, or else by the first data set."""
     have_items = [
         isinstance(own, SurveyFile)
+        or (isinstance(own, InMemory) and own.has_items)
         or (isinstance(own, BuiltIn) and own.name in registry.ORDERING_DATASETS)
         for own in sources
     ]
@@ -117,7 +118,7 @@ def _is_ordering(content: Mapping[str, Any], sources: list[Source]) -> bool:
 def _control(content: Mapping[str, Any], methods: list[Contender]) -> str:
     """Unless it is named, the first class of the user's, or else the first method."""
     names = [method.name for method in methods]
-    own = [method.name for method in methods if method.folder]
+    own = [method.name for method in methods if method.folder or method.estimator is not None]
     control = str(content.get("control", (own or names)[0]))
     if control not in names:
         raise KeyMistake(["control"], f"no method is called '{control}'. {_advice(control, names)}")
@@ -126,7 +127,6 @@ def _control(content: Mapping[str, Any], methods: list[Contender]) -> str:
 
 def _protocol(content: Mapping[str, Any]) -> Protocol:
     split = content.get("split", "folds")
-    # Splits by items vary far more than folds do, so there are more of them.
     counts = {"repeats": REPEATS_FOR_UNSEEN_ITEMS} if split == "unseen-items" else {}
     counts |= {
         key: int(content[key]) for key in content.keys() & {"repeats", "folds", "inner_folds"}
@@ -148,15 +148,21 @@ def _by_file_name(groups: Sequence[Sequence[Named]], key: str) -> dict[str, Name
     return found
 
 
-def _sources(entry: Any, at: int, folder: Path) -> list[Source]:
-    if isinstance(entry, str):
-        known = registry.EXPERIMENT_DATASETS
-        groups = registry.DATASET_GROUPS
-        if entry not in known and entry not in groups:
-            advice = _advice(entry, [*groups, *known])
-            raise KeyMistake(["datasets", at], f"no data set '{entry}' is built in. {advice}")
-        return [BuiltIn(name, known[name]) for name in groups.get(entry, [entry])]
+def built_in(name: str, key: Sequence[str | int]) -> list[BuiltIn]:
+    """Return the data set of that name, or those of the group. A mistake is told under `key`."""
+    known = registry.EXPERIMENT_DATASETS
+    groups = registry.DATASET_GROUPS
+    if name not in known and name not in groups:
+        advice = _advice(name, [*groups, *known])
+        raise KeyMistake(key, f"no data set '{name}' is built in. {advice}")
+    return [BuiltIn(member, known[member]) for member in groups.get(name, [name])]
 
+
+def _sources(entry: Any, at: int, folder: Path) -> Sequence[Source]:
+    if isinstance(entry, str):
+        return built_in(entry, ["datasets", at])
+    if isinstance(entry.get("data"), InMemory):
+        return [entry["data"]]
     is_survey = "items" in entry
     check(entry, schema.SURVEY_FILE if is_survey else schema.LABEL_FILE, "datasets", at)
     keys = {key: _as_text(value) for key, value in entry.items()}
@@ -198,6 +204,14 @@ def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
     scale = bool(keys.get("scale"))
     if scale and ordering:
         raise KeyMistake(["methods", at, "scale"], "it is for the features of label rankers.")
+    if (estimator := keys.get("estimator")) is not None:
+        if isinstance(estimator, str | int | float | list | dict):
+            message = "it takes an object in Python. In a file, name a `class`."
+            raise KeyMistake(["methods", at, "estimator"], message)
+        kind = estimator if isinstance(estimator, type) else type(estimator)
+        name = str(keys.get("name", kind.__name__))
+        target = f"{kind.__module__}:{kind.__name__}"
+        return Contender(name, target, options, grid, scale=scale, estimator=estimator)
     if "class" in keys:
         if "method" in keys:
             raise KeyMistake(["methods", at, "method"], "give `method` or `class`, not both.")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,8 @@ from rankwright.experiments.orders import OrderingProblem
 from rankwright.experiments.problems import Facts
 from rankwright.options import InputOptions, ReadOptions
 from rankwright.readers.doubts import Doubt
-from rankwright.studies.design import BuiltIn, LabelFile, Source, SurveyFile
+from rankwright.studies.design import BuiltIn, InMemory, LabelFile, Source, SurveyFile
+from rankwright.studies.in_memory import label_problem, ordering_problem
 from rankwright.studies.label_files import read_label_file
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.thinning import sample
@@ -26,7 +27,9 @@ _ON_PARTS = "These are {:,} small sets. Each is fitted by itself, and is one rep
 
 
 class Prepared(NamedTuple):
-    problem: LabelProblem | OrderingProblem
+    """A data set as the `Dealer` takes it, and its line in the report."""
+
+    blocks: Sequence[LabelProblem | OrderingProblem]
     facts: Facts
 
 
@@ -34,9 +37,11 @@ def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prep
     """Read a data set, and refuse it if it is too small. `download` locates a built-in one."""
     if isinstance(source, BuiltIn):
         prepared = _built_in(source, seed, download)
+    elif isinstance(source, InMemory):
+        prepared = _from_memory(source)
     else:
         prepared = _from_file(source, seed)
-    n_units = len(np.unique(prepared.problem.units)) if prepared.facts.rows else 0
+    n_units = len(np.unique(prepared.blocks[0].units)) if prepared.facts.rows else 0
     if n_units < n_folds:
         raise RankwrightError(
             f"Key 'folds': '{source.name}' has {n_units} respondents with a usable ranking, "
@@ -48,15 +53,15 @@ def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prep
 def _from_file(source: LabelFile | SurveyFile, seed: int) -> Prepared:
     try:
         if isinstance(source, SurveyFile):
-            problem, facts = _survey(source, seed)
+            blocks, facts = _survey(source, seed)
         else:
-            problem, facts = _with_facts(*read_label_file(source))
+            blocks, facts = _with_facts(*read_label_file(source))
     except Doubt as doubt:
         advice = [f"{piece.condition}, set {_as_keys(piece.options)}." for piece in doubt.advice]
         raise RankwrightError(" ".join([_with_keys(doubt.cause), *advice])) from None
     except RankwrightError as error:
         raise RankwrightError(_with_keys(str(error))) from None
-    return Prepared(problem, facts._replace(notes=list(map(_with_keys, facts.notes))))
+    return Prepared(blocks, facts._replace(notes=list(map(_with_keys, facts.notes))))
 
 
 def _as_keys(options: Mapping[str, Any]) -> str:
@@ -73,25 +78,34 @@ def _with_keys(message: str) -> str:
     return f"{message} In an experiment, the data set's key is {' or '.join(named)}."
 
 
-def _built_in(source: BuiltIn, seed: int, download: str) -> Prepared:
+def load_built_in(source: BuiltIn, seed: int, download: str) -> Any:
+    """Return what the data set's loader gives, with its files read as they are meant."""
     readings = source.entry.readings
     reading = READING if READING in readings else readings[0]
-    data = source.entry.resolve()(Request(source.name, reading, download, seed))
-    if isinstance(data, OrderingProblem):
-        notes = [_ON_PARTS.format(data.n_parts)] if data.n_parts else []
-        return _with_item_facts(data, notes)
-    n_rows, n_labels = data.ranks.shape
-    labels = np.array([f"L{number + 1}" for number in range(n_labels)])
-    numbers = np.arange(n_rows) + 1
-    features = data.features.astype(float)
-    problem = LabelProblem(features, data.ranks.astype(float), labels, numbers, units=numbers)
-    return _with_facts(problem, [])
+    return source.entry.resolve()(Request(source.name, reading, download, seed))
+
+
+def _built_in(source: BuiltIn, seed: int, download: str) -> Prepared:
+    data = load_built_in(source, seed, download)
+    if not isinstance(data, list):
+        return _with_facts(data.as_problem(), [])
+    n_parts = sum(len(block.parts) for block in data)
+    return _with_item_facts(data, [_ON_PARTS.format(n_parts)] if n_parts else [])
+
+
+def _from_memory(source: InMemory) -> Prepared:
+    try:
+        if source.has_items:
+            return _with_item_facts([ordering_problem(*source.data)], [])
+        return _with_facts(label_problem(*source.data), [])
+    except RankwrightError as error:
+        raise RankwrightError(f"The data set '{source.name}': {error}") from None
 
 
 def _with_facts(problem: LabelProblem, notes: list[str]) -> Prepared:
     n_rows, n_features = problem.features.shape
     facts = Facts(n_rows, n_features, len(problem.labels), problem.has_ties, notes)
-    return Prepared(problem, facts)
+    return Prepared([problem], facts)
 
 
 def _survey(source: SurveyFile, seed: int) -> Prepared:
@@ -104,10 +118,15 @@ def _survey(source: SurveyFile, seed: int) -> Prepared:
         notes.append(f"At most {MOST_RESPONDENTS:,} respondents are used, drawn at random.")
     rankings = survey.rankings
     problem = OrderingProblem(rankings, survey.items, np.arange(len(rankings)) + 1)
-    return _with_item_facts(problem, notes)
+    return _with_item_facts([problem], notes)
 
 
-def _with_item_facts(problem: OrderingProblem, notes: list[str]) -> Prepared:
-    n_items, n_attributes = problem.items.shape
-    facts = Facts(len(problem.rankings), n_attributes, n_items, problem.has_ties, notes)
-    return Prepared(problem, facts)
+def _with_item_facts(blocks: list[OrderingProblem], notes: list[str]) -> Prepared:
+    facts = Facts(
+        rows=sum(len(block.rankings) for block in blocks),
+        features=max(block.items.shape[1] for block in blocks),
+        labels=sum(len(block.items) for block in blocks),
+        ties=any(block.has_ties for block in blocks),
+        notes=notes,
+    )
+    return Prepared(blocks, facts)

@@ -1,19 +1,27 @@
 """A prepared data set as a file."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.files import Location
 from rankwright.survey.storage import load_result, save_result
 
 
-def save_problem(path: Location, problem: LabelProblem | OrderingProblem) -> None:
-    if isinstance(problem, LabelProblem):
-        problem.save(path)
+@dataclass(frozen=True)
+class _OrderingBlocks:
+    blocks: list[OrderingProblem]
+
+
+def save_blocks(path: Location, blocks: Sequence[LabelProblem | OrderingProblem]) -> None:
+    if isinstance(blocks[0], LabelProblem):
+        blocks[0].save(path)
     else:
-        save_result(path, problem)
+        save_result(
+            path, _OrderingBlocks([one for one in blocks if isinstance(one, OrderingProblem)])
+        )
 
 
-def load_problem(path: Location, ordering: bool) -> LabelProblem | OrderingProblem:
-    if not ordering:
-        return LabelProblem.load(path)
-    return load_result(path, OrderingProblem)
+def load_blocks(path: Location, ordering: bool) -> Sequence[LabelProblem | OrderingProblem]:
+    return load_result(path, _OrderingBlocks).blocks if ordering else [LabelProblem.load(path)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rankwright.experiments.conditions import Condition
+from rankwright.experiments.protocol import Condition
 from rankwright.experiments.significance import (
     LEAST_DATASETS,
     LEVEL,
@@ -112,9 +112,17 @@ class Tables:
         )
         # Equal predictions must tie, whatever the rounding.
         table[self.measure] = table[self.measure].round(10)
-        complete = table[~table["method"].isin(self.failures["method"])]
+        complete = table[table["method"].isin(self._complete_methods(table))]
         ranks = complete.groupby(["dataset", *_CONDITION])[self.measure].rank(ascending=False)
         return table.assign(rank=ranks)
+
+    def _complete_methods(self, summary: pd.DataFrame) -> list[str]:
+        """The methods that failed nowhere, and have a score wherever another has one."""
+        scored = summary.dropna(subset=self.measure)
+        n_cells = len(scored.drop_duplicates(["dataset", *_CONDITION]))
+        counts = scored["method"].value_counts()
+        failed = set(self.failures["method"])
+        return [name for name in self.methods if counts.get(name) == n_cells and name not in failed]
 
     @property
     def _ranked(self) -> pd.DataFrame:
@@ -180,9 +188,15 @@ class Tables:
 
     @cached_property
     def against_the_rest(self) -> pd.DataFrame:
-        """The control against each other method over the data sets, with its record on them."""
+        """The control against each other method over the data sets, with its record on them.
+
+        Only methods that ran on every data set take part, so that all lines cover the same sets.
+        """
+        complete = self._ranked["method"].unique()
+        tests = self.dataset_tests
+        tests = tests[tests["method"].isin(complete) & tests["other"].isin(complete)]
         lines = []
-        for keys, own in self.dataset_tests.groupby([*_CONDITION, "method", "other"], sort=False):
+        for keys, own in tests.groupby([*_CONDITION, "method", "other"], sort=False):
             p = wilcoxon_p(own["difference"].round(10)) if len(own) >= LEAST_DATASETS else np.nan
             record = [(own["outcome"] == outcome).sum() for outcome in ("win", "tie", "loss")]
             lines.append((*keys, own["difference"].mean(), p, np.nan, *record))

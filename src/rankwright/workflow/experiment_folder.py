@@ -12,7 +12,7 @@ import yaml
 from rankwright.errors import RankwrightError
 from rankwright.files import write_text
 from rankwright.schemas import mistakes_in
-from rankwright.studies.contenders import check_contender
+from rankwright.studies.contenders import check_methods
 from rankwright.studies.design import RESULT_FILES, BuiltIn, Experiment, files_of
 from rankwright.studies.parsing import parse_experiment, read_experiment_file
 from rankwright.studies.sources import prepare
@@ -57,10 +57,8 @@ def check_experiment(file: Path, out: Path, repeats: int | None) -> Checked:
 
 
 def _check_methods(experiment: Experiment, file: Path) -> None:
-    needs = ("fit", "predict|order") if experiment.ordering else ("fit", "predict")
     with mistakes_in(file):
-        for at, contender in enumerate(experiment.methods.values()):
-            check_contender(contender, at, needs)
+        check_methods(experiment)
 
 
 def publish_experiment(results: Path, out: Path, checked: Checked) -> int:

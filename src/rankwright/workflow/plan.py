@@ -4,14 +4,15 @@
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple, cast
 
-from rankwright.papers.grbovic2012.choices import CHOICES as RANKER_CHOICES
+from rankwright.experiments.methods import OrderingEntry
+from rankwright.papers.grbovic2012.choices import choices as ranker_choices
 from rankwright.papers.grbovic2012.open_choice import Choice as RankerChoice
-from rankwright.papers.kamishima2007.choices import CHOICES as ORDERING_CHOICES
-from rankwright.papers.kamishima2007.grid import Grid
+from rankwright.papers.kamishima2007.choices import choices as ordering_choices
+from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, Grid
 from rankwright.papers.kamishima2007.open_choice import Choice as OrderingChoice
 from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING, READINGS
 
@@ -26,8 +27,16 @@ class Noise(NamedTuple):
 NO_NOISE = Noise("none", 0.0)
 
 
-class Run(NamedTuple):
-    """One cross-validation."""
+class OrderingJob(NamedTuple):
+    """One method under one noise setting, on one replicate's draws of the example sets."""
+
+    replicate: int
+    method: str
+    noise: Noise
+
+
+class RankerJob(NamedTuple):
+    """One method's cross-validation on one data set."""
 
     reading: str
     dataset: str
@@ -69,6 +78,45 @@ class Plan:
         return _chosen(ORDERING, self.settings["ordering"]["methods"])
 
     @property
+    def judged_methods(self) -> list[str]:
+        """Those of the ordering methods whose figures the paper prints."""
+        return [name for name in self.ordering_methods if ORDERING[name].judged]
+
+    def ordering_entry(self, method: str) -> OrderingEntry:
+        """The method's entry, with those of its options that the config sets."""
+        entry = ORDERING[method]
+        configured = {name: self.settings["ordering"][key] for name, key in entry.settings.items()}
+        return replace(entry, options={**entry.options, **configured})
+
+    def ordering_jobs(self) -> list[OrderingJob]:
+        return [
+            OrderingJob(replicate, method, noise)
+            for method in self.ordering_methods
+            for replicate in range(self.settings["replicates"] if ORDERING[method].judged else 1)
+            for noise in self.noises(method)
+        ]
+
+    def table_jobs(self, table: str) -> list[OrderingJob]:
+        """The jobs that one of Tables 3 to 7 needs."""
+        noise = NOISE_OF_TABLE.get(table)
+        return [
+            job
+            for job in self.ordering_jobs()
+            if ORDERING[job.method].judged
+            and job.noise.kind in (NO_NOISE.kind, noise)
+            and (noise is None or ORDERING[job.method].every_setting)
+        ]
+
+    def draws(self, job: OrderingJob) -> list[int]:
+        """The numbers of the draws that a job runs. Each replicate has draws of its own."""
+        configured = self.settings["ordering"]
+        count = configured["draws"]
+        if job.noise != NO_NOISE:
+            count = min(count, configured["noise_draws"])
+        first = job.replicate * configured["draws"]
+        return list(range(first, first + (count if ORDERING[job.method].judged else 1)))
+
+    @property
     def subset_methods(self) -> list[str]:
         """Those that try every subset of SUSHI's attributes."""
         return [name for name, entry in ORDERING.items() if entry.searches_attributes]
@@ -79,9 +127,10 @@ class Plan:
 
     def ordering_choices(self, full: bool) -> dict[str, OrderingChoice]:
         """The open choices whose readings are run."""
+        ties, sample = (self.settings["ordering"][key] for key in ("ties", "sushi_sample"))
         return {
             name: choice
-            for name, choice in ORDERING_CHOICES.items()
+            for name, choice in ordering_choices(ties, sample).items()
             if (choice.always or full) and self.has_source(choice.source, full)
         }
 
@@ -94,6 +143,23 @@ class Plan:
     @property
     def rankers(self) -> list[str]:
         return _chosen(LABEL_RANKING, self.settings["label_ranking"]["methods"])
+
+    @property
+    def reading(self) -> str:
+        """The reading of the benchmark files that is compared with the slides."""
+        return str(self.settings["label_ranking"]["reading"])
+
+    def protocol(self, method: str) -> dict[str, Any]:
+        """The fields of a ranker's `Protocol`. Only a verdict needs more than one repeat."""
+        configured = self.settings["label_ranking"]
+        repeats = configured["repeats"] if LABEL_RANKING[method].judged else 1
+        return {"repeats": repeats, "folds": configured["folds"], "missing": self.missing_rates}
+
+    def task_jobs(self, task: str, full: bool) -> list[RankerJob]:
+        """The jobs that the slides' table for a task needs."""
+        entries = {name: LABEL_RANKING[name] for name in self.rankers}
+        methods = [name for name, entry in entries.items() if entry.judged and task in entry.tasks]
+        return [RankerJob(self.reading, *pair) for pair in product(self.datasets(full), methods)]
 
     @property
     def mapped_rankers(self) -> list[str]:
@@ -118,29 +184,35 @@ class Plan:
         real = [name for name, entry in DATASETS.items() if entry.source]
         return list(self.settings["label_ranking"]["datasets"] or real)
 
-    def runs(self, full: bool) -> list[Run]:
-        """Every method under the first reading, and some under each other that a data set has."""
+    def ranker_jobs(self, full: bool) -> list[RankerJob]:
+        """Every method under the compared reading, and some under the other too."""
         datasets = self.datasets(full)
         available = {reading for name in datasets for reading in DATASETS[name].readings}
         under_all = [name for name in self.rankers if LABEL_RANKING[name].both_readings]
-        first, *others = READINGS
-        runs = [Run(first, *pair) for pair in product(datasets, self.rankers)]
+        first = self.reading
+        others = [reading for reading in READINGS if reading != first]
+        runs = [RankerJob(first, *pair) for pair in product(datasets, self.rankers)]
         for reading in others:
             if reading in available:
-                runs += [Run(reading, *pair) for pair in product(datasets, under_all)]
+                runs += [RankerJob(reading, *pair) for pair in product(datasets, under_all)]
         return runs
 
     def ranker_choices(self, full: bool) -> dict[str, RankerChoice]:
         """The open choices that have something to run on. Unless `full`, all their sets."""
         covered = {}
-        for name, whole in RANKER_CHOICES.items():
+        for name, whole in ranker_choices(self.settings["label_ranking"]).items():
             choice = whole.within(self.rankers, self.datasets(full))
             has_sets = choice.datasets if full else choice.datasets == whole.datasets
-            if has_sets and choice.methods and choice.missing in self.missing_rates:
+            if (
+                has_sets
+                and choice.methods
+                and choice.others
+                and choice.missing in self.missing_rates
+            ):
                 covered[name] = choice
         return covered
 
-    def offered(self, method: str, dataset: str) -> dict[str, int]:
+    def offered(self, method: str, dataset: str) -> dict[str, Any]:
         """Only the settings that the method uses, so that changing another does not rerun it."""
         entry = LABEL_RANKING[method]
         configured = self.settings["label_ranking"]
@@ -149,7 +221,7 @@ class Plan:
             offered["n_clusters"] = DATASETS[dataset].n_clusters or configured["n_clusters"]
         return offered
 
-    def offered_for_map(self, method: str, dataset: str) -> dict[str, int]:
+    def offered_for_map(self, method: str, dataset: str) -> dict[str, Any]:
         offered = self.offered(method, dataset)
         if n_clusters := DATASETS[dataset].mapped_clusters:
             offered["n_clusters"] = n_clusters

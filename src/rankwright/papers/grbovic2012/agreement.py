@@ -7,15 +7,19 @@ import sys
 
 import pandas as pd
 
-from rankwright.papers.tolerances import tolerance_of_two_runs
+from rankwright.papers.grbovic2012.losses import KEYS
+from rankwright.papers.verdicts import MISSED, judge
 
 
 def misses(ours: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-    """For each missing rate, how many losses are judged, and the share of them that are missed."""
-    keys = ["reading", "task", "dataset", "missing", "method"]
-    both = ours.dropna(subset="deviation").merge(other[[*keys, "loss"]], on=keys)
-    is_missed = (both["loss_x"] - both["loss_y"]).abs() > tolerance_of_two_runs(both["deviation"])
-    by_rate = is_missed.groupby(both["missing"])
+    """For each missing rate, how many losses are judged, and the share of them that are missed.
+
+    A paper prints a single draw, so the other run's second one stands for it.
+    """
+    theirs = other[KEYS].assign(published=other["second_loss"])
+    both = ours.dropna(subset="deviation").merge(theirs).rename(columns={"loss": "ours"})
+    judged = judge(both.assign(error=both["deviation"] / both["draws"] ** 0.5), good="low")
+    by_rate = (judged["verdict"] == MISSED).groupby(both["missing"])
     return pd.DataFrame({"judged": by_rate.size(), "missed": by_rate.mean()})
 
 

@@ -1,27 +1,28 @@
 """What the slides leave open, and the sensible readings of each choice."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
 from rankwright.papers.grbovic2012.open_choice import Choice, Variant
 from rankwright.registry import DATASETS
 
 _REAL = [name for name, entry in DATASETS.items() if entry.source]
 _BIOLOGY = ["cold", "diau", "dtt", "heat", "spo"]
 _SVMS = ["naive-SVM", "EBMS-SVM"]
-_BY_INNER_SPLIT = "chosen on an inner split of each training fold"
+_BY_INNER_SPLIT = "chosen inside each training fold"
 
+# Under the default config.
 CHOICES = {
     "finish": Choice(
-        "Where MM-PL's annealing ends",
-        used=_BY_INNER_SPLIT,
-        reason="The slides give no schedule, so held-out training rows decide.",
-        others={
-            "with the clusters still overlapping": Variant({"finish": "overlapping"}),
-            "with each row at its nearest prototype": Variant({"finish": "nearest"}),
-        },
+        "How MM-PL's training ends",
+        used="each cluster's scores are refitted to its own rows",
+        reason="Without that, the scores describe hidden tastes, and not a cluster's members.",
+        others={"the scores stay as annealing left them": Variant({"finish": "overlapping"})},
         methods=["MM-PL"],
         task="clustering",
         missing=0.0,
         datasets=_REAL,
-        singled_out=["pendigits", "sushi"],
     ),
     "start": Choice(
         "How MM-PL's clusters start",
@@ -29,17 +30,21 @@ CHOICES = {
         reason="The slides give no start, so held-out training rows decide.",
         others={
             "from the features": Variant({"start": "features"}),
-            "from the rankings": Variant({"start": "rankings"}),
+            "merged from trained prototypes": Variant({"start": "merged"}),
         },
         methods=["MM-PL"],
         task="clustering",
         missing=0.0,
         datasets=_REAL,
+        singled_out=["fried"],
     ),
     "clusters": Choice(
         "The number of clusters",
         used="10",
-        reason="The slides give none for the real sets, and one number should serve them all.",
+        reason=(
+            "The slides give none for the real sets, and one number should serve them all. "
+            "The config key is label_ranking.n_clusters."
+        ),
         others={f"{count}": Variant(offered={"n_clusters": count}) for count in (30, 100)},
         methods=["MM-PL", "naive-SVM"],
         task="clustering",
@@ -48,8 +53,8 @@ CHOICES = {
     ),
     "prototypes": Choice(
         "The number of MM-PL's prototypes",
-        used="10 or 100, " + _BY_INNER_SPLIT,
-        reason="The slides give none, so held-out training rows decide.",
+        used="100 on a set of this size",
+        reason="The slides give none. More did not help on the development sets.",
         others={"400": Variant({"n_prototypes": 400})},
         methods=["MM-PL"],
         task="clustering",
@@ -89,7 +94,10 @@ CHOICES = {
     "intercept": Choice(
         "The linear models' intercept",
         used="one for each label",
-        reason="Without it, standardised features cannot express what everybody prefers.",
+        reason=(
+            "Without it, standardised features cannot express what everybody prefers. "
+            "The config key is label_ranking.intercept."
+        ),
         others={"none": Variant({"intercept": False})},
         methods=["Lin-LL", "Lin-PL"],
         task="prediction",
@@ -112,12 +120,12 @@ CHOICES = {
         used="4 × 4 squares",
         reason=(
             "The slides' text gives no layout, and to adopt whichever board comes nearest to their "
-            "baselines would fit the data to the verdict."
+            "baselines would fit the data to the verdict. The config key is label_ranking.board."
         ),
         others={
             "3 × 3 squares": Variant(data="3x3"),
             "2 × 2 squares": Variant(data="2x2"),
-            "4 × 4 squares, with ten clusters allowed": Variant(offered={"n_clusters": 10}),
+            "the same board, with ten clusters allowed": Variant(offered={"n_clusters": 10}),
         },
         methods=["1-Rank", "Kmeans-Mallows", "naive-Kmeans"],
         task="clustering",
@@ -157,3 +165,27 @@ CHOICES = {
         as_tau=True,
     ),
 }
+
+
+def choices(settings: Mapping[str, Any]) -> dict[str, Choice]:
+    """Return the open choices, with the readings that the config's `label_ranking` sets as used."""
+    found = dict(CHOICES)
+    clusters = found["clusters"]
+    others = {
+        name: one for name, one in clusters.others.items() if name != str(settings["n_clusters"])
+    }
+    found["clusters"] = replace(clusters, used=str(settings["n_clusters"]), others=others)
+    if not settings["intercept"]:
+        found["intercept"] = _swapped(found["intercept"], "none", Variant({"intercept": True}))
+    if (board := settings["board"]) != "4x4":
+        used = f"{board.replace('x', ' × ')} squares"
+        found["board"] = _swapped(found["board"], used, Variant(data="4x4"))
+    if settings["reading"] == "ranks":
+        found["biology"] = _swapped(found["biology"], "ranks", Variant(data="slides"))
+    return found
+
+
+def _swapped(choice: Choice, used: str, default: Variant) -> Choice:
+    """Return the choice with one of its other readings used, and the `default` among the others."""
+    others = {name: variant for name, variant in choice.others.items() if name != used}
+    return replace(choice, used=used, others={choice.used: default, **others})

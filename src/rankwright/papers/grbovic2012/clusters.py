@@ -5,30 +5,34 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.papers.grbovic2012.protocol import RankerRun
+from rankwright.experiments.labels import LabelProblem
+from rankwright.papers.grbovic2012.protocol import RankerTasks
 from rankwright.rankings.distances import kendall_loss
 
-CENTRE_COLUMNS = ["dataset", "missing", "method", "orders", "spread"]
+CENTRE_COLUMNS = ["dataset", "missing", "method", "orders", "spread", "repeat"]
 
 
 class Clusters(NamedTuple):
-    """A line of `centres` for each missing rate, and each row's cluster at the lowest."""
+    """A line of `centres` for each missing rate and repeat, and each row's cluster in the first."""
 
-    centres: list[tuple[str, float, str, str, float]]
+    centres: list[tuple[str, float, str, str, float, int]]
     members: Array
 
 
-def fit_clusters(run: RankerRun) -> Clusters:
-    data = run.folded.data
+def fit_clusters(tasks: RankerTasks) -> Clusters:
+    dealer = tasks.dealer
+    (data,) = dealer.blocks
+    assert isinstance(data, LabelProblem)
     lines = []
-    members = {}
-    for rate in run.folded.partial:
-        model = run.cluster_all_rows(rate)
-        members[rate] = model.predict_cluster(data.features)
+    members = []
+    for step in (step for step in dealer.steps() if step.fold == 0):
+        model = tasks.run("clustering").fitted_to_all(step)
+        members.append(model.predict_cluster(data.features))
         orders = " ".join(order_text(order) for order in model.centres_.argsort())
-        within = spread(data.ranks, members[rate], model.centres_)
-        lines.append((run.dataset, rate, run.method, orders, within))
-    return Clusters(lines, members[min(members)])
+        within = spread(data.ranks, members[-1], model.centres_)
+        keys = (dealer.dataset, step.condition.missing, tasks.method)
+        lines.append((*keys, orders, within, step.repeat))
+    return Clusters(lines, members[0])
 
 
 def order_text(order: Array) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from rankwright.experiments.label_data import LabelData
+from rankwright.experiments.labels import LabelProblem
 from rankwright.registry import DATASETS
 
 SYNTHETIC = [name for name, entry in DATASETS.items() if entry.source is None]
@@ -18,7 +18,7 @@ def summary_sets(losses: pd.DataFrame) -> list[str]:
     return real if len(real) > 1 else names
 
 
-def sizes(datasets: Mapping[str, LabelData]) -> pd.DataFrame:
+def sizes(datasets: Mapping[str, LabelProblem]) -> pd.DataFrame:
     """Each data set's numbers of rows, features and labels."""
     lines = [(name, *data.features.shape, data.ranks.shape[1]) for name, data in datasets.items()]
     return pd.DataFrame(lines, columns=["dataset", "rows", "features", "labels"])

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from rankwright.arrays import Array, at_most, stream
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.label_data import LabelData
+from rankwright.experiments.labels import LabelData
 from rankwright.papers.grbovic2012.kebi import read_member
 from rankwright.papers.grbovic2012.tied_sets import FOLDER
 from rankwright.rankings.data import order_by, ranks_of

@@ -1,7 +1,7 @@
-"""How far a mean loss moves between faithful runs, which share their rows but not their draws.
+"""How far a mean loss moves between draws, which share their rows but not their folds.
 
-Two runs give one gap for each loss, which is too little. So at each missing rate the squared gaps
-are smoothed in two ways, and the larger estimate counts:
+A few draws give only a rough variance for each loss. So for each task and missing rate the
+variances are smoothed in two ways, and the larger estimate counts:
 
     the method's own noise + one multiple, for all methods, of the variance over the folds
     the method's own multiple of the variance over the folds
@@ -21,9 +21,9 @@ _TRACE = 1e-10
 
 
 def deviations(losses: pd.DataFrame) -> Values:
-    """Of one run, for those lines of losses.csv that have a `second_loss`."""
-    lines = losses.dropna(subset="second_loss")
-    squares = (lines["loss"] - lines["second_loss"]) ** 2 / 2 + _TRACE
+    """Return one draw's standard deviation, for each loss that has a `variance` between draws."""
+    lines = losses.dropna(subset="variance")
+    squares = lines["variance"] + _TRACE
 
     def total(values: Values, *keys: str) -> Values:
         return values.groupby([lines[key] for key in keys]).transform("sum")
@@ -36,12 +36,12 @@ def deviations(losses: pd.DataFrame) -> Values:
     by_method = ("task", "method", "missing")
     same_fits = [lines[key] for key in ("task", "method", "dataset")]
     over_folds = (lines["se"] ** 2).groupby(same_fits).transform("mean") + _TRACE
-    noise = pd.Series(squares.mean() / 2, lines.index)
+    noise = squares.groupby(lines["task"]).transform("mean") / 2
     sampling = over_folds
     for _ in range(ROUNDS):
         noise = nearer(noise, noise + sampling, *by_method)
-        sampling = nearer(sampling, noise + sampling, "missing")
+        sampling = nearer(sampling, noise + sampling, "task", "missing")
     in_proportion = over_folds * total(squares, *by_method) / total(over_folds, *by_method)
     variances = (noise + sampling).clip(lower=in_proportion)
-    # Another run would generate other rows too.
+    # Another draw would generate other rows too.
     return pd.Series(np.sqrt(variances + over_folds * lines["dataset"].isin(SYNTHETIC)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from rankwright.arrays import Array, stream
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.label_data import LabelData
+from rankwright.experiments.labels import LabelData
 from rankwright.rankings.mallows import sample_mallows
 
 CENTRAL_ORDERS = np.array([[1, 2, 3, 4, 5, 6], [6, 5, 4, 3, 2, 1], [3, 1, 6, 2, 5, 4]]) - 1
@@ -15,8 +15,8 @@ THETA = 0.61
 RING_SIZES = (2000, 2000, 3000)
 BOARD_SIZES = (2130, 2130, 2940)
 BOARD = np.array([[2, 0, 1, 2], [0, 1, 2, 0], [1, 2, 0, 1], [2, 0, 1, 2]])
-# The slides' text does not give the board. These other readings are corners of ours.
-SMALLER_BOARDS = {"3x3": BOARD[:3, :3], "2x2": BOARD[:2, :2]}
+# The slides' text does not give the board. The smaller ones are corners of ours.
+BOARDS = {"4x4": BOARD, "3x3": BOARD[:3, :3], "2x2": BOARD[:2, :2]}
 
 
 def circles(rng: np.random.Generator) -> LabelData:
@@ -43,6 +43,6 @@ GENERATORS: dict[str, Callable[..., LabelData]] = {"circles": circles, "checker"
 
 def load(request: Request) -> LabelData:
     rng = stream(request.seed, "generate", request.name)
-    if request.reading in SMALLER_BOARDS:
-        return checker(rng, SMALLER_BOARDS[request.reading])
+    if request.reading in BOARDS:
+        return checker(rng, BOARDS[request.reading])
     return GENERATORS[request.name](rng)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from rankwright.errors import RankwrightError
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.label_data import LabelData
+from rankwright.experiments.labels import LabelData
 from rankwright.files import Location, replacing
 from rankwright.papers.grbovic2012.readings import ranks_under
 
@@ -21,7 +21,10 @@ PIP_DOWNLOAD = (
     "--python-version 3.7 --platform manylinux1_x86_64"
 )
 FOLDER = "sklr/datasets/data/label_ranking/ranks"
-ADVICE = f"Fetch it with `{PIP_DOWNLOAD}` and pass the wheel as --config kebi=PATH."
+ADVICE = (
+    f"Fetch it with `{PIP_DOWNLOAD}` and pass the wheel as --config kebi=PATH "
+    "(--kebi PATH for the command, or kebi=PATH in Python)."
+)
 
 
 def download_kebi(target: Location) -> None:

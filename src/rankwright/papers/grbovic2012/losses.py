@@ -1,6 +1,6 @@
 """Our losses in the slides' form: a data set × method table for each task and missing rate."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,16 +8,18 @@ import pandas as pd
 from rankwright.experiments.significance import compare_methods
 from rankwright.papers.grbovic2012.datasets import summary_sets
 from rankwright.papers.grbovic2012.deviations import deviations
-from rankwright.papers.grbovic2012.readings import SLIDES
+
+KEYS = ["reading", "task", "dataset", "missing", "method"]
 
 
 class LossTable(NamedTuple):
-    """Data set × method mean losses, and their standard deviations between runs."""
+    """Data set × method mean losses, their standard deviations between draws, and the draws."""
 
     task: str
     missing: float
     losses: pd.DataFrame
-    errors: pd.DataFrame
+    deviations: pd.DataFrame
+    draws: pd.DataFrame
 
     @property
     def title(self) -> str:
@@ -28,27 +30,42 @@ class LossTable(NamedTuple):
         return published[(published["table"] == self.task) & (published["missing"] == self.missing)]
 
 
-def mean_losses(folds: pd.DataFrame, second_run: pd.DataFrame) -> pd.DataFrame:
-    """The lines of losses.csv, from each fold's loss in the two runs.
+def read_folds(paths: Sequence[str], readings: Sequence[str]) -> pd.DataFrame:
+    """Return the lines of several files of folds, each with its reading."""
+    files = zip(paths, readings, strict=True)
+    return pd.concat(pd.read_csv(path).assign(reading=reading) for path, reading in files)
 
-    `se` is the standard error over the folds, and `deviation` the standard deviation between runs.
+
+def mean_losses(folds: pd.DataFrame, compared_reading: str) -> pd.DataFrame:
+    """Return the lines of losses.csv, from each fold's loss in each repeat.
+
+    A repeat is one draw. `se` is the standard error over its folds, and `deviation` the standard
+    deviation between draws. `compared` marks the reading that is set beside the slides.
     """
-    keys = ["reading", "task", "dataset", "missing", "method"]
-    losses = folds.groupby(keys, sort=False).agg(loss=("loss", "mean"), se=("loss", "sem"))
-    again = second_run.astype({"loss": float, "missing": float}).groupby(keys)["loss"].mean()
-    losses = losses.assign(second_loss=again.reindex(losses.index)).reset_index()
-    return losses.assign(deviation=deviations(losses))
+    by_repeat = folds.groupby([*KEYS, "repeat"], sort=False)["loss"].agg(loss="mean", se="sem")
+    losses = by_repeat.groupby(KEYS, sort=False).agg(
+        loss=("loss", "mean"), se=("se", "mean"), variance=("loss", "var"), draws=("loss", "size")
+    )
+    second = by_repeat["loss"][by_repeat.index.get_level_values("repeat") == 1].droplevel("repeat")
+    losses = losses.assign(second_loss=second.reindex(losses.index)).reset_index()
+    losses["compared"] = losses["reading"] == compared_reading
+    losses["deviation"] = deviations(losses[losses["compared"]])
+    columns = [*KEYS, "loss", "se", "second_loss", "deviation", "draws", "compared"]
+    return pd.DataFrame(losses[columns])
 
 
-def loss_tables(losses: pd.DataFrame, reading: str = SLIDES) -> Iterator[LossTable]:
-    """From the lines of losses.csv."""
-    read = losses[losses["reading"] == reading]
+def loss_tables(losses: pd.DataFrame, *, compared: bool = True) -> Iterator[LossTable]:
+    """From the lines of losses.csv, under the reading that is compared or under the other."""
+    read = losses[losses["compared"] == compared]
     for task in read["task"].unique():
         for rate in read["missing"].unique():
             part = read[(read["task"] == task) & (read["missing"] == rate)]
             means = part.pivot_table("loss", "dataset", "method", sort=False)
-            errors = part.pivot(index="dataset", columns="method", values="deviation")
-            yield LossTable(task, rate, means, errors.reindex_like(means))
+            spread, draws = (
+                part.pivot(index="dataset", columns="method", values=name).reindex_like(means)
+                for name in ("deviation", "draws")
+            )
+            yield LossTable(task, rate, means, spread, draws)
 
 
 def significance_tests(losses: pd.DataFrame) -> pd.DataFrame:

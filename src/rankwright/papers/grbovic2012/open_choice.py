@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from rankwright.experiments.methods import Task
 
@@ -53,6 +54,12 @@ class Choice:
     datasets: Sequence[str]
     singled_out: Sequence[str] = ()
     as_tau: bool = False
+
+    @classmethod
+    def from_plain(cls, fields: Mapping[str, Any]) -> Choice:
+        """Undo `dataclasses.asdict`, which is how a rule passes a choice to its job."""
+        others = {reading: Variant(**variant) for reading, variant in fields["others"].items()}
+        return cls(**{**fields, "others": others})
 
     def within(self, methods: Sequence[str], datasets: Sequence[str]) -> Choice:
         """The same choice, for those of its methods and data sets that a run has."""

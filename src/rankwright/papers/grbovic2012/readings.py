@@ -1,8 +1,8 @@
 """Two ways to read the KEBI files.
 
 The files hold ranks, but the slides' losses appear only if those columns are taken for orders.
-Reading `slides` does the same, and is the only one compared with them. Reading `ranks` takes the
-files as they are meant.
+Reading `slides` does the same, and by default is the one compared with them. Reading `ranks` takes
+the files as they are meant.
 """
 
 from rankwright.arrays import Array

@@ -2,44 +2,37 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import pandas as pd
 
-from rankwright.experiments.datasets import Dataset, Request
-from rankwright.experiments.label_data import Folded
-from rankwright.papers.grbovic2012.open_choice import Choice, Variant
-from rankwright.papers.grbovic2012.protocol import RankerRun
+from rankwright.experiments.datasets import Request
+from rankwright.papers.grbovic2012.open_choice import Choice
+from rankwright.papers.grbovic2012.protocol import RankerTasks
 from rankwright.papers.verdicts import SENSITIVITY_COLUMNS
 
 
-def other_readings(choice: Choice, run: RankerRun, dataset: Dataset, path: str) -> pd.DataFrame:
-    """Each fold's loss under each reading but the used one.
+def other_readings(choice: Choice, main: RankerTasks, loader: str, path: str) -> pd.DataFrame:
+    """Return each fold's loss under each reading but the used one, on the first repeat's folds.
 
     Args:
         choice: Whose readings are run.
-        run: The main run of one of its methods on one of its data sets.
-        dataset: That set's entry in the registry.
+        main: The main run of one of its methods on one of its data sets.
+        loader: The function that loads that set, as `module:name`.
         path: Where that set's source is.
     """
+    protocol = replace(main.dealer.protocol, repeats=1, missing=[choice.missing])
     parts = []
     for reading, variant in choice.others.items():
-        options = {**run.entry.options, **variant.options}
-        entry = replace(run.entry, options=options, tasks=(choice.task,))
-        folded = _folded_under(variant, run, dataset, path)
-        varied = replace(
-            run, entry=entry, folded=folded, offered={**run.offered, **variant.offered}
-        )
-        losses = pd.DataFrame(varied.losses(folded.splits([choice.missing])))
-        parts.append(losses.assign(reading=reading))
+        dealer = replace(main.dealer, protocol=protocol)
+        if variant.data is not None:
+            data = resolve_name(loader)(Request(dealer.dataset, variant.data, path, dealer.seed))
+            dealer = replace(dealer, blocks=[data.as_problem()])
+        options = {**main.entry.options, **variant.options}
+        entry = replace(main.entry, options=options, tasks=(choice.task,))
+        varied = RankerTasks(dealer, main.method, entry, {**main.offered, **variant.offered})
+        parts.append(pd.DataFrame(varied.losses(dealer.steps())).assign(reading=reading))
     return pd.concat(parts)
-
-
-def _folded_under(variant: Variant, run: RankerRun, dataset: Dataset, path: str) -> Folded:
-    main = run.folded
-    if variant.data is None:
-        return main
-    data = dataset.resolve()(Request(run.dataset, variant.data, path, run.seed))
-    return Folded.draw(run.dataset, data, main.partial, main.n_folds, run.seed)
 
 
 def sensitivity(
@@ -47,6 +40,7 @@ def sensitivity(
 ) -> pd.DataFrame:
     """The choice's lines, from the folds of the main run and of its `other_readings`."""
     main = main[(main["task"] == choice.task) & (main["missing"] == choice.missing)]
+    main = main[main["repeat"] == 0]
     folds = pd.concat([main.assign(reading=choice.used), others])
     lines = []
     for method in choice.methods:

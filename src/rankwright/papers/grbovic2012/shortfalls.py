@@ -22,8 +22,8 @@ def gaps_by_method(comparison: pd.DataFrame, sets: list[str]) -> pd.DataFrame:
             "mean gap": gaps,
             "mean size of the gap": gaps.abs(),
             "sets reproduced": ~missed,
-            "ours lower": missed & (gaps < 0),
-            "ours higher": missed & (gaps > 0),
+            "ours better": missed & (gaps < 0),
+            "ours worse": missed & (gaps > 0),
         }
     )
     ways = {name: "mean" if "gap" in name else "sum" for name in measures.columns[2:]}

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.label_data import LabelData
+from rankwright.experiments.labels import LabelData
 from rankwright.papers.sushi import read_sushi
 from rankwright.rankings.data import ranks_of
 

@@ -9,87 +9,119 @@ import pandas as pd
 from rankwright.papers.grbovic2012.claims import claims
 from rankwright.papers.grbovic2012.datasets import summary_sets
 from rankwright.papers.grbovic2012.losses import LossTable, loss_tables
-from rankwright.papers.grbovic2012.readings import RANKS
-from rankwright.papers.tolerances import tolerance_of_two_runs
-from rankwright.papers.verdicts import held_to_parts, judge
+from rankwright.papers.verdicts import Caption, held_to_parts, judge
 
 ONE_RANK = "1-Rank"
 MEAN = "mean"
 AVERAGE_RANK = "average rank"
+OTHER_READING = "other reading"
+
+_LOSS = (
+    "A loss is the share of the pairs of labels that are predicted the wrong way round, on "
+    "held-out respondents; lower is better."
+)
+CAPTIONS = {
+    "clustering": Caption(
+        "The loss in clustering", f"{_LOSS} A method may use only a few central rankings."
+    ),
+    "prediction": Caption("The loss in prediction", f"{_LOSS} A method may predict any ranking."),
+    "data sets": Caption("The loss of one ranking for everybody (1-Rank)", _LOSS),
+    OTHER_READING: Caption("The mean loss under the other reading of the benchmark files", _LOSS),
+    "spread": Caption(
+        "The spread within clusters, Λ",
+        "Λ is twice the share of pairs on which a cluster's members differ from its central "
+        "ranking, averaged over the clusters; lower is better.",
+    ),
+}
 
 
 def compare(
-    losses: pd.DataFrame, centres: pd.DataFrame, published: pd.DataFrame, spreads: pd.DataFrame
+    losses: pd.DataFrame,
+    centres: pd.DataFrame,
+    published: pd.DataFrame,
+    spreads: pd.DataFrame,
+    seed: int,
 ) -> pd.DataFrame:
-    """The comparison, from our losses and centres and the slides' losses and Λ."""
+    """Return the whole comparison, from our losses and centres and the slides' losses and Λ."""
     sets = summary_sets(losses)
     tables = list(loss_tables(losses))
-    under_ranks = list(loss_tables(losses, RANKS))
-    parts = list(_one_rank_table(tables[0], under_ranks[:1], published))
-    for table in tables:
-        parts += _loss_table(table, published, sets)
-    for table in under_ranks:
-        parts.append(_unjudged("reading ranks", _mean_row(table.losses, sets, table.title)))
+    read_otherwise = list(loss_tables(losses, compared=False))
+    parts = list(_one_rank_table(tables[0], read_otherwise[:1], published))
+    parts.append(compare_losses(losses, published))
+    for table in read_otherwise:
+        parts.append(_unjudged(OTHER_READING, _mean_row(table.losses, sets, table.title)))
     parts += _spread_table(centres, tables, spreads)
-    parts += claims(losses, centres, published)
+    parts += claims(losses, centres, published, seed)
     return pd.concat(parts)
 
 
+def compare_losses(losses: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
+    """Return the comparison for the tables of losses alone, one for each task and missing rate."""
+    sets = summary_sets(losses)
+    tables = loss_tables(losses)
+    return pd.concat(part for table in tables for part in _loss_table(table, published, sets))
+
+
 def _one_rank_table(
-    first: LossTable, under_ranks: list[LossTable], published: pd.DataFrame
+    first: LossTable, read_otherwise: list[LossTable], published: pd.DataFrame
 ) -> Iterator[pd.DataFrame]:
     """The slides' table of data sets, which gives 1-Rank's loss with no label missing."""
     if first.missing > 0 or ONE_RANK not in first.losses:
         return
     theirs = published[published["table"] == "one_rank"].pivot_table("loss", "dataset", "method")
-    yield _judged("data sets", first.losses[[ONE_RANK]], theirs, first.errors)
-    for table in under_ranks:
-        yield _unjudged("data sets", table.losses[ONE_RANK].to_frame("under reading ranks"))
+    yield _judged("data sets", first._replace(losses=first.losses[[ONE_RANK]]), theirs)
+    for table in read_otherwise:
+        yield _unjudged("data sets", table.losses[ONE_RANK].to_frame(f"under the {OTHER_READING}"))
 
 
 def _loss_table(
     table: LossTable, published: pd.DataFrame, sets: list[str]
 ) -> Iterator[pd.DataFrame]:
     """Its cells, then its row of means, then its row of average ranks."""
-    ours = table.losses
     theirs = table.printed(published).pivot_table("loss", "dataset", "method").astype(float)
-    cells = _judged(table.title, ours, theirs, table.errors)
+    cells = _judged(table.title, table, theirs)
     yield cells
-    errors = (_mean_row(table.errors**2, sets) / len(sets)) ** 0.5
-    means = _judged(table.title, _mean_row(ours, sets), _printed_means(theirs, sets), errors)
-    for method in ours.columns:
+    mean_row = table._replace(
+        losses=_mean_row(table.losses, sets),
+        deviations=(_mean_row(table.deviations**2, sets) / len(sets)) ** 0.5,
+        draws=_mean_row(table.draws, sets),
+    )
+    means = _judged(table.title, mean_row, _printed_means(theirs, sets))
+    for method in table.losses.columns:
         parts = cells[(cells["column"] == method) & cells["row"].isin(sets)]
         yield held_to_parts(means[means["column"] == method], parts)
-    yield _unjudged(table.title, _mean_row(ours.rank(axis=1), sets, AVERAGE_RANK))
+    yield _unjudged(table.title, _mean_row(table.losses.rank(axis=1), sets, AVERAGE_RANK))
 
 
 def _spread_table(
     centres: pd.DataFrame, tables: list[LossTable], spreads: pd.DataFrame
 ) -> Iterator[pd.DataFrame]:
-    """Λ is twice a clustering loss, and so gets twice that loss's error."""
+    """Λ is twice a clustering loss, and so gets twice that loss's deviation."""
     complete = centres[centres["missing"] == 0]
     if len(complete):
         ours = complete.pivot_table("spread", "dataset", "method", sort=False)
         theirs = spreads.pivot_table("spread", "dataset", "method")
         clustering = next(table for table in tables if table.task == "clustering")
-        yield _judged("spread", ours, theirs, 2 * clustering.errors)
+        doubled = clustering._replace(losses=ours, deviations=2 * clustering.deviations)
+        yield _judged("spread", doubled, theirs)
 
 
-def _judged(
-    name: str, ours: pd.DataFrame, theirs: pd.DataFrame, errors: pd.DataFrame
-) -> pd.DataFrame:
-    """A line for each cell of `ours`, judged where `theirs` has the same row and column."""
+def _cells(name: str, ours: pd.DataFrame, **columns: pd.DataFrame) -> pd.DataFrame:
+    """Return a line for each cell of `ours`, with the same cell of each of the other tables."""
     cells = pd.DataFrame(product(ours.index, ours.columns), columns=["row", "column"])
-    cells["ours"] = np.ravel(ours)
-    cells["published"] = np.ravel(theirs.reindex_like(ours))
-    tolerances = np.ravel(tolerance_of_two_runs(errors.reindex_like(ours)))
-    cells["tolerance"] = np.where(cells["published"].notna(), tolerances, np.nan)
-    return judge(cells.assign(table=name), good="low")
+    others = {key: np.ravel(table.reindex_like(ours)) for key, table in columns.items()}
+    return cells.assign(table=name, ours=np.ravel(ours), **others)
+
+
+def _judged(name: str, ours: LossTable, theirs: pd.DataFrame) -> pd.DataFrame:
+    """Return a line for each of our losses, judged where `theirs` has the same row and column."""
+    errors = ours.deviations / ours.draws**0.5
+    columns = {"deviation": ours.deviations, "error": errors, "draws": ours.draws}
+    return judge(_cells(name, ours.losses, published=theirs, **columns), good="low")
 
 
 def _unjudged(name: str, ours: pd.DataFrame) -> pd.DataFrame:
-    nothing = pd.DataFrame(dtype=float)
-    return _judged(name, ours, nothing, nothing)
+    return judge(_cells(name, ours).assign(published=np.nan, deviation=np.nan, error=np.nan), None)
 
 
 def _mean_row(table: pd.DataFrame, sets: list[str], label: str = MEAN) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The 16 sets for partial label ranking in scikit-lr 0.2.0, whose rankings have ties."""
 
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.label_data import LabelData
+from rankwright.experiments.labels import LabelData
 from rankwright.papers.grbovic2012.kebi import read_member
 
 FOLDER = "sklr/datasets/data/partial_label_ranking/ranks"

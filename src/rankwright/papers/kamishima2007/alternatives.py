@@ -1,33 +1,29 @@
 """Each open choice under its sensible readings. The first reading is the one that is used."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import stream
+from rankwright.experiments.learner import Learner
 from rankwright.experiments.methods import Method, build
-from rankwright.experiments.order_protocols import leave_one_out
+from rankwright.experiments.orders import OrderingProblem
 from rankwright.files import Location
-from rankwright.ordering.base import OrderingMethod
-from rankwright.papers.kamishima2007.examples import ExampleSet, ExampleSets
 from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid
-from rankwright.papers.kamishima2007.noise import flip_attributes
+from rankwright.papers.kamishima2007.grid import Grid
 from rankwright.papers.kamishima2007.open_choice import Choice
-from rankwright.papers.kamishima2007.protocol import predict_left_out, rho_by_set
-from rankwright.papers.kamishima2007.sushi_experiment import PAPER_ATTRIBUTES
-from rankwright.papers.kamishima2007.tables_3_to_7 import judge_cells, table_3, table_4
-from rankwright.papers.sushi import Sushi, read_sushi
-from rankwright.papers.verdicts import MISSED
+from rankwright.papers.kamishima2007.protocol import left_out_run
+from rankwright.papers.kamishima2007.sushi_experiment import rho_by_case, sushi_problem
+from rankwright.papers.sushi import SAMPLES, Sushi, read_sushi
+from rankwright.rankings.distances import rho_of_shared
 
 # A reading that needs plain refits runs on one example set in so many.
 REFIT_STRIDE = 10
-NOISE_LEVEL = 0.1
-FURTHER_DRAWS = 3
+NOISE = ("attribute", 0.1)
 
 
 class Figure(NamedTuple):
@@ -46,35 +42,44 @@ class Materials:
         label: The method's name.
         entry: The method under the reading that is used.
         variants: The method under each other reading.
-        examples: The first replicate's.
+        draws: The numbers of the draws of example sets to run on.
+        sushi_sample: The respondents that the verdicts use.
     """
 
     label: str
     entry: Method
     variants: Mapping[str, Method]
-    examples: ExampleSets
     grid: Grid
-    published: pd.DataFrame
+    draws: Sequence[int]
     sushi_source: Location
+    sushi_sample: str
     seed: int
 
-    @cached_property
-    def method(self) -> OrderingMethod:
-        method: OrderingMethod = build(self.entry)
-        return method
-
     @property
-    def readings(self) -> dict[str | None, OrderingMethod]:
-        others = {reading: build(variant) for reading, variant in self.variants.items()}
-        return {None: self.method} | others
+    def readings(self) -> dict[str | None, Method]:
+        return {None: self.entry} | dict(self.variants)
+
+    @cached_property
+    def examples(self) -> list[OrderingProblem]:
+        return generate_examples(self.seed, self.grid, self.draws)
 
     @cached_property
     def sushi(self) -> Sushi:
         return read_sushi(self.sushi_source)
 
-    def rho_on_sushi(self, method: OrderingMethod, sample: str = "early") -> float:
-        items = self.sushi.items[PAPER_ATTRIBUTES]
-        return float(leave_one_out(method, self.sushi.sample(sample), items, self.seed).mean())
+    def rho(
+        self,
+        examples: Sequence[OrderingProblem],
+        method: Method | None = None,
+        noise: tuple[str, float] = ("none", 0.0),
+    ) -> float:
+        """Return the mean ρ over the example sets, by default under the reading that is used."""
+        run = left_out_run(Learner.of(method or self.entry), examples, self.seed, noise)
+        return float(np.mean([line.rho for line in run.scores()]))
+
+    def rho_on_sushi(self, method: Method, sample: str) -> float:
+        problem = sushi_problem(self.sushi, sample)
+        return float(rho_by_case(Learner.of(method), problem, self.seed).mean())
 
 
 def try_readings(choice: Choice, materials: Materials, paper: str) -> pd.DataFrame:
@@ -92,83 +97,79 @@ def try_readings(choice: Choice, materials: Materials, paper: str) -> pd.DataFra
     return pd.DataFrame(columns)
 
 
-def _scores(method: OrderingMethod, examples: Sequence[ExampleSet]) -> pd.DataFrame:
-    predictions = [predict_left_out(method, example) for example in examples]
-    return rho_by_set(dict(enumerate(predictions))).assign(noise="none")
+def _length(block: OrderingProblem) -> int:
+    return int(block.rankings.lengths[0])
 
 
-def _rho(method: OrderingMethod, examples: Sequence[ExampleSet]) -> float:
-    return float(_scores(method, examples)["rho"].mean())
-
-
-def against_tables_3_and_4(materials: Materials) -> Iterator[Figure]:
+def _overall_and_longest(
+    materials: Materials, examples: list[OrderingProblem], method: Method, reading: str | None
+) -> Iterator[Figure]:
+    lengths = materials.grid["lengths"]
+    by_length = {
+        length: materials.rho([block for block in examples if _length(block) == length], method)
+        for length in lengths
+    }
     label = materials.label
-    for reading, method in materials.readings.items():
-        scores = _scores(method, materials.examples.sets)
-        yield Figure(f"{label}'s mean ρ on the example sets", scores["rho"].mean(), reading)
-        if materials.grid == PAPER_GRID:
-            cells = [*table_3(label, scores, PAPER_GRID), *table_4(label, scores, PAPER_GRID)]
-            verdicts = judge_cells(cells, materials.published)["verdict"]
-            name = f"How many of {label}'s {len(cells)} figures in Tables 3 and 4 do not reproduce"
-            yield Figure(name, (verdicts == MISSED).sum(), reading)
+    overall = float(np.mean(list(by_length.values())))
+    yield Figure(f"{label}'s mean ρ on the example sets", overall, reading)
+    longest = max(lengths)
+    yield Figure(f"{label}'s mean ρ with orders of length {longest}", by_length[longest], reading)
 
 
 def on_the_examples(materials: Materials) -> Iterator[Figure]:
-    name = f"{materials.label}'s mean ρ on the example sets"
     for reading, method in materials.readings.items():
-        yield Figure(name, _rho(method, materials.examples.sets), reading)
+        yield from _overall_and_longest(materials, materials.examples, method, reading)
 
 
-def draws(materials: Materials) -> Iterator[Figure]:
-    label, grid = materials.label, materials.grid
-    seeds = stream(materials.seed, "further draws").integers(2**31, size=FURTHER_DRAWS).tolist()
-    readings: dict[str | None, ExampleSets] = {None: materials.examples}
-    for number, seed in enumerate(seeds, 2):
-        readings[f"draw {number}"] = generate_examples(seed, **grid)
-    readings["equal attributes"] = generate_examples(seeds[0], **grid, weighs_attributes=False)
-    length = max(grid["lengths"])
-    for reading, examples in readings.items():
-        scores = _scores(materials.method, examples.sets)
-        yield Figure(f"{label}'s mean ρ on the example sets", scores["rho"].mean(), reading)
-        of_longest = scores["rho"][scores["length"] == length].mean()
-        yield Figure(f"{label}'s mean ρ with orders of length {length}", of_longest, reading)
+def attribute_weights(materials: Materials) -> Iterator[Figure]:
+    yield from on_the_examples(materials)
+    equal = generate_examples(
+        materials.seed, materials.grid, materials.draws, weighs_attributes=False
+    )
+    yield from _overall_and_longest(materials, equal, materials.entry, "all equal")
 
 
 def on_some_examples(materials: Materials) -> Iterator[Figure]:
     name = f"{materials.label}'s mean ρ on one example set in {REFIT_STRIDE}"
+    examples = generate_examples(materials.seed, materials.grid, materials.draws, REFIT_STRIDE)
     for reading, method in materials.readings.items():
-        yield Figure(name, _rho(method, materials.examples.sets[::REFIT_STRIDE]), reading)
+        yield Figure(name, materials.rho(examples, method), reading)
 
 
 def on_sushi(materials: Materials) -> Iterator[Figure]:
     name = f"{materials.label}'s mean ρ on SUSHI"
     for reading, method in materials.readings.items():
-        yield Figure(name, materials.rho_on_sushi(method), reading)
+        yield Figure(name, materials.rho_on_sushi(method, materials.sushi_sample), reading)
 
 
 def samples(materials: Materials) -> Iterator[Figure]:
-    (early,) = on_sushi(materials)
-    yield early
-    yield Figure(early.name, materials.rho_on_sushi(materials.method, "all"), "all")
+    (used,) = on_sushi(materials)
+    yield used
+    (other,) = set(SAMPLES) - {materials.sushi_sample}
+    yield Figure(used.name, materials.rho_on_sushi(materials.entry, other), other)
 
 
 def predicted_ties(materials: Materials) -> Iterator[Figure]:
-    smallest = min(example.shuffles.shape for example in materials.examples)
-    examples = [example for example in materials.examples if example.shuffles.shape == smallest]
-    unshuffled = [replace(example, shuffles=np.sort(example.shuffles)) for example in examples]
-    n_orders, length = smallest
+    length = min(materials.grid["lengths"])
+    n_orders = min(materials.grid["n_orders"])
+    smallest = {**materials.grid, "lengths": [length], "n_orders": [n_orders]}
+    examples = generate_examples(materials.seed, cast(Grid, smallest), materials.draws)
     name = f"{materials.label}'s mean ρ with {n_orders} orders of length {length}"
-    yield Figure(name, _rho(materials.method, examples))
-    yield Figure(name, _rho(materials.method, unshuffled), "in their true order")
+    yield Figure(name, materials.rho(examples))
+    rhos = []
+    for block in examples:
+        truth = block.rankings.listed.reshape(-1, n_orders, length)
+        predicted = build(materials.entry).leave_one_out_in_parts(truth, block.items, truth)
+        # Both argsorts list the same items, each by its place in one of the two orders.
+        places = (orders.reshape(-1, length).argsort(axis=1) for orders in (truth, predicted))
+        rhos.append(rho_of_shared(*places).mean())
+    yield Figure(name, float(np.mean(rhos)), "in their true order")
 
 
 def noise_targets(materials: Materials) -> Iterator[Figure]:
-    changed = f"with {NOISE_LEVEL:.0%} of the attributes changed"
-    name = f"{materials.label}'s ratio to noiseless, {changed}"
+    name = f"{materials.label}'s ratio to noiseless, with {NOISE[1]:.0%} of the attributes changed"
     rng = stream(materials.seed, "where noise goes")
-    noisy = flip_attributes(materials.examples, NOISE_LEVEL, rng).sets
-    everywhere = [replace(example, truth=example.training) for example in noisy]
-    method = materials.method
-    clean = _rho(method, materials.examples.sets)
-    yield Figure(name, _rho(method, noisy) / clean)
-    yield Figure(name, _rho(method, everywhere) / clean, "into the objects to be ordered too")
+    everywhere = [block.with_noise(*NOISE, rng) for block in materials.examples]
+    clean = materials.rho(materials.examples)
+    yield Figure(name, materials.rho(materials.examples, noise=NOISE) / clean)
+    yield Figure(name, materials.rho(everywhere) / clean, "into the objects to be ordered too")

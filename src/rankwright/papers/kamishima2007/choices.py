@@ -8,8 +8,8 @@ from rankwright.papers.kamishima2007.open_choice import Choice
 _RUNS = f"{__package__}.alternatives"
 _CC = f"{__package__}.cohen_variants"
 _TR = f"{__package__}.thurstone_variants"
-_BY_CODES = {"ties": "codes"}
-_MEAN_RANKS = Method("rankwright.ordering.thurstone:ThurstoneRegression", {"ties": "mean"})
+_TR_CLASS = "rankwright.ordering.thurstone:ThurstoneRegression"
+_TIE_RULES = {"codes": "by attribute codes, last first", "mean": "shared mean ranks"}
 
 _PRIOR = Choice(
     f"{_RUNS}:on_the_examples",
@@ -18,68 +18,86 @@ _PRIOR = Choice(
     "It is what Sect. 3.1 counts.",
     {"CC": {"flat": Method(f"{_CC}:FlatPriorCC")}},
 )
-_TIES = Choice(
-    f"{_RUNS}:against_tables_3_and_4",
-    "Ties on Thurstone's scale",
-    "by attribute codes, last first",
-    "It was chosen to match the paper's tables. Users' surveys get shared mean ranks.",
-    {"TR": {"shared mean ranks": _MEAN_RANKS}},
-    always=True,
-)
 
-CHOICES = {
-    "ties": _TIES,
-    "ties-on-sushi": replace(_TIES, target=f"{_RUNS}:on_sushi", source="sushi"),
-    "draws": Choice(
-        f"{_RUNS}:draws",
-        "The random weights and orders of the example sets",
-        "the seed's first draw",
-        "No seed is picked by its verdicts. Sect. 4.1.1 gives each attribute a weight.",
-        {"CC": {}},
-    ),
-    "posterior": Choice(
+
+def choices(ties: str, sample: str) -> dict[str, Choice]:
+    """Return the open choices by name, given the config's rule for ties and sample of SUSHI."""
+    same_ties = {"ties": ties}
+    other_rules = {
+        words: Method(_TR_CLASS, {"ties": rule})
+        for rule, words in _TIE_RULES.items()
+        if rule != ties
+    }
+    tie_rule = Choice(
         f"{_RUNS}:on_the_examples",
-        "“∝” in the naive Bayes posterior",
-        "normalised against the reversed pair",
-        "Only then is the posterior a probability.",
-        {"CC": {"not normalised": Method(f"{_CC}:UnnormalisedCC")}},
-    ),
-    "prior": _PRIOR,
-    "prior-on-sushi": replace(_PRIOR, target=f"{_RUNS}:on_sushi", source="sushi"),
-    "scale": Choice(
-        f"{_RUNS}:on_some_examples",
-        "The objects that Eq. 4 averages over",
-        "all that were seen",
-        "Eq. 4 sums over one set for every object; a pair never compared counts as even.",
-        {"TR": {"those that it was compared with": Method(f"{_TR}:ComparedOnlyTR", _BY_CODES)}},
-    ),
-    "indicators": Choice(
-        f"{_RUNS}:on_the_examples",
-        "The regression's indicators, whose weights have least norm if they are not determined",
-        "each attribute's first level dropped, but for the first attribute",
-        "Table 9 has one level of each attribute at zero.",
-        {"TR": {"every level kept": Method(f"{_TR}:EveryIndicatorTR", _BY_CODES)}},
-    ),
-    "predicted-ties": Choice(
-        f"{_RUNS}:predicted_ties",
-        "Objects that a method cannot tell apart",
-        "in random order",
-        "In their true order they would give the answer away.",
-        {"CC": {}, "TR": {}},
-    ),
-    "noise": Choice(
-        f"{_RUNS}:noise_targets",
-        "Where attribute noise goes",
-        "into the training orders",
-        "The paper speaks of noise in the examples, and scores against the true orders.",
-        {"CC": {}},
-    ),
-    "respondents": Choice(
-        f"{_RUNS}:samples",
-        "Which of SUSHI's respondents",
-        "early",
-        "They precede a gap in the IDs, and are nearly as many as the paper's.",
-        {"CC": {}, "TR": {}},
-        source="sushi",
-    ),
-}
+        "Ties on Thurstone's scale",
+        _TIE_RULES[ties],
+        "The default rule, by codes, was chosen to match the paper's tables. Users' surveys get "
+        "shared mean ranks. The config key is ordering.ties.",
+        {"TR": other_rules},
+        always=True,
+    )
+    return {
+        "ties": tie_rule,
+        "ties-on-sushi": replace(tie_rule, target=f"{_RUNS}:on_sushi", source="sushi"),
+        "weights": Choice(
+            f"{_RUNS}:attribute_weights",
+            "The attributes' weights in an object's score",
+            "random",
+            "Sect. 4.1.1 gives each attribute a weight, as well as each of its values.",
+            {"CC": {}},
+        ),
+        "posterior": Choice(
+            f"{_RUNS}:on_the_examples",
+            "“∝” in the naive Bayes posterior",
+            "normalised against the reversed pair",
+            "Only then is the posterior a probability.",
+            {"CC": {"not normalised": Method(f"{_CC}:UnnormalisedCC")}},
+        ),
+        "smoothing": Choice(
+            f"{_RUNS}:on_the_examples",
+            "What the naive Bayes classifier adds to each count",
+            "one over the squared number of values",
+            "It is what Sect. 3.1 prints.",
+            {"CC": {"1": Method(f"{_CC}:LaplaceCC")}},
+        ),
+        "prior": _PRIOR,
+        "prior-on-sushi": replace(_PRIOR, target=f"{_RUNS}:on_sushi", source="sushi"),
+        "scale": Choice(
+            f"{_RUNS}:on_some_examples",
+            "The objects that Eq. 4 averages over",
+            "all that were seen",
+            "Eq. 4 sums over one set for every object; a pair never compared counts as even.",
+            {"TR": {"those that it was compared with": Method(f"{_TR}:ComparedOnlyTR", same_ties)}},
+        ),
+        "indicators": Choice(
+            f"{_RUNS}:on_the_examples",
+            "The regression's indicators, whose weights have least norm if they are not determined",
+            "each attribute's first level dropped, but for the first attribute",
+            "Table 9 has one level of each attribute at zero.",
+            {"TR": {"every level kept": Method(f"{_TR}:EveryIndicatorTR", same_ties)}},
+        ),
+        "predicted-ties": Choice(
+            f"{_RUNS}:predicted_ties",
+            "Objects that a method cannot tell apart",
+            "in random order",
+            "In their true order they would give the answer away.",
+            {"CC": {}, "TR": {}},
+        ),
+        "noise": Choice(
+            f"{_RUNS}:noise_targets",
+            "Where attribute noise goes",
+            "into the training orders",
+            "The paper speaks of noise in the examples, and scores against the true orders.",
+            {"CC": {}},
+        ),
+        "respondents": Choice(
+            f"{_RUNS}:samples",
+            "Which of SUSHI's respondents",
+            sample,
+            "The 1,006 early ones precede a gap in the IDs, and are nearly as many as the paper's "
+            "1,025. The config key is ordering.sushi_sample.",
+            {"CC": {}, "TR": {}},
+            source="sushi",
+        ),
+    }

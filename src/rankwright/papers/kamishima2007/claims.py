@@ -1,4 +1,4 @@
-"""What Sect. 4.1 says of the artificial data.
+"""What Sect. 4.1 says of the artificial data, decided in each draw as the paper decided it in one.
 
 A lead is tested one-sided, and the lack of one two-sided.
 """
@@ -8,75 +8,88 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from rankwright.experiments.significance import TTest, paired_t, rho_test
-from rankwright.papers.kamishima2007.t_tests import ALL, noiseless
+from rankwright.arrays import Array
+from rankwright.experiments.significance import chance_of_rho
+from rankwright.papers.kamishima2007.draws import Margin, Pool, Pools
+from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, PAPER_GRID
+from rankwright.papers.kamishima2007.t_tests import TTests, against_cc, lead_over_cc
 from rankwright.papers.verdicts import SIGNIFICANCE, claim
 
 METHODS = ["CC", "BSC", "TR"]
+EXHAUSTIVE = "CC exhaustive"
 
 
-def claims(
-    scores: pd.DataFrame, tests: pd.DataFrame, figures: pd.DataFrame
-) -> Iterator[pd.DataFrame]:
-    """From scores on the paper's grid and their judged figures, if its three methods all ran."""
-    if not set(METHODS) <= set(scores["method"]):
+def claims(pools: Pools, figures: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Yield the claims, if the paper's three methods ran on its grid. `figures` are its tables."""
+    pool = pools.clean
+    if pool.grid != PAPER_GRID or not set(METHODS) <= set(pool.methods):
         return
-    scores = scores[scores["method"].isin(METHODS)]
-    clean = noiseless(scores)
-    yield _rises(clean, "length", "ρ rises with the length of the orders")
-    yield _rises(clean, "n_orders", "ρ rises with their number")
-    yield _better_than_chance(clean)
-    yield from _differences_from_cc(tests)
-    yield _lead_is_constant(clean)
-    yield from _noise_harms_alike(figures)
+    by_length = [Margin(length=length) for length in PAPER_GRID["lengths"]]
+    by_number = [Margin(n_orders=count) for count in PAPER_GRID["n_orders"]]
+    yield _rises(pool, by_length, "ρ rises with the length of the orders")
+    yield _rises(pool, by_number, "ρ rises with the number of orders")
+    yield _better_than_chance(pool)
+    yield from _differences_from_cc(pool)
+    yield _lead_is_constant(pool)
+    yield from _noise_harms_alike(pools.noisy, figures)
 
 
-def _rises(clean: pd.DataFrame, column: str, text: str) -> pd.DataFrame:
-    means = clean.pivot_table("rho", column, "method")
-    rise = float(np.diff(means, axis=0).min())
-    return claim(text, rise > 0, "smallest rise", rise)
+def _mean_rho(pool: Pool, margin: Margin) -> Array:
+    """Return method × draw."""
+    return np.array([pool.mean(pool.rho(method), margin) for method in METHODS])
 
 
-def _better_than_chance(clean: pd.DataFrame) -> pd.DataFrame:
-    lowest = clean[clean["length"] == 10].groupby("method")["rho"].mean().min()
-    chance = rho_test(lowest, 10).p
-    return claim("At length 10 all methods beat a random order at 1%", chance < 0.01, "p", chance)
+def _rises(pool: Pool, margins: list[Margin], text: str) -> pd.DataFrame:
+    rise = np.diff([_mean_rho(pool, margin) for margin in margins], axis=0).min(axis=(0, 1))
+    return claim(text, rise > 0, "the smallest rise in ρ, for any method", rise, pool.n_draws)
 
 
-def _differences_from_cc(tests: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    lines = tests[tests["n_orders"] == ALL][["method", "length", "t", "p"]].to_numpy()
-    against_cc = {(method, length): TTest(t, p) for method, length, t, p in lines}
-
-    def lead(text: str, method: str, length: int, *, ahead: bool) -> pd.DataFrame:
-        t, p = against_cc[method, length]
-        right_way = t > 0 if ahead else t < 0
-        return claim(text, right_way and p / 2 < SIGNIFICANCE, f"t of {method} − CC", t)
-
-    bsc = against_cc["BSC", ALL]
-    yield claim("CC and BSC do not differ", bsc.p >= SIGNIFICANCE, "t of BSC − CC", bsc.t)
-    yield lead("TR beats CC overall", "TR", ALL, ahead=True)
-    weaker = min((5, 10), key=lambda length: against_cc["TR", length].t)
-    yield lead("TR beats CC at lengths 5 and 10", "TR", weaker, ahead=True)
-    yield lead("CC beats TR at length 3", "TR", 3, ahead=False)
-    if ("CC exhaustive", ALL) in against_cc:
-        yield lead("Greedy search beats exhaustive search", "CC exhaustive", ALL, ahead=False)
+def _better_than_chance(pool: Pool) -> pd.DataFrame:
+    chance = chance_of_rho(_mean_rho(pool, Margin(length=10)).min(axis=0), 10)
+    text = "At length 10 all methods beat a random order at 1%"
+    evidence = "the chance that a random order reaches the lowest mean ρ"
+    return claim(text, chance < 0.01, evidence, chance, pool.n_draws)
 
 
-def _lead_is_constant(clean: pd.DataFrame) -> pd.DataFrame:
-    by_set = clean.pivot_table("rho", ["n_orders", "example_set"], "method")
-    lead = by_set["TR"] - by_set["CC"]
-    test = paired_t(np.asarray(lead[50]) - np.asarray(lead[10]))
-    text = "TR's lead over CC does not depend on N"
-    return claim(text, test.p >= SIGNIFICANCE, "t of the lead at 50 − at 10", test.t)
+def _differences_from_cc(pool: Pool) -> Iterator[pd.DataFrame]:
+    def lead(text: str, method: str, margins: list[Margin], *, ahead: bool) -> pd.DataFrame:
+        direction = 1 if ahead else -1
+        tests = [against_cc(pool, method, margin) for margin in margins]
+        weakest = tests[0]._replace(t=np.min([direction * test.t for test in tests], axis=0))
+        holds = (weakest.t > 0) & (weakest.p / 2 < SIGNIFICANCE)
+        evidence = f"the paired t of {method} against CC"
+        return claim(text, holds, evidence, direction * weakest.t, pool.n_draws)
+
+    bsc = against_cc(pool, "BSC", Margin())
+    evidence = "the paired t of BSC against CC"
+    yield claim("CC and BSC do not differ", bsc.p >= SIGNIFICANCE, evidence, bsc.t, pool.n_draws)
+    yield lead("TR beats CC overall", "TR", [Margin()], ahead=True)
+    yield lead("TR beats CC at lengths 5 and 10", "TR", [Margin(5), Margin(10)], ahead=True)
+    yield lead("CC beats TR at length 3", "TR", [Margin(3)], ahead=False)
+    if EXHAUSTIVE in pool.methods:
+        yield lead("Greedy search beats exhaustive search", EXHAUSTIVE, [Margin()], ahead=False)
 
 
-def _noise_harms_alike(figures: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _lead_is_constant(pool: Pool) -> pd.DataFrame:
+    many, few = (lead_over_cc(pool, "TR", Margin(n_orders=count)) for count in (50, 10))
+    tests = TTests(*pool.t_values(many - few))
+    text = "TR's lead over CC does not depend on the number of orders"
+    evidence = "the paired t of the lead with 50 orders against that with 10"
+    return claim(text, tests.p >= SIGNIFICANCE, evidence, tests.t, pool.n_draws)
+
+
+def _noise_harms_alike(pool: Pool, figures: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """The methods' ratios are no further apart than the paper's own, but for the tolerance."""
     ratios = figures[figures["row"].str.endswith("ratio to noiseless")].dropna(subset="published")
     if ratios.empty:
         return
-    by_noise = ratios.groupby(["table", "column"])
-    ranges = by_noise[["ours", "published"]].agg(np.ptp)
-    excess = ranges["ours"] - ranges["published"] - by_noise["tolerance"].max()
-    evidence = "widest range of the ratios, less the paper's and the tolerance"
-    yield claim("Noise harms all methods alike", excess.max() <= 0, evidence, excess.max())
+    noiseless = _mean_rho(pool, Margin())
+    excesses = []
+    for (table, column), theirs in ratios.groupby(["table", "column"]):
+        noise = (NOISE_OF_TABLE[str(table)], float(str(column).partition("%")[0]) / 100)
+        ours = [pool.mean(pool.rho(method, *noise)) for method in METHODS] / noiseless
+        allowed = np.ptp(theirs["published"]) + theirs["tolerance"].max()
+        excesses.append(np.ptp(ours, axis=0) - allowed)
+    excess = np.max(excesses, axis=0)
+    evidence = "how much further apart the methods' ratios are than the paper's and the tolerance"
+    yield claim("Noise harms all methods alike", excess <= 0, evidence, excess, pool.n_draws)

@@ -24,3 +24,10 @@ class FlatPriorCC(CohenClassification):
 
     def _log_odds(self, log_counts: LogCounts) -> Array:
         return super()._log_odds(log_counts._replace(of_items=np.zeros(1)))
+
+
+class LaplaceCC(CohenClassification):
+    """Each count of two levels starts from 1, as in the usual naive Bayes classifier."""
+
+    def _smoothings(self, sizes: Array) -> list[float]:
+        return [0.5, *np.ones(len(sizes))]

@@ -4,12 +4,14 @@ import pandas as pd
 
 from rankwright.papers.verdicts import NOT_JUDGED
 
-CAVEAT = "TR's tie rule was chosen to match the paper's tables; sensitivity.csv has the other rule."
+FITTED_RULE = "codes"
+CAVEAT = "TR's tie rule was chosen to match the paper's tables; the config key is ordering.ties."
 
 
-def with_caveat(comparison: pd.DataFrame) -> pd.DataFrame:
-    """Add the caveat to the note of each judged line that names TR."""
-    names_tr = (comparison["row"] + " " + comparison["column"]).str.contains(r"\bTR\b")
-    rests_on_rule = names_tr & (comparison["verdict"] != NOT_JUDGED)
-    noted = (comparison["note"] + " " + CAVEAT).str.strip()
+def with_caveat(comparison: pd.DataFrame, ties: str) -> pd.DataFrame:
+    """Under the fitted rule for `ties`, add the caveat to each judged line that is about TR."""
+    names = comparison["row"].astype(str) + " " + comparison["column"].astype(str)
+    is_about_tr = names.str.contains(r"\bTR\b") | (comparison["table"] == "9")
+    rests_on_rule = is_about_tr & (comparison["verdict"] != NOT_JUDGED) & (ties == FITTED_RULE)
+    noted = (comparison["note"].astype(str) + " " + CAVEAT).str.strip()
     return comparison.assign(note=comparison["note"].mask(rests_on_rule, noted.to_numpy()))

@@ -1,10 +1,15 @@
-"""The sizes of the artificial example sets, Sect. 4.1.1."""
+"""The sizes of the artificial example sets, Sect. 4.1.1, and each table's noise."""
 
 from typing import TypedDict
 
 
 class Grid(TypedDict):
-    """There is one example set for every combination of these."""
+    """One draw has an example set for every combination of these.
+
+    A *type* of object is a number of attributes with a number of values. A *universe* is a type
+    with one set of random weights. Each universe gives an example set of every *shape*, which is a
+    length with a number of orders. Example sets are numbered in that nesting, draw after draw.
+    """
 
     n_attributes: list[int]
     n_values: list[int]
@@ -22,6 +27,17 @@ PAPER_GRID = Grid(
 )
 
 
+NOISE_OF_TABLE = {"6": "swap", "7": "attribute"}
+
+
+def count_types(grid: Grid) -> int:
+    return len(grid["n_attributes"]) * len(grid["n_values"])
+
+
+def count_shapes(grid: Grid) -> int:
+    return len(grid["lengths"]) * len(grid["n_orders"])
+
+
 def count_sets(grid: Grid) -> int:
-    weight_sets = len(grid["n_attributes"]) * len(grid["n_values"]) * grid["n_weight_sets"]
-    return weight_sets * len(grid["lengths"]) * len(grid["n_orders"])
+    """Return the number of example sets in one draw."""
+    return count_types(grid) * grid["n_weight_sets"] * count_shapes(grid)

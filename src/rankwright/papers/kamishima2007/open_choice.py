@@ -1,7 +1,10 @@
 """A choice that the paper leaves open. `choices` lists them, and `alternatives` runs them."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from rankwright.experiments.methods import Entry, Method
 
@@ -26,3 +29,12 @@ class Choice(Entry):
     methods: Mapping[str, Mapping[str, Method]]
     source: str | None = None
     always: bool = False
+
+    @classmethod
+    def from_plain(cls, fields: Mapping[str, Any]) -> Choice:
+        """Undo `dataclasses.asdict`, which is how a rule passes a choice to its job."""
+        methods = {
+            name: {reading: Method(**variant) for reading, variant in variants.items()}
+            for name, variants in fields["methods"].items()
+        }
+        return cls(**{**fields, "methods": methods})

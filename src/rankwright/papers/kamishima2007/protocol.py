@@ -1,54 +1,72 @@
-"""Leave-one-out on the artificial example sets, Sect. 4.1.2."""
+"""Leave-one-out on the artificial example sets, Sects. 4.1.2 and 4.1.3."""
 
 from __future__ import annotations
 
-from functools import partial
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.experiments.order_protocols import estimated_ranks, rho_of
-from rankwright.files import Location, read_arrays, write_arrays
-from rankwright.lazy import pd
-from rankwright.ordering.base import OrderingMethod
-from rankwright.ordering.levels import LevelMethod
-from rankwright.papers.kamishima2007.examples import ExampleSet, packed, unpacked
+from rankwright.experiments.dealing import Dealer, Step
+from rankwright.experiments.learner import Learner
+from rankwright.experiments.orders import OrderingProblem
+from rankwright.experiments.protocol import LEAVE_ONE_OUT, NO_NOISE
+from rankwright.experiments.run import Run
+from rankwright.files import Location, read_arrays
+from rankwright.papers.kamishima2007.grid import Grid, count_sets, count_shapes
+
+DATASET = "example-sets"
+_NO_JOB = {"method": "", "noise": "", "level": 0.0}
+SCORE_COLUMNS = ["example_set", "length", "n_orders", "noise", "level", "method", "rho", "draw"]
 
 
-def predict_left_out(method: OrderingMethod, example: ExampleSet) -> Array:
-    """`estimated_ranks` of each true order, by the method trained on all the other orders."""
-    if isinstance(method, LevelMethod):
-        rankings, coded, truth = example.coded_problem()
-        sort_sets = partial(method.leave_one_out_on_codes, rankings, coded)
-    else:
-        rankings, items, truth = example.problem()
-        sort_sets = partial(method.leave_one_out, rankings, items)
-    sets = np.take_along_axis(truth, example.shuffles, axis=1)
-    return estimated_ranks(truth, sort_sets(sets))
+def left_out_run(
+    learner: Learner,
+    examples: Sequence[OrderingProblem],
+    seed: int,
+    noise: tuple[str, float] = (NO_NOISE, 0.0),
+    replicate: int = 0,
+) -> Run:
+    """Return the run of one method under one kind and level of noise.
+
+    The first replicate has the random streams of an experiment on `example-sets`.
+    """
+    kind, level = noise
+    name = f"{DATASET} {replicate}" if replicate else DATASET
+    protocol = replace(LEAVE_ONE_OUT, noise={kind: [level]})
+    return Run(Dealer(name, examples, protocol, seed), learner)
 
 
-# For each example set that was run, by its number, what `predict_left_out` gave.
-Predictions: TypeAlias = dict[int, Array]
-
-
-def save_predictions(path: Location, predictions: Predictions) -> None:
-    ranks = list(predictions.values())
-    arrays = {
-        "example_sets": list(predictions),
-        "shapes": [of_set.shape for of_set in ranks],
-        "ranks": packed(ranks).astype(np.int8),
+def predictions(run: Run, steps: Iterable[Step]) -> dict[str, Array]:
+    """Return each example set's number and mean ρ, and the predicted ranks end to end."""
+    scores = []
+    ranks = []
+    for step in steps:
+        answers = run.answers(step)
+        scores += run.scored(answers)
+        ranks += [answer.predicted.astype(np.int8) for answer in answers]
+    return {
+        "example_set": np.array([line.repeat for line in scores]),
+        "rho": np.array([line.rho for line in scores]),
+        "ranks": np.concatenate(ranks),
     }
-    write_arrays(path, arrays)
 
 
-def load_predictions(path: Location) -> Predictions:
-    stored = read_arrays(path)
-    ranks = unpacked(stored["ranks"].astype(float), stored["shapes"])
-    return dict(zip(stored["example_sets"].tolist(), ranks, strict=True))
-
-
-def rho_by_set(predictions: Predictions) -> pd.DataFrame:
-    """Each example set's size and mean ρ."""
-    lines = [(number, *ranks.shape, rho_of(ranks).mean()) for number, ranks in predictions.items()]
-    return pd.DataFrame(lines, columns=["example_set", "n_orders", "length", "rho"])
+def read_scores(
+    paths: Sequence[Location], jobs: Sequence[tuple[str, str, float]], grid: Grid
+) -> pd.DataFrame:
+    """Return the lines of scores.csv, from saved `predictions` and each one's method and noise."""
+    shapes = np.array(list(product(grid["lengths"], grid["n_orders"])))
+    parts = [pd.DataFrame({"example_set": np.zeros(0, int), "rho": 0.0, **_NO_JOB})]
+    for path, (method, noise, level) in zip(paths, jobs, strict=True):
+        saved = read_arrays(path)
+        part = pd.DataFrame({name: saved[name] for name in ("example_set", "rho")})
+        parts.append(
+            part.sort_values("example_set").assign(method=method, noise=noise, level=level)
+        )
+    scores = pd.concat(parts, ignore_index=True)
+    scores[["length", "n_orders"]] = shapes[scores["example_set"] % count_shapes(grid)]
+    return scores.assign(draw=scores["example_set"] // count_sets(grid))[SCORE_COLUMNS]

@@ -1,37 +1,89 @@
 """The experiment on SUSHI's set B, Sect. 4.2."""
 
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
-from rankwright.experiments.order_protocols import PROTOCOLS, leave_one_out
-from rankwright.ordering.base import OrderingMethod
-from rankwright.papers.sushi import ATTRIBUTES, Sushi
+from rankwright.arrays import Array, stream
+from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.learner import Learner
+from rankwright.experiments.orders import OrderingProblem
+from rankwright.experiments.protocol import LEAVE_ONE_OUT, REPEATS_FOR_UNSEEN_ITEMS, Protocol
+from rankwright.experiments.run import Run
+from rankwright.papers.kamishima2007.sushi_draws import draw_respondents
+from rankwright.papers.sushi import ATTRIBUTES, FIRST_AUTHOR_ID, SAMPLES, Sushi
+from rankwright.rankings.data import Rankings
 
+DATASET = "sushi-b"
 # The paper's results use the first five attributes of its Table 8.
 PAPER_ATTRIBUTES = ATTRIBUTES[:5]
+PROTOCOLS = {
+    "leave-one-out": LEAVE_ONE_OUT,
+    "10-fold": Protocol(repeats=1, folds=10),
+    "unseen-items": Protocol(repeats=REPEATS_FOR_UNSEEN_ITEMS, split="unseen-items"),
+}
+
+
+def sushi_problem(
+    sushi: Sushi, sample: str, attributes: Sequence[str] = PAPER_ATTRIBUTES
+) -> OrderingProblem:
+    """Return one sample's orders.
+
+    The file numbers its items by how often shops offer them, so they are put in another sequence.
+    """
+    items = sushi.items[list(attributes)]
+    sequence = stream(0, "sushi items").permutation(len(items))
+    orders = np.argsort(sequence)[sushi.sample(sample)]
+    rankings = Rankings.from_order_array(orders, tuple(items.index[sequence]))
+    return OrderingProblem(rankings, items.iloc[sequence], np.arange(len(orders)) + 1)
 
 
 def rho_by_case(
-    method: OrderingMethod, sushi: Sushi, protocols: list[str], seed: int
-) -> pd.DataFrame:
-    """ρ on both samples. A case is one order, or under `unseen-items` one split."""
-    items = sushi.items[PAPER_ATTRIBUTES]
+    learner: Learner, problem: OrderingProblem, seed: int, protocol: Protocol = LEAVE_ONE_OUT
+) -> Array:
+    """Return ρ for each case that the protocol holds out: an order, a fold or a split."""
+    run = Run(Dealer(DATASET, [problem], protocol, seed), learner)
+    return np.array([line.rho for line in run.scores()])
+
+
+def cases(learner: Learner, sushi: Sushi, protocols: Iterable[str], seed: int) -> pd.DataFrame:
+    """Return `rho_by_case` on both samples, under each of the named `PROTOCOLS`."""
     parts = []
-    for sample in ("early", "all"):
-        for protocol in protocols:
-            rho = PROTOCOLS[protocol](method, sushi.sample(sample), items, seed)
-            cases = pd.DataFrame({"rho": rho}).reset_index(names="case")
-            parts.append(cases.assign(sample=sample, protocol=protocol))
+    for sample in SAMPLES:
+        problem = sushi_problem(sushi, sample)
+        for name in protocols:
+            rho = pd.DataFrame({"rho": rho_by_case(learner, problem, seed, PROTOCOLS[name])})
+            parts.append(rho.reset_index(names="case").assign(sample=sample, protocol=name))
     return pd.concat(parts)
 
 
-def search_subsets(method: OrderingMethod, sushi: Sushi, seed: int) -> pd.DataFrame:
-    """Leave-one-out ρ on the early sample for each of the 63 sets of attributes."""
-    orders = sushi.sample("early")
-    lines = []
+def redrawn(learner: Learner, sushi: Sushi, sample: str, seed: int) -> dict[str, Array]:
+    """Run leave-one-out in each draw, which also breaks ties in a sequence of its own.
+
+    Returns:
+        `rho`, draw × respondent, and the first author's ρ in each draw that includes him.
+    """
+    problem = sushi_problem(sushi, sample)
+    kept = draw_respondents(len(problem.rankings), seed)
+    seeds = stream(seed, "sushi draws").integers(2**31, size=len(kept)).tolist()
+    pairs = zip(kept, seeds, strict=True)
+    rho = np.array([rho_by_case(learner, problem.take(rows), own) for rows, own in pairs])
+    is_author = sushi.ids(sample)[kept] == FIRST_AUTHOR_ID
+    return {"rho": rho, "first_author": rho[is_author]}
+
+
+def search_subsets(learner: Learner, sushi: Sushi, sample: str, seed: int) -> pd.DataFrame:
+    """Return the leave-one-out ρ of each of the 63 sets of attributes, in each draw.
+
+    To save refits, a draw only averages over other respondents.
+    """
+    kept = draw_respondents(len(sushi.ids(sample)), seed)
+    parts = []
     for size in range(1, len(ATTRIBUTES) + 1):
         for subset in combinations(ATTRIBUTES, size):
-            rho = leave_one_out(method, orders, sushi.items[list(subset)], seed)
-            lines.append((" ".join(subset), rho.mean()))
-    return pd.DataFrame(lines, columns=["attributes", "rho"])
+            rho = rho_by_case(learner, sushi_problem(sushi, sample, subset), seed)
+            by_draw = pd.DataFrame({"attributes": " ".join(subset), "rho": rho[kept].mean(axis=1)})
+            parts.append(by_draw.assign(draw=by_draw.index))
+    return pd.concat(parts)

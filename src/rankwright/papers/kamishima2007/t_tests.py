@@ -1,47 +1,50 @@
 """The paired t-tests against CC, which are Table 5."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
+import scipy
 
-from rankwright.experiments.significance import paired_t
+from rankwright.arrays import Array
+from rankwright.papers.kamishima2007.draws import Margin, Pool
 
-# In place of a length or a number of orders.
-ALL = 0
 BASELINE = "CC"
 
 
-class Margin(NamedTuple):
-    """The scores of one length, of one number of orders, or all of them."""
+class TTests(NamedTuple):
+    """Student's t in each draw, and its degrees of freedom."""
 
-    length: int
-    n_orders: int
-    scores: pd.DataFrame
+    t: Array
+    degrees: int
 
-
-def noiseless(scores: pd.DataFrame) -> pd.DataFrame:
-    return scores[scores["noise"] == "none"]
-
-
-def margins(scores: pd.DataFrame) -> Iterator[Margin]:
-    """The columns of Tables 3 and 5."""
-    yield Margin(ALL, ALL, scores)
-    for length in sorted(set(scores["length"])):
-        yield Margin(length, ALL, scores[scores["length"] == length])
-    for n_orders in sorted(set(scores["n_orders"])):
-        yield Margin(ALL, n_orders, scores[scores["n_orders"] == n_orders])
+    @property
+    def p(self) -> Array:
+        """Two-sided."""
+        p_values: Array = 2 * scipy.special.stdtr(self.degrees, -abs(self.t))
+        return p_values
 
 
-def t_tests(scores: pd.DataFrame) -> pd.DataFrame:
-    """Each method's ρ less CC's, paired by noiseless example set, in every margin."""
-    methods = list(scores["method"].unique())
-    others = [method for method in methods if method != BASELINE] if BASELINE in methods else []
+def rivals(pool: Pool) -> list[str]:
+    """Return the methods that can be tested against CC."""
+    return [name for name in pool.methods if name != BASELINE] if BASELINE in pool.methods else []
+
+
+def lead_over_cc(pool: Pool, method: str, margin: Margin) -> Array:
+    """Return type × universe × example set: the method's ρ less CC's."""
+    return pool.within(pool.rho(method) - pool.rho(BASELINE), margin)
+
+
+def against_cc(pool: Pool, method: str, margin: Margin) -> TTests:
+    return TTests(*pool.t_values(lead_over_cc(pool, method, margin)))
+
+
+def t_tests(pool: Pool) -> pd.DataFrame:
+    """Return t_tests.csv: in every margin, the mean lead, a draw's mean t, and the p of that t."""
     lines = []
-    for margin in margins(noiseless(scores)):
-        rho = margin.scores.pivot(index="example_set", columns="method", values="rho")
-        for method in others:
-            gaps = rho[method] - rho[BASELINE]
-            test = paired_t(gaps)
-            lines.append((method, margin.length, margin.n_orders, gaps.mean(), test.t, test.p))
+    for margin in pool.margins():
+        for method in rivals(pool):
+            tests = against_cc(pool, method, margin)
+            typical = tests._replace(t=tests.t.mean())
+            lead = lead_over_cc(pool, method, margin).mean()
+            lines.append((method, *margin, lead, typical.t, typical.p))
     return pd.DataFrame(lines, columns=["method", "length", "n_orders", "difference", "t", "p"])

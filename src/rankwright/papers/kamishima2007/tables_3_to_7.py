@@ -1,36 +1,61 @@
 """Tables 3 to 7, on the artificial data, cell by cell beside ours."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rankwright.papers.kamishima2007.claims import claims
-from rankwright.papers.kamishima2007.fitted_rule import with_caveat
-from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid
-from rankwright.papers.kamishima2007.spread import ratio_error, seed_error
-from rankwright.papers.kamishima2007.t_tests import ALL, margins, noiseless
-from rankwright.papers.tolerances import tolerance_of_two_runs
+from rankwright.arrays import Array
+from rankwright.experiments.protocol import NO_NOISE
+from rankwright.papers.kamishima2007.draws import ALL, Margin, Pool, Pools
+from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, PAPER_GRID
+from rankwright.papers.kamishima2007.t_tests import against_cc, rivals
 from rankwright.papers.verdicts import NOT_JUDGED, held_to_parts, judge
+
+RATIO = "ratio_to_noiseless"
+_NUMBERS = ["ours", "deviation", "error", "level", "length", "n_orders"]
+_KEYS = ["table", "method", "statistic", "noise", "level", "length", "n_orders"]
 
 
 class Cell(NamedTuple):
-    """One figure of ours and its standard error. The other fields find the published one."""
+    """One figure of ours. The fields from `table` on find the published one.
 
+    Attributes:
+        ours: The figure's mean over the draws.
+        deviation: Its standard deviation between draws.
+        error: The standard error of that mean.
+        draws: How many independent draws were run.
+    """
+
+    ours: float
+    deviation: float
+    error: float
+    draws: int
     table: str
     method: str
-    statistic: str
-    ours: float
-    error: float = np.nan
-    noise: str = "none"
+    statistic: str = "rho"
+    noise: str = NO_NOISE
     level: float = 0.0
     length: int = ALL
     n_orders: int = ALL
 
+    @classmethod
+    def of(cls, by_draw: Array, pool: Pool, table: str, method: str) -> Cell:
+        deviation = float(by_draw.std())
+        error = deviation / math.sqrt(pool.n_draws)
+        return cls(float(by_draw.mean()), deviation, error, pool.n_draws, table, method)
+
+    def at(self, margin: Margin) -> Cell:
+        return self._replace(length=margin.length, n_orders=margin.n_orders)
+
     @property
     def row(self) -> str:
-        if self.statistic == "ratio_to_noiseless":
+        if self.statistic == RATIO:
             return f"{self.method}, ratio to noiseless"
         if self.length != ALL and self.n_orders != ALL:
             return f"{self.method}, N = {self.n_orders}"
@@ -38,8 +63,8 @@ class Cell(NamedTuple):
 
     @property
     def column(self) -> str:
-        if self.noise != "none":
-            return f"{self.level:.0%} noise"
+        if self.noise != NO_NOISE:
+            return f"{100 * self.level:g}% noise"
         if self.length != ALL:
             return f"length {self.length}"
         if self.n_orders != ALL:
@@ -47,98 +72,80 @@ class Cell(NamedTuple):
         return "all"
 
 
-def table_3(method: str, scores: pd.DataFrame, grid: Grid) -> Iterator[Cell]:
-    """One method's mean ρ without noise: overall, by length and by number of orders."""
-    for length, n_orders, part in margins(noiseless(scores)):
-        yield _mean_cell("3", method, part, grid)._replace(length=length, n_orders=n_orders)
+def compare_table(table: str, pools: Pools, published: pd.DataFrame) -> pd.DataFrame:
+    """Return the comparison for one of the tables "3" to "7".
+
+    On another grid than the paper's, the figures are shown but not judged.
+    """
+    if table in NOISE_OF_TABLE:
+        figures = _judged(list(_noise_cells(table, pools)), published)
+    elif table == "5":
+        figures = _judged(list(_t_cells(pools.clean)), published)
+    else:
+        figures = _judged_means(list(_mean_cells(pools.clean)), published)
+    if pools.clean.grid != PAPER_GRID:
+        figures = figures.assign(verdict=NOT_JUDGED, tolerance=np.nan, note="", side="")
+    return figures[figures["table"] == table]
 
 
-def table_4(method: str, scores: pd.DataFrame, grid: Grid) -> Iterator[Cell]:
-    """One method's mean ρ without noise, for each length with each number of orders."""
-    for _, part in noiseless(scores).groupby(["length", "n_orders"]):
-        length, n_orders = part[["length", "n_orders"]].iloc[0]
-        yield _mean_cell("4", method, part, grid)._replace(length=length, n_orders=n_orders)
+def _mean_cells(pool: Pool) -> Iterator[Cell]:
+    """Yield Table 3's mean ρ in each margin, and Table 4's for each shape."""
+    shapes = [Margin(*shape) for shape in product(pool.grid["lengths"], pool.grid["n_orders"])]
+    for method in pool.methods:
+        rho = pool.rho(method)
+        for table, margins in (("3", pool.margins()), ("4", shapes)):
+            for margin in margins:
+                yield Cell.of(pool.mean(rho, margin), pool, table, method).at(margin)
 
 
-def table_5(tests: pd.DataFrame) -> Iterator[Cell]:
-    """The paired t-values against CC."""
-    for method, length, n_orders, t in tests[["method", "length", "n_orders", "t"]].to_numpy():
-        yield Cell("5", method, "t_against_CC", t, length=length, n_orders=n_orders)
+def _t_cells(pool: Pool) -> Iterator[Cell]:
+    for method, margin in product(rivals(pool), pool.margins()):
+        cell = Cell.of(against_cc(pool, method, margin).t, pool, "5", method)
+        yield cell.at(margin)._replace(statistic="t_against_CC")
 
 
-def table_6(method: str, scores: pd.DataFrame, grid: Grid) -> Iterator[Cell]:
-    """One method's mean ρ with neighbours swapped in the training orders."""
-    return _noise_table("6", "swap", method, scores, grid)
+def _noise_cells(table: str, pools: Pools) -> Iterator[Cell]:
+    """Yield the mean ρ at each level of the table's noise, and its ratio to that without noise.
 
-
-def table_7(method: str, scores: pd.DataFrame, grid: Grid) -> Iterator[Cell]:
-    """One method's mean ρ with attributes changed in the training orders."""
-    return _noise_table("7", "attribute", method, scores, grid)
-
-
-def _noise_table(
-    table: str, noise: str, method: str, scores: pd.DataFrame, grid: Grid
-) -> Iterator[Cell]:
-    for _, part in scores[scores["noise"] == noise].groupby("level"):
-        mean = _mean_cell(table, method, part, grid)
-        mean = mean._replace(noise=noise, level=part["level"].iloc[0])
-        yield mean
-        noisy = _by_set(part)
-        clean = _by_set(noiseless(scores))[noisy.index]
-        yield mean._replace(
-            statistic="ratio_to_noiseless",
-            ours=noisy.mean() / clean.mean(),
-            error=ratio_error(noisy, clean, grid),
+    Fewer draws are run with noise. So they give only the change that noise makes, which varies
+    little, and that change is added to the noiseless mean of all the draws.
+    """
+    for method, noise, level in pools.noise_jobs():
+        if noise != NOISE_OF_TABLE[table]:
+            continue
+        noiseless = Cell.of(pools.clean.mean(pools.clean.rho(method)), pools.clean, table, method)
+        before = pools.noisy.mean(pools.noisy.rho(method))
+        after = pools.noisy.mean(pools.noisy.rho(method, noise, level))
+        change, mean, ratio = (
+            Cell.of(values, pools.noisy, table, method)._replace(noise=noise, level=level)
+            for values in (after - before, after, after / before)
         )
+        error = math.hypot(noiseless.error, change.error)
+        yield mean._replace(ours=noiseless.ours + change.ours, error=error)
+        yield ratio._replace(statistic=RATIO)
 
 
-def _by_set(scores: pd.DataFrame) -> "pd.Series[float]":
-    return scores.set_index("example_set")["rho"]
-
-
-def _mean_cell(table: str, method: str, scores: pd.DataFrame, grid: Grid) -> Cell:
-    rho = _by_set(scores)
-    return Cell(table, method, "rho", rho.mean(), seed_error(rho, grid))
-
-
-def compare(
-    scores: pd.DataFrame, tests: pd.DataFrame, published: pd.DataFrame, grid: Grid
-) -> pd.DataFrame:
-    """The comparison. On another grid than the paper's the figures are shown but not judged."""
-    cells = list(table_5(tests))
-    for method in scores["method"].unique():
-        for table in (table_3, table_4, table_6, table_7):
-            cells += table(method, scores[scores["method"] == method], grid)
-    figures = judge_cells(cells, published)
-    if grid != PAPER_GRID:
-        return figures.assign(verdict=NOT_JUDGED, tolerance=np.nan, note="", side="")
-    return with_caveat(pd.concat([figures, *claims(scores, tests, figures)]))
-
-
-def judge_cells(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
-    """A line for each cell, in the order of the tables."""
-    ours = pd.DataFrame(cells)
+def _judged(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
+    ours = pd.DataFrame(cells, columns=Cell._fields).astype(dict.fromkeys(_NUMBERS, float))
     ours["row"] = [cell.row for cell in cells]
     ours["column"] = [cell.column for cell in cells]
-    keys = [field for field in Cell._fields if field not in ("ours", "error")]
-    both = ours.merge(_theirs(published), "left", keys)
-    both["tolerance"] = tolerance_of_two_runs(both["error"]).where(both["published"].notna())
-    figures = judge(both, good="high")
-    for line in both.index[both["table"] == "3"]:
-        parts = figures[_are_parts(both, cells[line])]
-        figures.loc[[line]] = held_to_parts(figures.loc[[line]], parts)
-    return figures.sort_values("table", kind="stable")
+    is_t_value = any(cell.table == "5" for cell in cells)
+    return judge(ours.merge(_theirs(published), "left", _KEYS), None if is_t_value else "high")
 
 
-def _are_parts(cells: pd.DataFrame, mean: Cell) -> "pd.Series[bool]":
-    """The finer cells of Tables 3 and 4 that a cell of Table 3 averages."""
-    within = cells["table"].isin(["3", "4"]) & (cells["method"] == mean.method)
-    if mean.length != ALL:
-        within &= cells["length"] == mean.length
-    if mean.n_orders != ALL:
-        within &= cells["n_orders"] == mean.n_orders
-    itself = (cells["length"] == mean.length) & (cells["n_orders"] == mean.n_orders)
-    return within & ~itself
+def _judged_means(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
+    """Judge Tables 3 and 4, holding each of Table 3's means to the finer ones that it averages."""
+    figures = _judged(cells, published)
+    for line, mean in enumerate(cells):
+        if mean.table == "3":
+            parts = figures[[_is_part(cell, mean) for cell in cells]]
+            figures.loc[[line]] = held_to_parts(figures.loc[[line]], parts)
+    return figures
+
+
+def _is_part(cell: Cell, mean: Cell) -> bool:
+    is_within = mean.length in (ALL, cell.length) and mean.n_orders in (ALL, cell.n_orders)
+    return is_within and cell.method == mean.method and cell is not mean
 
 
 def _theirs(published: pd.DataFrame) -> pd.DataFrame:

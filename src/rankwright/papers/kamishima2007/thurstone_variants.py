@@ -4,10 +4,8 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.ordering.base import OrderingMethod
-from rankwright.ordering.levels import Coded
 from rankwright.ordering.thurstone import ThurstoneRegression
 from rankwright.rankings.consensus import thurstone_sums
-from rankwright.rankings.data import Rankings
 
 
 class EveryIndicatorTR(ThurstoneRegression):
@@ -20,9 +18,9 @@ class EveryIndicatorTR(ThurstoneRegression):
 class ComparedOnlyTR(ThurstoneRegression):
     """An object's scale is its mean margin over the objects that it was compared with."""
 
-    def leave_one_out_on_codes(self, rankings: Rankings, coded: Coded, sets: Array) -> Array:
-        """By plain refits, since leaving an order out changes the divisors too."""
-        return OrderingMethod.leave_one_out(self, rankings, coded.as_table(), sets)
+    # By plain refits, since leaving an order out changes the divisors too.
+    leave_one_out = OrderingMethod.leave_one_out
+    leave_one_out_in_parts = OrderingMethod.leave_one_out_in_parts
 
     def _scale_sums(self, counts: Array) -> Array:
         n_compared = np.count_nonzero(counts + counts.T, axis=1)

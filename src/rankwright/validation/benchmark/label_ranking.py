@@ -9,9 +9,9 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.preprocessing import StandardScaler
 
 from rankwright.arrays import Array
-from rankwright.experiments.label_data import Folded, LabelData
+from rankwright.experiments.dealing import Dealer
 from rankwright.experiments.significance import holm, wilcoxon_p
-from rankwright.experiments.splits import Fold, Split
+from rankwright.experiments.splits import Fold
 from rankwright.experiments.trial import Predictor, Timed, cross_validate
 from rankwright.label_ranking.neighbours.ib_mallows import InstanceBasedMallows
 from rankwright.label_ranking.neighbours.ib_plackett_luce import InstanceBasedPlackettLuce
@@ -34,7 +34,7 @@ class Problem(NamedTuple):
     asked: Array
 
 
-def _problem(fold: Fold[LabelData]) -> Problem:
+def _problem(fold: Fold[Any]) -> Problem:
     """Scaled and thinned as our own estimators would."""
     training = fold.training
     scale = StandardScaler().fit(training.features).transform
@@ -48,16 +48,15 @@ def _predicted(estimator: Any, problem: Problem) -> Array:
     return answer
 
 
-def against_neighbours(
-    dataset: str, folded: Folded, rates: list[float], peers: Peers
-) -> Iterator[Line]:
+def against_neighbours(dealer: Dealer, peers: Peers) -> Iterator[Line]:
     """Fit and predict the first fold, both sides with the same k and Dudani's weights."""
+    first_steps = (step for step in dealer.steps() if step.fold == 0)
+    first_folds: list[Fold[Any]] = [fold for step in first_steps for fold in dealer.folds(step)]
     for name, ranker, model in (
         ("IB-Mal", InstanceBasedMallows(SPEED_NEIGHBOURS), "mallows"),
         ("IB-PL", InstanceBasedPlackettLuce(SPEED_NEIGHBOURS), "plackett_luce"),
     ):
-        for rate in rates:
-            fold = folded.fold(Split(rate))
+        for fold in first_folds:
             problem = _problem(fold)
             attempts = [partial(timed, partial(_predicted, ranker, problem))]
             if SKLR in peers.versions:
@@ -66,10 +65,11 @@ def against_neighbours(
             truth = fold.held_out.ranks
             runs = best_of(*attempts)
             sides = [Timed(kendall_loss(truth, run.answer), run.seconds) for run in runs]
-            yield line(f"{name}, {dataset}, {rate:.0%} missing", SKLR, "loss", *sides)
+            job = f"{name}, {dealer.dataset}, {fold.split.missing:.0%} missing"
+            yield line(job, SKLR, "loss", *sides)
 
 
-def _extra_trees(fold: Fold[LabelData]) -> Timed[Array]:
+def _extra_trees(fold: Fold[Any]) -> Timed[Array]:
     """scikit-learn's defaults on the ranks, an absent label standing in the middle."""
     problem = _problem(fold)
     on_points = problem._replace(ranks=borda_points(problem.ranks))
@@ -77,13 +77,13 @@ def _extra_trees(fold: Fold[LabelData]) -> Timed[Array]:
     return Timed(ranks_of(order_by(points)), seconds)
 
 
-def _peer_candidates(peers: Peers) -> dict[tuple[str, str], Predictor[LabelData]]:
+def _peer_candidates(peers: Peers) -> dict[tuple[str, str], Predictor[Any]]:
     """By the peer's name and its candidate's."""
 
-    def ask(fold: Fold[LabelData], **settings: Any) -> Timed[Array]:
+    def ask(fold: Fold[Any], **settings: Any) -> Timed[Array]:
         return peers.ask(SKLR, _problem(fold)._asdict(), **settings)
 
-    candidates: dict[tuple[str, str], Predictor[LabelData]] = {(TREES, "defaults"): _extra_trees}
+    candidates: dict[tuple[str, str], Predictor[Any]] = {(TREES, "defaults"): _extra_trees}
     if SKLR in peers.versions:
         for model in ("mallows", "plackett_luce"):
             for k in (10, 20, 40):
@@ -92,10 +92,10 @@ def _peer_candidates(peers: Peers) -> dict[tuple[str, str], Predictor[LabelData]
     return candidates
 
 
-def peer_losses(folded: Folded, splits: Iterable[Split], peers: Peers) -> pd.DataFrame:
+def peer_losses(folds: Iterable[Fold[Any]], peers: Peers) -> pd.DataFrame:
     """The loss and seconds of each candidate of each peer, a line for every split."""
     lines = []
-    for trial in cross_validate(_peer_candidates(peers), map(folded.fold, splits)):
+    for trial in cross_validate(_peer_candidates(peers), folds):
         loss = kendall_loss(trial.fold.held_out.ranks, trial.predicted)
         lines.append((trial.fold.split.missing, *trial.method, loss, trial.seconds))
     return pd.DataFrame(lines, columns=["missing", "method", "candidate", "loss", "seconds"])

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array
-from rankwright.experiments.order_protocols import PROTOCOLS, estimated_ranks, rho_of, shuffled
+from rankwright.arrays import Array, stream
+from rankwright.experiments.learner import Learner
 from rankwright.experiments.trial import Timed
 from rankwright.fitting.design import is_quantity
 from rankwright.fitting.likelihood import Likelihood
@@ -15,9 +15,15 @@ from rankwright.ordering.base import OrderingMethod
 from rankwright.ordering.cohen import CohenClassification
 from rankwright.ordering.plackett_luce import PlackettLuce
 from rankwright.ordering.thurstone import ThurstoneRegression
-from rankwright.papers.kamishima2007.sushi_experiment import PAPER_ATTRIBUTES
+from rankwright.papers.kamishima2007.sushi_experiment import (
+    PAPER_ATTRIBUTES,
+    PROTOCOLS,
+    rho_by_case,
+    sushi_problem,
+)
 from rankwright.papers.sushi import Sushi
 from rankwright.rankings.data import Rankings, order_by
+from rankwright.rankings.distances import rho_of_shared
 from rankwright.validation.benchmark.peers import Peers
 from rankwright.validation.benchmark.timing import Line, best_of, line, timed
 
@@ -27,13 +33,13 @@ def against_refit(sushi: Sushi, seed: int) -> Iterator[Line]:
     orders = sushi.orders_b
     items = sushi.items[PAPER_ATTRIBUTES]
     rankings = Rankings.from_order_array(orders, tuple(items.index))
-    sets = shuffled(orders, seed)
+    sets = stream(seed, "shuffle").permuted(orders, axis=1)
     for name, method in (("CC", CohenClassification()), ("TR", ThurstoneRegression("codes"))):
         (fast,) = best_of(partial(timed, partial(method.leave_one_out, rankings, items, sets)))
         plain = timed(partial(OrderingMethod.leave_one_out, method, rankings, items, sets))
         if not np.array_equal(fast.answer, plain.answer):
             raise AssertionError(f"{name}'s fast leave-one-out differs from a plain refit")
-        rho = rho_of(estimated_ranks(orders, fast.answer)).mean()
+        rho = rho_of_shared(orders.argsort(axis=1), fast.answer.argsort(axis=1)).mean()
         job = f"{name} leave-one-out, SUSHI B"
         yield line(
             job, "plain refit", "mean ρ", Timed(rho, fast.seconds), Timed(rho, plain.seconds)
@@ -84,14 +90,17 @@ class _LightGBM(OrderingMethod):
 
 def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[Line]:
     """`PlackettLuce` with attributes, under the same protocols as LightGBM's ranker."""
-    items = sushi.items[PAPER_ATTRIBUTES]
+    problem = sushi_problem(sushi, "all")
+
+    def evaluate(method: OrderingMethod, protocol: str) -> Array:
+        return rho_by_case(Learner(lambda *_: method), problem, seed, PROTOCOLS[protocol])
+
     for protocol in ("10-fold", "unseen-items"):
-        evaluate = PROTOCOLS[protocol]
-        rho, seconds = timed(partial(evaluate, PlackettLuce(), sushi.orders_b, items, seed))
+        rho, seconds = timed(partial(evaluate, PlackettLuce(), protocol))
         theirs = None
         if "lightgbm" in peers.versions:
-            ranker = _LightGBM(peers, items)
-            their_rho = evaluate(ranker, sushi.orders_b, items, seed)
+            ranker = _LightGBM(peers, problem.items)
+            their_rho = evaluate(ranker, protocol)
             theirs = Timed(their_rho.mean(), ranker.seconds)
         job = f"PlackettLuce {protocol}, SUSHI B"
         yield line(job, "LightGBM", "mean ρ", Timed(rho.mean(), seconds), theirs)

@@ -1,0 +1,125 @@
+"""`rankwright replicate`: the workflow with a line of progress now and then, and a summary."""
+
+import argparse
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+from rankwright.cli.running import WORKFLOW, run_workflow
+from rankwright.errors import RankwrightError
+from rankwright.options import hint
+from rankwright.workflow.folder import locked, refuse_foreign_results
+from rankwright.workflow.targets import TARGETS
+
+SECONDS_BETWEEN_LINES = 15
+# With one of these, the user has asked Snakemake a question, and wants to see its answer.
+_QUESTIONS = (
+    *("dryrun", "summary", "detailed_summary", "dag", "rulegraph", "filegraph", "d3dag"),
+    *("list_rules", "list_target_rules", "list_changes", "lint", "report", "touch", "unlock"),
+    *("delete_all_output", "verbose"),
+)
+
+
+def replicate(args: argparse.Namespace) -> None:
+    if args.list:
+        print(*_target_list(), sep="\n")
+        return
+    from rankwright.workflow.config import read_config
+
+    config = read_config(Path(args.configfile)) if args.configfile else {}
+    copies = {key: getattr(args, key) for key in ("kebi", "sushi")}
+    config |= {key: str(Path(path).absolute()) for key, path in copies.items() if path}
+    # A target's name is a target wherever it stands, even after an option that takes a list.
+    flags = [word for word in args.passed_on if word not in TARGETS]
+    understood = _snakemake_arguments(flags)
+    named = [word for word in args.passed_on if word in TARGETS]
+    targets = list(dict.fromkeys([*args.targets, *named, *understood.targets])) or ["all"]
+    flags = [word for word in flags if word not in understood.targets]
+    _refuse_misspelt(targets)
+    refuse_foreign_results(args.out)
+    with locked(args.out) as work:
+        if any(getattr(understood, name, None) for name in _QUESTIONS):
+            run_workflow(args, args.out, work, config, targets, flags, quiet=False)
+            return
+        (args.out / "logs").mkdir(exist_ok=True)
+        with (args.out / "logs/snakemake.log").open("w", encoding="utf-8") as log:
+            run_workflow(args, args.out, work, config, targets, flags, watch=_Progress(log))
+    for target in targets:
+        print(*_summary(target, args.out), sep="\n")
+
+
+def _target_list() -> Iterator[str]:
+    yield f"{'Target':<18}{'CPU time':<10}What it makes"
+    for name, target in TARGETS.items():
+        yield f"{name:<18}{target.cost:<10}{target.purpose}"
+    yield "The times are rough, and from nothing. Targets share what has been made already."
+
+
+def _snakemake_arguments(flags: list[str]) -> Any:
+    from snakemake.cli import get_argument_parser
+
+    understood, left_over = get_argument_parser().parse_known_args(flags)
+    if understood.configfile:
+        raise RankwrightError("Give --configfile before the lone --, and not after it.")
+    late_targets = [word for word in left_over if not word.startswith("-")]
+    understood.targets = [*understood.targets, *late_targets]
+    return understood
+
+
+def _refuse_misspelt(targets: list[str]) -> None:
+    """A word that is neither a target nor a path may still be a rule, which Snakemake knows."""
+    for target in targets:
+        advice = "" if target in TARGETS or "/" in target else hint(target, list(TARGETS))
+        if advice.startswith("Did") and not _is_rule(target):
+            raise RankwrightError(f"There is no target '{target}'. {advice} --list shows them all.")
+
+
+def _is_rule(name: str) -> bool:
+    return any(f"rule {name}:" in path.read_text("utf-8") for path in WORKFLOW.glob("rules/*.smk"))
+
+
+class _Progress:
+    """Writes Snakemake's messages to a log, and prints how many jobs are done."""
+
+    def __init__(self, log: TextIO) -> None:
+        from snakemake.logging import DefaultFormatter
+
+        self.log = log
+        self.formatter = DefaultFormatter()
+        self.started = self.last_line = time.monotonic()
+
+    def __call__(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.INFO:
+            print(self.formatter.format(record), file=self.log, flush=True)
+        done = getattr(record, "done", None)
+        total = getattr(record, "total", None)
+        now = time.monotonic()
+        if done and total and (done == 1 or now - self.last_line >= SECONDS_BETWEEN_LINES):
+            self.last_line = now
+            minutes, seconds = divmod(round(now - self.started), 60)
+            print(f"{done} of {total} jobs done, after {minutes}:{seconds:02}", file=sys.stderr)
+
+
+def _summary(target: str, folder: Path) -> Iterator[str]:
+    """Yield the verdicts of a target that has some, and where its result is."""
+    results = folder / "results"
+    if target not in TARGETS:
+        yield (
+            f"The result is {folder / target}" if "/" in target else f"The results are in {results}"
+        )
+        return
+    result = results / TARGETS[target].result
+    if result.suffix == ".csv" and result.with_suffix(".tex").exists():
+        yield f"The table is {result}, and for LaTeX {result.with_suffix('.tex')}"
+    elif result.suffix == ".html":
+        from rankwright.report.verdict_summary import summary_lines
+
+        yield from summary_lines(result.with_name("verdicts.csv"))
+        yield f"The report is {result}"
+    else:
+        yield (
+            f"The result is {result}" if result.suffix else f"The results are in {result / target}"
+        )

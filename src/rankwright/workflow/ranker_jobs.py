@@ -1,0 +1,21 @@
+"""What the jobs on label ranking build from their rule's parameters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.labels import LabelProblem
+from rankwright.experiments.methods import RankerEntry
+from rankwright.experiments.protocol import Protocol
+from rankwright.papers.grbovic2012.protocol import RankerTasks
+
+
+def dealer_of(params: Any, dataset: str, path: str) -> Dealer:
+    """Return the folds of the data set in a file. `params` has the `protocol` and the `seed`."""
+    return Dealer(dataset, [LabelProblem.load(path)], Protocol(**params.protocol), params.seed)
+
+
+def ranker_tasks(params: Any, dataset: str, path: str, offered: Mapping[str, Any]) -> RankerTasks:
+    """Return a method's tasks on that data set. `params` also has its `name` and `entry`."""
+    dealer = dealer_of(params, dataset, path)
+    return RankerTasks(dealer, params.name, RankerEntry(**params.entry), offered)
