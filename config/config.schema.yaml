@@ -14,7 +14,7 @@ properties:
     properties:
       # The names allowed under `methods` and `datasets` come from the registry.
       methods: {type: [array, "null"], minItems: 1, uniqueItems: true}
-      draws: &draws {type: integer, minimum: 1, maximum: 200}
+      draws: &draws {type: integer, minimum: 1, maximum: 100}
       noise_draws: *draws
       ties: {enum: [codes, mean]}
       sushi_sample: {enum: [early, all]}

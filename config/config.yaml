@@ -9,8 +9,8 @@ downloads: data/downloads
 
 ordering:
   methods: null
-  draws: 40
-  noise_draws: 8
+  draws: 20
+  noise_draws: 6
   ties: codes
   sushi_sample: early
   n_attributes: [3, 5, 7]

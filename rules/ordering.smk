@@ -54,35 +54,14 @@ rule tabulate_ordering:
         "../scripts/tabulate_ordering.py"
 
 
-rule collect_ordering:
-    """Every method's ρ on every example set."""
+rule judge_ordering:
+    """Gather the scores, and put the t-tests, the claims and all the tables into one comparison."""
     input:
         predictions=prediction_files(PLAN.ordering_jobs()),
-        code=sources("collect_ordering"),
-    output:
-        "results/ordering/scores.csv",
-    log:
-        "logs/ordering/collect.log",
-    benchmark:
-        "logs/times/collect_ordering.tsv"
-    localrule: True
-    conda:
-        "../envs/rankwright.yaml"
-    params:
-        grid=PLAN.grid,
-        jobs=job_labels(PLAN.ordering_jobs()),
-        software=COMPUTING,
-    script:
-        "../scripts/collect_ordering.py"
-
-
-rule judge_ordering:
-    """The paired t-tests and the claims, and one comparison with all the tables."""
-    input:
-        scores="results/ordering/scores.csv",
         tables=expand("results/ordering/tables/table{number}.csv", number=EXAMPLE_TABLES),
         code=sources("judge_ordering"),
     output:
+        scores="results/ordering/scores.csv",
         comparison="results/ordering/comparison.csv",
         tests="results/ordering/t_tests.csv",
     log:
@@ -95,6 +74,7 @@ rule judge_ordering:
     params:
         seed=SEED,
         grid=PLAN.grid,
+        jobs=job_labels(PLAN.ordering_jobs()),
         methods=PLAN.judged_methods,
         ties=TIES,
         software=COMPUTING,
@@ -118,7 +98,6 @@ rule vary_ordering:
     params:
         seed=SEED,
         grid=PLAN.grid,
-        draws=CHOICE_DRAWS,
         paper=PAPERS["ordering"].key,
         name=method_name,
         entry=plain(ordering_entry),

@@ -13,6 +13,9 @@ wildcards = snakemake.wildcards
 entry = OrderingEntry(**params.entry)
 noise = (wildcards.noise, float(wildcards.level))
 stride = 1 if wildcards.noise == "none" else entry.noisy_stride
-examples = generate_examples(params.seed, params.grid, params.draws, stride)
+draws = range(*params.draws)
+examples = generate_examples(
+    params.seed, params.grid, draws, more_small_sets=entry.judged, stride=stride
+)
 run = left_out_run(Learner.of(entry), examples, params.seed, noise, int(wildcards.replicate))
 write_arrays(snakemake.output[0], predictions(run, progress(run.dealer.steps(), params.name)))

@@ -14,7 +14,6 @@ materials = Materials(
     entry=OrderingEntry(**params.entry),
     variants=choice.methods[params.name],
     grid=params.grid,
-    draws=params.draws,
     sushi_source=params.source,
     sushi_sample=params.sample,
     seed=params.seed,

@@ -6,8 +6,6 @@ SUSHI_SAMPLE = settings["ordering"]["sushi_sample"]
 (WEIGHING_METHOD,) = [
     PLAN.ordering_entry(name) for name in ORDERING if ORDERING[name].shows_weights
 ]
-# The open choices are tried on one draw. Two readings differ far less there than two draws do.
-CHOICE_DRAWS = [0]
 
 
 def ordering_entry(wildcards):

@@ -3,7 +3,7 @@
 
 
 def ordering_artifacts(full):
-    files = [*rules.collect_ordering.input.predictions, *rules.collect_ordering.output]
+    files = list(rules.judge_ordering.input.predictions)
     files += expand(rules.tabulate_ordering.output, number=EXAMPLE_TABLES)
     files += rules.judge_ordering.output
     files += rules.plot_ordering.output

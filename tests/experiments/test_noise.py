@@ -14,7 +14,9 @@ from rankwright.papers.kamishima2007.grid import Grid
 
 def examples(seed, n_attributes, n_values, length, n_orders):
     sizes = {"n_attributes": [n_attributes], "n_values": [n_values], "n_weight_sets": 1}
-    (block,) = generate_examples(seed, Grid(**sizes, lengths=[length], n_orders=[n_orders]), [0])
+    (block,) = generate_examples(
+        seed, Grid(**sizes, lengths=[length], n_orders=[n_orders]), range(1)
+    )
     return block.rankings, block.items
 
 

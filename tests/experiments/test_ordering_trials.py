@@ -146,7 +146,7 @@ def test_the_example_sets_score_as_the_first_draw_of_the_replication():
     assert sorted(number for block in blocks for number in block.parts) == list(range(810))
     ours = experiment(["example-sets"], ["CC"], split="leave-one-out").scores.set_index("repeat")
     learner = Learner.of(Method("rankwright.ordering.cohen:CohenClassification"))
-    run = left_out_run(learner, generate_examples(1, PAPER_GRID, [0, 1]), seed=1)
+    run = left_out_run(learner, generate_examples(1, PAPER_GRID, range(2)), seed=1)
     theirs = {line.repeat: line.rho for line in run.scores() if line.repeat < 810}
     assert ours["rho"].to_dict() == pytest.approx(theirs)
 
@@ -159,7 +159,7 @@ def test_an_outside_class_gets_each_example_set_by_itself(split):
             self.order = ThurstoneRegression().fit(rankings, items).order
 
     grid = PAPER_GRID | {"n_attributes": [7], "n_values": [3], "n_weight_sets": 2}
-    blocks = generate_examples(1, grid | {"lengths": [10], "n_orders": [10]}, [0])
+    blocks = generate_examples(1, grid | {"lengths": [10], "n_orders": [10]}, range(1))
     noise = {"attribute": [0.05]}
     quick, plain = (results_of(own, blocks, split, noise) for own in (ThurstoneRegression, Plain))
     assert [one.repeat for one in plain.scores] == [0, 1]

@@ -33,7 +33,7 @@ def random_problem():
 def test_leave_one_out_equals_a_refit_fold_by_fold(method, noise):
     grid = Grid(n_attributes=[3, 5], n_values=[3], n_weight_sets=2, lengths=[3, 7], n_orders=[8])
     rng = np.random.default_rng(0)
-    for block in generate_examples(5, grid, draws=[0]):
+    for block in generate_examples(5, grid, draws=range(1)):
         noisy = block.with_noise(noise, 0.2, rng)
         orders = noisy.rankings.listed.reshape(2, 8, -1)
         sets = rng.permuted(block.rankings.listed.reshape(orders.shape), axis=2)

@@ -124,7 +124,8 @@ def test_recombined_draws_have_the_distribution_of_draws_that_were_run():
     examples = generate_examples(0, grid, range(300))
     lines = left_out_run(Learner.of(ORDERING["TR"]), examples, seed=0).scores()
     scores = pd.DataFrame(lines).rename(columns={"repeat": "example_set"})
-    scores = scores.assign(method="TR", draw=scores["example_set"] // 16)
+    scores = scores.assign(method="TR", draw=scores["example_set"] // 16, n_orders=6)
+    scores["length"] = 3 + scores["example_set"] % 2
     pool = Pool(scores, grid, seed=0)
     run = scores.groupby("draw")["rho"]
     recombined = pool.mean(pool.rho("TR"))
@@ -134,12 +135,33 @@ def test_recombined_draws_have_the_distribution_of_draws_that_were_run():
     by_hand = run.agg(lambda rho: paired_t(rho - 0.4).t)
     assert degrees == 15
     assert np.percentile(t_values, [20, 50, 80]) == pytest.approx(
-        by_hand.quantile([0.2, 0.5, 0.8]), abs=0.25
+        by_hand.quantile([0.2, 0.5, 0.8]), rel=0.08
     )
 
 
+def test_further_draws_of_small_sets_give_the_precision_that_is_claimed():
+    grid = SMALL | {"n_orders": [5, 40]}
+    (few, many, *_) = generate_examples(0, grid, range(2), more_small_sets=True)
+    assert (len(few.parts), len(many.parts)) == (8 * 2 * 4, 2 * 4)
+    rng = np.random.default_rng(0)
+    sets = pd.DataFrame({"example_set": np.arange(16 * 16), "length": 3, "noise": "none"})
+    sets = sets.assign(
+        draw=sets.index // 16, n_orders=np.tile([5, 40], 128), level=0.0, method="CC"
+    )
+    sets = sets[(sets["n_orders"] == 5) | (sets["draw"] < 2)]
+    means, errors = [], []
+    for _ in range(100):
+        pool = Pool(sets.assign(rho=rng.normal(0.8, 1 / sets["n_orders"])), grid, seed=0)
+        by_draw = pool.mean(pool.rho("CC"))
+        means.append(by_draw.mean())
+        errors.append(by_draw.std() / pool.effective_draws(pool.rho("CC")) ** 0.5)
+    assert pool.n_draws == 2
+    assert np.mean(errors) == pytest.approx(np.std(means), rel=0.2)
+    assert np.std(means) < 0.6 * by_draw.std() / 2**0.5
+
+
 def test_a_draw_depends_on_its_number_and_not_on_the_others_that_are_made():
-    together, alone = (generate_examples(3, SMALL, draws)[1] for draws in ([0, 1, 2], [2]))
+    together, alone = (generate_examples(3, SMALL, draws)[1] for draws in (range(3), range(2, 3)))
     last, only = (block.part(len(block.parts) - 1) for block in (together, alone))
     assert together.parts[-1] == alone.parts[-1] == 23
     assert (
@@ -150,7 +172,7 @@ def test_a_draw_depends_on_its_number_and_not_on_the_others_that_are_made():
 
 def test_an_order_holds_distinct_objects_that_are_all_equally_likely():
     grid = SMALL | {"n_attributes": [2], "n_weight_sets": 1, "lengths": [4], "n_orders": [9000]}
-    (block,) = generate_examples(0, grid, [0])
+    (block,) = generate_examples(0, grid, range(1))
     assert (np.diff(np.sort(block.rankings.listed.reshape(-1, 4))) > 0).all()
     assert np.bincount(block.rankings.listed) == pytest.approx([4000] * 9, rel=0.04)
 
@@ -212,7 +234,7 @@ def test_each_choice_runs_its_used_reading_and_one_that_differs(name):
     parts = []
     for label, variants in CHOICES[name].methods.items():
         method = (label, ORDERING[label], variants)
-        materials = alternatives.Materials(*method, grid, [0], "", "early", seed=0)
+        materials = alternatives.Materials(*method, grid, "", "early", seed=0)
         parts.append(alternatives.try_readings(CHOICES[name], materials, "paper"))
     lines = pd.concat(parts)
     assert set(lines.loc[lines["used"], "reading"]) == {CHOICES[name].used}

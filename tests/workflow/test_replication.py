@@ -40,9 +40,9 @@ def test_targets_named_together_each_get_their_report(finished):
     scores = pd.read_csv(finished.folder / "results/ordering/scores.csv")
     assert len(scores) == 4 * (4 + 2 + 2) * 2
     assert scores.groupby("noise")["draw"].unique().map(list).to_dict() == {
-        "none": [0, 1, 2, 3],
-        "swap": [0, 2],
-        "attribute": [0, 2],
+        "none": [0, 1, 4, 5],
+        "swap": [0, 4],
+        "attribute": [0, 4],
     }
     assert scores["rho"].mean() > 0.3
     for part in reversed(BOTH):

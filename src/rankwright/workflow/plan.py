@@ -12,7 +12,7 @@ from rankwright.experiments.methods import OrderingEntry
 from rankwright.papers.grbovic2012.choices import choices as ranker_choices
 from rankwright.papers.grbovic2012.open_choice import Choice as RankerChoice
 from rankwright.papers.kamishima2007.choices import choices as ordering_choices
-from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, Grid
+from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, Grid, draw_multiple
 from rankwright.papers.kamishima2007.open_choice import Choice as OrderingChoice
 from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING, READINGS
 
@@ -107,14 +107,15 @@ class Plan:
             and (noise is None or ORDERING[job.method].every_setting)
         ]
 
-    def draws(self, job: OrderingJob) -> list[int]:
-        """The numbers of the draws that a job runs. Each replicate has draws of its own."""
+    def draws(self, job: OrderingJob) -> tuple[int, int]:
+        """The start and stop of a job's range of draws. Each replicate has draws of its own."""
         configured = self.settings["ordering"]
         count = configured["draws"]
         if job.noise != NO_NOISE:
             count = min(count, configured["noise_draws"])
-        first = job.replicate * configured["draws"]
-        return list(range(first, first + (count if ORDERING[job.method].judged else 1)))
+        smallest = (min(configured["lengths"]), min(configured["n_orders"]))
+        first = job.replicate * configured["draws"] * draw_multiple(self.grid, *smallest)
+        return first, first + (count if ORDERING[job.method].judged else 1)
 
     @property
     def subset_methods(self) -> list[str]:

@@ -21,6 +21,8 @@ from rankwright.papers.kamishima2007.sushi_experiment import rho_by_case, sushi_
 from rankwright.papers.sushi import SAMPLES, Sushi, read_sushi
 from rankwright.rankings.distances import rho_of_shared
 
+# The first draw will do, since two readings differ far less on one draw than two draws do.
+DRAWS = range(1)
 # A reading that needs plain refits runs on one example set in so many.
 REFIT_STRIDE = 10
 NOISE = ("attribute", 0.1)
@@ -42,7 +44,6 @@ class Materials:
         label: The method's name.
         entry: The method under the reading that is used.
         variants: The method under each other reading.
-        draws: The numbers of the draws of example sets to run on.
         sushi_sample: The respondents that the verdicts use.
     """
 
@@ -50,7 +51,6 @@ class Materials:
     entry: Method
     variants: Mapping[str, Method]
     grid: Grid
-    draws: Sequence[int]
     sushi_source: Location
     sushi_sample: str
     seed: int
@@ -61,7 +61,7 @@ class Materials:
 
     @cached_property
     def examples(self) -> list[OrderingProblem]:
-        return generate_examples(self.seed, self.grid, self.draws)
+        return generate_examples(self.seed, self.grid, DRAWS)
 
     @cached_property
     def sushi(self) -> Sushi:
@@ -123,15 +123,13 @@ def on_the_examples(materials: Materials) -> Iterator[Figure]:
 
 def attribute_weights(materials: Materials) -> Iterator[Figure]:
     yield from on_the_examples(materials)
-    equal = generate_examples(
-        materials.seed, materials.grid, materials.draws, weighs_attributes=False
-    )
+    equal = generate_examples(materials.seed, materials.grid, DRAWS, weighs_attributes=False)
     yield from _overall_and_longest(materials, equal, materials.entry, "all equal")
 
 
 def on_some_examples(materials: Materials) -> Iterator[Figure]:
     name = f"{materials.label}'s mean ρ on one example set in {REFIT_STRIDE}"
-    examples = generate_examples(materials.seed, materials.grid, materials.draws, REFIT_STRIDE)
+    examples = generate_examples(materials.seed, materials.grid, DRAWS, stride=REFIT_STRIDE)
     for reading, method in materials.readings.items():
         yield Figure(name, materials.rho(examples, method), reading)
 
@@ -153,7 +151,7 @@ def predicted_ties(materials: Materials) -> Iterator[Figure]:
     length = min(materials.grid["lengths"])
     n_orders = min(materials.grid["n_orders"])
     smallest = {**materials.grid, "lengths": [length], "n_orders": [n_orders]}
-    examples = generate_examples(materials.seed, cast(Grid, smallest), materials.draws)
+    examples = generate_examples(materials.seed, cast(Grid, smallest), DRAWS)
     name = f"{materials.label}'s mean ρ with {n_orders} orders of length {length}"
     yield Figure(name, materials.rho(examples))
     rhos = []

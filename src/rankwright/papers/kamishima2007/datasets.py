@@ -10,7 +10,7 @@ from rankwright.papers.sushi import read_sushi
 
 def example_sets(request: Request) -> list[OrderingProblem]:
     """The first draw that the replication makes from the same seed."""
-    return generate_examples(request.seed, PAPER_GRID, draws=[0])
+    return generate_examples(request.seed, PAPER_GRID, draws=range(1))
 
 
 def sushi_b(request: Request) -> list[OrderingProblem]:

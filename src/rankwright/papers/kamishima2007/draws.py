@@ -1,7 +1,8 @@
 """The distribution of a figure over draws of the example sets.
 
 A draw takes so many independent universes of each type of object. The universes of all our draws
-therefore form a pool, from which far more draws can be put together than were run.
+therefore form a pool, from which far more draws can be put together than were run. The smaller
+shapes also run in further, partial draws, which only serve to make each shape's mean more precise.
 """
 
 from __future__ import annotations
@@ -17,11 +18,12 @@ import pandas as pd
 
 from rankwright.arrays import Array, stream
 from rankwright.experiments.protocol import NO_NOISE
-from rankwright.papers.kamishima2007.grid import Grid, count_types
+from rankwright.papers.kamishima2007.grid import Grid, count_shapes, count_types
 
 RECOMBINED_DRAWS = 10_000
 # In place of a length or a number of orders.
 ALL = 0
+_JOB = ["method", "noise", "level"]
 
 
 class Margin(NamedTuple):
@@ -34,9 +36,19 @@ class Margin(NamedTuple):
 EVERY_SET = Margin()
 
 
+def in_whole_draws(scores: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+    """Keep the lines of those draws in which their job ran example sets of every shape."""
+    shapes = scores["example_set"] % count_shapes(grid)
+    jobs_draw = [scores[key] for key in (*_JOB, "draw")]
+    whole: pd.DataFrame = scores[
+        shapes.groupby(jobs_draw).transform("nunique") == count_shapes(grid)
+    ]
+    return whole
+
+
 @dataclass(frozen=True)
 class Pool:
-    """The lines of scores.csv for some draws, on which every method has run in every condition."""
+    """The scores of some example sets, on all of which each method ran under each noise it has."""
 
     scores: pd.DataFrame
     grid: Grid
@@ -44,7 +56,8 @@ class Pool:
 
     @cached_property
     def n_draws(self) -> int:
-        return int(self.scores["draw"].nunique())
+        """How many whole draws there are."""
+        return int(self._draws_by_shape.min())
 
     @property
     def methods(self) -> list[str]:
@@ -57,7 +70,10 @@ class Pool:
         yield from (Margin(n_orders=count) for count in self.grid["n_orders"])
 
     def rho(self, method: str, noise: str = NO_NOISE, level: float = 0.0) -> Array:
-        """Return type × universe × length × number of orders: each example set's mean ρ."""
+        """Return type × universe × length × number of orders: each example set's mean ρ.
+
+        These are the whole draws, with each shape shifted to its mean over all its draws.
+        """
         by_set = self._by_job[method, noise, level]
         shapes = (len(self.grid["lengths"]), len(self.grid["n_orders"]))
         by_draw = by_set.reshape(self.n_draws, count_types(self.grid), -1, *shapes)
@@ -78,6 +94,13 @@ class Pool:
         """Return each recombined draw's mean over a margin of values that are laid out as `rho`."""
         return self.means(self.within(values, margin).mean(axis=-1))
 
+    def effective_draws(self, values: Array, margin: Margin = EVERY_SET) -> float:
+        """Return how many whole draws would give as precise a mean as the partial ones help to."""
+        variances = self.within(values.var(axis=1).sum(axis=0), margin) + 1e-24
+        return float(
+            variances.sum() / (variances / self.within(self._draws_by_shape, margin)).sum()
+        )
+
     def t_values(self, gaps: Array) -> tuple[Array, int]:
         """Return each recombined draw's paired t, and its degrees of freedom.
 
@@ -91,8 +114,19 @@ class Pool:
 
     @cached_property
     def _by_job(self) -> dict[object, Array]:
-        jobs = self.scores.sort_values("example_set").groupby(["method", "noise", "level"])["rho"]
-        return {job: rho.to_numpy() for job, rho in jobs}
+        shapes = [*_JOB, "length", "n_orders"]
+        whole = in_whole_draws(self.scores, self.grid).sort_values("example_set")
+        of_all = self.scores.groupby(shapes)["rho"].transform("mean")
+        shifted = (
+            whole["rho"] - whole.groupby(shapes)["rho"].transform("mean") + of_all[whole.index]
+        )
+        return {job: rho.to_numpy() for job, rho in shifted.groupby([whole[key] for key in _JOB])}
+
+    @cached_property
+    def _draws_by_shape(self) -> Array:
+        """Length × number of orders: in how many draws that shape ran."""
+        counts = self.scores.pivot_table("draw", "length", "n_orders", "nunique")
+        return counts.reindex(index=self.grid["lengths"], columns=self.grid["n_orders"]).to_numpy()
 
     @cached_property
     def _picks(self) -> Array:
@@ -110,7 +144,7 @@ class Pool:
 
 
 class Pools(NamedTuple):
-    """The draws that were run without noise, and those of them that were run with noise too."""
+    """The example sets that were run without noise, and those that were run with noise too."""
 
     clean: Pool
     noisy: Pool
@@ -119,7 +153,7 @@ class Pools(NamedTuple):
     def of(cls, scores: pd.DataFrame, grid: Grid, seed: int) -> Pools:
         """From the scores of the paper's own methods."""
         is_clean = scores["noise"] == NO_NOISE
-        has_noise = scores["draw"].isin(scores.loc[~is_clean, "draw"].unique())
+        has_noise = scores["example_set"].isin(scores.loc[~is_clean, "example_set"].unique())
         return cls(Pool(scores[is_clean], grid, seed), Pool(scores[has_noise], grid, seed))
 
     def noise_jobs(self) -> list[tuple[str, str, float]]:

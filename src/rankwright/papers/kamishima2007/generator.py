@@ -6,7 +6,6 @@ each times its attribute's. A true order lists a random set of objects by fallin
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -15,12 +14,18 @@ import pandas as pd
 from rankwright.arrays import Array, stream
 from rankwright.errors import RankwrightError
 from rankwright.experiments.orders import OrderingProblem
-from rankwright.papers.kamishima2007.grid import Grid, count_sets, count_shapes
+from rankwright.papers.kamishima2007.grid import Grid, count_sets, draw_multiple
 from rankwright.rankings.data import Rankings
 
 
 def generate_examples(
-    seed: int, grid: Grid, draws: Sequence[int], stride: int = 1, weighs_attributes: bool = True
+    seed: int,
+    grid: Grid,
+    draws: range,
+    *,
+    more_small_sets: bool = False,
+    stride: int = 1,
+    weighs_attributes: bool = True,
 ) -> list[OrderingProblem]:
     """Return a problem for each type of object and shape, whose parts are the example sets.
 
@@ -28,22 +33,27 @@ def generate_examples(
         seed: The master seed. A draw depends on it and on its own number alone.
         grid: The sizes.
         draws: The numbers of the draws.
+        more_small_sets: Whether each shape goes on to its `draw_multiple` of that many draws.
         stride: Only one universe in so many is kept.
         weighs_attributes: False gives all attributes the weight 1.
     """
     shapes = list(product(grid["lengths"], grid["n_orders"]))
+    multiples = [draw_multiple(grid, *shape) if more_small_sets else 1 for shape in shapes]
+    every_draw = range(draws.start, draws.start + len(draws) * max(multiples))
     n_universes = grid["n_weight_sets"]
     blocks = []
     for type_number, kind in enumerate(product(grid["n_attributes"], grid["n_values"])):
-        rngs = [stream(seed, "example sets", draw, *kind) for draw in draws]
+        rngs = (stream(seed, "weights", draw, *kind) for draw in every_draw)
         weights = np.concatenate([_weights(n_universes, *kind, weighs_attributes, r) for r in rngs])
         universes = type_number * n_universes + np.arange(n_universes)
-        firsts = np.add.outer(np.multiply(draws, count_sets(grid)), universes * count_shapes(grid))
+        firsts = np.add.outer(np.multiply(every_draw, count_sets(grid)), universes * len(shapes))
         for shape_number, (length, n_orders) in enumerate(shapes):
-            shape = (n_universes, n_orders, length)
-            objects = np.concatenate([_distinct_objects(*kind, shape, rng) for rng in rngs])
-            numbers = firsts.ravel() + shape_number
-            blocks.append(_block(objects[::stride], weights[::stride], numbers[::stride]))
+            own_draws = every_draw[: len(draws) * multiples[shape_number]]
+            rngs = (stream(seed, "orders", draw, *kind, length, n_orders) for draw in own_draws)
+            size = (n_universes, n_orders, length)
+            objects = np.concatenate([_distinct_objects(*kind, size, rng) for rng in rngs])
+            kept = slice(0, len(objects), stride)
+            blocks.append(_block(objects[kept], weights[kept], firsts.ravel()[kept] + shape_number))
     return blocks
 
 

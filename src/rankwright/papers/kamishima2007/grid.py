@@ -41,3 +41,12 @@ def count_shapes(grid: Grid) -> int:
 def count_sets(grid: Grid) -> int:
     """Return the number of example sets in one draw."""
     return count_types(grid) * grid["n_weight_sets"] * count_shapes(grid)
+
+
+def draw_multiple(grid: Grid, length: int, n_orders: int) -> int:
+    """Return how many times as many draws a shape gets as the largest shape does.
+
+    Small example sets vary most between draws and cost least, so further draws of them make a mean
+    precise cheaply. Every shape gets about the same number of ranked objects.
+    """
+    return round(max(grid["lengths"]) * max(grid["n_orders"]) / (length * n_orders))

@@ -14,7 +14,7 @@ from rankwright.arrays import Array
 from rankwright.experiments.protocol import NO_NOISE
 from rankwright.papers.kamishima2007.draws import ALL, Margin, Pool, Pools
 from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, PAPER_GRID
-from rankwright.papers.kamishima2007.t_tests import against_cc, rivals
+from rankwright.papers.kamishima2007.t_tests import BASELINE, against_cc, rivals
 from rankwright.papers.verdicts import NOT_JUDGED, held_to_parts, judge
 
 RATIO = "ratio_to_noiseless"
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
         ours: The figure's mean over the draws.
         deviation: Its standard deviation between draws.
         error: The standard error of that mean.
-        draws: How many independent draws were run.
+        draws: How many whole, independent draws were run.
     """
 
     ours: float
@@ -45,9 +45,11 @@ class Cell(NamedTuple):
     n_orders: int = ALL
 
     @classmethod
-    def of(cls, by_draw: Array, pool: Pool, table: str, method: str) -> Cell:
+    def of(
+        cls, by_draw: Array, effective_draws: float, pool: Pool, table: str, method: str
+    ) -> Cell:
         deviation = float(by_draw.std())
-        error = deviation / math.sqrt(pool.n_draws)
+        error = deviation / math.sqrt(effective_draws)
         return cls(float(by_draw.mean()), deviation, error, pool.n_draws, table, method)
 
     def at(self, margin: Margin) -> Cell:
@@ -95,12 +97,18 @@ def _mean_cells(pool: Pool) -> Iterator[Cell]:
         rho = pool.rho(method)
         for table, margins in (("3", pool.margins()), ("4", shapes)):
             for margin in margins:
-                yield Cell.of(pool.mean(rho, margin), pool, table, method).at(margin)
+                yield _mean_cell(pool, rho, margin, table, method)
+
+
+def _mean_cell(pool: Pool, rho: Array, margin: Margin, table: str, method: str) -> Cell:
+    draws = pool.effective_draws(rho, margin)
+    return Cell.of(pool.mean(rho, margin), draws, pool, table, method).at(margin)
 
 
 def _t_cells(pool: Pool) -> Iterator[Cell]:
     for method, margin in product(rivals(pool), pool.margins()):
-        cell = Cell.of(against_cc(pool, method, margin).t, pool, "5", method)
+        draws = pool.effective_draws(pool.rho(method) - pool.rho(BASELINE), margin)
+        cell = Cell.of(against_cc(pool, method, margin).t, draws, pool, "5", method)
         yield cell.at(margin)._replace(statistic="t_against_CC")
 
 
@@ -113,11 +121,13 @@ def _noise_cells(table: str, pools: Pools) -> Iterator[Cell]:
     for method, noise, level in pools.noise_jobs():
         if noise != NOISE_OF_TABLE[table]:
             continue
-        noiseless = Cell.of(pools.clean.mean(pools.clean.rho(method)), pools.clean, table, method)
-        before = pools.noisy.mean(pools.noisy.rho(method))
-        after = pools.noisy.mean(pools.noisy.rho(method, noise, level))
+        noiseless = _mean_cell(pools.clean, pools.clean.rho(method), Margin(), table, method)
+        pool = pools.noisy
+        clean, noisy = pool.rho(method), pool.rho(method, noise, level)
+        before, after = pool.mean(clean), pool.mean(noisy)
+        draws = pool.effective_draws(noisy - clean)
         change, mean, ratio = (
-            Cell.of(values, pools.noisy, table, method)._replace(noise=noise, level=level)
+            Cell.of(values, draws, pool, table, method)._replace(noise=noise, level=level)
             for values in (after - before, after, after / before)
         )
         error = math.hypot(noiseless.error, change.error)
