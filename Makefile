@@ -29,7 +29,7 @@ lint: .venv/dev-installed
 
 # The measured tables, from whatever is under results/, and the picture of the rules. Needs Graphviz.
 docs: .venv/installed
-	$(BIN)/python -m rankwright.report.manual results docs/*.md
+	$(BIN)/python -m rankwright_validation.manual results docs/*.md
 	$(BIN)/snakemake results/report.html --rulegraph | dot -Grankdir=LR -Gnodesep=0.1 -Granksep=0.25 -Nheight=0.3 -Tpng > docs/images/rules.png
 
 .venv/installed: pyproject.toml envs/pins.txt

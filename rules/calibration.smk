@@ -1,6 +1,6 @@
 # How often the analysis of a survey is right, on simulated surveys with a known truth.
 
-from rankwright.validation.calibration.designs import ALL_DESIGNS
+from rankwright_validation.calibration.designs import ALL_DESIGNS
 
 
 rule simulate_surveys:

@@ -5,9 +5,9 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.conjoint import against_bayesm, read_conjoint
-from rankwright.validation.benchmark.timing import table
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.conjoint import against_bayesm, read_conjoint
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 path = snakemake.input.survey

@@ -4,9 +4,9 @@ from threadpoolctl import threadpool_limits
 
 from rankwright.files import write_csv
 from rankwright.papers.sushi import read_sushi
-from rankwright.validation.benchmark.individuals import against_the_consensus
-from rankwright.validation.benchmark.timing import table
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.individuals import against_the_consensus
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 sushi = read_sushi(snakemake.params.source)

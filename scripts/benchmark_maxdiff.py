@@ -5,9 +5,9 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.maxdiff import against_bayesm, made_up_maxdiff, read_maxdiff
-from rankwright.validation.benchmark.timing import table
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.maxdiff import against_bayesm, made_up_maxdiff, read_maxdiff
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 seed = snakemake.params.seed

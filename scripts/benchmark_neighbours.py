@@ -1,11 +1,11 @@
 """Time the instance-based rankers on one data set."""
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.label_ranking import against_neighbours
-from rankwright.validation.benchmark.peers import Installation, started
-from rankwright.validation.benchmark.timing import table
 from rankwright.workflow.job import begin
 from rankwright.workflow.ranker_jobs import dealer_of
+from rankwright_validation.benchmark.label_ranking import against_neighbours
+from rankwright_validation.benchmark.peers import Installation, started
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 dealer = dealer_of(snakemake.params, snakemake.wildcards.dataset, snakemake.input.data)

@@ -2,10 +2,10 @@
 
 from rankwright.files import write_csv
 from rankwright.papers.sushi import read_sushi
-from rankwright.validation.benchmark.ordering import against_choix, against_lightgbm, against_refit
-from rankwright.validation.benchmark.peers import Installation, started
-from rankwright.validation.benchmark.timing import table
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.ordering import against_choix, against_lightgbm, against_refit
+from rankwright_validation.benchmark.peers import Installation, started
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 sushi = read_sushi(snakemake.params.source)

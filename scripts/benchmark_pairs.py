@@ -6,15 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.pairs import (
+from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.pairs import (
     against_pair_packages,
     draw_pairs,
     from_file_to_errors,
     write_log,
 )
-from rankwright.validation.benchmark.peers import Installation, started
-from rankwright.validation.benchmark.timing import peak_megabytes, table, timed
-from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.peers import Installation, started
+from rankwright_validation.benchmark.timing import peak_megabytes, table, timed
 
 begin(snakemake)
 seed = snakemake.params.seed

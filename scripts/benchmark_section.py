@@ -5,9 +5,9 @@ import pandas as pd
 from rankwright.files import read_tables, write_csv
 from rankwright.report.assemble import Section
 from rankwright.report.pages import render
-from rankwright.validation.benchmark.peers import Installation
-from rankwright.validation.benchmark.timing import table
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.peers import Installation
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 inputs = dict(snakemake.input)

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from rankwright.files import read_json, read_tables, write_csv
-from rankwright.validation.benchmark.label_ranking import (
+from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.label_ranking import (
     against_ensemble,
     best_by_dataset,
     ensemble_tests,
 )
-from rankwright.validation.benchmark.timing import table
-from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.timing import table
 
 begin(snakemake)
 inputs = snakemake.input

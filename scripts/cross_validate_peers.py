@@ -1,10 +1,10 @@
 """Cross-validate the peers on one data set."""
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.label_ranking import peer_losses
-from rankwright.validation.benchmark.peers import Installation, started
 from rankwright.workflow.job import begin, progress
 from rankwright.workflow.ranker_jobs import dealer_of
+from rankwright_validation.benchmark.label_ranking import peer_losses
+from rankwright_validation.benchmark.peers import Installation, started
 
 begin(snakemake)
 dataset = snakemake.wildcards.dataset

@@ -3,9 +3,9 @@
 from threadpoolctl import threadpool_limits
 
 from rankwright.files import write_lines
-from rankwright.validation.benchmark.conjoint import large_survey, time_partworths
-from rankwright.validation.benchmark.timing import peak_megabytes
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.conjoint import large_survey, time_partworths
+from rankwright_validation.benchmark.timing import peak_megabytes
 
 begin(snakemake)
 n_people = int(snakemake.wildcards.size)

@@ -4,9 +4,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.scaling import measure, measure_reading
-from rankwright.validation.benchmark.timing import peak_megabytes
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.scaling import measure, measure_reading
+from rankwright_validation.benchmark.timing import peak_megabytes
 
 begin(snakemake)
 step = snakemake.wildcards.step

@@ -1,14 +1,14 @@
 """Gather and plot the calibration."""
 
 from rankwright.files import read_tables, write_csv
-from rankwright.report.calibration_figure import (
+from rankwright.report.figures import save
+from rankwright.workflow.job import begin
+from rankwright_validation.calibration.figures import (
     calibration_figure,
     decisions_figure,
     markets_figure,
     sentences_figure,
 )
-from rankwright.report.figures import save
-from rankwright.workflow.job import begin
 
 begin(snakemake)
 measures = read_tables(snakemake.input.tables)

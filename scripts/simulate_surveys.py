@@ -1,9 +1,9 @@
 """Measure the analysis on one kind of simulated survey."""
 
 from rankwright.files import write_csv
-from rankwright.validation.calibration.designs import ALL_DESIGNS
-from rankwright.validation.calibration.measure import calibrate
 from rankwright.workflow.job import begin, progress
+from rankwright_validation.calibration.designs import ALL_DESIGNS
+from rankwright_validation.calibration.measure import calibrate
 
 begin(snakemake)
 design = snakemake.wildcards.design

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from rankwright.files import write_csv
-from rankwright.validation.benchmark.job_times import job_times
 from rankwright.workflow.job import begin
+from rankwright_validation.benchmark.job_times import job_times
 
 begin(snakemake)
 times = job_times(map(Path, snakemake.params.files))

@@ -1,6 +1,7 @@
 # What the benchmarks cover, by the config.
 
-from rankwright.validation.benchmark.steps import SCALING_STEPS
+from rankwright.workflow.sources import VALIDATION
+from rankwright_validation.benchmark.steps import SCALING_STEPS
 
 BENCHMARK = settings["benchmark"]
 BENCHMARK_RATES = sorted({min(PLAN.missing_rates), max(PLAN.missing_rates)})
@@ -11,8 +12,8 @@ CONTENDER_RUNS = [
     RankerJob(PLAN.reading, dataset, CONTENDER) for dataset in PLAN.benchmark_datasets
 ]
 PEERS_PROTOCOL = PLAN.protocol(CONTENDER) | {"missing": BENCHMARK_RATES}
-(PEER_WORKER,) = as_inputs([LIBRARY / "validation" / "benchmark" / "worker.py"])
-(BAYESM_SCRIPT,) = as_inputs([LIBRARY / "validation" / "benchmark" / "bayesm.R"])
+(PEER_WORKER,) = as_inputs([VALIDATION / "benchmark" / "worker.py"])
+(BAYESM_SCRIPT,) = as_inputs([VALIDATION / "benchmark" / "bayesm.R"])
 
 
 def benchmark_results(wildcards):

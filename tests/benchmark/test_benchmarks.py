@@ -9,10 +9,10 @@ import pytest
 
 from rankwright import PlackettLuce, RankwrightError, read_rankings
 from rankwright.papers.sushi import read_sushi
-from rankwright.validation.benchmark import label_ranking, scaling
-from rankwright.validation.benchmark.ordering import against_choix
-from rankwright.validation.benchmark.peers import Installation, started
-from rankwright.validation.benchmark.timing import table
+from rankwright_validation.benchmark import label_ranking, scaling
+from rankwright_validation.benchmark.ordering import against_choix
+from rankwright_validation.benchmark.peers import Installation, started
+from rankwright_validation.benchmark.timing import table
 
 MOCK_CHOIX = """
 def ilsr_rankings(n_items, orders):

@@ -1,7 +1,7 @@
 import pytest
 
 from rankwright import RankwrightError
-from rankwright.validation.benchmark.job_times import job_times
+from rankwright_validation.benchmark.job_times import job_times
 
 
 def test_times_are_summed_by_rule_and_method(tmp_path):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from rankwright import RankwrightError
-from rankwright.validation.benchmark import bayesm, conjoint, individuals, maxdiff
-from rankwright.validation.benchmark.timing import table
+from rankwright_validation.benchmark import bayesm, conjoint, individuals, maxdiff
+from rankwright_validation.benchmark.timing import table
 
 
 @pytest.fixture

@@ -4,14 +4,14 @@ import pandas as pd
 import pytest
 from scipy.stats import binom
 
-from rankwright.report.calibration_figure import (
+from rankwright.survey.findings.wording import Finding, Text
+from rankwright_validation.calibration import decisions, markets, measure, sentences, truth
+from rankwright_validation.calibration.designs import DESIGNS
+from rankwright_validation.calibration.figures import (
     calibration_figure,
     decisions_figure,
     markets_figure,
 )
-from rankwright.survey.findings.wording import Finding, Text
-from rankwright.validation.calibration import decisions, markets, measure, sentences, truth
-from rankwright.validation.calibration.designs import DESIGNS
 
 RUNS = 20
 

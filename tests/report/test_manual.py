@@ -1,7 +1,7 @@
 import pandas as pd
 
-from rankwright.report.manual import MEASURED, with_tables
-from rankwright.report.measured_tables import TABLES
+from rankwright_validation.manual import MEASURED, with_tables
+from rankwright_validation.measured_tables import TABLES
 
 PAGE = "Before\n\n<!-- measured: clustering -->\n\n| old |\n|---|\n| .1 |\n\nAfter\n"
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from rankwright import analyze
 from rankwright.survey.findings.listing import on_groups
-from rankwright.validation.calibration import trackers
-from rankwright.validation.calibration.simulate import answers_to
+from rankwright_validation.calibration import trackers
+from rankwright_validation.calibration.simulate import answers_to
 
 ITEM = trackers.ITEMS[trackers.CHANGED]
 

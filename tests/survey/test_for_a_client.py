@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from rankwright import RankwrightError, analyze
 from rankwright.report import fonts
-from rankwright.validation.calibration.simulate import answers_to
+from rankwright_validation.calibration.simulate import answers_to
 
 HOSTILE = ['<img src=x onerror="a">', "=1+1 $x^2$", "../../up", "通义 نموذج"]
 

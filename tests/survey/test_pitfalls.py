@@ -6,8 +6,8 @@ import pytest
 
 from rankwright import analyze
 from rankwright.survey.segments.segmentation import find_segments
-from rankwright.validation.calibration import pitfalls
-from rankwright.validation.calibration.simulate import answers_to
+from rankwright_validation.calibration import pitfalls
+from rankwright_validation.calibration.simulate import answers_to
 
 
 def findings(analysis):

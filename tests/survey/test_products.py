@@ -9,8 +9,8 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from rankwright import RankwrightError, analyze
 from rankwright.cli import main
-from rankwright.validation.calibration import buyers
-from rankwright.validation.calibration.designs import MarketDesign
+from rankwright_validation.calibration import buyers
+from rankwright_validation.calibration.designs import MarketDesign
 
 ON_SALE = pd.DataFrame(
     {"product": ["ours", "theirs"], "brand": ["Alder", "Birch"], "quiet": [1, 0], "price": [25, 45]}

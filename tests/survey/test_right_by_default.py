@@ -12,9 +12,9 @@ from rankwright.survey.findings.listing import on_the_consensus
 from rankwright.survey.findings.people import on_methods
 from rankwright.survey.individuals import tastes
 from rankwright.survey.offers import completions
-from rankwright.validation.calibration.designs import DESIGNS, Design
-from rankwright.validation.calibration.simulate import analysed, simulate
-from rankwright.validation.calibration.truth import find_truth
+from rankwright_validation.calibration.designs import DESIGNS, Design
+from rankwright_validation.calibration.simulate import analysed, simulate
+from rankwright_validation.calibration.truth import find_truth
 
 PLACES = ["Rank 1", "Rank 2", "Rank 3"]
 

@@ -9,7 +9,7 @@ from rankwright import Rankings, RankwrightError, analyze
 from rankwright.papers.sushi import read_sushi
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.divisive import divisive_items
-from rankwright.validation.benchmark import individuals
+from rankwright_validation.benchmark import individuals
 
 TASTES = np.array(
     [[3, 2, 1, 0, 0, -1, -2, -3], [-3, 0, 3, -2, 2, -1, 1, 0], [0, -3, -1, 3, -2, 2, 0, 1]]

@@ -11,9 +11,9 @@ import yaml
 
 from rankwright.papers.grbovic2012.kebi import FOLDER, SHA256
 from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING
-from rankwright.validation.benchmark.timing import Line
 from rankwright.workflow.config import load_settings
 from rankwright.workflow.folder import digest
+from rankwright_validation.benchmark.timing import Line
 
 # Groups start first, so that the longest test does not run alone at the end.
 pytestmark = pytest.mark.xdist_group("released")

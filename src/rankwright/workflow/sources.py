@@ -7,6 +7,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 LIBRARY = Path(__file__).parent.parent
+VALIDATION = LIBRARY.with_name("rankwright_validation")
 
 
 def source_files(
@@ -39,7 +40,7 @@ def _exports() -> dict[str, str]:
 @cache
 def _file_of(module: str, folders: tuple[Path, ...]) -> Path | None:
     parts = module.split(".")
-    is_ours = parts[0] == LIBRARY.name
+    is_ours = parts[0] in (LIBRARY.name, VALIDATION.name)
     for folder in [LIBRARY.parent] if is_ours else folders:
         path = folder.joinpath(*parts)
         # The library's own __init__.py files hold nothing that a result depends on.

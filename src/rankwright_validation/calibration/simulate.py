@@ -9,7 +9,7 @@ from rankwright.arrays import Array
 from rankwright.options import InputOptions
 from rankwright.survey.answers import Answers
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright.validation.calibration.designs import Design
+from rankwright_validation.calibration.designs import Design
 
 # The shares of the rare categories' levels.
 LEVEL_SHARES = (0.5, 0.3, 0.1, 0.04, 0.02, 0.02, 0.01, 0.01)

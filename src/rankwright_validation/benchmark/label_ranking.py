@@ -18,8 +18,8 @@ from rankwright.label_ranking.neighbours.ib_plackett_luce import InstanceBasedPl
 from rankwright.rankings.borda import borda_points
 from rankwright.rankings.data import Rankings, order_by, ranks_of
 from rankwright.rankings.distances import kendall_loss
-from rankwright.validation.benchmark.peers import Peers
-from rankwright.validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.peers import Peers
+from rankwright_validation.benchmark.timing import Line, best_of, line, timed
 
 SKLR = "scikit-lr"
 TREES = "extra-trees"

@@ -9,7 +9,7 @@ import pandas as pd
 from rankwright.papers.grbovic2012.tables import OTHER_READING
 from rankwright.papers.verdicts import CLAIM, MISSED, OUTCOMES, REPRODUCED, read_comparison, tally
 from rankwright.registry import DATASETS, PAPERS
-from rankwright.validation.calibration import decisions, markets, measure, pitfalls, trackers
+from rankwright_validation.calibration import decisions, markets, measure, pitfalls, trackers
 
 MOST_TIMED_LINES = 10
 DEFAULT_BUYERS = (2_000, 20_000)

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.special import expit
 
 from rankwright.survey.findings.wording import Finding
-from rankwright.validation.calibration.designs import Design
-from rankwright.validation.calibration.simulate import planted_effects
-from rankwright.validation.calibration.truth import Truth
+from rankwright_validation.calibration.designs import Design
+from rankwright_validation.calibration.simulate import planted_effects
+from rankwright_validation.calibration.truth import Truth
 
 FALSE = "false sentence: "
 # The truth is itself measured on a sample, so a smaller gap than this counts as none.

@@ -9,13 +9,13 @@ import pandas as pd
 from rankwright.arrays import stream
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import on_drivers, on_groups, on_the_consensus
-from rankwright.validation.calibration import pitfalls, trackers
-from rankwright.validation.calibration.decisions import measure_decisions
-from rankwright.validation.calibration.designs import ALL_DESIGNS, Design, MarketDesign
-from rankwright.validation.calibration.markets import measure_market
-from rankwright.validation.calibration.sentences import false_sentences
-from rankwright.validation.calibration.simulate import analysed, simulate
-from rankwright.validation.calibration.truth import Truth, find_truth
+from rankwright_validation.calibration import pitfalls, trackers
+from rankwright_validation.calibration.decisions import measure_decisions
+from rankwright_validation.calibration.designs import ALL_DESIGNS, Design, MarketDesign
+from rankwright_validation.calibration.markets import measure_market
+from rankwright_validation.calibration.sentences import false_sentences
+from rankwright_validation.calibration.simulate import analysed, simulate
+from rankwright_validation.calibration.truth import Truth, find_truth
 
 SCORE_COVERAGE = "score coverage"
 MODEL_COVERAGE = "score coverage by se_model"

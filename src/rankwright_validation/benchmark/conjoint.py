@@ -20,8 +20,8 @@ from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import fit_tastes, obstacle
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.products.partworths import find_partworths
-from rankwright.validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
-from rankwright.validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
+from rankwright_validation.benchmark.timing import Line, line, timed
 
 N_HELD_OUT = 3
 N_DRAWS = 1000

@@ -24,8 +24,8 @@ from rankwright.papers.kamishima2007.sushi_experiment import (
 from rankwright.papers.sushi import Sushi
 from rankwright.rankings.data import Rankings, order_by
 from rankwright.rankings.distances import rho_of_shared
-from rankwright.validation.benchmark.peers import Peers
-from rankwright.validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.peers import Peers
+from rankwright_validation.benchmark.timing import Line, best_of, line, timed
 
 
 def against_refit(sushi: Sushi, seed: int) -> Iterator[Line]:

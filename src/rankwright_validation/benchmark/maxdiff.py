@@ -16,9 +16,9 @@ from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright.validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
-from rankwright.validation.benchmark.individuals import own_scores
-from rankwright.validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
+from rankwright_validation.benchmark.individuals import own_scores
+from rankwright_validation.benchmark.timing import Line, line, timed
 
 N_HELD_OUT = 4
 # The made-up survey has as many items as tasks for each person.

@@ -9,8 +9,8 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import on_differences, on_pull, on_the_consensus
-from rankwright.validation.calibration.markets import FALSE_DIFFERENCE, FALSE_FLAGS, ONE_SEGMENT
-from rankwright.validation.calibration.simulate import answers_to
+from rankwright_validation.calibration.markets import FALSE_DIFFERENCE, FALSE_FLAGS, ONE_SEGMENT
+from rankwright_validation.calibration.simulate import answers_to
 
 NET_COVERAGE = "coverage of scores net of the side"
 FALSE_WINNER = "wrong winner beside a side's advantage"

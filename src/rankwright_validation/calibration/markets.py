@@ -8,9 +8,9 @@ import pandas as pd
 from rankwright.arrays import Array, stream
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.products.market import shares_of
-from rankwright.validation.calibration import buyers
-from rankwright.validation.calibration.designs import MarketDesign
-from rankwright.validation.calibration.simulate import answers_to
+from rankwright_validation.calibration import buyers
+from rankwright_validation.calibration.designs import MarketDesign
+from rankwright_validation.calibration.simulate import answers_to
 
 POPULATION = 100_000
 MARKETS_IN_RUN = 3

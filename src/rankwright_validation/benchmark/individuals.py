@@ -17,7 +17,7 @@ from rankwright.rankings.distances import kendall_losses
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import fit_tastes
 from rankwright.survey.segments.segmentation import find_segments
-from rankwright.validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.timing import Line, line, timed
 
 N_HIDDEN = 3
 

@@ -15,7 +15,7 @@ from rankwright.ordering.plackett_luce import PlackettLuce
 from rankwright.ordering.thurstone import ThurstoneRegression
 from rankwright.rankings.data import Rankings
 from rankwright.readers.read import read_rankings
-from rankwright.validation.benchmark.timing import best_of, timed
+from rankwright_validation.benchmark.timing import best_of, timed
 
 N_ITEMS = 1000
 LENGTH = 10

@@ -6,10 +6,10 @@ from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import list_findings
 from rankwright.survey.offers import menus as offers
 from rankwright.survey.offers.proportions import proportion
-from rankwright.validation.calibration.designs import Design
-from rankwright.validation.calibration.sentences import false_sentences
-from rankwright.validation.calibration.simulate import analysed, item_names, simulate
-from rankwright.validation.calibration.truth import Truth
+from rankwright_validation.calibration.designs import Design
+from rankwright_validation.calibration.sentences import false_sentences
+from rankwright_validation.calibration.simulate import analysed, item_names, simulate
+from rankwright_validation.calibration.truth import Truth
 
 MENU_SIZE = 2
 TOP = 2

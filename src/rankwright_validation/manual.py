@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from rankwright.files import write_text
-from rankwright.report.measured_tables import TABLES
+from rankwright_validation.measured_tables import TABLES
 
 # A comment names the table that follows it.
 MEASURED = re.compile(r"(?P<mark><!-- measured: (?P<name>.+) -->\n\n)(?:\|.*\n)*")

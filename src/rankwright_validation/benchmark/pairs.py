@@ -15,9 +15,9 @@ from rankwright.ordering.plackett_luce import PlackettLuce
 from rankwright.rankings.data import Rankings
 from rankwright.survey.consensus.scores import find_consensus, fit_consensus
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright.validation.benchmark.ordering import fitted_scores
-from rankwright.validation.benchmark.peers import Peers
-from rankwright.validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.ordering import fitted_scores
+from rankwright_validation.benchmark.peers import Peers
+from rankwright_validation.benchmark.timing import Line, best_of, line, timed
 
 N_ITEMS = 200
 

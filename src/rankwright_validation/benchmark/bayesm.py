@@ -15,7 +15,7 @@ from rankwright.experiments.splits import Fold, Split, held_out
 from rankwright.experiments.trial import Timed, cross_validate
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
-from rankwright.validation.benchmark.peers import one_thread
+from rankwright_validation.benchmark.peers import one_thread
 
 N_SPLITS = 3
 DRAWS = 20_000

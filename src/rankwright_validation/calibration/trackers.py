@@ -9,7 +9,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.survey.findings.listing import on_groups
-from rankwright.validation.calibration.simulate import answers_to
+from rankwright_validation.calibration.simulate import answers_to
 
 FALSE_CHANGE = "some difference told where nothing changed"
 CHANGE_NAMED = "the changed item named"

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rankwright.report.figures import panels, style
-from rankwright.validation.calibration import decisions, markets, measure, sentences
+from rankwright_validation.calibration import decisions, markets, measure, sentences
 
 # Between the points of one survey's row.
 SPACING = 0.17

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import expit
 
 from rankwright.arrays import Array, stream
-from rankwright.validation.calibration.designs import Design
-from rankwright.validation.calibration.simulate import (
+from rankwright_validation.calibration.designs import Design
+from rankwright_validation.calibration.simulate import (
     analysed,
     item_names,
     planted_scores,

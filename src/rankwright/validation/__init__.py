@@ -1,1 +1,0 @@
-"""Checks of rankwright itself: beside other packages, and on simulated surveys."""
