@@ -12,6 +12,6 @@ file = options.pop("file")
 screening_seed = options.pop("screening_seed", None)
 inputs = load_inputs(file, InputOptions(**options))
 if screening_seed is not None:
-    inputs = resolve("individuals.careless:without_careless")(inputs, screening_seed)
+    inputs = resolve("screening:without_careless")(inputs, screening_seed)
 save_result(snakemake.output.survey, inputs.survey)
 save_result(snakemake.output.reading, inputs.account)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rankwright.files import write_text
 from rankwright.report.survey_page import study_page
+from rankwright.survey.privacy.results import Results
 from rankwright.survey.study import write_study_workbook
 from rankwright.workflow.job import begin
 from rankwright.workflow.survey_jobs import load_answers
@@ -12,7 +13,9 @@ begin(snakemake)
 params = snakemake.params
 steps = list(map(Path, snakemake.input.steps))
 study = {
-    folder: load_answers((path.stem, str(path)) for path in steps if path.parts[-3] == folder)
+    folder: Results(
+        load_answers((path.stem, str(path)) for path in steps if path.parts[-3] == folder)
+    )
     for folder in params.folders
 }
 write_study_workbook(snakemake.output.workbook, list(study.values()))

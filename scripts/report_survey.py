@@ -2,10 +2,11 @@
 
 from rankwright.files import write_text
 from rankwright.report.survey_page import survey_page
+from rankwright.survey.privacy.results import Results
 from rankwright.workflow.job import begin
 from rankwright.workflow.survey_jobs import load_answers
 
 begin(snakemake)
 params = snakemake.params
-answers = load_answers(snakemake.input.items())
-write_text(snakemake.output[0], survey_page(answers, params.title, params.seed))
+results = Results(load_answers(snakemake.input.items()))
+write_text(snakemake.output[0], survey_page(results, params.title, params.seed))

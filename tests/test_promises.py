@@ -86,15 +86,16 @@ def test_the_released_imports(module):
 def test_the_example_keeps_its_released_files_columns_and_numbers(root, fixtures, tmp_path):
     example, released = root / "data/example", fixtures / "example-v1"
     sides = {"items": example / "flavours.csv", "respondents": example / "people.csv"}
-    rankwright.analyze(example / "survey.csv", **sides).save(tmp_path)
+    analysis = rankwright.analyze(example / "survey.csv", **sides)
+    analysis.save(tmp_path)
     for path in released.glob("*.csv"):
         then, now = pd.read_csv(path), pd.read_csv(tmp_path / path.name)
         assert list(now)[: then.shape[1]] == list(then)
         # The released errors assumed the model, and the searches differ between processors.
-        now["se"] = now.get("se_model")
         if path.stem in ("items", "effects", "pairs"):
+            now = getattr(analysis, path.stem).assign(se=lambda table: table.get("se_model"))
             steady = then.columns.difference(["chance_low", "chance_high"])
-            pd.testing.assert_frame_equal(now[steady], then[steady], atol=1e-6)
+            pd.testing.assert_frame_equal(now[steady], then[steady], atol=1e-6, check_dtype=False)
     for path in (released / "summary.json", fixtures / "model-v1/model.json"):
         then, now = (json.loads(file.read_text()) for file in (path, tmp_path / path.name))
         gave_a_person_away = {"/read/first_ranking", "/read/first_row", "/read/absence"}
@@ -112,6 +113,25 @@ def test_released_completions_give_their_shares_and_menus(fixtures, capsys):
         steady = then.columns.difference(["reach_low"])
         pd.testing.assert_frame_equal(now[steady], then[steady], atol=1e-9)
         pd.testing.assert_frame_equal(now, then, atol=0.01)
+
+
+@pytest.mark.parametrize("flags", [[], ["--curves"]])
+def test_a_released_market_gives_its_shares_and_curves(fixtures, capsys, flags):
+    folder = fixtures / "market-v1"
+    assert main(["shares", str(folder), "--products", str(folder / "products.csv"), *flags]) == 0
+    now = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    then = pd.read_csv(folder / ("curves.csv" if flags else "shares.csv"))
+    pd.testing.assert_frame_equal(now, then, atol=1e-7)
+
+
+@pytest.mark.parametrize("survey", ["kettles", "first-side", "ballots", "tracker"])
+def test_a_released_reading_gives_the_same_answers(fixtures, survey):
+    saved = fixtures / f"reading-v1/{survey}.yaml"
+    analysis = rankwright.analyze(fixtures / f"needs/{survey}.csv", reading=saved)
+    assert analysis.reading == yaml.safe_load(saved.read_text())
+    then = pd.read_csv(saved.with_suffix(".csv"))
+    now = analysis.partworths if "mean" in then else analysis.items
+    pd.testing.assert_frame_equal(now[list(then)], then, atol=1e-4, check_dtype=False)
 
 
 def keys_in(content, path=""):

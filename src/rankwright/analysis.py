@@ -7,25 +7,27 @@ from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 import pandas as pd
 
 from rankwright.errors import RankwrightError, listing
 from rankwright.files import Location, write_text
+from rankwright.fitting.estimates import Estimates
 from rankwright.options import FILE_OPTIONS, SurveyOptions
 from rankwright.readers.read import Source
 from rankwright.report.survey_page import study_page, survey_page
 from rankwright.survey.answers import TABLES, Answers
-from rankwright.survey.export import assemble_model, export_results, summarise
+from rankwright.survey.export import export_results, summarise
 from rankwright.survey.findings.listing import list_findings
-from rankwright.survey.individuals.careless import without_careless
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.inputs.questions import each_question
 from rankwright.survey.offers import menus as offers
 from rankwright.survey.predict import predict
+from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import NO_MARKET
 from rankwright.survey.products.simulator import Simulation, simulate
+from rankwright.survey.screening import without_careless
 from rankwright.survey.segments.segmentation import segmenter_for
 from rankwright.survey.study import write_study_workbook
 from rankwright.survey.task_chances import task_chances
@@ -38,6 +40,8 @@ from rankwright.workflow.folder import (
     refuse_to_overwrite,
     survey_files,
 )
+
+T = TypeVar("T")
 
 
 @overload
@@ -68,8 +72,8 @@ def analyze(survey: Source, *, seed: int = 1, **options: Any) -> "Analysis | Stu
 class Analysis:
     """The answers to one survey; `analyze` makes one.
 
-    Each table equals the CSV file of its name. It is computed when first asked for, and only from
-    the answers that it needs.
+    Each table is the CSV file of its name, before that is rounded. It is computed when first asked
+    for, and only from the answers that it needs.
     """
 
     def __init__(self, source: Any, options: SurveyOptions, seed: int) -> None:
@@ -83,6 +87,7 @@ class Analysis:
             n_segments=options.segments,
             segment_by=options.segment_by,
         )
+        self._results = Results(self._answers)
         self._encoding = options.encoding
         self._files = [
             str(given)
@@ -113,6 +118,11 @@ class Analysis:
         """reading.yaml: pass it as `reading` to have another file read as this one was."""
         return deepcopy(self._answers.reading.reading)
 
+    @property
+    def estimates(self) -> Estimates:
+        """The items' scores, or the mean part-worths of products, with their covariance."""
+        return deepcopy((self._answers.fitted or self._answers.partworths).estimates)
+
     def shares(
         self, offer: Sequence[object] | None = None, products: Location | pd.DataFrame | None = None
     ) -> pd.DataFrame:
@@ -122,7 +132,7 @@ class Analysis:
         the range that the survey showed.
         """
         if offer is not None and products is None:
-            return _with_notes(offers.shares(self._of_items().completions, offer))
+            return _with_notes(offers.shares(_of_items(self._answers.completions), offer))
         if offer is not None or products is None:
             raise RankwrightError("shares takes either the items on offer, or products=TABLE.")
         return self._simulated(products, curves=False)
@@ -139,20 +149,13 @@ class Analysis:
             warnings.warn(warning, stacklevel=3)
         return _with_notes(answer)
 
-    def _of_items(self) -> Answers:
-        if self._answers.survey.has_products:
-            raise RankwrightError(
-                "This survey has products and no items: use shares(products=) or predict(tasks=)."
-            )
-        return self._answers
-
     def menu(self, size: int, top: int = 1) -> pd.DataFrame:
         """As `rankwright menu`: the sets of `size` items that give most people one of their `top`.
 
         `attrs["notes"]` says how much of the answer was not counted. It warns if the search had to
         stop before it had ruled out every other menu.
         """
-        answer = offers.menu(self._of_items().completions, size, top)
+        answer = offers.menu(_of_items(self._answers.completions), size, top)
         if offers.CUT_SHORT in answer.warnings:
             warnings.warn(offers.CUT_SHORT, stacklevel=2)
         return _with_notes(answer)
@@ -160,12 +163,12 @@ class Analysis:
     @cached_property
     def findings(self) -> list[str]:
         """The sentences at the top of the report."""
-        return list(map(str, list_findings(self._answers)))
+        return list(map(str, list_findings(self._results)))
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """summary.json: the log-likelihoods, the findings, and how the survey was read."""
-        return summarise(self._answers)
+        return summarise(self._results)
 
     def predict(
         self,
@@ -182,14 +185,7 @@ class Analysis:
             if items is not None or respondents is not None:
                 raise RankwrightError("predict takes tasks alone, without items or respondents.")
             return task_chances(self._answers, tasks, self._encoding)
-        answers = self._of_items()
-        if respondents is None:
-            model = assemble_model(answers.consensus, answers.attributes, None, None)
-        else:
-            segments = answers.segments.model
-            model = assemble_model(
-                answers.consensus, answers.attributes, answers.predictor, segments
-            )
+        model = _of_items(self._results.model(with_respondents=respondents is not None))
         prediction = predict(model, items, respondents, self._encoding)
         for warning in prediction.warnings:
             warnings.warn(warning, stacklevel=2)
@@ -205,9 +201,9 @@ class Analysis:
         from rankwright.report.survey_charts import save_charts
 
         export_results(self._answers, folder)
-        if not save_charts(self._answers, folder / CHARTS):
+        if not save_charts(self._results, folder / CHARTS):
             warnings.warn(NO_FONT, stacklevel=3)
-        page = survey_page(self._answers, self.title, self._answers.seed)
+        page = survey_page(self._results, self.title, self._answers.seed)
         write_text(folder / "report.html", page)
 
 
@@ -218,7 +214,7 @@ class Study(dict[str, Analysis]):
         """Write a folder for each question, and one report and one workbook for all."""
         first = next(iter(self.values()))
         by_folder = dict(zip(question_folders(list(self)), self.values(), strict=True))
-        study = {name: analysis._answers for name, analysis in by_folder.items()}
+        study = {name: analysis._results for name, analysis in by_folder.items()}
         with _publishing(Path(folder), first._files, list(self)) as scratch:
             for name, analysis in by_folder.items():
                 analysis._write(scratch / name)
@@ -235,6 +231,15 @@ def _publishing(out: Path, inputs: list[str], questions: list[str] | None) -> It
         publish_survey(Path(scratch), out, inputs, questions)
 
 
-def _with_notes(answer: offers.Answer | Simulation) -> pd.DataFrame:
+def _with_notes(answer: offers.NotedTable | Simulation) -> pd.DataFrame:
     answer.table.attrs["notes"] = answer.warnings
     return answer.table
+
+
+def _of_items(answer: T | None) -> T:
+    """Return an answer that only a survey of items has."""
+    if answer is None:
+        raise RankwrightError(
+            "This survey has products and no items: use shares(products=) or predict(tasks=)."
+        )
+    return answer

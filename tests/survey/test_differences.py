@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rankwright import analyze
-from rankwright.survey.findings.listing import on_groups
+from rankwright.survey.findings.groups import on_groups
+from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration import trackers
 from rankwright_validation.calibration.simulate import answers_to
 
@@ -15,7 +16,7 @@ ITEM = trackers.ITEMS[trackers.CHANGED]
 
 
 def named(table, **options):
-    findings = on_groups(answers_to(table, **options))
+    findings = on_groups(Results(answers_to(table, **options)))
     return [one.about for one in findings if one.kind == "item differs"]
 
 

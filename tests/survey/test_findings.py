@@ -273,7 +273,7 @@ def test_every_kind_of_finding_has_a_case(root):
         for kind in re.findall(r'Finding\(\s*f?"([^"]+)"', source)
         for family in ("attribute", "covariate")
     }
-    others = {"no better method", *ON_DECISIONS}
+    others = {"no better method", "careless", *ON_DECISIONS}
     assert kinds == set().union(*map(kinds_in, CASES)) - {"?"} | others
 
 

@@ -35,7 +35,7 @@ def test_the_staff_report_can_be_passed_round(need, fixtures, tmp_path, capsys):
     ]
     assert "Stores" in text and "person2@example.org" in (tmp_path / "individuals.csv").read_text()
     # Otherwise everybody's mean ranks, less those of the groups, would be the director's ranks.
-    assert analysis.groups["mean_rank"].isna().any()
+    assert analysis.groups.drop_duplicates("group")["respondents"].sum() == 55 - 5
     assert main(["check", str(fixtures / "needs/staff.csv"), "--respondents", str(people)]) == 0
     assert "Not in the table of respondents: 'person0@example.org'" in capsys.readouterr().out
 

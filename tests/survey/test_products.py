@@ -138,7 +138,9 @@ def test_groups_covariates_and_segments_find_the_camps(camps):
     analysis, _ = camps
     kinds = [kind for kind, _ in told(analysis)]
     assert {"groups differ", "groups alike", "covariate effect", "people differ"} <= set(kinds)
-    assert "Birch as the brand suits birch better than other" in " ".join(analysis.findings)
+    assert "Birch as the brand is more attractive for birch than for other" in " ".join(
+        analysis.findings
+    )
     assert "many people want the opposite" in " ".join(analysis.findings)
     birch = analysis.group_partworths.query("level == 'Birch'").set_index("group")
     planted = buyers.MEANS[1] + np.array([1.1, -1.1, 0, 0])

@@ -8,12 +8,13 @@ from rankwright import RankwrightError, analyze
 from rankwright.arrays import stream
 from rankwright.survey.comparison import Comparison
 from rankwright.survey.drivers import explanatory
-from rankwright.survey.findings.listing import on_the_consensus
+from rankwright.survey.findings.order import on_the_consensus
 from rankwright.survey.findings.people import on_methods
 from rankwright.survey.individuals import tastes
 from rankwright.survey.offers import completions
+from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration.designs import DESIGNS, Design
-from rankwright_validation.calibration.simulate import analysed, simulate
+from rankwright_validation.calibration.simulate import analysed, answers_to, simulate
 from rankwright_validation.calibration.truth import find_truth
 
 PLACES = ["Rank 1", "Rank 2", "Rank 3"]
@@ -90,7 +91,9 @@ def test_an_item_that_a_whole_wave_never_names_is_asked_about():
 @pytest.mark.parametrize("name", ["sparse-duels", "few-duels"])
 def test_one_lost_duel_disputes_no_leader(name):
     surveys = (analysed(simulate(DESIGNS[name], stream(run, name))) for run in range(8))
-    assert all(on_the_consensus(steps)[0].kind != "disputed winner" for steps in surveys)
+    assert all(
+        next(on_the_consensus(Results(steps))).kind != "disputed winner" for steps in surveys
+    )
 
 
 def test_a_menu_of_sparse_maxdiff_is_told_without_its_luck():
@@ -156,11 +159,12 @@ def test_a_share_of_the_items_shown_is_not_called_first(fixtures, need):
 
 
 @pytest.mark.parametrize(("gain", "kind"), [(0.0004, "no better method"), (0.01, "better method")])
-def test_a_better_method_has_a_lead_that_shows(gain, kind):
+def test_a_better_method_has_a_lead_that_shows(ranked, gain, kind):
     methods = {"method": ["Kemeny", "Consensus"], "uses": "rankings", "p": [1e-4, 1]}
     methods |= {"loss": [0.33 - gain, 0.33], "difference": [-gain, 0]}
-    tests = pd.DataFrame({"model": ["overall"], "p_holm": [0.0]})
-    (finding,) = on_methods(Comparison(pd.DataFrame(methods), 100), tests)
+    answers = answers_to(ranked([2, 0, -2], 30))
+    answers.comparison = Comparison(pd.DataFrame(methods), 100)
+    (finding,) = on_methods(Results(answers))
     assert finding.kind == kind
 
 

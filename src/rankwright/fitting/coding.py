@@ -51,6 +51,11 @@ class Attribute:
         return cls(name, [], float(known.mean()), float(scale) or 1.0, values.tolist())
 
     @property
+    def is_flag(self) -> bool:
+        """Whether it is a yes or no, given as 1 or 0."""
+        return self.values == [0, 1]
+
+    @property
     def rows(self) -> Array:
         """Part-worth × term: of each level beside their mean, or of one unit."""
         if self.levels:
@@ -95,6 +100,9 @@ class Coding:
         """A mask of an attribute's terms, if there is one of that name."""
         return np.asarray(self.owners == (self.names.index(name) if name in self.names else -1))
 
+    def attribute(self, name: str) -> Attribute:
+        return self.attributes[self.names.index(name)]
+
     def only(self, names: list[str]) -> Coding:
         return replace(self, attributes=[own for own in self.attributes if own.name in names])
 
@@ -111,18 +119,16 @@ class Coding:
             design[:, -1] = table.isna().all(axis=1)
         return design
 
-    def labels(self) -> pd.DataFrame:
-        """The `attribute` and `level` of each part-worth."""
+    def terms(self) -> pd.DataFrame:
+        """Return a row for each part-worth: its name as `item`, its `attribute` and its `level`."""
         lines: list[tuple[str, str | None]] = []
         for own in self.attributes:
             lines += [(own.name, level) for level in own.levels] or [(own.name, None)]
         lines += [(OPT_OUT, None)] * self.has_opt_out
-        return pd.DataFrame(lines, columns=["attribute", "level"], dtype=object)
-
-    def term_names(self) -> list[str]:
-        """Of the part-worths, as effects.csv has them."""
-        labels = self.labels().itertuples(index=False)
-        return [name if level is None else f"{name}={level}" for name, level in labels]
+        named = [
+            (name if level is None else f"{name}={level}", name, level) for name, level in lines
+        ]
+        return pd.DataFrame(named, columns=["item", "attribute", "level"], dtype=object)
 
     def partworths(self) -> Array:
         """Part-worth × term.

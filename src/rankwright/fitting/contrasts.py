@@ -9,18 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.fitting.covariance import Covariance
 from rankwright.fitting.design import independent_columns
-from rankwright.fitting.estimation import LinearFit, group_means
+from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.estimation import group_means
 from rankwright.fitting.regression import Regression
 
 
 class Undetermined(NamedTuple):
-    """The `projection` on the directions in which the likelihood is flat.
+    """The directions in which a regression's likelihood is flat.
 
     Attributes:
-        sets: If those are more than each term's mean: for each coefficient on an item, a number
-            that it shares with the coefficients that it can be compared with.
+        projection: The projection on those directions.
+        sets: A number for each coefficient of an item. Two with the same number can be compared.
+            It is None if only each term's mean over the items is undetermined, as is usual.
     """
 
     projection: Array
@@ -29,7 +30,7 @@ class Undetermined(NamedTuple):
     @classmethod
     def of(cls, model: Regression, groups: Array) -> "Undetermined":
         flat = model.flat(groups)
-        if _all_see_all(model):
+        if model.is_fully_crossed:
             return cls(flat, None)
         information = model.information(np.zeros(model.size))
         if independent_columns(information + flat * information.max()).all():
@@ -38,26 +39,22 @@ class Undetermined(NamedTuple):
         null = axes[:, variances < 1e-9 * variances.max()]
         # Two coefficients' difference is determined if no flat direction parts them.
         n_items = model.rankings.n_items
-        direction = null[: model.n_by_item] @ np.random.default_rng(0).normal(size=null.shape[1])
-        term = np.arange(model.n_by_item) // n_items
+        direction = null[: model.n_by_target] @ np.random.default_rng(0).normal(size=null.shape[1])
+        term = np.arange(model.n_by_target) // n_items
         order = np.lexsort((direction, term))
         starts = (np.diff(term[order], prepend=-1) > 0) | (
             np.diff(direction[order], prepend=0) > 1e-6
         )
-        sets = np.empty(model.n_by_item, dtype=int)
+        sets = np.empty(model.n_by_target, dtype=int)
         sets[order] = np.cumsum(starts) - 1
         return cls(null @ null.T, sets)
 
-    def contrasts(self, fit: LinearFit, covariance: Covariance) -> tuple[Array, Covariance]:
-        """The coefficients centred within their sets; NaN for one that is alone in its set."""
+    def determined(self, coefficients: Estimates) -> Estimates:
+        """Return the coefficients centred within their sets. One that is alone in a set is NaN."""
         if self.sets is None:
-            return fit.coefficients, covariance
-        n_varying = len(fit.coefficients) - len(self.sets)
-        centring = np.eye(len(fit.coefficients)) - np.pad(group_means(self.sets), (0, n_varying))
-        coefficients = centring @ fit.coefficients
-        coefficients[np.flatnonzero(np.bincount(self.sets)[self.sets] == 1)] = np.nan
-        return coefficients, covariance.transformed(centring)
-
-
-def _all_see_all(model: Regression) -> bool:
-    return bool(np.all(model.rankings.lengths == model.rankings.n_items))
+            return coefficients
+        size = len(coefficients.values)
+        centring = np.eye(size) - np.pad(group_means(self.sets), (0, size - len(self.sets)))
+        centred = coefficients.contrast(centring)
+        centred.values[np.flatnonzero(np.bincount(self.sets)[self.sets] == 1)] = np.nan
+        return centred

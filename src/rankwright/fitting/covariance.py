@@ -29,21 +29,26 @@ DEGREES_FROM_THE_MODEL = 10
 
 @dataclass(frozen=True)
 class Covariance:
-    """Of some estimates. The variance of any of them, or of a gap, is the larger of two.
+    """The covariance of some estimates. Each variance is the larger by `floor` and by `robust`.
 
     Attributes:
         model: What the covariance would be if the model held.
         floor: The same, but allowing for the taste of a person who alone bears on an estimate.
-        robust: The widened sandwich.
+        robust: The sandwich estimate, widened by Student's t.
     """
 
     model: Array
     floor: Array
     robust: Array
 
+    @classmethod
+    def of(cls, matrix: Array) -> Covariance:
+        """Return a covariance of which there is only one estimate."""
+        return cls(matrix, matrix, matrix)
+
     @property
     def errors(self) -> Array:
-        """Such that the estimate ± 1.96 errors is a 95% interval."""
+        """The standard error of each estimate. The estimate ± 1.96 errors is a 95% interval."""
         return _root(np.maximum(self.floor.diagonal(), self.robust.diagonal()))
 
     @property
@@ -51,22 +56,30 @@ class Covariance:
         return _root(self.model.diagonal())
 
     def gap_errors(self, first: Array, second: Array) -> Array:
-        """The `errors` of the first estimates less the second."""
+        """Return the standard error of each `first` estimate minus its `second`, by number."""
         variances = [
             matrix[first, first] + matrix[second, second] - 2 * matrix[first, second]
             for matrix in (self.floor, self.robust)
         ]
         return _root(np.maximum(*variances))
 
-    def transformed(self, matrix: Array) -> Covariance:
-        """Of the matrix times the estimates."""
-        return Covariance(
-            *(matrix @ own @ matrix.T for own in (self.model, self.floor, self.robust))
-        )
+    def transformed(self, matrix: Any) -> Covariance:
+        """Return the covariance of a dense or sparse matrix times the estimates."""
+        return self._each(lambda covariance: matrix @ covariance @ matrix.T)
+
+    def take(self, rows: Array) -> Covariance:
+        """Return the covariance of only the estimates with these numbers."""
+        return self._each(lambda covariance: covariance[np.ix_(rows, rows)])
+
+    def times(self, factor: float) -> Covariance:
+        return self._each(lambda covariance: factor * covariance)
 
     def matrix(self) -> Array:
-        """One matrix with the model's correlations, and `errors` squared on its diagonal."""
+        """Return one matrix with the model's correlations, and `errors` squared on its diagonal."""
         return _scaled(self.floor, self.errors / np.maximum(_root(self.floor.diagonal()), 1e-300))
+
+    def _each(self, change: Callable[[Array], Array]) -> Covariance:
+        return Covariance(change(self.model), change(self.floor), change(self.robust))
 
 
 def _root(variances: Array) -> Array:

@@ -1,11 +1,12 @@
-"""Scores that differ from ranking to ranking.
+"""A regression in which covariates change the items' scores from ranking to ranking.
 
     score of item j in ranking r = Σₜ features[r, t] · B[t, j] + varying[r and j] · γ
 
-The first feature is 1, so B's first row is the items' baseline. The coefficients are B, row by
-row, and then γ. Products have no features, and so no B.
+The first feature is 1, so the first row of B holds the items' baseline scores. Without any
+feature there is no B, and the model is a plain conditional logit on the varying columns.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from rankwright.arrays import Array, slices
+from rankwright.fitting.blocks import Block
 from rankwright.fitting.covariance import (
     Covariance,
     Support,
@@ -30,12 +32,14 @@ from rankwright.rankings.people import Units, head_counts
 
 
 class Regression:
-    """The log-likelihood as a function of the coefficients.
+    """The log-likelihood as a function of the coefficients: B row by row, and then γ.
+
+    A *target* is something that the features act on. Here it is an item.
 
     Args:
-        rankings: With every compared item listed, as by `spelled_out`.
-        features: Ranking × term, starting with a column of ones.
-        varying: Entry × term.
+        rankings: The rankings, with every compared item listed, as `spelled_out` gives them.
+        features: One row for each ranking and one column for each term, starting with ones.
+        varying: One row for each entry. Its columns have one effect for all items.
     """
 
     def __init__(self, rankings: Rankings, features: Array, varying: Array) -> None:
@@ -43,12 +47,31 @@ class Regression:
         self.features = features
         self.varying = varying
         self.likelihood = Likelihood(rankings.by_entry())
-        self.n_by_item = features.shape[1] * rankings.n_items
-        self.size = self.n_by_item + varying.shape[1]
+        self.n_by_target = features.shape[1] * self.n_targets
+        self.size = self.n_by_target + varying.shape[1]
+
+    @property
+    def n_targets(self) -> int:
+        return self.rankings.n_items
+
+    @property
+    def targets(self) -> Any:
+        """A sparse matrix of how much of each target (a column) each entry (a row) has."""
+        return sparse.eye_array(self.n_targets, format="csr")[self.rankings.listed]
+
+    @property
+    def is_fully_crossed(self) -> bool:
+        """Whether the design is sure to compare every target under every feature."""
+        return bool(np.all(self.rankings.lengths == self.rankings.n_items))
 
     @cached_property
-    def design(self) -> Any:
-        """Sparse entry × coefficient."""
+    def incidence(self) -> Any:
+        """A sparse matrix that is 1 where a ranking (a row) bears on a target (a column)."""
+        return incidence_of(self.rankings)
+
+    @cached_property
+    def _design(self) -> Any:
+        """The sparse design matrix, with a row for each entry."""
         n_entries, n_varying = self.varying.shape
         n_terms = self.features.shape[1]
         width = n_terms + n_varying
@@ -60,7 +83,7 @@ class Regression:
             values[run, :n_terms] = self.features[owners[run]]
             columns[run, :n_terms] = self.rankings.listed[run, None] + first_of_term
         values[:, n_terms:] = self.varying
-        columns[:, n_terms:] = np.arange(self.n_by_item, self.size)
+        columns[:, n_terms:] = np.arange(self.n_by_target, self.size)
         starts = np.arange(n_entries + 1, dtype=np.int32) * width
         return sparse.csr_array((values.ravel(), columns.ravel(), starts), (n_entries, self.size))
 
@@ -69,14 +92,20 @@ class Regression:
         return Units.of(self.rankings)
 
     def utilities(self, coefficients: Array) -> Array:
-        """Of each entry. Products' design is dense, and much faster as that."""
-        return np.asarray((self.design if self.n_by_item else self.varying) @ coefficients)
+        """Return the utility of each entry."""
+        # Without features the design is dense, and much faster as a dense matrix.
+        return np.asarray((self._design if self.n_by_target else self.varying) @ coefficients)
 
     def transposed_times(self, by_entry: Array) -> Array:
-        return np.asarray((self.design if self.n_by_item else self.varying).T @ by_entry)
+        """Return the transposed design matrix times the values of the entries."""
+        return np.asarray((self._design if self.n_by_target else self.varying).T @ by_entry)
+
+    def times_design(self, by_entry: Any) -> Any:
+        """Return a sparse matrix with a column for each entry, times the design matrix."""
+        return by_entry @ self._design
 
     def flat(self, groups: Array) -> Array:
-        """The projection on what no ranking can determine: each term's mean over a group."""
+        """Return the projection on each term's mean over linked items, which no ranking fixes."""
         by_item = np.kron(np.eye(self.features.shape[1]), group_means(groups))
         return np.pad(by_item, (0, self.varying.shape[1]))
 
@@ -85,16 +114,12 @@ class Regression:
         return Evaluation(by_entry.value, self.transposed_times(by_entry.gradient))
 
     def information(self, coefficients: Array, factors: Array | None = None) -> Array:
-        """Minus the Hessian. `factors` multiply the rankings' weights."""
+        """Return minus the Hessian. `factors` multiply the rankings' weights."""
         n_items = self.rankings.n_items
         n_terms = self.features.shape[1]
         by_pair = np.zeros((n_items * (n_items + 1) // 2, n_terms**2))
         curved_varying = np.zeros((len(self.varying) + 1, self.varying.shape[1]))
-        for block, stages in self.likelihood.walk(worths_of(self.utilities(coefficients))):
-            weights = block.weights if factors is None else block.weights * factors[block.rows]
-            curvature = stages.information() * weights[:, None, None]
-            # Padding has no worth to speak of, so it can be booked to any real entry.
-            entries = np.minimum(block.items.T, len(self.varying) - 1)
+        for block, entries, curvature in self._curvatures(coefficients, factors):
             items = self.rankings.listed[entries]
             if n_terms:
                 _add_by_pair(by_pair, curvature, items, self.features[block.rows])
@@ -105,48 +130,61 @@ class Regression:
         item = np.arange(n_items)
         blocks = by_pair[_pair_number(item[:, None], item)]
         blocks = blocks.reshape(n_items, n_items, n_terms, n_terms).transpose(2, 0, 3, 1)
-        by_item = slice(self.n_by_item)
-        total[by_item, by_item] = blocks.reshape(self.n_by_item, self.n_by_item)
+        by_item = slice(self.n_by_target)
+        total[by_item, by_item] = blocks.reshape(self.n_by_target, self.n_by_target)
         with_varying = self.transposed_times(curved_varying[:-1])
-        total[:, self.n_by_item :] = with_varying
-        total[self.n_by_item :, :] = with_varying.T
+        total[:, self.n_by_target :] = with_varying
+        total[self.n_by_target :, :] = with_varying.T
         return total
 
+    def _curvatures(
+        self, coefficients: Array, factors: Array | None
+    ) -> Iterator[tuple[Block, Array, Array]]:
+        """Yield each block of rankings, its entries, and each ranking's information matrix."""
+        for block, stages in self.likelihood.walk(worths_of(self.utilities(coefficients))):
+            weights = block.weights if factors is None else block.weights * factors[block.rows]
+            # Padding has no worth to speak of, so it can be booked to any real entry.
+            entries = np.minimum(block.items.T, len(self.varying) - 1)
+            yield block, entries, stages.information() * weights[:, None, None]
+
     def entry_gradients(self, entry_scores: Array) -> Any:
-        """Sparse unit × entry: the weighted gradient of one copy of each unit."""
+        """Return the weighted gradient of one copy of each unit (a row) by each entry's utility."""
         by_ranking = self.likelihood.gradients(entry_scores).listed
         return self.units.summing(self.rankings.weights) @ by_ranking
 
     def leverages(self, terms: Array) -> Array:
-        """The share of each unit's variation that effects of these terms on the items absorb."""
+        """Return the share of each unit's variation that the effects of these features absorb."""
         features = self.features[:, terms]
         weights = self.rankings.weights
         inverse = np.linalg.pinv(features.T * weights @ features, hermitian=True)
         hat_values = self.units.summing(weights) @ ((features @ inverse) * features).sum(axis=1)
-        leverages: Array = hat_values / self._share_seen
+        leverages: Array = hat_values / self.share_seen
         return leverages
 
     @cached_property
-    def _share_seen(self) -> float:
-        """The share of the items' scores that a typical unit says something about."""
-        seen = self.units.summing(np.ones(len(self.rankings))) @ incidence_of(self.rankings)
-        n_seen = np.average(np.diff(seen.indptr), weights=self.units.copies)
-        return float((n_seen - 1) / (self.rankings.n_items - 1))
+    def share_seen(self) -> float:
+        """The share of the targets that a typical unit says something about."""
+        return (self._mean_targets_seen() - 1) / (self.n_targets - 1)
+
+    def _mean_targets_seen(self) -> float:
+        seen = self.units.summing(np.ones(len(self.rankings))) @ self.incidence
+        return float(np.average(np.diff(seen.indptr), weights=self.units.copies))
 
     def covariance(self, fit: LinearFit) -> Covariance:
         entry_scores = self.utilities(fit.coefficients)
         under_model = model_filling(
             lambda factors: self.information(fit.coefficients, factors), self.rankings, entry_scores
         )
-        filling = weighted_gram(self.entry_gradients(entry_scores) @ self.design, self.units.copies)
+        gradients = self.times_design(self.entry_gradients(entry_scores))
+        filling = weighted_gram(gradients, self.units.copies)
         every_term = np.arange(self.features.shape[1])
         leverage = np.average(self.leverages(every_term), weights=self.units.copies)
         return sandwich(fit.inverse, fit.penalty, under_model, filling, self._support(), leverage)
 
     def _support(self) -> Support:
-        """A ranking bears on a term as it would in least squares."""
+        """Count the people behind each coefficient, by their pull in a least-squares fit."""
         counts = head_counts(self.rankings)
-        incidence = incidence_of(self.rankings)
+        incidence = self.incidence
         inverse = np.linalg.pinv(self.features.T * counts @ self.features, hermitian=True)
         parts = [
             Support.of(self.units, counts, incidence, (self.features @ row) ** 2) for row in inverse
@@ -162,7 +200,7 @@ class Regression:
 
 
 def _pair_number(first: Array, second: Array) -> Array:
-    """Numbers the unordered pairs of items, an item with itself included."""
+    """Number the unordered pairs of items, an item with itself included."""
     high = np.maximum(first, second).astype(np.int64)
     numbers: Array = high * (high + 1) // 2 + np.minimum(first, second)
     return numbers
@@ -172,10 +210,10 @@ def _add_by_pair(total: Array, curvature: Array, items: Array, features: Array) 
     """Add, for each pair of items, Σ over rankings of the pair's curvature × x xᵀ.
 
     Args:
-        total: Pair × term², changed in place.
-        curvature: Ranking × place × place.
-        items: Ranking × place.
-        features: Ranking × term.
+        total: One row for each pair and one column for each pair of terms. It is changed in place.
+        curvature: Each ranking's information matrix, by place.
+        items: The item at each place of each ranking.
+        features: One row for each ranking.
     """
     upper, lower = np.triu_indices(items.shape[1])
     values = curvature[:, upper, lower]

@@ -27,7 +27,7 @@ class TestResult(NamedTuple):
 
 
 def wald_test(estimates: Array, covariance: Array) -> TestResult:
-    """Whether some estimates are all zero. The covariance may be singular."""
+    """Test whether some estimates are all zero. The covariance may be singular."""
     variances, axes = np.linalg.eigh(covariance)
     free = variances > 1e-10 * max(variances.max(), 1e-300)
     statistic = float(np.sum((estimates @ axes[:, free]) ** 2 / variances[free]))
@@ -39,7 +39,7 @@ class ScoreTests:
     """Tests on one regression, all from a single expansion of its likelihood.
 
     Args:
-        model: With every column in it, so that each is tested with the others held fixed.
+        model: The regression with every column, so that each is tested with the others held fixed.
         base: The coefficients to expand at: a fit without the respondents' terms.
     """
 
@@ -50,16 +50,16 @@ class ScoreTests:
         self.free_step = self.inverse @ model(base).gradient
 
     def of_terms(self, terms: Array) -> TestResult:
-        """Whether these features, by number, change any item's score."""
-        n_items = self.model.rankings.n_items
-        coefficients = (terms[:, None] * n_items + np.arange(n_items)).ravel()
+        """Test whether the features with these numbers change any score or part-worth."""
+        n_targets = self.model.n_targets
+        coefficients = (terms[:, None] * n_targets + np.arange(n_targets)).ravel()
         others = np.setdiff1d(np.arange(self.model.features.shape[1]), terms)
         return self._test(coefficients, self.model.leverages(others))
 
     def of_varying(self, terms: Array) -> TestResult:
-        """Whether these varying terms, by number, change a score."""
+        """Test whether the varying terms with these numbers have any effect."""
         no_leverage = np.zeros(len(self.model.units.copies))
-        return self._test(self.model.n_by_item + terms, no_leverage)
+        return self._test(self.model.n_by_target + terms, no_leverage)
 
     def _test(self, tested: Array, leverages: Array) -> TestResult:
         variances, axes = np.linalg.eigh(self.inverse[np.ix_(tested, tested)])
@@ -81,7 +81,7 @@ class ScoreTests:
         return TestResult(statistic, int(determined.sum()), p)
 
     def _refined(self, step: Array, tested: Array, directions: Array) -> tuple[Array, Array]:
-        """A point near the best fit without the tested coefficients, and the step that is left.
+        """Return a point near the best fit without the tested terms, and the remaining step.
 
         Where another column matters much, one step from the base falls short, and what it leaves
         unexplained would be put down to any column that is correlated with that one.
@@ -98,26 +98,26 @@ class ScoreTests:
         return point, step
 
     def _contributions(self, point: Array, step: Array, directions: Array) -> Array:
-        """Unit × direction gradients after the step from the point, to first order."""
-        design = self.model.design
-        scores = design @ point
-        move = design @ step
+        """Return each unit's gradient along each direction after the step, to first order."""
+        scores = self.model.utilities(point)
+        move = self.model.utilities(step)
         small = 1e-6 / max(1.0, np.abs(move).max())
         here = self.model.entry_gradients(scores)
         after = here + (self.model.entry_gradients(scores + small * move) - here) / small
         runs = slices(after.shape[0], self.model.size)
-        return np.concatenate([(after[run] @ design).toarray() @ directions for run in runs])
+        blocks = (self.model.times_design(after[run]).toarray() for run in runs)
+        return np.concatenate([block @ directions for block in blocks])
 
 
 def sign_flip_p(statistic: float, rows: Array, copies: Array) -> float:
-    """The chance that |Σ ±row|² reaches the statistic, with every sign drawn by a fair coin.
+    """Return the chance that |Σ ±row|² reaches the statistic if every sign is a coin toss.
 
     A shifted gamma distribution with the same first three moments stands in for the flips, so the
     answer needs no seed and can be small.
 
     Args:
         statistic: The value observed.
-        rows: Unit × direction.
+        rows: One row for each unit and one column for each direction.
         copies: How often each row occurs.
     """
     squares = (rows**2).sum(axis=1)

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from rankwright.arrays import Array
-from rankwright.fitting.covariance import Covariance
+from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.estimation import (
     LinearFit,
     ScoreFit,
@@ -70,8 +70,10 @@ class Tasks:
         groups = components(pair_counts(self.rankings))
         return fit_linear(self.regression, self.regression.flat(groups))
 
-    def pooled_covariance(self) -> Covariance:
-        return self.regression.covariance(self.pooled)
+    @cached_property
+    def estimates(self) -> Estimates:
+        """The pooled coefficients, with their covariance."""
+        return Estimates.unnamed(self.pooled.coefficients, self.regression.covariance(self.pooled))
 
     def consensus(self) -> Array:
         """The pooled coefficients, by the quickest way."""
@@ -115,18 +117,18 @@ class Tasks:
             return np.asarray((summing @ listed).toarray() - np.outer(summing @ exposure, worths))
         by_entry = summing @ self._likelihood.gradients(self.utilities(coefficients)).listed
         if self.by_item:
-            return np.asarray((by_entry @ self.regression.design).toarray())
+            return np.asarray(self.regression.times_design(by_entry).toarray())
         return np.asarray(by_entry @ self.columns)
 
     def pulls(self, fit: ScoreFit, summing: Any) -> tuple[Any, Array]:
-        """Two factors of sum × item: how far each sum of rankings pulls the pooled scores.
+        """Return how far each sum of rankings pulls the pooled coefficients, as two factors.
 
-        The first is sparse. Without columns the scores are those of `fit`, which is much quicker.
+        Their product has a row for each sum and a column for each coefficient. The first factor is
+        sparse. Without columns the scores are taken from `fit`, which is much quicker.
         """
         if self.n_terms:
             by_entry = self._likelihood.gradients(self.utilities(self.pooled.coefficients)).listed
-            gradients = summing @ by_entry @ self.regression.design
-            return gradients, self.pooled.inverse[:, : self.n_scores]
+            return self.regression.times_design(summing @ by_entry), self.pooled.inverse
         information = self._likelihood.information(fit.scores)
         inverse = invert(information, fit.penalty, group_means(fit.groups))
         listed, exposure, worths = self._likelihood.gradients(fit.scores)

@@ -1,29 +1,32 @@
-"""The part of the analyst's report on groups and segments, with every name as its label."""
+"""The parts of the analyst's report on groups, covariates and segments, for items and products."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from rankwright.fitting.covariance import Z_95
-from rankwright.report.interval_plots import IntervalPlot, range_plot
+from rankwright.report.interval_plots import IntervalPlot, interval_plot, range_plot
 from rankwright.report.side_by_side import SideBySide, side_by_side
-from rankwright.survey.answers import Answers
-from rankwright.survey.consensus.scale import MEAN_RATING, RATING_PER_SCORE, shares_of
-from rankwright.survey.findings.groups import LOOKS
-from rankwright.survey.findings.listing import scale_of
-from rankwright.survey.findings.people import rule_in_words, trait_in_words
-from rankwright.survey.findings.wording import Text, on_scale
+from rankwright.survey.findings.presentation import Presentation
+from rankwright.survey.findings.segments import rule_in_words, segment_sizes, traits_of
+from rankwright.survey.findings.wording import Text
 from rankwright.survey.gate import passes
-from rankwright.survey.segments.segmentation import Segment
+from rankwright.survey.labels import Labels
 
 MOST_DIFFERENCES = 12
 UNCLEAR_SHOWN = 4
-ORIGINS = {"share": 0, "rating": MEAN_RATING}
+MOST_EFFECTS = 24
+MOST_TRAITS = 3
 
 
 class GroupView(NamedTuple):
-    """One `--by` column. `left_out` has the items without a share, which some group did not see."""
+    """The groups of one `--by` column.
+
+    Attributes:
+        is_shown: Whether the groups clearly differ, or None if that could not be tested.
+        left_out: The items that have no share, because too few in some group saw them.
+    """
 
     title: str
     table: SideBySide
@@ -33,112 +36,134 @@ class GroupView(NamedTuple):
 
 
 class SegmentView(NamedTuple):
-    segment: Segment
+    share: float
+    size: float
     taste: Text
     traits: list[Text]
     rules: list[Text]
 
 
-def groups_are_shown(tests: pd.DataFrame, column: str, looks: int = 1) -> bool | None:
-    """Whether they differ as a whole; None if that could not be tested."""
-    own = tests[(tests["model"] == "groups") & (tests["column"] == column)]
-    return bool(passes(own["p_holm"], looks).any()) if len(own) else None
+class EffectsView(NamedTuple):
+    """The clearest effects, and the number of all of them."""
+
+    plot: IntervalPlot
+    total: int
 
 
-def group_views(
-    answers: Answers, tables: dict[str, pd.DataFrame], best_first: list[str]
-) -> list[GroupView]:
-    labels = answers.survey.labels
-    scale = scale_of(answers)
+def group_views(presentation: Presentation) -> list[GroupView]:
+    results = presentation.results
+    groups, differences = results.table(presentation.groups_table), results.table("differences")
+    tests = results.table("tests").query("model == 'groups'")
+    verdicts = dict(zip(tests["column"], tests["clear"], strict=True))
     views = []
-    for column in tables["groups"]["column"].unique():
-        lines, differences = (
-            _labelled(tables[name], column, answers) for name in ("groups", "differences")
-        )
-        known = lines.dropna(subset=scale)
-        notable = differences["item"][passes(differences["p_holm"])].tolist()
-        points = known.assign(
-            series=known["group"],
-            badge=known["letter"],
-            size=known["respondents"],
-            value=known[scale],
-            low=known[f"{scale}_low"],
-            high=known[f"{scale}_high"],
-            cell=[on_scale(value, scale) for value in known[scale]],
+    for column in groups["column"].unique():
+        rows = groups[groups["column"] == column]
+        points = presentation.group_points(rows)
+        if points.empty:
+            continue
+        left_out = set(rows["item"]).difference(points["item"]).intersection(presentation.sequence)
+        points = _labelled(points, column, presentation)
+        changes = presentation.difference_points(differences[differences["column"] == column])
+        changes = _labelled(changes, column, presentation)
+        notable = changes["item"][passes(changes["p_holm"])].tolist()
+        points = points.assign(
+            series=points["group"], badge=points["letter"], size=points["respondents"]
         )
         view = GroupView(
-            title=labels.name(column),
-            table=side_by_side(points, best_first, notable, ORIGINS[scale]),
-            differences=_differences(differences, scale) if len(differences) else None,
-            is_shown=bool(notable) or groups_are_shown(tables["tests"], column, LOOKS),
-            left_out=sorted(set(lines["item"]) - set(known["item"])),
+            title=results.labels.name(column),
+            table=side_by_side(points, _labels(presentation), notable, presentation.origin),
+            differences=_clearest_differences(changes) if len(changes) else None,
+            is_shown=bool(notable) or verdicts.get(column),
+            left_out=sorted(map(presentation.label, left_out)),
         )
-        views += [view] if len(known) else []
+        views.append(view)
     return views
 
 
-def _labelled(table: pd.DataFrame, column: str, answers: Answers) -> pd.DataFrame:
-    labels = answers.survey.labels
-    own = table[table["column"] == column]
+def _labelled(table: pd.DataFrame, column: str, presentation: Presentation) -> pd.DataFrame:
+    labels = presentation.results.labels
     groups = {
-        name: [labels.value(value, column) for value in own[name]]
-        for name in own.columns.intersection(["group", "other"])
+        name: [labels.value(value, column) for value in table[name]]
+        for name in table.columns.intersection(["group", "other"])
     }
-    return own.assign(item=own["item"].map(labels.item), **groups)
+    return table.assign(item=table["item"].map(presentation.label), **groups)
 
 
-def _differences(table: pd.DataFrame, scale: str) -> IntervalPlot:
-    """The clearest, in points of rating, or in per cent of the share."""
-    clarity = table["difference"] / table["se"]
-    if table["group"].nunique() == 2:
-        table = table[table["group"] == table["group"].iloc[int(clarity.argmax())]]
+def _labels(presentation: Presentation) -> list[str]:
+    return list(map(presentation.label, presentation.sequence))
+
+
+def _clearest_differences(points: pd.DataFrame) -> IntervalPlot:
+    clarity = points["difference"] / points["se"]
+    if points["group"].nunique() == 2:
+        points = points[points["group"] == points["group"].iloc[int(clarity.argmax())]]
     else:
-        table = table[clarity > 0]
-        table = table.nsmallest(passes(table["p_holm"]).sum() + UNCLEAR_SHOWN, "p")
-    shown = table.nsmallest(MOST_DIFFERENCES, "p").sort_values("difference", ascending=False)
-    ends = [shown["difference"] + way * Z_95 * shown["se"] for way in (0, -1, 1)]
-    if scale == "rating":
-        ends = [RATING_PER_SCORE * own for own in ends]
-    else:
-        ends = [100 * np.expm1(own) for own in ends]
-    unit = "" if scale == "rating" else "%"
-    cells = [f"{value:+z,.0f}{unit}".replace("-", "−").replace("+0", "0") for value in ends[0]]
-    return range_plot(shown.assign(cell=cells, is_clear=passes(shown["p_holm"])), *ends)
+        points = points[clarity > 0]
+        points = points.nsmallest(passes(points["p_holm"]).sum() + UNCLEAR_SHOWN, "p")
+    shown = points.nsmallest(MOST_DIFFERENCES, "p").sort_values("value", ascending=False)
+    shown = shown.assign(is_clear=passes(shown["p_holm"]))
+    return range_plot(shown, shown["value"], shown["low"], shown["high"])
 
 
-def segment_views(answers: Answers, tastes: list[Text]) -> list[SegmentView]:
-    def labelled(texts: Any) -> list[Text]:
-        return [text.labelled(answers.survey.labels) for text in texts]
+def segment_views(presentation: Presentation) -> list[SegmentView]:
+    results = presentation.results
 
-    rules = answers.segments.rules
-    return [
-        SegmentView(
-            segment,
-            labelled(tastes)[number - 1],
-            labelled(map(trait_in_words, segment.profile[:3])),
-            labelled(rule_in_words(rule) for rule in rules if rule.segment == number),
+    def labelled(texts: Iterable[Text]) -> list[Text]:
+        return [text.labelled(results.labels) for text in texts]
+
+    views = []
+    for size, taste in zip(
+        segment_sizes(results), labelled(presentation.segment_tastes()), strict=True
+    ):
+        number = size["segment"]
+        rules = [rule_in_words(rule) for rule in results.segments.rules if rule.segment == number]
+        traits = traits_of(results, number)[:MOST_TRAITS]
+        views.append(
+            SegmentView(
+                size["share"], size["respondents"], taste, labelled(traits), labelled(rules)
+            )
         )
-        for number, segment in enumerate(answers.segments.segments, 1)
-    ]
+    return views
 
 
-def segment_plot(answers: Answers, best_first: list[str]) -> SideBySide:
-    """Shares of the items that every segment saw, where there are such."""
-    items = answers.consensus.items
-    segments = answers.segments.segments
-    is_seen = ~np.isnan([segment.scores for segment in segments])
-    is_common = is_seen.all(axis=0) & answers.survey.is_well_seen
-    parts = []
-    for number, (segment, seen) in enumerate(zip(segments, is_seen, strict=True), 1):
-        counted = is_common if is_common.sum() > 1 else seen
-        shares = shares_of(np.nan_to_num(segment.scores), items["group"].to_numpy(), counted)
-        columns = {
-            "series": f"Segment {number}",
-            "badge": str(number),
-            "size": segment.size,
-            "item": items["item"].map(answers.survey.labels.item),
-            **dict.fromkeys(["value", "low", "high"], shares),
-            "cell": [on_scale(share, "share") for share in shares],
-        }
-        parts.append(pd.DataFrame(columns)[counted].sort_values("value", ascending=False))
-    return side_by_side(pd.concat(parts), best_first)
+def segment_plot(presentation: Presentation) -> SideBySide:
+    points = presentation.segment_points()
+    points = points.assign(
+        series=points["segment"].map("Segment {}".format),
+        badge=points["segment"].astype(str),
+        size=points["respondents"],
+        item=points["item"].map(presentation.label),
+    )
+    return side_by_side(points, _labels(presentation))
+
+
+def effects_view(presentation: Presentation, model: str) -> EffectsView | None:
+    """Return a model's clearest effects, in the order of the columns and of their categories."""
+    results = presentation.results
+    effects = results.table("effects")
+    effects = effects[effects["model"] == model]
+    effects = effects[effects["item"].isna() | effects["item"].isin(presentation.sequence)]
+    if effects.empty:
+        return None
+    shown = effects.nsmallest(MOST_EFFECTS, "p").sort_index()
+    # A number's effect is plotted per standard deviation, so that unlike units share an axis.
+    spans = shown["item"].map(presentation.span)
+    scales = shown["scale"] * spans
+    rows = shown.assign(estimate=shown["estimate"] * spans, se=shown["se"] * spans)
+    rows = rows.assign(item=rows["item"].map(presentation.label, "ignore"))
+    rows = rows.astype(object).where(rows.notna(), None)
+    if results.labels.others:
+        rows = rows.apply(_labelled_term, axis=1, args=(results.labels,))
+    plot = interval_plot(rows, shown["estimate"] * scales, Z_95 * shown["se"] * scales)
+    return EffectsView(plot, len(effects))
+
+
+def _labelled_term(effect: "pd.Series[Any]", labels: Labels) -> "pd.Series[Any]":
+    labelled = effect.copy()
+    column = effect["column"]
+    labelled["term"] = labels.name(column)
+    if effect["level"] is not None:
+        labelled["term"] += f": {labels.value(str(effect['level']), column)}"
+    if effect["reference"] is not None:
+        labelled["reference"] = labels.value(str(effect["reference"]), column)
+    return labelled

@@ -16,11 +16,12 @@ from rankwright.files import Location
 from rankwright.fitting.coding import Attribute
 from rankwright.report.figures import save
 from rankwright.report.interval_plots import IntervalPlot, range_plot
+from rankwright.report.item_views import MOST_PLOTTED
 from rankwright.report.side_by_side import SideBySide
-from rankwright.report.survey_page import MOST_PLOTTED, survey_views
-from rankwright.survey.answers import Answers
+from rankwright.report.survey_page import survey_views
 from rankwright.survey.findings.wording import figures
 from rankwright.survey.labels import Labels
+from rankwright.survey.privacy.results import Results
 
 Point = dict[Any, Any]
 
@@ -64,11 +65,11 @@ class Chart(NamedTuple):
     has_bars: bool = False
 
 
-def save_charts(answers: Answers, location: Location) -> bool:
+def save_charts(results: Results, location: Location) -> bool:
     """As PNG and SVG. Returns whether the machine had a font for every name."""
     folder = Path(location)
     folder.mkdir(exist_ok=True)
-    views = survey_views(answers)
+    views = survey_views(results)
     lines = filter(None, [views["question"], f"Base: {views['base']}."])
     footer = "\n".join(textwrap.fill(line, 90) for line in lines)
     with matplotlib.rc_context(STYLE):
@@ -89,7 +90,7 @@ def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
         yield from _on_items(views)
     if "simulator" in views:
         yield from _on_products(views)
-    axis = views.get("axis", "Part-worth, with its likely range")
+    axis = views["axis"]
     for view in views["groups"]:
         name = file_name(view.title)
         doubt = "" if view.is_shown else " (the differences may be chance)"
@@ -115,17 +116,21 @@ def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
     if len(views["segments"]) > 1:
         axis = "Share of 100" if "items" in views else axis
         yield _beside("segments", "Segments", axis, views["segment_plot"])
+    for file in ("attributes", "covariates"):
+        if effects := views[file]:
+            rows = _rows(effects.plot, lambda row: (_effect_in_words(row), ""))
+            axis = "Change in score, for the category or for one standard deviation"
+            yield Chart(file, f"The effects of {file}", axis, effects.plot, rows)
 
 
 def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
     title = f"Which is most {views['wording']}"
-    doubt = "" if views["answers"].preference.is_shown else " (the order may be chance)"
-    is_split = len(views["answers"].consensus.links.groups) > 1
+    doubt = "" if views["results"].shows_preference else " (the order may be chance)"
     for file, more in (("items", doubt), ("adjusted", f", with {views['held_equal']} held equal")):
         if plot := views[file]:
             known = [row for row in plot.rows[:MOST_PLOTTED] if row["cell"]]
             rows = [
-                Row(row["item"] + f" (group {row['group']})" * is_split, [row], row["cell"])
+                Row(row["item"] + f" (group {row['group']})" * views["grouped"], [row], row["cell"])
                 for row in known
             ]
             is_share = views["scale"] == "share" or file == "adjusted"
@@ -141,11 +146,6 @@ def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
         ]
         axis = f"Per cent who find {views['wanted']}. Grey: the top items together"
         yield Chart("menus", "What to offer", axis, plot, rows)
-    for file in ("attributes", "covariates"):
-        if effects := views[file]:
-            rows = _rows(effects.plot, lambda row: (_effect_in_words(row), ""))
-            axis = "Change in score, for the category or for one standard deviation"
-            yield Chart(file, f"The effects of {file}", axis, effects.plot, rows)
     if plot := views["methods"]:
         rows = _rows(plot, lambda row: (row["method"], f"{row['loss']:.1%}"))
         axis = "Pairs wrong beside the consensus, in percentage points"
@@ -186,7 +186,7 @@ def _feature(attribute: Attribute, value: Any, labels: Labels) -> str:
     name = labels.name(attribute.name)
     if attribute.levels:
         return labels.value(value, attribute.name)
-    if attribute.values == [0, 1]:
+    if attribute.is_flag:
         return name if value else f"no {name}"
     return f"{name} {value:,.6g}"
 

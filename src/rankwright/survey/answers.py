@@ -24,15 +24,18 @@ if TYPE_CHECKING:
     from rankwright.survey.data import Survey
     from rankwright.survey.drivers.adjusted import Adjusted
     from rankwright.survey.drivers.attributes import AttributeEffects
-    from rankwright.survey.drivers.covariates import CovariateEffects, Predictor
-    from rankwright.survey.drivers.groups import Groups
+    from rankwright.survey.drivers.covariates import CovariateEffects, ShrunkenEffects
     from rankwright.survey.drivers.position import Position
+    from rankwright.survey.groups.comparison import Groups
+    from rankwright.survey.groups.estimates import GroupFitter
     from rankwright.survey.individuals.influence import Influence
-    from rankwright.survey.individuals.own_scores import Individuals
+    from rankwright.survey.individuals.person_scores import PersonEstimates
     from rankwright.survey.individuals.tastes import Tastes
+    from rankwright.survey.individuals.variety import Variety
     from rankwright.survey.offers.completions import Completions
     from rankwright.survey.offers.menus import Offers
     from rankwright.survey.products.partworths import Partworths
+    from rankwright.survey.products.plain_logit import PlainLogit
     from rankwright.survey.segments.segmentation import Segmentation
 
 
@@ -56,8 +59,12 @@ class Answers:
         "consensus.scores:find_consensus",
         needs=("survey", "fitted", "seed"),
         job="find_consensus",
-        tables={"items": "tables:items_table"},
-        findings="findings.listing:on_the_consensus",
+        tables={
+            "items": "tables.items:items_table",
+            "groups": "tables.items:groups_table",
+            "segment_scores": "tables.items:segments_table",
+        },
+        findings="findings.order:on_the_consensus",
         section="survey_consensus.html",
     )
     preference: Question[Preference] = Question(
@@ -68,8 +75,8 @@ class Answers:
         needs=("survey", "seed"),
         asked_of="anchor",
         job="find_individuals",
-        tables={"anchored": "tables:anchored_table"},
-        findings="findings.listing:on_anchor",
+        tables={"anchored": "tables.items:anchored_table"},
+        findings="findings.quality:on_anchor",
         section="survey_anchored.html",
         searches=True,
     )
@@ -79,15 +86,13 @@ class Answers:
         asked_of="market",
         job="find_individuals",
         tables={
-            "partworths": "products.tables:partworths_table",
-            "importance": "products.tables:importance_table",
-            "willingness": "products.tables:willingness_table",
-            "group_partworths": "products.tables:groups_table",
-            "segment_partworths": "products.tables:segments_table",
-            "individual_partworths": "products.tables:own_partworths_table",
+            "partworths": "tables.products:partworths_table",
+            "importance": "tables.products:importance_table",
+            "willingness": "tables.products:willingness_table",
+            "individual_partworths": "tables.products:individuals_table",
         },
         by_person=("individual_partworths",),
-        findings="findings.listing:on_partworths",
+        findings="findings.products:on_partworths",
         section="survey_partworths.html",
         searches=True,
     )
@@ -96,14 +101,14 @@ class Answers:
         needs=("survey", "seed"),
         asked_of="all",
         job="find_consensus",
-        findings="findings.listing:on_pull",
+        findings="findings.quality:on_pull",
     )
     offers: Question[Offers] = Question(
         "offers.menus:find_offers",
         needs=("survey", "completions"),
         job="find_individuals",
-        tables={"menus": "tables:menus_table"},
-        findings="findings.listing:on_menus",
+        tables={"menus": "tables.items:menus_table"},
+        findings="findings.decisions:on_menus",
         section="survey_menus.html",
     )
     completions: Question[Completions] = Question(
@@ -112,13 +117,20 @@ class Answers:
         job="find_individuals",
         searches=True,
     )
+    group_means: Question[GroupFitter | None] = Question(
+        "products.group_means:group_means",
+        needs=("survey", "partworths", "tastes", "seed"),
+        asked_of="products",
+    )
     groups: Question[Groups] = Question(
-        "drivers.groups:compare_groups",
-        needs=("survey", "seed"),
-        job="find_consensus",
-        tables={"groups": "tables:groups_table", "differences": "tables:differences_table"},
-        findings="findings.listing:on_groups",
+        "groups.comparison:compare_groups",
+        needs=("survey", "group_means", "seed"),
+        asked_of="all",
+        job="find_individuals",
+        tables={"differences": "tables.shared:differences_table"},
+        findings="findings.groups:on_groups",
         section="survey_groups.html",
+        searches=True,
     )
     careless: Question[Array] = Question(
         "individuals.careless:find_careless",
@@ -126,14 +138,22 @@ class Answers:
         asked_of="all",
         searches=True,
     )
-    individuals: Question[Individuals] = Question(
-        "individuals.own_scores:find_individuals",
-        needs=("survey", "tastes", "careless", "seed"),
+    person_scores: Question[PersonEstimates] = Question(
+        "individuals.person_scores:find_person_scores",
+        needs=("survey", "tastes", "seed"),
+        job="find_individuals",
+        tables={"individuals": "tables.items:individuals_table"},
+        by_person=("individuals",),
+        searches=True,
+    )
+    variety: Question[Variety] = Question(
+        "individuals.variety:find_variety",
+        needs=("survey", "careless", "seed"),
         asked_of="all",
         job="find_individuals",
-        tables={"individuals": "tables:individuals_table", "quality": "tables:quality_table"},
-        by_person=("individuals", "quality"),
-        findings="findings.listing:on_differences",
+        tables={"quality": "tables.shared:quality_table"},
+        by_person=("quality",),
+        findings="findings.people:on_variety",
         searches=True,
     )
     segments: Question[Segmentation] = Question(
@@ -142,11 +162,12 @@ class Answers:
         asked_of="all",
         job="find_segments",
         tables={
-            "segments": "tables:members_table",
-            "segment_scores": "tables:segment_scores_table",
+            "segments": "tables.shared:members_table",
+            "segment_differences": "tables.shared:segment_differences_table",
+            "segment_profiles": "tables.shared:segment_profiles_table",
         },
         by_person=("segments",),
-        findings="findings.listing:on_segments",
+        findings="findings.segments:on_segments",
         section="survey_segments.html",
         searches=True,
     )
@@ -156,8 +177,9 @@ class Answers:
     covariates: Question[CovariateEffects] = Question(
         "drivers.covariates:fit_covariates",
         needs=("survey", "seed"),
+        asked_of="all",
         job="find_consensus",
-        findings="findings.listing:on_drivers",
+        findings="findings.drivers:on_drivers",
         section="survey_effects.html",
     )
     position: Question[Position] = Question(
@@ -165,13 +187,13 @@ class Answers:
         needs=("survey", "seed"),
         asked_of="all",
         job="find_consensus",
-        tables={"effects": "tables:effects_table", "tests": "tables:tests_table"},
-        findings="findings.listing:on_position",
+        tables={"effects": "tables.shared:effects_table", "tests": "tables.shared:tests_table"},
+        findings="findings.quality:on_position",
     )
     adjusted: Question[Adjusted] = Question(
         "drivers.adjusted:adjust_scores", needs=("survey", "seed"), job="find_consensus"
     )
-    predictor: Question[Predictor] = Question(
+    predictor: Question[ShrunkenEffects] = Question(
         "drivers.covariates:fit_predictor",
         needs=("survey", "seed"),
         job="find_consensus",
@@ -181,30 +203,41 @@ class Answers:
         "consensus.head_to_head:compare_pairs",
         needs=("survey", "fitted"),
         job="find_consensus",
-        tables={"pairs": "tables:pairs_table"},
+        tables={"pairs": "tables.items:pairs_table"},
     )
     counts: Question[Counts] = Question(
         "consensus.counts:count_answers",
         needs=("survey",),
         job="find_consensus",
-        tables={"counts": "tables:counts_table", "runoff": "tables:runoff_table"},
+        tables={"counts": "tables.items:counts_table", "runoff": "tables.items:runoff_table"},
         section="survey_counts.html",
     )
     comparison: Question[Comparison] = Question(
         "comparison:compare_methods",
         needs=("survey", "seed"),
         job="compare_methods",
-        tables={"methods": "tables:methods_table"},
-        findings="findings.listing:on_methods",
+        tables={"methods": "tables.items:methods_table"},
+        findings="findings.people:on_methods",
         section="survey_methods.html",
         searches=True,
         runs_methods=True,
     )
+    plain_logit: Question[PlainLogit] = Question(
+        "products.plain_logit:fit_plain_logit",
+        needs=("survey", "seed"),
+        asked_of="products",
+        job="find_consensus",
+        tables={
+            "group_partworths": "tables.products:groups_table",
+            "segment_partworths": "tables.products:segments_table",
+        },
+        section="survey_market_methods.html",
+    )
 
     @property
     def notes(self) -> list[str]:
-        """All that was changed or left out."""
-        parts = (self.attributes, self.covariates, self.groups, self.partworths)
+        """Sentences on all that was changed or left out."""
+        parts = (self.attributes, self.covariates, self.groups, self.partworths, self.plain_logit)
         return [*self.reading.notes, *(note for part in parts if part for note in part.notes)]
 
     @property
@@ -213,7 +246,7 @@ class Answers:
         return [question for question in QUESTIONS.values() if question.suits(self.survey)]
 
     def table(self, name: str) -> pd.DataFrame:
-        """By the name of its file. One that does not suit this survey has no columns."""
+        """Return a table by its file's name. One that does not suit the survey has no columns."""
         import pandas as pd
 
         if not any(name in question.tables for question in self.asked):

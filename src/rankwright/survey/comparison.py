@@ -144,7 +144,7 @@ def _by_effects(rng: np.random.Generator, fold: Fold[Survey]) -> Array | None:
     if not terms:
         return None
     coefficients = shrunken_coefficients(terms, affordable, rng)
-    return np.asarray(terms.regression(fold.held_out).design @ coefficients)
+    return terms.regression(fold.held_out).utilities(coefficients)
 
 
 def _by_ranker(method: Method, rng: np.random.Generator, fold: Fold[Survey]) -> Array:

@@ -78,6 +78,14 @@ class Survey:
         return Tasks(self.rankings.spelled_out(), columns, by_item=not self.has_products)
 
     @property
+    def kinds(self) -> set[str]:
+        """The values of a question's `asked_of` that suit this survey."""
+        if self.has_products:
+            return {"all", "products", "market"}
+        applies = {"market": self.item_column is not None, "anchor": not self.anchors.empty}
+        return {"all", "items", *(kind for kind in applies if applies[kind])}
+
+    @property
     def holds_positions(self) -> bool:
         """Whether the place on the screen is one of the varying columns."""
         return POSITION in self.varying
@@ -115,13 +123,8 @@ class Survey:
 
     @property
     def is_well_seen(self) -> Array:
-        """A mask of the items that enough people saw to call them first, last or worth offering.
-
-        Five are enough, and so are half of a smaller panel.
-        """
-        seen_by = people_who_saw(self.rankings)
-        is_enough = seen_by >= min(FEWEST_TO_JUDGE_AN_ITEM, self.n_heads / 2)
-        return is_enough if is_enough.sum() > 1 else np.ones_like(is_enough)
+        """A mask of the items that enough people saw to call them first, last or worth offering."""
+        return enough_saw(people_who_saw(self.rankings), self.n_heads)
 
     def respondent_features(self, terms: Sequence[Term]) -> Array:
         """Ranking × term, from the covariates of whoever gave each ranking."""
@@ -199,3 +202,12 @@ class Survey:
         """Splits by respondent: five, or three in a large survey."""
         n_folds = 5 if len(self.people) <= 1000 else 3
         return every_fold(folds_by_unit(self.rankings.respondents, n_folds, rng), self)
+
+
+def enough_saw(seen_by: Array, n_people: float) -> Array:
+    """Return a mask of the things that five people saw, or half of a smaller panel.
+
+    If that leaves fewer than two to compare, all of them count.
+    """
+    is_enough = seen_by >= min(FEWEST_TO_JUDGE_AN_ITEM, n_people / 2)
+    return is_enough if is_enough.sum() > 1 else np.ones_like(is_enough)

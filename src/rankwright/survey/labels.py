@@ -6,6 +6,8 @@ from rankwright.readers.account import Account
 
 # Between the names of two columns that are crossed, and between their values.
 CROSS = " × "
+# What rare values, and answers that one person typed, are pooled as.
+OTHER = "(other)"
 UNITS = {
     "ranking": "rankings",
     "maxdiff": "best-and-worst tasks",

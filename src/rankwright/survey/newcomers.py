@@ -12,7 +12,7 @@ from rankwright.label_ranking.distances import nearest
 from rankwright.rankings.data import order_by
 from rankwright.readers.cells import folded
 from rankwright.survey.consensus.places import DRAWS, middle_95
-from rankwright.survey.inputs.small_groups import OTHER
+from rankwright.survey.labels import OTHER
 from rankwright.survey.model import AttributeModel, Model, OnTerms
 
 

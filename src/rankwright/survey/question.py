@@ -32,13 +32,14 @@ class Question(Generic[T]):
     Attributes:
         answer: The function that answers it. Its return annotation says how to store the answer.
         needs: The attributes of `Answers` that this function takes, in sequence.
-        asked_of: The surveys that it suits: those of "items", those whose options can be put on a
-            "market", those with an "anchor", or "all". For the others its answer is None.
+        asked_of: The surveys that it suits: those of "items", those of "products", those whose
+            options can be put on a "market", those with an "anchor", or "all". For any other
+            survey its answer is None.
         job: The rule that works it out. None for a step that each job repeats if it needs it.
         tables: For each CSV file, the function that makes it from the `Answers`. It is also a
             table of `Analysis`, and a sheet of the workbook.
-        by_person: Those of its tables that name people, and so stay out of the workbook.
-        findings: The function that gives its sentences for the top of the report.
+        by_person: Those of its tables that name people, and so are never passed on.
+        findings: The function that writes its sentences for the report, from the `Results`.
         section: The template of its part of the report.
         searches: It runs on one thread, as a search magnifies rounding, which threads change.
         runs_methods: It fits the registry's `SURVEY_CANDIDATES`, and reruns if one is edited.
@@ -46,7 +47,7 @@ class Question(Generic[T]):
 
     answer: str
     needs: tuple[str, ...]
-    asked_of: Literal["items", "market", "anchor", "all"] = "items"
+    asked_of: Literal["items", "products", "market", "anchor", "all"] = "items"
     job: str | None = None
     tables: Mapping[str, str] = field(default_factory=dict)
     by_person: tuple[str, ...] = ()
@@ -68,12 +69,7 @@ class Question(Generic[T]):
         return cast(T, answer)
 
     def suits(self, survey: Survey) -> bool:
-        return {
-            "items": not survey.has_products,
-            "market": survey.has_products or survey.item_column is not None,
-            "anchor": not (survey.anchors.empty or survey.has_products),
-            "all": True,
-        }[self.asked_of]
+        return self.asked_of in survey.kinds
 
     @property
     def module(self) -> str:

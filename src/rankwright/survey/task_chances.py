@@ -51,7 +51,7 @@ def _design(survey: Survey, further: FurtherTasks) -> Array:
     }
     varying = pd.DataFrame(values, np.flatnonzero(is_offer)).reindex(range(len(items)))
     design = survey.coding.design(varying)
-    if survey.has_products:
+    if not survey.tasks.n_scores:
         return design
     numbers = {folded(item): number for number, item in enumerate(survey.item_names)}
     items[~is_offer] = survey.opt_out or entries.opt_out

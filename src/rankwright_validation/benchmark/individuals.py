@@ -58,7 +58,8 @@ def consensus_scores(survey: Survey) -> Array:
 def segment_scores(survey: Survey, seed: int) -> Array:
     """Person × item: the scores of each person's segment by taste."""
     found = find_segments(survey, np.zeros(len(survey.people), dtype=bool), None, "taste", seed)
-    by_segment = np.array([segment.scores for segment in found.segments])
+    table = found.estimates.pivot(index="segment", columns="item", values="score")
+    by_segment = table[survey.item_names].to_numpy()
     scores: Array = by_segment[found.members["segment"] - 1]
     return scores
 

@@ -6,6 +6,7 @@ from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import list_findings
 from rankwright.survey.offers import menus as offers
 from rankwright.survey.offers.proportions import proportion
+from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration.designs import Design
 from rankwright_validation.calibration.sentences import false_sentences
 from rankwright_validation.calibration.simulate import analysed, item_names, simulate
@@ -37,7 +38,7 @@ def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) ->
     is_ranked = well_seen.issuperset
     truth = truth.without(sorted(set(names) - well_seen))
 
-    measures = false_sentences(list_findings(answers), design, truth)
+    measures = false_sentences(list_findings(Results(answers)), design, truth)
     if is_ranked(offer):
         shares = offers.shares(ours, offer).table.set_index("item").loc[offer]
         choices = truth.places(offer).argmin(axis=1)
@@ -54,12 +55,14 @@ def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) ->
     true_best = truth.reach(best["items"].split(offers.JOINT), TOP)
     measures[BEST_REACH_COVERAGE] = best["reach_low"] <= true_best <= best["reach_high"]
 
-    own = answers.individuals
-    measures[FALSE_DIFFERENCE if design.shares_one_model else DIFFERENCE] = own.people_differ
+    people = answers.person_scores
+    measures[FALSE_DIFFERENCE if design.shares_one_model else DIFFERENCE] = (
+        answers.variety.people_differ
+    )
     if not design.normal_noise:  # with which the true scores are on another scale
-        rows = np.array(own.respondents, dtype=int)
+        rows = np.array(answers.survey.respondent_names, dtype=int)
         columns = np.searchsorted(names, ours.items)
         true_scores = simulated.own_scores[np.ix_(rows, columns)]
-        misses = own.scores - true_scores + true_scores.mean(axis=1, keepdims=True)
-        measures[OWN_COVERAGE] = np.mean(np.abs(misses) <= Z_95 * own.errors)
+        misses = people.values - true_scores + true_scores.mean(axis=1, keepdims=True)
+        measures[OWN_COVERAGE] = np.mean(np.abs(misses) <= Z_95 * people.errors)
     return {name: float(value) for name, value in measures.items()}

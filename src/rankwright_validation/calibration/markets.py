@@ -39,7 +39,7 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, 
     against_first = buyers.MEANS[: buyers.PRICE].copy()
     against_first[: len(buyers.BRANDS)] -= buyers.MEANS[0]
     true_worths = against_first[1:] / -buyers.MEANS[buyers.PRICE]
-    importance = found.importance.table
+    importance = answers.table("importance")
     true_importance = buyers.true_importance(_population(design))[importance["attribute"]]
     markets = [buyers.draw_products(buyers.N_PRODUCTS, rng) for _ in range(MARKETS_IN_RUN)]
     shares = pd.concat([shares_of(found.market, products) for products in markets])
@@ -48,19 +48,19 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, 
         PARTWORTH_COVERAGE: np.mean(
             abs(partworths["mean"] - buyers.MEANS) <= Z_95 * partworths["se"]
         ),
-        WILLINGNESS_COVERAGE: _share_held(answers.table("willingness")[1:], true_worths),
-        MARKET_COVERAGE: _share_held(shares, np.concatenate(true_shares)),
-        IMPORTANCE_COVERAGE: _share_held(importance, true_importance.to_numpy()),
-        OWN_COVERAGE: np.mean(abs(found.own.values - people) <= Z_95 * found.own.errors),
+        WILLINGNESS_COVERAGE: _share_held(answers.table("willingness")[1:], "value", true_worths),
+        MARKET_COVERAGE: _share_held(shares, "share", np.concatenate(true_shares)),
+        IMPORTANCE_COVERAGE: _share_held(importance, "importance", true_importance.to_numpy()),
+        OWN_COVERAGE: np.mean(abs(found.people.values - people) <= Z_95 * found.people.errors),
         FALSE_FLAGS: answers.careless.mean(),
     }
     if not (design.taste or design.camps):
         measures[ONE_SEGMENT] = len(answers.segments.segments) == 1
-        measures[FALSE_DIFFERENCE] = answers.individuals.people_differ
+        measures[FALSE_DIFFERENCE] = answers.variety.people_differ
     return {name: float(value) for name, value in measures.items()}
 
 
-def _share_held(table: pd.DataFrame, truth: Array) -> float:
-    """The table's last two columns are the ends of its intervals."""
-    low, high = table.iloc[:, -2:].to_numpy(float).T
+def _share_held(table: pd.DataFrame, column: str, truth: Array) -> float:
+    """Return the share of the rows in which a column's interval holds the truth."""
+    low, high = table[[f"{column}_low", f"{column}_high"]].to_numpy(float).T
     return float(np.mean((low <= truth) & (truth <= high))) if len(table) else np.nan

@@ -8,7 +8,10 @@ import pandas as pd
 
 from rankwright.arrays import stream
 from rankwright.fitting.covariance import Z_95
-from rankwright.survey.findings.listing import on_drivers, on_groups, on_the_consensus
+from rankwright.survey.findings.drivers import on_drivers
+from rankwright.survey.findings.groups import on_groups
+from rankwright.survey.findings.order import on_the_consensus
+from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration import pitfalls, trackers
 from rankwright_validation.calibration.decisions import measure_decisions
 from rankwright_validation.calibration.designs import ALL_DESIGNS, Design, MarketDesign
@@ -30,6 +33,7 @@ POWER = "real effect found"
 def measure_one(design: Design, truth: Truth, rng: np.random.Generator) -> dict[str, float]:
     """Simulate and analyse one survey. Each measure is a share, or 0 or 1."""
     answers = analysed(simulate(design, rng))
+    results = Results(answers)
     items = answers.consensus.items.set_index("item")
     true_scores = truth.scores[items.index] - truth.scores[items.index].mean()
     misses = (items["score"] - true_scores).abs()
@@ -45,8 +49,8 @@ def measure_one(design: Design, truth: Truth, rng: np.random.Generator) -> dict[
     if design.spread:
         measures[SCALE] = items["score"] @ true_scores / (true_scores @ true_scores)
     else:
-        measures[FALSE_ORDER] = answers.preference.is_shown
-    findings = [*on_the_consensus(answers), *on_groups(answers), *on_drivers(answers)]
+        measures[FALSE_ORDER] = results.shows_preference
+    findings = [*on_the_consensus(results), *on_groups(results), *on_drivers(results)]
     measures |= false_sentences(findings, design, truth)
 
     step = answers.attributes if design.column == "attribute" else answers.covariates

@@ -8,7 +8,10 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import Z_95
-from rankwright.survey.findings.listing import on_differences, on_pull, on_the_consensus
+from rankwright.survey.findings.order import on_the_consensus
+from rankwright.survey.findings.people import on_variety
+from rankwright.survey.findings.quality import on_pull
+from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration.markets import FALSE_DIFFERENCE, FALSE_FLAGS, ONE_SEGMENT
 from rankwright_validation.calibration.simulate import answers_to
 
@@ -37,7 +40,7 @@ def one_taste_and_prices(rng: np.random.Generator) -> dict[str, float]:
     answers = answers_to(pd.DataFrame(columns), varying=["price"])
     return {
         ONE_SEGMENT: len(answers.segments.segments) == 1,
-        FALSE_DIFFERENCE: answers.individuals.people_differ,
+        FALSE_DIFFERENCE: answers.variety.people_differ,
     }
 
 
@@ -49,7 +52,9 @@ def first_side(advantage: float, rng: np.random.Generator) -> dict[str, float]:
     sides[is_swapped] = sides[is_swapped, ::-1]
     answers = answers_to(_duels(sides, scores[sides] + [advantage, 0], rng))
     items = answers.consensus.items.set_index("item").loc[_names(np.arange(5))]
-    winners = [one.about["item"] for one in on_the_consensus(answers) if one.kind == "winner"]
+    winners = [
+        one.about["item"] for one in on_the_consensus(Results(answers)) if one.kind == "winner"
+    ]
     return {
         NET_COVERAGE: (abs(items["score"] - scores) <= Z_95 * items["se"]).mean(),
         FALSE_WINNER: bool(winners) and winners != [items.index[0]],
@@ -87,10 +92,10 @@ def heavy_judge(favour: float, rng: np.random.Generator) -> dict[str, float]:
     sides = rng.random((3000, 10)).argsort(axis=1)[:, :2]
     utilities = np.linspace(0.7, -0.7, 10)[sides] + favour * ((sides == 4) & (judge[:, None] == 0))
     answers = answers_to(_duels(sides, utilities, rng).assign(judge=judge))
-    told = [finding.about["item"] for finding in on_pull(answers)]
+    told = [finding.about["item"] for finding in on_pull(Results(answers))]
     if not favour:
         return {FALSE_PULL: bool(told)}
-    is_denied = any(finding.kind == "people alike" for finding in on_differences(answers))
+    is_denied = any(finding.kind == "people alike" for finding in on_variety(Results(answers)))
     return {PULL_TOLD: told == list(_names(np.array([4]))) and not is_denied}
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.survey.findings.listing import on_groups
+from rankwright.survey.findings.groups import on_groups
+from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration.simulate import answers_to
 
 FALSE_CHANGE = "some difference told where nothing changed"
@@ -65,7 +66,7 @@ def categories(
 def measure_change(simulate: Simulation, size: float, rng: np.random.Generator) -> dict[str, float]:
     def told(change: float) -> list[Any]:
         table, options = simulate(change, rng)
-        findings = on_groups(answers_to(table, **options))
+        findings = on_groups(Results(answers_to(table, **options)))
         return [one.about.get("item") for one in findings if "differ" in one.kind]
 
     named = set(told(size)) - {None}

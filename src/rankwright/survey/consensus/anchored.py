@@ -32,9 +32,9 @@ def anchor_scores(survey: Survey, seed: int) -> Anchored:
     anchored = Survey(_with_anchor(survey), respondents=survey.respondents)
     n_items = survey.rankings.n_items
     less_anchor = np.column_stack([np.eye(n_items), -np.ones(n_items)])
-    fit, covariance = fit_consensus(anchored)
-    scores = less_anchor @ fit.scores
-    errors = covariance.transformed(less_anchor).errors
+    fit, estimates = fit_consensus(anchored)
+    against_anchor = estimates.contrast(less_anchor)
+    scores, errors = against_anchor.values, against_anchor.errors
     is_clear = (np.abs(scores) > least_z(n_items) * errors) & (fit.groups[:-1] == fit.groups[-1])
     verdicts = np.where(is_clear, np.where(scores > 0, "above", "below"), "unclear")
     items = pd.DataFrame(zip(survey.item_names, scores, errors, verdicts.tolist(), strict=True))

@@ -46,22 +46,16 @@ class Cycle:
 
 @dataclass(frozen=True)
 class HeadToHead:
-    """`pairs` is pairs.csv. `beats_all` has a counted majority over every other item.
-
-    Attributes:
-        upset_p: For each row of `pairs` whose count goes against the item, the chance of one so
-            low under the least chance that the scores allow it. Elsewhere 1.
-    """
+    """`pairs` is pairs.csv. `beats_all` has a counted majority over every other item."""
 
     pairs: pd.DataFrame
-    upset_p: Array
     misfit: Misfit | None
     cycle: Cycle | None
     beats_all: str | None
 
 
 def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
-    fit, covariance = fitted
+    fit, estimates = fitted
     best = np.lexsort((places_of(fit.scores, fit.groups), fit.groups))[:MOST_ITEMS_IN_PAIRS]
     among = np.isin(np.arange(len(fit.scores)), best)
     position = np.searchsorted(np.flatnonzero(among), best)
@@ -73,7 +67,7 @@ def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
     cells = np.nonzero(same_group & ~np.eye(len(best), dtype=bool))
     first, second = (best[at] for at in cells)
     gap = fit.scores[first] - fit.scores[second]
-    margin = Z_95 * covariance.gap_errors(first, second)
+    margin = Z_95 * estimates.covariance.gap_errors(first, second)
     interval = wilson_interval(observed.share, observed.size)
     p_values = sign_test(observed.share, observed.size)
     columns = {
@@ -89,6 +83,8 @@ def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
         "observed_p": p_values[cells],
     }
     pairs = pd.DataFrame(columns)
+    is_judged = survey.is_well_seen[first] & survey.is_well_seen[second]
+    pairs["upset_p"] = _upset_p(pairs, observed.size[cells], is_judged)
     names = survey.item_names[best]
     majority = observed.share > 0.5 + 1e-9
     unbeaten = names[majority.sum(axis=1) == len(names) - 1]
@@ -96,18 +92,25 @@ def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
     mostly_untied = survey.rankings.tied_above_last.mean() < 0.1
     return HeadToHead(
         pairs=pairs,
-        upset_p=_upset_p(pairs, observed.size[cells]),
         misfit=_find_misfit(pairs, observed.size[cells]) if mostly_untied else None,
         cycle=_find_cycle(names, observed, p_values, somebody_beats_all=len(unbeaten) > 0),
         beats_all=unbeaten[0] if len(unbeaten) and among.all() else None,
     )
 
 
-def _upset_p(pairs: pd.DataFrame, sizes: Array) -> Array:
+def _upset_p(pairs: pd.DataFrame, sizes: Array, is_judged: Array) -> Array:
+    """Test whether an item that the scores favour lost its head-to-head by more than bad luck.
+
+    The count is set against the lowest chance that the scores allow, with Bonferroni's correction
+    for the number of opponents. A pair that went as the scores say gets 1.
+    """
     wins = pairs["observed"].to_numpy() * sizes
     is_upset = (pairs["observed"] < 0.5) & (pairs["chance"] > 0.5)
     at_most_so_many = betainc(sizes - wins, wins + 1, 1 - pairs["chance_low"].to_numpy())
-    return np.where(is_upset, at_most_so_many, 1.0)
+    has_met = (pairs["compared"] > 0) & is_judged
+    opponents = has_met.groupby(pairs["item"]).sum()
+    n_opponents = np.maximum(pairs["item"].map(opponents), pairs["other"].map(opponents))
+    return np.where(is_upset & is_judged, np.minimum(at_most_so_many * n_opponents, 1), 1.0)
 
 
 def _find_misfit(pairs: pd.DataFrame, sizes: Array) -> Misfit | None:

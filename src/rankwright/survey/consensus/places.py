@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.fitting.covariance import Covariance
+from rankwright.fitting.estimates import Estimates
 from rankwright.rankings.data import ranks_of
-from rankwright.survey.data import Survey
 from rankwright.survey.gate import least_z
 
 DRAWS = 4000
@@ -36,10 +35,9 @@ def middle_95(drawn_places: Array) -> PlaceInterval:
     return PlaceInterval(low, np.quantile(drawn_places, 0.975, axis=0, method="higher"))
 
 
-def place_intervals(
-    scores: Array, covariance: Covariance, groups: Array, rng: np.random.Generator
-) -> PlaceInterval:
+def place_intervals(estimates: Estimates, groups: Array, rng: np.random.Generator) -> PlaceInterval:
     """The places that each item takes in 95% of draws of the scores, under either covariance."""
+    scores, covariance = estimates.values, estimates.covariance
     low = places_of(scores, groups)
     high = low.copy()
     noise = rng.normal(size=(DRAWS, len(scores)))
@@ -74,24 +72,25 @@ class Standing:
         return Standing(list(leaders), list(dict.fromkeys([*self.trailers, *other.trailers])))
 
 
-def standing_of(
-    survey: Survey, scores: Array, covariance: Covariance, among: int = 1, only: Array | bool = True
-) -> Standing:
-    """Each item that enough people saw is tested against the top one, and against the bottom one.
+def standing_of(estimates: Estimates, is_judged: Array | None = None, among: int = 1) -> Standing:
+    """Test each estimate against the highest one, and against the lowest one.
 
-    Two-sided tests at 5% allow for those being picked by their scores (Hung and Fithian 2019).
-    The scores may be the first of more estimates that `covariance` covers. This may be one
-    `among` several standings of which the clear ones are told, and be `only` of a mask's items.
+    Two-sided tests at 5% allow for those two being picked by their values (Hung and Fithian 2019).
+
+    Args:
+        estimates: Items' scores, or the part-worths of one attribute's levels.
+        is_judged: A mask of the estimates that take part. By default all do.
+        among: How many such standings are searched for a clear leader.
     """
+    values = estimates.values
 
     def level_with_first(order: Array) -> list[str]:
         first = np.full(len(order), order[0])
-        gaps = np.abs(scores[first] - scores[order])
-        is_level = gaps <= least_z(among) * covariance.gap_errors(first, order)
-        return list(survey.item_names[order[is_level]])
+        gaps = np.abs(values[first] - values[order])
+        is_level = gaps <= least_z(among) * estimates.covariance.gap_errors(first, order)
+        return list(estimates.names[order[is_level]])
 
-    best_first = np.argsort(-scores, kind="stable")
-    is_judged = survey.is_well_seen & only
-    is_judged = is_judged if is_judged.sum() > 1 else survey.is_well_seen
-    best_first = best_first[is_judged[best_first]]
+    best_first = np.argsort(-values, kind="stable")
+    if is_judged is not None:
+        best_first = best_first[is_judged[best_first]]
     return Standing(level_with_first(best_first), level_with_first(best_first[::-1]))

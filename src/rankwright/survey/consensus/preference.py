@@ -19,7 +19,6 @@ from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units
 from rankwright.survey.consensus.scores import Fitted
 from rankwright.survey.data import Survey
-from rankwright.survey.gate import passes
 
 
 @dataclass(frozen=True)
@@ -31,15 +30,11 @@ class Preference:
     p: float
     kendall_w: float | None
 
-    @property
-    def is_shown(self) -> bool:
-        return bool(passes(self.p))
-
 
 def find_preference(survey: Survey, fitted: Fitted) -> Preference:
     if survey.holds_positions:  # then wins may only show where an item stood
         centring = np.eye(survey.rankings.n_items) - group_means(fitted.fit.groups)
-        spread = centring @ fitted.covariance.matrix() @ centring
+        spread = centring @ fitted.estimates.covariance.matrix() @ centring
         return Preference(*wald_test(fitted.fit.scores, spread), None)
     rankings = survey.rankings
     units = Units.of(rankings)

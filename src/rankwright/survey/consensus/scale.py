@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from rankwright.arrays import Array
-from rankwright.fitting.covariance import Z_95, Covariance
+from rankwright.fitting.covariance import Z_95
+from rankwright.fitting.estimates import Estimates
 
 # On Elo's scale a lead of 400 points wins ten duels for each that it loses.
 RATING_PER_SCORE = 400 / np.log(10)
@@ -18,20 +19,18 @@ def shares_of(scores: Array, groups: Array, counted: Array) -> Array:
     return np.asarray(100 * worths / np.where(totals > 0, totals, np.nan)[groups])
 
 
-def share_columns(
-    scores: Array, covariance: Covariance, groups: Array, counted: Array
-) -> dict[str, Array]:
-    """With 95% intervals on the log odds, by the delta method. Other items have no share.
+def share_columns(estimates: Estimates, groups: Array, counted: Array) -> dict[str, Array]:
+    """Return the shares of the `counted` items, with 95% intervals. The other items get NaN.
 
-    The scores may be the first of more estimates that `covariance` covers.
+    The intervals are by the delta method on the log odds.
     """
+    scores = estimates.values
     shares = np.where(counted, shares_of(scores, groups, counted) / 100, np.nan)
     is_rival = (groups[:, None] == groups) & ~np.eye(len(scores), dtype=bool)
     rivals = is_rival * np.nan_to_num(shares)
     rest = np.maximum(rivals.sum(axis=1), 1e-300)
-    slopes = np.eye(len(scores), len(covariance.model))
-    slopes[:, : len(scores)] -= rivals / rest[:, None]
-    margins = Z_95 * covariance.transformed(slopes).errors
+    slopes = np.eye(len(scores)) - rivals / rest[:, None]
+    margins = Z_95 * estimates.contrast(slopes).errors
     log_odds = np.log(shares / rest)
     return {
         "share": 100 * shares,

@@ -8,28 +8,29 @@ import pandas as pd
 
 from rankwright.arrays import Array, stream
 from rankwright.fitting.coding import POSITION, Coding
-from rankwright.fitting.covariance import Covariance, covariance_of_scores
+from rankwright.fitting.covariance import covariance_of_scores
+from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.estimation import ScoreFit, fit_scores
 from rankwright.rankings.borda import borda_scores
 from rankwright.rankings.consensus import thurstone_sums
 from rankwright.rankings.data import Rankings, ranks_of
 from rankwright.rankings.kemeny import kemeny_order
-from rankwright.rankings.pairs import components, links_of
 from rankwright.rankings.people import head_counts, people_who_saw
 from rankwright.survey.consensus.links import Links, find_links
 from rankwright.survey.consensus.places import Standing, place_intervals, places_of, standing_of
 from rankwright.survey.consensus.positions import positions_of
 from rankwright.survey.consensus.scale import share_columns
 from rankwright.survey.data import Survey
+from rankwright.survey.subjects import subject_of
 
 SIMPLE_RULES = ("Borda", "Kemeny", "Thurstone")
 
 
 class Fitted(NamedTuple):
-    """The Plackett-Luce scores that several steps start from."""
+    """The fit with one taste for everybody, from which several steps start."""
 
     fit: ScoreFit
-    covariance: Covariance
+    estimates: Estimates
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,19 @@ def fit_held_equal(survey: Survey) -> Fitted:
 
 def _fit_with(survey: Survey, coding: Coding) -> Fitted:
     rankings = survey.rankings
+    subject = subject_of(survey)
     if not coding.size:
         fit = fit_scores(rankings)
-        return Fitted(fit, covariance_of_scores(rankings, fit))
-    tasks = survey.tasks_with(coding)
+        return Fitted(
+            fit, Estimates(subject.terms, fit.scores, covariance_of_scores(rankings, fit))
+        )
+    tasks = survey.tasks if coding == survey.coding else survey.tasks_with(coding)
     pooled = tasks.pooled
-    of_items = np.eye(rankings.n_items, tasks.size)
-    groups = components(links_of(rankings))
-    scores = of_items @ pooled.coefficients
-    fit = ScoreFit(scores, pooled.log_likelihood, groups, pooled.penalty, rankings)
-    return Fitted(fit, tasks.pooled_covariance().transformed(of_items))
+    estimates = tasks.estimates.contrast(subject.from_coefficients(coding), subject.terms)
+    sets = subject.linked_sets()
+    return Fitted(
+        ScoreFit(estimates.values, pooled.log_likelihood, sets, pooled.penalty, rankings), estimates
+    )
 
 
 def simple_scores(rankings: Rankings, fit: ScoreFit) -> dict[str, Array]:
@@ -87,8 +91,8 @@ def simple_scores(rankings: Rankings, fit: ScoreFit) -> dict[str, Array]:
 
 def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
     rankings = survey.rankings
-    fit, covariance = fitted
-    interval = place_intervals(fit.scores, covariance, fit.groups, stream(seed, "places"))
+    fit, estimates = fitted
+    interval = place_intervals(estimates, fit.groups, stream(seed, "places"))
     other_places = {
         f"{rule.lower()}_place": places_of(scores, fit.groups)
         for rule, scores in simple_scores(rankings, fit).items()
@@ -98,23 +102,23 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
         "item": survey.item_names,
         "place": places_of(fit.scores, fit.groups),
         "score": fit.scores,
-        "se": covariance.errors,
+        "se": estimates.errors,
         "place_low": interval.low,
         "place_high": interval.high,
         **other_places,
         "group": fit.groups + 1,
         "rankings": np.bincount(rankings.listed, times_listed, rankings.n_items),
-        "se_model": covariance.model_errors,
+        "se_model": estimates.covariance.model_errors,
         **_position_columns(rankings),
         "respondents": people_who_saw(rankings),
-        **share_columns(fit.scores, covariance, fit.groups, survey.is_well_seen),
+        **share_columns(estimates, fit.groups, survey.is_well_seen),
     }
     return Consensus(
         items=pd.DataFrame(columns),
         log_likelihood=fit.log_likelihood,
         prior=fit.penalty > 0,
         links=find_links(survey.item_names, fit.counts),
-        standing=standing_of(survey, fit.scores, covariance),
+        standing=standing_of(estimates, survey.is_well_seen),
         too_little_seen=survey.item_names[~survey.is_well_seen].tolist(),
     )
 

@@ -6,12 +6,14 @@ import pandas as pd
 
 from rankwright.arrays import stream
 from rankwright.fitting.coding import POSITION
+from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.estimation import fit_linear
 from rankwright.rankings.pairs import components, pair_counts
 from rankwright.survey.consensus.places import Standing, places_of, standing_of
 from rankwright.survey.consensus.scale import share_columns
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.explanatory import prepare
+from rankwright.survey.subjects import subject_of
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,20 @@ def adjust_scores(survey: Survey, seed: int) -> Adjusted:
     groups = components(pair_counts(survey.rankings))
     model = terms.regression(sample)
     fit = fit_linear(model, model.flat(groups))
-    covariance = model.covariance(fit)
-    baseline = slice(survey.rankings.n_items)
-    scores = fit.coefficients[baseline]
+    coefficients = Estimates.unnamed(fit.coefficients, model.covariance(fit))
+    scores = replace(coefficients.take(slice(model.n_targets)), terms=subject_of(survey).terms)
     columns = {
-        "adjusted_score": scores,
-        "adjusted_se": covariance.errors[baseline],
-        "adjusted_place": places_of(scores, groups),
-        "adjusted_se_model": covariance.model_errors[baseline],
+        "adjusted_score": scores.values,
+        "adjusted_se": scores.errors,
+        "adjusted_place": places_of(scores.values, groups),
+        "adjusted_se_model": scores.covariance.model_errors,
     }
-    shares = share_columns(scores, covariance, groups, survey.is_well_seen)
+    shares = share_columns(scores, groups, survey.is_well_seen)
     columns |= {f"adjusted_{name}": values for name, values in shares.items()}
     return Adjusted(
         columns=list(
             dict.fromkeys(term.column for term in terms.varying if term.column != POSITION)
         ),
         items=pd.DataFrame(columns),
-        standing=standing_of(survey, scores, covariance),
+        standing=standing_of(scores, survey.is_well_seen),
     )

@@ -7,19 +7,20 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
-from rankwright.fitting.covariance import model_covariance, model_filling, widening
+from rankwright.fitting.covariance import Covariance, model_covariance, model_filling, widening
 from rankwright.fitting.design import categories_of, design_of, terms_of
+from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.estimation import LinearFit, fit_linear
 from rankwright.fitting.likelihood import Likelihood
 from rankwright.fitting.optimiser import OnDesign
 from rankwright.survey.consensus.scores import fit_consensus
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.effects import (
-    Estimates,
     effects_frame,
     independent_terms,
     no_effects,
     no_tests,
+    on_any_item,
     terms_by_column,
     tests_frame,
 )
@@ -78,26 +79,26 @@ def fit_attributes(survey: Survey) -> AttributeEffects:
             "Some attributes split the items perfectly, so all their effects have the weak prior."
         )
     regression = MetaRegression(
-        consensus.scores, fitted.covariance.matrix(), design, consensus.groups
+        consensus.scores, fitted.estimates.covariance.matrix(), design, consensus.groups
     )
-    covariances = _covariances(likelihood, design, fit, regression)
+    covariance = _covariance(likelihood, design, fit, regression)
     # A new item strays too, by a variance that is itself only roughly known.
     unexplained = regression.residual_variance * float(widening(max(regression.degrees, 2))) ** 2
     model = AttributeModel(
         terms=terms,
         categories=categories_of(survey.items),
         coefficients=fit.coefficients,
-        covariance=covariances.sampling,
+        covariance=covariance.floor,
         scores=design @ fit.coefficients,
         unexplained_variance=unexplained,
         leverage=np.linalg.pinv(design.T @ design),
     )
-    estimates = Estimates(fit.coefficients, covariances.errors, covariances.model_errors)
+    estimates = on_any_item(Estimates.unnamed(fit.coefficients, covariance))
     tests = {name: regression.test(own) for name, own in terms_by_column(terms).items()}
-    rivals = Rivals(consensus.scores, fitted.covariance.errors, consensus.groups)
+    rivals = Rivals(consensus.scores, fitted.estimates.errors, consensus.groups)
     return AttributeEffects(
         model=model,
-        effects=effects_frame(terms, [None] * len(terms), estimates, model.categories),
+        effects=effects_frame(estimates, terms, model.categories),
         tests=tests_frame(tests),
         log_likelihood=fit.log_likelihood,
         explained=Explained(
@@ -108,26 +109,10 @@ def fit_attributes(survey: Survey) -> AttributeEffects:
     )
 
 
-@dataclass(frozen=True)
-class _Covariances:
-    """Of the effects: if the model held, for these very items, and for items in general."""
-
-    model: Array
-    sampling: Array
-    general: Array
-
-    @property
-    def errors(self) -> Array:
-        return np.asarray(np.sqrt(np.maximum(self.sampling.diagonal(), self.general.diagonal())))
-
-    @property
-    def model_errors(self) -> Array:
-        return np.asarray(np.sqrt(self.model.diagonal()))
-
-
-def _covariances(
+def _covariance(
     likelihood: Likelihood, design: Array, fit: LinearFit, regression: MetaRegression
-) -> _Covariances:
+) -> Covariance:
+    """Return the effects' covariance: `floor` for these very items, `robust` for any such items."""
     scores = design @ fit.coefficients
     rankings = likelihood.rankings
     filling = model_filling(
@@ -143,7 +128,7 @@ def _covariances(
     general = influence @ regression.total_covariance() @ influence.T
     if regression.degrees > 0:
         general *= widening(regression.degrees) ** 2
-    return _Covariances(model, sampling, general)
+    return Covariance(model, sampling, general)
 
 
 def _place_new_items(

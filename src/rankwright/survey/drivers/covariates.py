@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from rankwright.arrays import Array, stream
 from rankwright.errors import listing
 from rankwright.fitting.coding import POSITION
 from rankwright.fitting.contrasts import Undetermined
-from rankwright.fitting.covariance import Covariance
 from rankwright.fitting.design import categories_of
-from rankwright.fitting.estimation import fit_linear, fit_scores
+from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.estimation import fit_linear
 from rankwright.fitting.light_tests import LightTests
 from rankwright.fitting.score_tests import ScoreTests, TestResult
 from rankwright.rankings.pairs import components, pair_counts
 from rankwright.survey import thinning
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.effects import (
-    Estimates,
     effects_frame,
     no_effects,
     no_tests,
@@ -29,12 +29,13 @@ from rankwright.survey.drivers.effects import (
 from rankwright.survey.drivers.explanatory import (
     ENOUGH_RESPONDENTS,
     MOST_DESIGN_CELLS,
-    Terms,
+    CovariateTerms,
     all_terms,
     prepare,
     shrunken_coefficients,
 )
 from rankwright.survey.model import CovariateModel
+from rankwright.survey.subjects import subject_of
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class CovariateEffects:
 
 
 @dataclass(frozen=True)
-class Predictor:
+class ShrunkenEffects:
     """The same effects, shrunken for prediction; None without any."""
 
     model: CovariateModel | None
@@ -69,14 +70,14 @@ def fit_covariates(survey: Survey, seed: int) -> CovariateEffects:
         notes.append(
             "The rankings leave some covariate effects unbounded, so all have the weak prior."
         )
-    effects = _effects(terms, sample, undetermined.contrasts(fit, model.covariance(fit)))
-    if len(lacking := effects["item"][effects["estimate"].isna()].unique()):
+    coefficients = Estimates.unnamed(fit.coefficients, model.covariance(fit))
+    effects = _effects(terms, sample, undetermined.determined(coefficients))
+    if len(lacking := pd.unique(effects.names[np.isnan(effects.values)])):
         notes.append(
             f"Some covariates have no effect on {listing(lacking)}, which one of the groups that "
             "they compare never saw. The effects on the other items are centred among those."
         )
-    known = effects[effects["column"] != POSITION].dropna(subset="estimate").reset_index(drop=True)
-    return CovariateEffects(known, tests, fit.log_likelihood, notes)
+    return CovariateEffects(_table(effects, terms, sample), tests, fit.log_likelihood, notes)
 
 
 def column_tests(survey: Survey, seed: int) -> pd.DataFrame:
@@ -85,60 +86,64 @@ def column_tests(survey: Survey, seed: int) -> pd.DataFrame:
     return _tests(survey, terms, sample, seed)
 
 
-def fit_predictor(survey: Survey, seed: int) -> Predictor:
+def fit_predictor(survey: Survey, seed: int) -> ShrunkenEffects:
     """What model.json keeps. Occasions and varying columns are held at their mean."""
     if not _has_columns(survey):
-        return Predictor(None)
+        return ShrunkenEffects(None)
     rng = stream(seed, "covariates")
     terms, sample, _ = prepare(survey, rng)
     if not terms:
-        return Predictor(None)
+        return ShrunkenEffects(None)
     n_items = survey.rankings.n_items
     kept = (1 + len(terms.respondent)) * n_items
     coefficients = shrunken_coefficients(terms, sample, rng)[:kept].reshape(-1, n_items)
     categories = categories_of(survey.respondents)
-    return Predictor(
+    return ShrunkenEffects(
         CovariateModel(terms.respondent, categories, coefficients, pooled=survey.pooled)
     )
 
 
 def _has_columns(survey: Survey) -> bool:
-    """The position is held fixed here, but has its effects and its test elsewhere."""
-    return bool({*survey.respondents, *survey.occasions, *survey.varying} - {POSITION})
+    # The position is held fixed here, but has its effects and its test elsewhere.
+    columns = {*survey.respondents, *survey.occasions, *subject_of(survey).held_fixed}
+    return bool(columns - {POSITION})
 
 
-def _effects(terms: Terms, survey: Survey, contrasts: tuple[Array, Covariance]) -> pd.DataFrame:
-    names = survey.rankings.items
-    coefficients, covariance = contrasts
-    beyond_baseline = slice(len(names), None)
-    estimates = Estimates(
-        coefficients=coefficients[beyond_baseline],
-        errors=covariance.errors[beyond_baseline],
-        model_errors=covariance.model_errors[beyond_baseline],
-    )
-    own_terms = [term for term in terms.by_item for _ in names] + terms.varying
-    own_items = [*names] * len(terms.by_item) + [None] * len(terms.varying)
+def _effects(terms: CovariateTerms, survey: Survey, coefficients: Estimates) -> Estimates:
+    """Return each covariate's effect on each item or part-worth, and then the varying effects."""
+    subject = subject_of(survey)
+    to_terms = sparse.csr_array(subject.from_coefficients(survey.shown_coding))
+    to_terms = to_terms[:, : subject.n_targets]
+    blocks = [to_terms] * len(terms.by_item) + [sparse.eye_array(len(terms.varying))]
+    items = [*subject.terms["item"]] * len(terms.by_item) + [None] * len(terms.varying)
+    beyond_baseline = coefficients.take(slice(subject.n_targets, None))
+    return beyond_baseline.contrast(sparse.block_diag(blocks, "csr"), pd.DataFrame({"item": items}))
+
+
+def _table(effects: Estimates, terms: CovariateTerms, survey: Survey) -> pd.DataFrame:
+    n_items = len(subject_of(survey).terms)
+    term_of_each = [term for term in terms.by_item for _ in range(n_items)] + terms.varying
     categories = {}
-    for table in (survey.respondents, survey.occasions, survey.varying):
-        categories.update(categories_of(table))
-    return effects_frame(own_terms, own_items, estimates, categories)
+    for columns in (survey.respondents, survey.occasions, survey.varying):
+        categories.update(categories_of(columns))
+    table = effects_frame(effects, term_of_each, categories)
+    return table[table["column"] != POSITION].reset_index(drop=True)
 
 
-def _tests(survey: Survey, terms: Terms, sample: Survey, seed: int) -> pd.DataFrame:
+def _tests(survey: Survey, terms: CovariateTerms, sample: Survey, seed: int) -> pd.DataFrame:
     """Of every column of the survey, though `terms` may lack some for the limit on coefficients."""
     groups = components(pair_counts(survey.rankings))
     everything = all_terms(survey)
     results = {}
-    if everything.are_too_many(survey.rankings.n_items):
+    if everything.are_too_many(subject_of(survey)):
         results = _light_tests(survey, replace(everything, varying=terms.varying), groups, seed)
     lacking = {term.column for term in (*terms.by_item, *terms.varying)} - results.keys()
     if lacking:
         model = terms.regression(sample)
-        n_items = survey.rankings.n_items
         without_covariates = _without_covariates(terms, sample, groups)
         base = np.zeros(model.size)
-        base[:n_items] = without_covariates[:n_items]
-        base[model.n_by_item :] = without_covariates[n_items:]
+        base[: model.n_targets] = without_covariates[: model.n_targets]
+        base[model.n_by_target :] = without_covariates[model.n_targets :]
         tests = ScoreTests(model, base)
         for name, own in terms_by_column(terms.by_item).items():
             if name in lacking:
@@ -148,7 +153,9 @@ def _tests(survey: Survey, terms: Terms, sample: Survey, seed: int) -> pd.DataFr
     return tests_frame({name: own for name, own in results.items() if name != POSITION})
 
 
-def _light_tests(survey: Survey, terms: Terms, groups: Array, seed: int) -> dict[Any, TestResult]:
+def _light_tests(
+    survey: Survey, terms: CovariateTerms, groups: Array, seed: int
+) -> dict[Any, TestResult]:
     rng = stream(seed, "light tests")
     cells_each = survey.rankings.compared.mean() * len(terms.by_item)
     most_rankings = int(4 * MOST_DESIGN_CELLS / cells_each)
@@ -159,11 +166,11 @@ def _light_tests(survey: Survey, terms: Terms, groups: Array, seed: int) -> dict
     if terms.varying:
         coefficients = _without_covariates(terms, sample, groups)
     else:
-        coefficients = fit_scores(survey.rankings).scores
+        coefficients = survey.tasks.consensus()[: simple.n_targets]
     tests = LightTests(simple, coefficients, terms.features(sample), rng)
     return {name: tests.of_terms(own + 1) for name, own in terms_by_column(terms.by_item).items()}
 
 
-def _without_covariates(terms: Terms, survey: Survey, groups: Array) -> Array:
+def _without_covariates(terms: CovariateTerms, survey: Survey, groups: Array) -> Array:
     simple = terms.only([]).regression(survey)
     return fit_linear(simple, simple.flat(groups)).coefficients

@@ -1,6 +1,7 @@
 """What the steps that estimate effects share: their tables, and dropping collinear terms."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -9,11 +10,13 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import listing
+from rankwright.experiments.significance import holm
 from rankwright.fitting.design import Term, independent_columns
+from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.score_tests import TestResult
 
 EFFECT_COLUMNS = ["term", "item", "estimate", "se", "se_model"]
-EFFECT_COLUMNS += ["column", "level", "reference", "scale"]
+EFFECT_COLUMNS += ["p", "p_holm", "column", "level", "reference", "scale"]
 TEST_COLUMNS = ["column", "statistic", "degrees", "p"]
 
 
@@ -44,42 +47,36 @@ def terms_by_column(terms: Sequence[Term]) -> dict[Any, Array]:
     }
 
 
-class Estimates(NamedTuple):
-    """Coefficients of standardised terms, with their errors."""
-
-    coefficients: Array
-    errors: Array
-    model_errors: Array
-
-
 def effects_frame(
-    terms: Sequence[Term],
-    items: Sequence[Any],
-    estimates: Estimates,
-    categories: dict[Any, list[Any]],
+    effects: Estimates, terms: Sequence[Term], categories: dict[Any, list[Any]]
 ) -> pd.DataFrame:
-    """A row for each coefficient, in the user's units.
+    """Return a row for each effect, in the units of the user's columns.
+
+    Holm's correction covers the effects of one column.
 
     Args:
-        terms: Each coefficient's term.
-        items: The item that each acts on, or None.
-        estimates: For each coefficient.
-        categories: Each categorical column's levels; effects are measured from the first.
+        effects: The coefficients of standardised terms. Their `item` is what each one acts on.
+        terms: The term of each effect.
+        categories: The levels of each categorical column. Effects are measured from the first.
     """
-    scales = np.array([term.scale for term in terms])
     references = {name: levels[0] for name, levels in categories.items()}
-    columns = {
-        "term": [term.name for term in terms],
-        "item": items,
-        "estimate": estimates.coefficients / scales,
-        "se": estimates.errors / scales,
-        "se_model": estimates.model_errors / scales,
-        "column": [term.column for term in terms],
-        "level": [term.level for term in terms],
-        "reference": [references.get(term.column) for term in terms],
-        "scale": scales,
-    }
-    return pd.DataFrame(columns)
+    table = effects.summary().assign(
+        term=[term.name for term in terms],
+        column=[term.column for term in terms],
+        level=[term.level for term in terms],
+        reference=pd.Series([references.get(term.column) for term in terms], dtype=object),
+        scale=[term.scale for term in terms],
+    )
+    in_units = ["estimate", "se", "se_model"]
+    table[in_units] = table[in_units].div(table["scale"], axis=0)
+    table = table.dropna(subset="estimate", ignore_index=True)
+    table["p_holm"] = table.groupby("column")["p"].transform(holm)
+    return table[EFFECT_COLUMNS]
+
+
+def on_any_item(estimates: Estimates) -> Estimates:
+    """Mark effects as acting on whichever item has the column, and on no item in particular."""
+    return replace(estimates, terms=pd.DataFrame({"item": [None] * len(estimates.values)}))
 
 
 def tests_frame(results: dict[Any, TestResult]) -> pd.DataFrame:

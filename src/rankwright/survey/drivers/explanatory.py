@@ -16,8 +16,8 @@ from rankwright.rankings.people import head_counts
 from rankwright.survey import thinning
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.drivers.effects import independent_terms
+from rankwright.survey.subjects import Subject, subject_of
 
-MOST_COEFFICIENTS = 2500
 # Past either of these, a sample is used: pairs of items compared × terms, and entries × terms.
 MOST_WORK = 150_000_000
 MOST_DESIGN_CELLS = 16_000_000
@@ -28,7 +28,7 @@ PENALTIES = (1.0, 10.0, 100.0, 1000.0)
 
 
 @dataclass(frozen=True)
-class Terms:
+class CovariateTerms:
     """Terms of the respondents and of the occasions act on each item. Varying ones act on any."""
 
     respondent: list[Term] = field(default_factory=list)
@@ -42,10 +42,11 @@ class Terms:
     def by_item(self) -> list[Term]:
         return self.respondent + self.occasion
 
-    def are_too_many(self, n_items: int) -> bool:
-        return bool(self.by_item) and (len(self.by_item) + 1) * n_items > MOST_COEFFICIENTS
+    def are_too_many(self, subject: Subject) -> bool:
+        n_effects = (len(self.by_item) + 1) * subject.n_targets
+        return bool(self.by_item) and n_effects > subject.most_effects
 
-    def only(self, kept: list[Term]) -> Terms:
+    def only(self, kept: list[Term]) -> CovariateTerms:
         """With only these of the terms that act on each item."""
         return replace(
             self,
@@ -61,36 +62,35 @@ class Terms:
         return np.column_stack(parts)
 
     def regression(self, survey: Survey) -> Regression:
-        whole = survey.rankings.spelled_out()
-        varying = np.empty((len(whole.listed), 0))
+        varying = np.empty((survey.rankings.compared.sum(), 0))
         if self.varying:
             varying = design_of(self.varying, survey.varying)
-        return Regression(whole, self.features(survey), varying)
+        return subject_of(survey).regression(self.features(survey), varying)
 
 
-class Prepared(NamedTuple):
+class Affordable(NamedTuple):
     """The terms that can be fitted, the part of the survey to use, and what was left out."""
 
-    terms: Terms
+    terms: CovariateTerms
     survey: Survey
     notes: list[str]
 
 
-def all_terms(survey: Survey) -> Terms:
+def all_terms(survey: Survey) -> CovariateTerms:
     counts = head_counts(survey.rankings)
     by_entry = None if survey.varying.empty else np.repeat(counts, survey.rankings.compared)
-    return Terms(
+    return CovariateTerms(
         terms_of(survey.respondents, with_reference=True, counts=survey.respondent_counts),
         terms_of(survey.occasions, with_reference=True, counts=counts),
-        terms_of(survey.varying, with_reference=True, counts=by_entry),
+        terms_of(subject_of(survey).held_fixed, with_reference=True, counts=by_entry),
     )
 
 
-def prepare(survey: Survey, rng: np.random.Generator) -> Prepared:
+def prepare(survey: Survey, rng: np.random.Generator) -> Affordable:
     notes: list[str] = []
-    terms = _within_limit(all_terms(survey), survey.rankings.n_items, notes)
+    terms = _within_limit(all_terms(survey), subject_of(survey), notes)
     if not terms:
-        return Prepared(terms, survey, notes)
+        return Affordable(terms, survey, notes)
     sample = affordable_part(survey, 1 + len(terms), rng)
     if sample is not survey:
         notes.append(
@@ -107,19 +107,19 @@ def prepare(survey: Survey, rng: np.random.Generator) -> Prepared:
         varying = independent_terms(terms.varying, model.information(np.zeros(model.size)))
         terms = replace(terms, varying=varying.terms)
         notes += varying.notes
-    return Prepared(terms, sample, notes)
+    return Affordable(terms, sample, notes)
 
 
-def _within_limit(terms: Terms, n_items: int, notes: list[str]) -> Terms:
+def _within_limit(terms: CovariateTerms, subject: Subject, notes: list[str]) -> CovariateTerms:
     """Drop the columns with the most terms until the coefficients are few enough."""
     kept = terms.by_item
-    while terms.only(kept).are_too_many(n_items):
+    while terms.only(kept).are_too_many(subject):
         columns = [term.column for term in kept]
         widest = max(dict.fromkeys(reversed(columns)), key=columns.count)
         kept = [term for term in kept if term.column != widest]
         notes.append(
             f"'{widest}' is tested, but its effects are not estimated: the limit is "
-            f"{MOST_COEFFICIENTS:,} coefficients."
+            f"{subject.most_effects:,} coefficients."
         )
     return terms.only(kept)
 
@@ -134,7 +134,7 @@ def affordable_part(survey: Survey, n_terms: int, rng: np.random.Generator) -> S
     return thinning.sample(survey, rng, n_people, n_rankings)
 
 
-def shrunken_coefficients(terms: Terms, survey: Survey, rng: np.random.Generator) -> Array:
+def shrunken_coefficients(terms: CovariateTerms, survey: Survey, rng: np.random.Generator) -> Array:
     """Coefficients for prediction, with the ridge penalty that held-out respondents favour."""
     penalty = PENALTIES[0]
     if terms.by_item and survey.n_heads >= FEWEST_TO_VALIDATE:
@@ -144,7 +144,7 @@ def shrunken_coefficients(terms: Terms, survey: Survey, rng: np.random.Generator
     return _ridge(terms.regression(survey), survey, penalty)
 
 
-def _best_penalty(terms: Terms, training: Survey, held_out: Survey) -> float:
+def _best_penalty(terms: CovariateTerms, training: Survey, held_out: Survey) -> float:
     model = terms.regression(training)
     unseen = terms.regression(held_out)
     return max(PENALTIES, key=lambda penalty: unseen(_ridge(model, training, penalty)).value)
@@ -153,7 +153,7 @@ def _best_penalty(terms: Terms, training: Survey, held_out: Survey) -> float:
 def _ridge(model: Regression, survey: Survey, penalty: float) -> Array:
     rankings = survey.rankings
     curvature = np.full(model.size, float(rankings.weights @ rankings.compared))
-    curvature[: model.n_by_item] = np.tile(appearances(rankings), model.features.shape[1])
+    curvature[: model.n_by_target] = np.tile(appearances(rankings), model.features.shape[1])
     penalties = np.full(model.size, WEAK_PENALTY)
-    penalties[rankings.n_items : model.n_by_item] = penalty
+    penalties[rankings.n_items : model.n_by_target] = penalty
     return maximise(model, np.zeros(model.size), curvature, penalties, 1e-2)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from rankwright.arrays import stream
 from rankwright.fitting.coding import POSITION
-from rankwright.fitting.score_tests import wald_test
 from rankwright.survey import thinning
 from rankwright.survey.consensus.places import Standing, standing_of
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.effects import no_effects, no_tests, tests_frame
 from rankwright.survey.inputs.options_shown import holding_positions, is_confounded
+from rankwright.survey.subjects import subject_of
 
 MOST_DESIGN_CELLS = 4_000_000
 MOST_RANKINGS = 100_000
@@ -46,25 +46,17 @@ def fit_position(survey: Survey, seed: int) -> Position:
     tasks = (
         placed if is_whole else thinning.sample(placed, stream(seed, "position"), most, most)
     ).tasks
-    coefficients = tasks.pooled.coefficients
-    covariance = tasks.pooled_covariance()
 
     (attribute,) = coding.only([POSITION]).attributes
     last, *places = attribute.levels
     advantages = np.zeros((len(places), tasks.size))
     is_of_places = np.pad(coding.terms_of(POSITION), (tasks.n_scores, 0))
     advantages[:, is_of_places] = (attribute.rows[1:] - attribute.rows[0])[::-1]
-    of_places = covariance.transformed(advantages)
     names = ["first side"] if last == "2" else [f"position {place}" for place in places[::-1]]
-    columns = {
-        "term": names,
-        "item": None,
-        "estimate": advantages @ coefficients,
-        "se": of_places.errors,
-        "se_model": of_places.model_errors,
-    }
-    test = wald_test(advantages @ coefficients, of_places.matrix())
+    effects = tasks.estimates.contrast(advantages, pd.DataFrame({"term": names}))
     standing = None
-    if tasks.by_item and is_whole:
-        standing = standing_of(survey, coefficients[: tasks.n_scores], covariance)
-    return Position(pd.DataFrame(columns), tests_frame({"position": test}), standing=standing)
+    if tasks.n_scores and is_whole:
+        subject = subject_of(placed)
+        scores = tasks.estimates.contrast(subject.from_coefficients(coding), subject.terms)
+        standing = standing_of(scores, survey.is_well_seen)
+    return Position(effects.summary(), tests_frame({"position": effects.test()}), standing=standing)

@@ -1,30 +1,30 @@
-"""Findings on whether people differ, and on what to offer."""
+"""Sentences on what to offer."""
 
 from collections.abc import Iterator
 
-from rankwright.readers.account import Account
-from rankwright.survey.findings.wording import (
-    Finding,
-    amount,
-    item_name,
-    item_names,
-    say,
-)
-from rankwright.survey.individuals.own_scores import Individuals
+from rankwright.survey.findings.wording import Finding, amount, item_names, say
 from rankwright.survey.offers.menus import Offers
+from rankwright.survey.privacy.results import Results
 
 MENU_SIZE = 3
+
+
+def has_menus(results: Results) -> bool:
+    """Candidates and contestants are not put on menus, and in noise one menu is as good as any."""
+    is_more_than_noise = results.shows_preference or results.people.differ
+    is_about_people = results.people.have_own_scores or results.offers.is_counted
+    return is_more_than_noise and is_about_people and not results.is_contest
 
 
 def in_top(offers: Offers) -> str:
     return "their first choice" if offers.top == 1 else f"one of their top {offers.top}"
 
 
-def on_menus(offers: Offers) -> Iterator[Finding]:
-    """For one size. The best of a survey need not be the best of its population, and is not said
-    to be."""
+def on_menus(results: Results) -> Iterator[Finding]:
+    """Tell the best menu of one size. It is the best in this survey, and is said to be no more."""
+    offers = results.offers
     small = [offer for offer in offers.by_size if len(offer.best.items) <= MENU_SIZE]
-    if not small:
+    if not small or not has_menus(results):
         return
     offer = small[-1]
     best = offer.best
@@ -51,44 +51,3 @@ def on_menus(offers: Offers) -> Iterator[Finding]:
         yield Finding("better menu", text, about | {"others": offer.best_liked.items})
     else:
         yield Finding("menu", text, about)
-
-
-def on_differences(individuals: Individuals, account: Account) -> Iterator[Finding]:
-    for divisive in individuals.divisive[:1]:
-        text = say(
-            "Opinion on {item} is divided: of {count} rankings, {first:.0%} put it first, and "
-            "{last:.0%} {where}.",
-            where="leave it out" if divisive.left_out else "last",
-            count=amount(
-                account.total_weight if account.weight_kind == "frequency" else account.rankings
-            ),
-            item=item_name(divisive.item),
-            first=divisive.first,
-            last=divisive.left_out or divisive.last,
-        )
-        yield Finding("divisive", text, {"item": divisive.item})
-    differences = individuals.differences
-    if individuals.divisive and not (differences and differences.is_shown):
-        return
-    if differences is None:
-        if account.respondents > 1 and account.kind not in ("pairs", "ballots"):
-            text = say("Too little is known of each person to test whether people differ in taste.")
-            yield Finding("differences untested", text)
-        return
-    if not differences.is_shown:
-        text = say(
-            "People are not shown to differ in taste: one part of a person's answers did not "
-            "foretell the rest. So do not act on differences between their own scores."
-        )
-        yield Finding("people alike", text)
-        return
-    text = say("People differ in taste: one part of a person's answers foretells the rest.")
-    if round(differences.own_wrong, 2) < round(differences.consensus_wrong, 2):
-        text += say(
-            " Their own scores get {own:.0%} of {pairs:,} hidden pairs right, and the consensus "
-            "{plain:.0%}.",
-            pairs=differences.pairs,
-            own=1 - differences.own_wrong,
-            plain=1 - differences.consensus_wrong,
-        )
-    yield Finding("people differ", text)

@@ -1,72 +1,29 @@
-"""Findings on what drives the order: attributes, covariates and varying columns."""
+"""Sentences on what drives the answers: items' attributes, covariates and varying columns."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from rankwright.readers.account import Account
-from rankwright.survey.drivers.attributes import AttributeEffects
-from rankwright.survey.drivers.covariates import CovariateEffects
+from rankwright.survey.findings.presentation import Presentation, presentation_of
 from rankwright.survey.findings.wording import Finding, Text, item_name, name, names, p_value, say
-from rankwright.survey.gate import least_z, passes
+from rankwright.survey.gate import passes
+from rankwright.survey.privacy.results import Results
 
 MOST_COLUMNS_TOLD = 4
 MOST_NEW_ITEMS_TOLD = 3
 
 
-def _supported(tests: pd.DataFrame) -> pd.DataFrame:
-    is_clear: pd.Series[bool] = passes(tests["p_holm"])
-    return tests[is_clear].sort_values("p", kind="stable")
+def on_drivers(results: Results) -> Iterator[Finding]:
+    yield from _on_attributes(results)
+    yield from _on_covariates(results)
+    if unusable := results.reading.unusable_columns:
+        template = "Whether {columns} matters could not be tested; the notes on the file say why."
+        yield Finding("columns untested", say(template, columns=names(unusable, 10, "or")))
 
 
-def _held_fixed(tests: pd.DataFrame, column: str) -> Text:
-    others = tests["column"][tests["column"] != column]
-    return say(", with {others} held fixed", others=names(others)) if len(others) else Text()
-
-
-def _clearest(effects: pd.DataFrame, column: str) -> Any:
-    """The column's clearest effect, or None if none stands out among as many as it has."""
-    own = effects[effects["column"] == column]
-    if own.empty:
-        return None
-    z = (own["estimate"] / own["se"].clip(lower=1e-300)).abs()
-    return own.iloc[int(z.argmax())] if z.max() > least_z(len(own)) else None
-
-
-def _on_items_with(effect: Any, column: str) -> Text:
-    """For an attribute or a varying column, which acts on whatever item has it."""
-    if effect is None:
-        return say("Items' scores differ with {column}", column=name(column))
-    way = "higher" if effect["estimate"] > 0 else "lower"
-    if pd.isna(effect["level"]):
-        return say("Items rank {way} the greater their {column}", way=way, column=name(column))
-    return say(
-        "Items rank {way} when their {column} is {level} than when it is {reference}",
-        way=way,
-        **named_terms(effect),
-    )
-
-
-def named_terms(effect: Any) -> dict[str, Text]:
-    """An effect's column, and the two values that it compares."""
-    values = {key: name(effect[key], effect["column"]) for key in ("level", "reference")}
-    return {"column": name(effect["column"]), **values}
-
-
-def _on_the_rest(tests: pd.DataFrame, kind: str, template: str) -> Iterator[Finding]:
-    """The columns beyond those told in full, and those that show no effect."""
-    further = _supported(tests)["column"].iloc[MOST_COLUMNS_TOLD:]
-    if len(further):
-        text = say("There are clear effects of {columns} too.", columns=names(further, 10))
-        yield Finding(f"more {kind}s", text)
-    unclear = tests["column"][~passes(tests["p_holm"])]
-    if len(unclear):
-        yield Finding(f"no {kind} effect", say(template, columns=names(unclear, 10, "or")))
-
-
-def on_attributes(attributes: AttributeEffects, all_tests: pd.DataFrame) -> Iterator[Finding]:
-    explained = attributes.explained
+def _on_attributes(results: Results) -> Iterator[Finding]:
+    explained = results.explained
     if explained is None:
         return
     if explained.degrees <= 0:
@@ -76,23 +33,21 @@ def on_attributes(attributes: AttributeEffects, all_tests: pd.DataFrame) -> Iter
         )
         yield Finding("attributes untestable", text)
         return
-    tests = all_tests[all_tests["model"] == "attributes"]
-    supported = _supported(tests)
-    for test in supported[:MOST_COLUMNS_TOLD].to_dict("records"):
+    tests, effects = _of_model(results, "attributes")
+    for test in _clear(tests)[:MOST_COLUMNS_TOLD].to_dict("records"):
         column = test["column"]
-        text = _on_items_with(_clearest(attributes.effects, column), column)
-        text += _held_fixed(tests, column) + say(" ({p}).", p=p_value(test["p_holm"]))
+        text = _on_items_with(_clearest(effects, column), column) + _ending(tests, test)
         yield Finding("attribute effect", text, {"column": column})
     template = "These items show no clear effect of {columns}. More items might."
     yield from _on_the_rest(tests, "attribute", template)
-    if supported.empty:
+    if not tests["clear"].any():
         return
     template = (
         "Among these items, the attributes account for about {share:.0%} of the differences that "
         "are more than sampling error."
     )
     yield Finding("attributes explain", say(template, share=explained.share))
-    for item in attributes.new_items[:MOST_NEW_ITEMS_TOLD].to_dict("records"):
+    for item in results.new_items[:MOST_NEW_ITEMS_TOLD].to_dict("records"):
         text = say(
             "By its attributes, the new item {item} would take place {place} "
             "(likely {place_low} to {place_high}).",
@@ -102,46 +57,88 @@ def on_attributes(attributes: AttributeEffects, all_tests: pd.DataFrame) -> Iter
         yield Finding("new item", text)
 
 
-def on_covariates(
-    covariates: CovariateEffects, all_tests: pd.DataFrame, rare_items: list[str]
-) -> Iterator[Finding]:
-    tests = all_tests[all_tests["model"] == "covariates"]
-    effects = covariates.effects[~covariates.effects["item"].isin(rare_items)]
+def _on_covariates(results: Results) -> Iterator[Finding]:
+    tests, effects = _of_model(results, "covariates")
+    if tests.empty:
+        return
+    presentation = presentation_of(results)
     varying = set(effects["column"][effects["item"].isna()])
     estimated = set(effects["column"])
-    for test in _supported(tests)[:MOST_COLUMNS_TOLD].to_dict("records"):
+    effects = effects[effects["item"].isna() | effects["item"].isin(presentation.judged)]
+    for test in _clear(tests)[:MOST_COLUMNS_TOLD].to_dict("records"):
         column = test["column"]
         effect = _clearest(effects, column)
-        ending = _held_fixed(tests, column) + say(" ({p}).", p=p_value(test["p_holm"]))
         about = {"column": column, "effect": effect}
         if column in varying:
-            yield Finding("varying effect", _on_items_with(effect, column) + ending, about)
-        else:
-            text = say("Rankings differ with {column}", column=name(column)) + ending
             yield Finding(
-                "covariate effect", text + _on_clearest_item(effect, column in estimated), about
+                "varying effect", _on_items_with(effect, column) + _ending(tests, test), about
             )
-    template = "The rankings show no clear effect of {columns}."
+            continue
+        text = say(
+            "{answers} differ with {column}", answers=presentation.answers_noun, column=name(column)
+        )
+        text += _ending(tests, test) + _on_clearest_term(presentation, effect, column in estimated)
+        yield Finding("covariate effect", text, about)
+    template = f"The {presentation.answers_noun.lower()} show no clear effect of {{columns}}."
     yield from _on_the_rest(tests, "covariate", template)
 
 
-def _on_clearest_item(effect: Any, is_estimated: bool) -> Text:
-    if not is_estimated:
-        return say(" There are too many items and values to say for which items.")
+def _of_model(results: Results, model: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    tests, effects = results.table("tests"), results.table("effects")
+    return tests[tests["model"] == model], effects[effects["model"] == model]
+
+
+def _clear(tests: pd.DataFrame) -> pd.DataFrame:
+    return tests[tests["clear"]].sort_values("p", kind="stable")
+
+
+def _clearest(effects: pd.DataFrame, column: str) -> Any:
+    """Return the column's clearest effect, or None if none is clear by itself."""
+    clear = effects[(effects["column"] == column) & passes(effects["p_holm"])]
+    return clear.iloc[int(clear["p"].argmin())] if len(clear) else None
+
+
+def _ending(tests: pd.DataFrame, test: dict[Any, Any]) -> Text:
+    others = tests["column"][tests["column"] != test["column"]]
+    held_fixed = say(", with {others} held fixed", others=names(others)) if len(others) else Text()
+    return held_fixed + say(" ({p}).", p=p_value(test["p_holm"]))
+
+
+def _on_items_with(effect: Any, column: str) -> Text:
+    """Tell the effect of an attribute or a varying column, which acts on whatever item has it."""
     if effect is None:
-        return say(" No single item stands out.")
-    way = "higher" if effect["estimate"] > 0 else "lower"
-    named = {"item": item_name(effect["item"]), **named_terms(effect)}
+        return say("Items' scores differ with {column}", column=name(column))
+    template = "Items rank {way} when their {column} is {level} than when it is {reference}"
     if pd.isna(effect["level"]):
-        return say(" Most clearly, {item} ranks {way} the greater {column} is.", way=way, **named)
-    template = " Most clearly, {item} ranks {way} for {level} than for {reference}."
-    return say(template, way=way, **named)
+        template = "Items rank {way} the greater their {column}"
+    return say(template, way="higher" if effect["estimate"] > 0 else "lower", **_names_in(effect))
 
 
-def on_unused_columns(account: Account) -> Iterator[Finding]:
-    if account.unusable_columns:
-        text = say(
-            "Whether {columns} matters could not be tested; the notes on the file say why.",
-            columns=names(account.unusable_columns, 10, "or"),
-        )
-        yield Finding("columns untested", text)
+def _on_clearest_term(presentation: Presentation, effect: Any, is_estimated: bool) -> Text:
+    noun = presentation.noun
+    if not is_estimated:
+        return say(" There are too many {noun}s and values to say for which {noun}s.", noun=noun)
+    if effect is None:
+        return say(" No single {noun} stands out.", noun=noun)
+    template = " Most clearly, {term} {stands} for {level} than for {reference}."
+    if pd.isna(effect["level"]):
+        template = " Most clearly, {term} {stands} the greater {column} is."
+    stands = presentation.stands(effect["item"], effect["estimate"] > 0)
+    return say(template, term=presentation.name(effect["item"]), stands=stands, **_names_in(effect))
+
+
+def _names_in(effect: Any) -> dict[str, Text]:
+    """Return the names of an effect's column, and of the two values that it compares."""
+    values = {key: name(effect[key], effect["column"]) for key in ("level", "reference")}
+    return {"column": name(effect["column"]), **values}
+
+
+def _on_the_rest(tests: pd.DataFrame, kind: str, template: str) -> Iterator[Finding]:
+    """Name the columns beyond those told in full, and those that show no effect."""
+    further = _clear(tests)["column"].iloc[MOST_COLUMNS_TOLD:]
+    if len(further):
+        text = say("There are clear effects of {columns} too.", columns=names(further, 10))
+        yield Finding(f"more {kind}s", text)
+    unclear = tests["column"][~tests["clear"]]
+    if len(unclear):
+        yield Finding(f"no {kind} effect", say(template, columns=names(unclear, 10, "or")))

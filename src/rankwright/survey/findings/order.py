@@ -1,17 +1,14 @@
-"""Findings on the overall order."""
+"""Sentences on the overall order of the items."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from rankwright.arrays import Array
 from rankwright.fitting.estimation import WEAK_PRIOR_SD
-from rankwright.survey.consensus.head_to_head import HeadToHead
 from rankwright.survey.consensus.links import Links
-from rankwright.survey.consensus.preference import Preference
-from rankwright.survey.consensus.scores import Consensus
-from rankwright.survey.drivers.adjusted import Adjusted
+from rankwright.survey.findings.presentation import ItemPresentation
+from rankwright.survey.findings.tallies import on_counts
 from rankwright.survey.findings.wording import (
     Finding,
     Text,
@@ -25,58 +22,73 @@ from rankwright.survey.findings.wording import (
     say,
 )
 from rankwright.survey.gate import passes
+from rankwright.survey.privacy.results import OrderFacts, Results
 
 
-class Terms(NamedTuple):
-    """What the top item is the most of, the client's `scale`, and each item's value on that."""
+def on_the_consensus(results: Results) -> Iterator[Finding]:
+    overall = [*_on_order(results), *_on_adjusted_order(results)]
+    leader, *_ = _best_first(results, "could_be_first")
+    counted = list(on_counts(results, leader))
+    is_election = results.reading.kind == "ballots"
+    if is_election:
+        # An election is decided by its count, whatever a model makes of it.
+        first, *others = overall
+        aside = say("The count aside, the ballots can be read as a survey of opinion. ")
+        overall = [*counted, replace(first, text=aside + first.text), *others]
+    elif results.shows_preference:
+        overall += counted
+    yield from overall
+    yield from _on_rare_items(results)
+    if not results.design.holds_positions:  # a head-to-head count does not allow for positions
+        yield from _on_majorities(results.order, is_election)
+    yield from _on_unbounded_scores(results.order)
 
-    wording: str
-    scale: str
-    values: Mapping[Any, float]
 
-    def size_of(self, item: str) -> str:
-        size = f"a {self.scale} of {on_scale(self.values[item], self.scale)}"
-        return f"{size} out of 100" if self.scale == "share" else size
+def _best_first(results: Results, column: str, by: str = "score") -> list[str]:
+    """Return the items for which a column of items.csv is true."""
+    items = results.table("items").sort_values(by, ascending=False, kind="stable")
+    return items["item"][items[column]].tolist()
 
 
-def on_order(
-    consensus: Consensus, preference: Preference, duels: HeadToHead, terms: Terms
-) -> Iterator[Finding]:
+def _size_of(results: Results, item: str) -> str:
+    scale = ItemPresentation(results).scale
+    size = f"a {scale} of {on_scale(results.table('items').set_index('item')[scale][item], scale)}"
+    return f"{size} out of 100" if scale == "share" else size
+
+
+def _on_order(results: Results) -> Iterator[Finding]:
     """No item is called first or last unless some preference is shown."""
-    is_linked = len(consensus.links.groups) == 1
+    order = results.order
+    test = results.table("tests").query("model == 'overall'").iloc[0]
+    is_linked = len(order.links.groups) == 1
     if not is_linked:
-        yield _on_groups(consensus.links)
-    if not preference.is_shown:
-        text = say(
+        yield _on_groups(order.links)
+    if not test["clear"]:
+        template = (
             "No preference is shown: the differences between the items are no larger than chance "
-            "would give{p}. Another sample could well give another order.",
-            p=evidence(preference.p),
+            "would give{p}. Another sample could well give another order."
         )
-        yield Finding("no preference", text)
+        yield Finding("no preference", say(template, p=evidence(test["p"])))
         return
     if is_linked:
-        pairs = duels.pairs.assign(upset_p=duels.upset_p)
-        pairs = pairs[~pairs[["item", "other"]].isin(consensus.too_little_seen).any(axis=1)]
-        for finding in (_on_first(consensus, pairs, terms), *_on_last(consensus, pairs, terms)):
-            yield _among_well_seen(finding, consensus)
-    text = say(
-        "The items are not all equally {wording}{p}.",
-        wording=terms.wording,
-        p=evidence(preference.p),
-    )
-    if preference.kendall_w is not None:
-        text += say(
-            " Agreement between people is {w:.2f} on Kendall's scale from 0 to 1.",
-            w=preference.kendall_w,
-        )
+        pairs = results.table("pairs")
+        is_rare = pairs[["item", "other"]].isin(order.too_little_seen).any(axis=1)
+        pairs = pairs[:0] if results.design.holds_positions else pairs[~is_rare]
+        for finding in (_on_first(results, pairs), *_on_last(results, pairs)):
+            yield _among_well_seen(finding, order.too_little_seen)
+    template = "The items are not all equally {wording}{p}."
+    text = say(template, wording=results.labels.wording, p=evidence(test["p"]))
+    if pd.notna(test["kendall_w"]):
+        template = " Agreement between people is {w:.2f} on Kendall's scale from 0 to 1."
+        text += say(template, w=test["kendall_w"])
     yield Finding("preference", text)
 
 
-def _among_well_seen(finding: Finding, consensus: Consensus) -> Finding:
-    if not consensus.too_little_seen:
+def _among_well_seen(finding: Finding, rare: list[str]) -> Finding:
+    if not rare:
         return finding
     text = finding.text + say(" That is among the items that enough people saw.")
-    return Finding(finding.kind, text, {**finding.about, "without": consensus.too_little_seen})
+    return Finding(finding.kind, text, {**finding.about, "without": rare})
 
 
 def _on_groups(links: Links) -> Finding:
@@ -90,9 +102,9 @@ def _on_groups(links: Links) -> Finding:
     return Finding("groups", text)
 
 
-def on_rare_items(consensus: Consensus) -> Iterator[Finding]:
-    if rare := consensus.too_little_seen:
-        most = consensus.items.set_index("item")["respondents"][rare].max()
+def _on_rare_items(results: Results) -> Iterator[Finding]:
+    if rare := results.order.too_little_seen:
+        most = results.table("items").set_index("item")["respondents"][rare].max()
         text = say(
             "{items} {was} seen by too few people to be judged ({count}{most}), and {be} left "
             "out of these findings.",
@@ -105,35 +117,30 @@ def on_rare_items(consensus: Consensus) -> Iterator[Finding]:
         yield Finding("too little seen", text)
 
 
-def _upsets(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Those of one item's pairs whose counts refute the scores, beyond the luck of so many."""
-    is_upset: Array = passes(pairs["upset_p"].to_numpy(), among=(pairs["compared"] > 0).sum())
-    return pairs[is_upset]
-
-
-def _on_first(consensus: Consensus, pairs: pd.DataFrame, terms: Terms) -> Finding:
-    leader, *rivals = consensus.standing.leaders
+def _on_first(results: Results, pairs: pd.DataFrame) -> Finding:
+    presentation = ItemPresentation(results)
+    leader, *rivals = _best_first(results, "could_be_first")
     about = {"item": leader}
-    own = pairs[pairs["item"] == leader]
-    if len(lost := _upsets(own)):
+    duels = pairs[pairs["item"] == leader]
+    if len(lost := duels[passes(duels["upset_p"])]):
         worst = lost.iloc[int(lost["upset_p"].argmin())]
         text = say(
             "{leader} has the highest {scale}, but head to head {other} is put above it in "
             "{share:.0%} of {compared} comparisons. There is no undisputed winner.",
-            scale=terms.scale,
+            scale=presentation.scale,
             leader=item_name(leader),
             other=item_name(worst["other"]),
             share=1 - worst["observed"],
             compared=amount(worst["compared"]),
         )
         return Finding("disputed winner", text, about | {"other": worst["other"]})
-    meets_all = len(own) == len(consensus.items) - len(consensus.too_little_seen) - 1
-    wins_every_duel = meets_all and ((own["observed"] > 0.5) & passes(own["observed_p"])).all()
+    meets_all = len(duels) == len(presentation.judged) - 1
+    wins_every_duel = meets_all and ((duels["observed"] > 0.5) & passes(duels["observed_p"])).all()
     if rivals and wins_every_duel:
         text = say(
             "Head to head, {leader} beats each other item by more than chance. Its {scale} is the "
             "highest, but not clearly above that of {rivals}.",
-            scale=terms.scale,
+            scale=presentation.scale,
             leader=item_name(leader),
             rivals=item_names(rivals, joint="or"),
         )
@@ -142,7 +149,7 @@ def _on_first(consensus: Consensus, pairs: pd.DataFrame, terms: Terms) -> Findin
         text = say(
             "There is no clear winner. {leader} leads with {size}, but is not clearly ahead of "
             "{rivals}.",
-            size=terms.size_of(leader),
+            size=_size_of(results, leader),
             leader=item_name(leader),
             rivals=item_names(rivals, joint="or"),
         )
@@ -150,16 +157,16 @@ def _on_first(consensus: Consensus, pairs: pd.DataFrame, terms: Terms) -> Findin
     text = say(
         "{leader} comes first: with {size}, it is clearly the most {wording}.",
         leader=item_name(leader),
-        size=terms.size_of(leader),
-        wording=terms.wording,
+        size=_size_of(results, leader),
+        wording=results.labels.wording,
     )
-    return Finding("winner", text + _against_runner_up(own), about)
+    return Finding("winner", text + _against_runner_up(duels), about)
 
 
-def _against_runner_up(own: pd.DataFrame) -> Text:
-    if own.empty or not own["compared"].iloc[0]:
+def _against_runner_up(duels: pd.DataFrame) -> Text:
+    if duels.empty or not duels["compared"].iloc[0]:
         return Text()
-    duel = own.iloc[0]
+    duel = duels.iloc[0]
     return say(
         " In {compared} direct comparisons with the runner-up, {other}, it was put higher "
         "{observed:.0%} of the time (likely {low:.0%} to {high:.0%}).",
@@ -171,30 +178,26 @@ def _against_runner_up(own: pd.DataFrame) -> Text:
     )
 
 
-def _on_last(consensus: Consensus, pairs: pd.DataFrame, terms: Terms) -> Iterator[Finding]:
-    last, *rivals = consensus.standing.trailers
-    beats_another = len(_upsets(pairs[pairs["other"] == last])) > 0
-    if (
-        len(consensus.items) - len(consensus.too_little_seen) > 2
-        and not rivals
-        and not beats_another
-    ):
+def _on_last(results: Results, pairs: pd.DataFrame) -> Iterator[Finding]:
+    *rivals, last = _best_first(results, "could_be_last")
+    beats_another = passes(pairs["upset_p"][pairs["other"] == last]).any()
+    if len(ItemPresentation(results).judged) > 2 and not rivals and not beats_another:
         text = say(
             "{last} comes last: with {size}, it is clearly the least {wording}.",
             last=item_name(last),
-            size=terms.size_of(last),
-            wording=terms.wording,
+            size=_size_of(results, last),
+            wording=results.labels.wording,
         )
         yield Finding("last", text, {"item": last})
 
 
-def on_adjusted_order(consensus: Consensus, adjusted: Adjusted) -> Iterator[Finding]:
-    if not adjusted.columns or adjusted.standing is None or len(consensus.links.groups) > 1:
+def _on_adjusted_order(results: Results) -> Iterator[Finding]:
+    if not results.order.held_equal or len(results.order.links.groups) > 1:
         return
-    leader, *rivals = adjusted.standing.leaders
+    leader, *rivals = _best_first(results, "adjusted_could_be_first", by="adjusted_score")
     text = say(
         "That is as the items were shown. With {columns} held equal, ",
-        columns=names(adjusted.columns),
+        columns=names(results.order.held_equal),
     )
     if rivals:
         text += say(
@@ -208,9 +211,9 @@ def on_adjusted_order(consensus: Consensus, adjusted: Adjusted) -> Iterator[Find
         yield Finding("adjusted winner", text, {"item": leader})
 
 
-def on_majorities(duels: HeadToHead, is_election: bool) -> Iterator[Finding]:
-    """Where one list of scores does not tell the whole story. An election's count needs no test."""
-    cycle = duels.cycle
+def _on_majorities(order: OrderFacts, is_election: bool) -> Iterator[Finding]:
+    """Tell where the head-to-heads contradict the scores. An election's count needs no test."""
+    cycle = order.cycle
     if cycle is not None and (cycle.is_clear or is_election):
         following = [*cycle.items[1:], cycle.items[0]]
         template = "{item} beats {other} ({share:.0%} of {count})"
@@ -232,7 +235,7 @@ def on_majorities(duels: HeadToHead, is_election: bool) -> Iterator[Finding]:
             yield Finding("cycle", text, {"items": cycle.items})
         else:
             yield Finding("possible cycle", text + say("Other voters might not repeat that."))
-    if (misfit := duels.misfit) is not None:
+    if (misfit := order.misfit) is not None:
         text = say(
             "The scores fit {count:,} of {checked:,} head-to-heads badly, as happens when tastes "
             "differ. At worst, they have {item} above {other} {chance:.0%} of the time, where "
@@ -247,10 +250,10 @@ def on_majorities(duels: HeadToHead, is_election: bool) -> Iterator[Finding]:
         yield Finding("misfit", text, {"item": misfit.item, "other": misfit.other})
 
 
-def on_unbounded_scores(consensus: Consensus) -> Iterator[Finding]:
-    if not consensus.prior:
+def _on_unbounded_scores(order: OrderFacts) -> Iterator[Finding]:
+    if not order.has_weak_prior:
         return
-    links = consensus.links
+    links = order.links
     text = Text()
     if links.never_won:
         text += say("{items} never beat another item. ", items=item_names(links.never_won, 20))

@@ -1,12 +1,10 @@
-"""Findings on what may bend the answers: places on the screen, the careless, and a heavy judge."""
+"""Sentences on the anchor, and on what may bias the answers: screen position or one heavy judge."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 from scipy.special import expit
 
-from rankwright.arrays import Array
-from rankwright.survey.drivers.position import Position
 from rankwright.survey.findings.wording import (
     Finding,
     Text,
@@ -15,25 +13,25 @@ from rankwright.survey.findings.wording import (
     item_names,
     say,
 )
-from rankwright.survey.gate import passes
-from rankwright.survey.individuals.influence import Pull
+from rankwright.survey.privacy.results import Results
 
 
-def on_position(position: Position, is_held: bool, is_duel: bool) -> Iterator[Finding]:
+def on_position(results: Results) -> Iterator[Finding]:
+    is_duel = results.design.has_two_sides
     place = "the first side" if is_duel else "a place on the screen"
-    if position.is_confounded:
+    if results.positions_are_confounded:
         template = (
             "The options always stood in the same order, so any advantage of {place} cannot be "
             "told from their own appeal, and is part of their scores."
         )
         yield Finding("position confounded", say(template, place=place))
-    elif is_held:
-        p = position.tests["p"].iloc[0]
+    elif results.design.holds_positions:
+        test = results.table("tests").query("model == 'position'").iloc[0]
         text = say("There may be an advantage of {place}", place=place)
-        if passes(p):
-            text = _on_advantage(position.effects, is_duel)
-        text += evidence(p) + say(". The results allow for that; counts are as they fell.")
-        yield Finding("position" if passes(p) else "possible position", text)
+        if test["clear"]:
+            text = _on_advantage(results.table("effects").query("model == 'position'"), is_duel)
+        text += evidence(test["p"]) + say(". The scores allow for that, but plain counts do not.")
+        yield Finding("position" if test["clear"] else "possible position", text)
 
 
 def _on_advantage(effects: pd.DataFrame, is_duel: bool) -> Text:
@@ -50,28 +48,8 @@ def _on_advantage(effects: pd.DataFrame, is_duel: bool) -> Text:
     )
 
 
-def on_careless(careless: Array) -> Iterator[Finding]:
-    if careless.any():
-        text = say(
-            "{count:,} of the {total:,} respondents answered no better than chance. They are in no "
-            "segment, but count in the other results; --drop-careless leaves them out.",
-            count=careless.sum(),
-            total=len(careless),
-        )
-        yield Finding("careless", text)
-
-
-def on_segment_at_random(count: int) -> Iterator[Finding]:
-    if count:
-        text = say(
-            "{count:,} more people are in no segment: taken together, their answers are no better "
-            "than chance.",
-            count=count,
-        )
-        yield Finding("careless", text)
-
-
-def on_pull(pull: Pull | None) -> Iterator[Finding]:
+def on_pull(results: Results) -> Iterator[Finding]:
+    pull = results.pull
     if pull is None:
         return
     leader, *rivals = pull.leaders
@@ -89,15 +67,16 @@ def on_pull(pull: Pull | None) -> Iterator[Finding]:
     yield Finding("pull", text + say(ending, leader=item_name(leader)), {"item": pull.item})
 
 
-def on_anchor(items: pd.DataFrame) -> Iterator[Finding]:
+def on_anchor(results: Results) -> Iterator[Finding]:
+    items = results.table("anchored")
     text = say("Set against what people said they would take at all,")
     for verdict, template in (
         ("above", " these items clearly make the mark: {items}."),
         ("below", " These clearly fall short: {items}."),
     ):
-        own = items["item"][items["verdict"] == verdict]
-        if len(own):
-            text += say(template, items=item_names(own, 10))
+        judged = items["item"][items["verdict"] == verdict]
+        if len(judged):
+            text += say(template, items=item_names(judged, 10))
         elif verdict == "above":
             text += say(" no item clearly makes the mark.")
     yield Finding("anchor", text)

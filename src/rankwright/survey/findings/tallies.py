@@ -4,9 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from rankwright.readers.account import Kind
-from rankwright.survey.consensus.counts import Counts
-from rankwright.survey.consensus.head_to_head import HeadToHead
 from rankwright.survey.consensus.runoff import Runoff
 from rankwright.survey.findings.wording import (
     Finding,
@@ -15,11 +12,13 @@ from rankwright.survey.findings.wording import (
     item_names,
     say,
 )
+from rankwright.survey.privacy.results import Results
 
 
-def on_counts(kind: Kind, counts: Counts, duels: HeadToHead, leader: str) -> Iterator[Finding]:
-    """`leader` is the item with the highest score."""
-    table = counts.items.set_index("item")
+def on_counts(results: Results, leader: str) -> Iterator[Finding]:
+    """Give the record of the item with the highest score, or the counts of an election."""
+    kind = results.reading.kind
+    table = results.table("counts").set_index("item")
     record = {column: amount(table[column][leader]) for column in table.columns}
     if kind == "maxdiff":
         template = "{item} was picked as best {best} times and as worst {worst}, in {shown} tasks."
@@ -32,9 +31,9 @@ def on_counts(kind: Kind, counts: Counts, duels: HeadToHead, leader: str) -> Ite
         yield Finding("choices", say(template, item=item_name(leader), **record))
     elif kind == "ballots":
         yield _on_first_preferences(table)
-        yield _on_pairwise_winner(duels)
-        if counts.runoff is not None:
-            yield _on_runoff(counts.runoff)
+        yield _on_pairwise_winner(results.order.beats_all)
+        if results.order.runoff is not None:
+            yield _on_runoff(results.order.runoff)
 
 
 def _on_first_preferences(table: pd.DataFrame) -> Finding:
@@ -48,12 +47,12 @@ def _on_first_preferences(table: pd.DataFrame) -> Finding:
     return Finding("first preferences", text)
 
 
-def _on_pairwise_winner(duels: HeadToHead) -> Finding:
-    if duels.beats_all is None:
+def _on_pairwise_winner(winner: str | None) -> Finding:
+    if winner is None:
         text = say("Nobody beats every other candidate head to head.")
         return Finding("no pairwise winner", text)
     template = "On these ballots {item} beats every other candidate head to head."
-    return Finding("pairwise winner", say(template, item=item_name(duels.beats_all)))
+    return Finding("pairwise winner", say(template, item=item_name(winner)))
 
 
 def _on_runoff(runoff: Runoff) -> Finding:

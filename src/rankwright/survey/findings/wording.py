@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from rankwright.fitting.coding import Attribute
 from rankwright.survey.labels import Labels
 
 
@@ -46,6 +47,13 @@ class Text:
 
     def __str__(self) -> str:
         return "".join(piece.text for piece in self.pieces)
+
+    def capitalised(self) -> Text:
+        """Start with a capital letter, unless the text starts with a name of the user's."""
+        first, *rest = (piece for piece in self.pieces if piece.text)
+        if not first.is_name:
+            first = first._replace(text=first.text[0].upper() + first.text[1:])
+        return Text((first, *rest))
 
     def labelled(self, labels: Labels) -> Text:
         return Text(tuple(piece.labelled(labels) for piece in self.pieces))
@@ -85,18 +93,28 @@ def item_name(text: object) -> Text:
     return Text((Piece(str(text), "item"),))
 
 
+def feature_name(attribute: Attribute, level: str | None, is_high: bool = True) -> Text:
+    """Return the words for a level of an attribute, or for a high or a low value of a quantity."""
+    column = name(attribute.name)
+    if level is not None:
+        return say("{level} as the {column}", level=name(level, attribute.name), column=column)
+    if attribute.is_flag:
+        return column if is_high else say("no {column}", column=column)
+    return say("a {way} {column}", way="higher" if is_high else "lower", column=column)
+
+
 def names(
     texts: Iterable[object], most: int = 6, joint: str = "and", of: str | None = None
 ) -> Text:
-    return _listed([name(text, of) for text in texts], most, joint)
+    return listed([name(text, of) for text in texts], most, joint)
 
 
 def item_names(texts: Iterable[object], most: int = 6, joint: str = "and") -> Text:
-    return _listed(list(map(item_name, texts)), most, joint)
+    return listed(list(map(item_name, texts)), most, joint)
 
 
-def _listed(parts: list[Text], most: int, joint: str) -> Text:
-    """As in "A, B and C", or "A, B and 7 more"."""
+def listed(parts: list[Text], most: int, joint: str = "and") -> Text:
+    """Join the parts, as in "A, B and C", or "A, B and 7 more"."""
     if len(parts) > most:
         parts[most - 1 :] = [say("{count} more", count=len(parts) - most + 1)]
     return joined(parts, joint)
@@ -118,8 +136,14 @@ def evidence(p: float) -> Text:
 
 
 def on_scale(value: float, scale: str) -> str:
-    """A "rating" or a "share"."""
-    return f"{value:,.0f}" if scale == "rating" else f"{value:.1f}"
+    """Format a "rating" as a whole number, and a share or a part-worth with one decimal."""
+    return (f"{value:,.0f}" if scale == "rating" else f"{value:z.1f}").replace("-", "−")
+
+
+def signed(value: float, decimals: int) -> str:
+    """Format a difference with its sign, unless it rounds to zero."""
+    sign = "+" if round(value, decimals) > 0 else ""
+    return f"{sign}{value:z,.{decimals}f}".replace("-", "−")
 
 
 def amount(count: float) -> str:

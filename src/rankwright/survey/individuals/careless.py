@@ -5,7 +5,6 @@ at random. The kinds' shares are fitted, and a person is flagged if the last is 
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import chdtrc, logsumexp, softmax
@@ -15,13 +14,9 @@ from rankwright.fitting.hierarchical.evidence import Normal, log_marginal_of, up
 from rankwright.fitting.hierarchical.fit import approximate
 from rankwright.fitting.hierarchical.population import Approximation, People, Population
 from rankwright.rankings.people import Respondents, heads_of
-from rankwright.readers.account import Dropped
-from rankwright.readers.cleaning.weights import effective_size
-from rankwright.survey.answers import Answers
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.gate import passes
 from rankwright.survey.individuals.tastes import POPULATION_WORK, Tastes, affordable, within_reach
-from rankwright.survey.inputs.loading import Inputs
 
 # In fewer tasks, answers at random look like an unusual taste.
 FEWEST_TASKS = 4
@@ -29,7 +24,6 @@ FEWEST_TASKS = 4
 LEAST_CONTRAST = 2.0
 REFITS = 2
 EM_ROUNDS = 200
-REASON = "by people whose answers are no better than chance"
 
 
 def find_careless(survey: Survey, fit: Callable[[], Tastes | None], seed: int) -> Array:
@@ -62,31 +56,6 @@ def find_careless(survey: Survey, fit: Callable[[], Tastes | None], seed: int) -
     if attentive @ odds.max(axis=1) <= LEAST_CONTRAST * attentive.sum():
         return nobody
     return np.asarray((chances[:, 2] > 0.5) & (odds[:, :2].max(axis=1) < 0) & is_judged)
-
-
-def without_careless(inputs: Inputs, seed: int) -> Inputs:
-    survey, account = inputs
-    careless = Answers(survey=survey, seed=seed).careless
-    if not careless.any():
-        return Inputs(survey, replace(account, notes=[*account.notes, "Nobody was careless."]))
-    rest = survey.only(~careless)
-    stays = ~careless[Respondents.of(survey.rankings).of_ranking]
-    share = survey.rankings.weights[stays].sum() / survey.rankings.weights.sum()
-    names = np.array(survey.rankings.respondent_names, dtype=object)[careless]
-    account = replace(
-        account,
-        rankings=len(rest.rankings),
-        respondents=len(rest.people),
-        total_weight=len(rest.rankings)
-        if account.total_weight == account.rankings
-        else account.total_weight * share,
-        effective_size=effective_size(rest.rankings),
-        dropped=[
-            *account.dropped,
-            Dropped(f"{REASON}, {len(names):,} in all", int((~stays).sum()), []),
-        ],
-    )
-    return Inputs(rest, account)
 
 
 def _everybodys_odds(survey: Survey, tastes: Tastes) -> Array:

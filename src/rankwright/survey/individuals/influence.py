@@ -92,9 +92,9 @@ def _pull_of(survey: Survey, person: int, share: float) -> Pull | None:
     others = survey.only(np.arange(len(survey.people)) != person)
     if not others.rankings.informative.any():
         return None
-    fit, covariance = fit_consensus(others)
+    fit, estimates = fit_consensus(others)
     scores = fit_consensus(survey).fit.scores
-    shifts = (scores - fit.scores) / covariance.errors.clip(1e-9)
+    shifts = (scores - fit.scores) / estimates.errors.clip(1e-9)
     places, places_without = places_of(scores), places_of(fit.scores)
     shifts *= (places != places_without) & others.is_well_seen
     item = int(np.abs(shifts).argmax())
@@ -107,5 +107,5 @@ def _pull_of(survey: Survey, person: int, share: float) -> Pull | None:
         place=int(places[item]),
         place_without=int(places_without[item]),
         order=[survey.item_names[at] for at in order_by(fit.scores) if others.is_well_seen[at]],
-        leaders=standing_of(others, fit.scores, covariance).leaders,
+        leaders=standing_of(estimates, others.is_well_seen).leaders,
     )

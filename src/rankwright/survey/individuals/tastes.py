@@ -17,7 +17,8 @@ from rankwright.fitting.hierarchical.population import People, Population
 from rankwright.fitting.mixture import Mixture
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, Units
-from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
+from rankwright.survey.data import Survey
+from rankwright.survey.subjects import subject_of
 from rankwright.survey.thinning import draw_people, fewer_each
 
 MOST_ITEMS = 300
@@ -26,7 +27,6 @@ MOST_TERMS = 100
 POPULATION_WORK = 25_000_000
 MOST_WORK = 400_000_000
 MOST_SCORES = 10_000_000
-FEWEST_PICKS = 3
 MATRIX_WORK = 20
 ENOUGH_PEOPLE = 100
 
@@ -60,22 +60,29 @@ class Tastes:
 
 
 def obstacle(survey: Survey) -> str | None:
-    """Why the model cannot be fitted, as the end of a sentence; None if it can."""
-    n_people = len(survey.people)
-    if n_people == 1:
+    """Return why the model cannot be fitted, as the end of a sentence, or None if it can."""
+    if len(survey.people) == 1:
         return "one respondent gave every ranking"
     if says_one_pair_each(survey):
         return "all that is known of each person is one pair"
-    if survey.has_products:
-        rankings = survey.rankings
-        by_person = np.bincount(Respondents.of(rankings).of_ranking, picks_in(rankings))
-        is_too_little = n_people < FEWEST_TO_VALIDATE or np.median(by_person) < FEWEST_PICKS
-        return "there are too few people, or too few tasks by each" if is_too_little else None
-    if survey.rankings.n_items > MOST_ITEMS:
+    if says_too_little(survey):
+        return "there are too few people, or too few tasks by each"
+    if len(subject_of(survey).item_names) > MOST_ITEMS:
         return f"the limit is {MOST_ITEMS} items"
-    if survey.coding.size > MOST_TERMS:
+    if survey.shown_coding.size > MOST_TERMS:
         return f"the limit is {MOST_TERMS} terms of varying columns"
     return None
+
+
+def says_too_little(survey: Survey) -> bool:
+    """Return whether there are too few people, or answers by each, to tell their tastes apart."""
+    subject = subject_of(survey)
+    if says_one_pair_each(survey) or len(survey.people) < subject.fewest_people:
+        return True
+    if not subject.fewest_picks:
+        return False
+    picks = np.bincount(Respondents.of(survey.rankings).of_ranking, picks_in(survey.rankings))
+    return bool(np.median(picks) < subject.fewest_picks)
 
 
 def says_one_pair_each(survey: Survey) -> bool:
@@ -91,7 +98,7 @@ def picks_in(rankings: Rankings) -> Array:
 def within_reach(survey: Survey, rng: np.random.Generator) -> Survey | None:
     """Everybody, with as many of their rankings as own scores allow; None if they are too many."""
     n_scores = len(survey.people) * survey.tasks.size
-    most_work = MOST_WORK * (4 if survey.has_products else 1)
+    most_work = MOST_WORK * subject_of(survey).work_factor
     if n_scores > MOST_SCORES or work_by_person(survey).on_matrices.sum() > most_work:
         return None
     return thinned(survey, MOST_WORK, rng)

@@ -7,16 +7,10 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError, listing
-from rankwright.fitting.design import is_quantity
-from rankwright.readers.words import Words
-from rankwright.survey.inputs.small_groups import Crowd, commonest_first, pooled
+from rankwright.fitting.design import is_quantity, levels_of
 
 MOST_LEVELS = 30
 MOST_COLUMNS = 200
-_WORDS_IN_A_SENTENCE = 5
-_COMMENT = Words(
-    "comment comments remark remarks note notes feedback kommentar bemerkung commentaire comentario"
-)
 
 
 def usable(
@@ -35,40 +29,21 @@ def usable(
             reason = f"its {n_values:,} different texts are too many for categories"
             notes.append(f"Left out {what} '{name}': {reason}.")
         else:
-            kept[name] = commonest_first(column, np.ones(len(table)) if counts is None else counts)
+            kept[name] = _commonest_first(column, np.ones(len(table)) if counts is None else counts)
     return pd.DataFrame(kept)
 
 
-def without_rare_values(
-    table: pd.DataFrame, crowd: Crowd, notes: list[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """The covariates with their rare values pooled, and the names of those that had any."""
-    kept = {}
-    changed = []
-    for name, column in table.items():
-        if not is_quantity(column) and column.nunique() > MOST_LEVELS:
-            kept[name] = column  # `usable` leaves it out
-            continue
-        own, hidden = pooled(column, crowd)
-        if _is_free_text(str(name), hidden):
-            notes.append(f"Left out covariate '{name}': it holds free text.")
-            continue
-        reason = f"fewer than {crowd.least} people have"
-        if hidden and own.nunique() < 2:
-            notes.append(f"Left out covariate '{name}': {reason} any but its commonest value.")
-            continue
-        kept[name] = own
-        if hidden:
-            changed.append(str(name))
-            fate = "count as missing" if own.count() < column.count() else "are pooled"
-            notes.append(f"In '{name}', values that {reason} {fate}: {len(hidden)}.")
-    return pd.DataFrame(kept), changed
-
-
-def _is_free_text(header: str, rare_values: list[Any]) -> bool:
-    """Then even an answer that many happened to type is no category."""
-    sentences = [text for text in rare_values if len(str(text).split()) >= _WORDS_IN_A_SENTENCE]
-    return len(sentences) > 1 or (bool(rare_values) and _COMMENT.occur_in(header))
+def _commonest_first(column: "pd.Series[Any]", counts: Array) -> "pd.Series[Any]":
+    """Effects are measured from the first category, which had best not be a rare one."""
+    if is_quantity(column):
+        return column
+    if isinstance(column.dtype, pd.CategoricalDtype):  # the user has chosen the order
+        return column.cat.remove_unused_categories()
+    levels = levels_of(column).tolist()
+    totals = pd.Series(counts).groupby(column.to_numpy()).sum()
+    reference = max(levels, key=lambda level: totals[level])
+    others = [level for level in levels if level != reference]
+    return column.astype(pd.CategoricalDtype([reference, *others]))
 
 
 def complete(items: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

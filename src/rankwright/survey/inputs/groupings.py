@@ -55,6 +55,14 @@ def groupings_of(by_ranking: pd.DataFrame, options: InputOptions) -> pd.DataFram
     return pd.DataFrame(groupings)
 
 
+def on_missing_groups(groupings: pd.DataFrame) -> list[str]:
+    return [
+        f"Rankings with no '{name}' are in no group: {absent:,}."
+        for name, column in groupings.items()
+        if (absent := int(column.isna().sum()))
+    ]
+
+
 def _crossed(first: "pd.Series[Any]", second: "pd.Series[Any]") -> "pd.Series[Any]":
     levels = map(CROSS.join, product(first.cat.categories, second.cat.categories))
     codes = first.cat.codes.astype(int) * len(second.cat.categories) + second.cat.codes

@@ -16,6 +16,7 @@ from rankwright.readers.cells import folded
 from rankwright.readers.side_tables import keys_of, side_table
 from rankwright.survey.data import Survey
 from rankwright.survey.labels import CROSS, Labels, question_of
+from rankwright.survey.subjects import subject_of
 
 _WORDING = re.compile(
     r"\b(important|appealing|attractive|useful|relevant|convincing|urgent|serious|annoying)\b"
@@ -34,12 +35,19 @@ def labels_for(
     survey: Survey,
     account: Account,
     of_items: dict[Any, Any],
-    options: InputOptions,
+    given: dict[str, str],
+    wording: str | None,
     notes: list[str],
 ) -> Labels:
-    """`of_items` are from a column of labels. The `notes` are for the analyst alone."""
-    items = [] if survey.has_products else [*map(str, survey.item_names), *survey.new_items.index]
-    given = {} if options.labels is None else _read(options)
+    """Match the labels to the survey's items, columns and values.
+
+    Args:
+        of_items: The items' labels from a column of labels.
+        given: The labels from `--labels`, by their codes.
+        wording: The option `--wording`.
+        notes: Gets notes that are for the analyst alone.
+    """
+    items = [*subject_of(survey).item_names, *survey.new_items.index]
     by_code = {_key(code): label for code, label in given.items()}
     for_items = {str(item): name_as_text(label) for item, label in of_items.items()}
     for_items |= {item: by_code[_key(item)] for item in items if _key(item) in by_code}
@@ -57,7 +65,7 @@ def labels_for(
         notes.append(f"These codes have a label, but are not in the results: {listing(unknown)}.")
     labels = Labels(for_items, for_others)
     asked = _WORDING.search(question_of(account, labels).casefold())
-    return replace(labels, wording=options.wording or (asked[1] if asked else labels.wording))
+    return replace(labels, wording=wording or (asked[1] if asked else labels.wording))
 
 
 def _other_codes(survey: Survey, account: Account) -> Iterator[str]:
@@ -77,7 +85,10 @@ def _key(code: str) -> str:
     return "=".join(map(folded, code.split("=", 1)))
 
 
-def _read(options: InputOptions) -> dict[str, str]:
+def given_labels(options: InputOptions) -> dict[str, str]:
+    """Return the labels in the file of `--labels`, by their codes."""
+    if options.labels is None:
+        return {}
     table = side_table(options.labels, options.encoding)
     if len(table.columns) < 2:
         raise table.error("labels need two columns: the code, and then its label.")

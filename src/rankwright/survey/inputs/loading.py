@@ -20,13 +20,18 @@ from rankwright.survey.inputs.columns import (
     complete,
     on_missing_values,
     usable,
-    without_rare_values,
 )
-from rankwright.survey.inputs.groupings import grouping_columns, groupings_of, with_groupings_read
-from rankwright.survey.inputs.labelling import label_column, labels_for
+from rankwright.survey.inputs.groupings import (
+    grouping_columns,
+    groupings_of,
+    on_missing_groups,
+    with_groupings_read,
+)
+from rankwright.survey.inputs.labelling import given_labels, label_column, labels_for
 from rankwright.survey.inputs.not_offered import as_offered
-from rankwright.survey.inputs.options_shown import with_options
-from rankwright.survey.inputs.small_groups import Crowd
+from rankwright.survey.inputs.options_shown import with_attributes, with_varying_columns
+from rankwright.survey.privacy.protection import protect
+from rankwright.survey.privacy.typed_answers import pool_typed_answers
 
 
 class Inputs(NamedTuple):
@@ -52,6 +57,10 @@ def load_inputs(source: Any, options: InputOptions) -> Inputs:
 
 def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     """Add the side tables to the responses, and notes on them to their account."""
+    least = options.min_group or DEFAULT_MIN_GROUP
+    by_user = given_labels(options)
+    if options.items is None:  # otherwise every item is in that table
+        responses = pool_typed_answers(responses, by_user, least)
     rankings = responses.rankings
     notes = list(responses.account.notes)
     private = list(responses.account.private_notes)
@@ -87,22 +96,10 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     notes += on_offers
 
     given = [*items.ranked, *respondents, *occasions, *varying]
-    least = options.min_group or DEFAULT_MIN_GROUP
     heads = heads_of(rankings)
     _refuse_small_base(responses.account, heads.sum(), least)
-    respondents, pooled = without_rare_values(
-        respondents, Crowd(np.arange(len(heads)), heads, least), notes
-    )
-    # If everybody shares an occasion, as a few judges do, it singles nobody out.
-    crowd = Crowd(rankings.respondents, heads, min(least, int(heads.sum())))
-    occasions, pooled_occasions = without_rare_values(occasions, crowd, notes)
     respondents = usable(respondents, "covariate", notes, heads)
     occasions = usable(occasions, "covariate", notes, head_counts(rankings))
-    if has_products and not occasions.empty:
-        notes.append(f"Left out {listing(occasions)}: for what changes between tasks, use --by.")
-        occasions = pd.DataFrame()
-    notes += on_missing_values(respondents, "respondents")
-    notes += on_missing_values(occasions, "rankings")
     attributes = usable(complete(items.ranked, notes), "attribute", notes)
     survey = Survey(
         rankings=on_effective_scale(rankings),
@@ -112,15 +109,20 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         occasions=occasions,
         groupings=groupings_of(by_ranking, options),
         min_group=least,
-        pooled=[*pooled, *pooled_occasions],
         has_products=has_products,
         price=responses.price,
         opt_out=responses.opt_out,
         anchors=responses.anchors,
     )
+    notes += on_missing_groups(survey.groupings)
+    survey, on_privacy = protect(survey)
+    notes += on_privacy
+    notes += on_missing_values(survey.respondents, "respondents")
+    notes += on_missing_values(survey.occasions, "rankings")
+    with_options = with_attributes if has_products else with_varying_columns
     survey = with_options(survey, replace(responses, varying=varying), notes)
     of_items = responses.labels | items.labels.dropna().to_dict()
-    labels = labels_for(survey, responses.account, of_items, options, private)
+    labels = labels_for(survey, responses.account, of_items, by_user, options.wording, private)
     survey = replace(survey, labels=labels)
     used = {*survey.items, *survey.respondents, *survey.occasions, *survey.varying}
     unusable = [str(name) for name in given if name not in used and name not in survey.groupings]

@@ -28,12 +28,13 @@ FEWEST_FOR_POSITIONS = 20
 _LISTS_THE_WINNER = 0.98
 
 
-def with_options(survey: Survey, responses: Responses, notes: list[str]) -> Survey:
-    """The survey with the varying columns and the positions of its responses."""
-    if survey.has_products:
-        return _with_positions(
-            _with_attributes(survey, responses.varying, notes), responses.positions
-        )
+def with_attributes(survey: Survey, responses: Responses, notes: list[str]) -> Survey:
+    """Add the attributes and the screen positions to a survey of products."""
+    return _with_positions(_with_attributes(survey, responses.varying, notes), responses.positions)
+
+
+def with_varying_columns(survey: Survey, responses: Responses, notes: list[str]) -> Survey:
+    """Add the varying columns and the screen positions to a survey of items."""
     rankings = survey.rankings
     if not responses.varying.empty:
         by_entry = np.repeat(head_counts(rankings), rankings.compared)
@@ -130,7 +131,7 @@ def holding_positions(survey: Survey) -> Survey:
 def is_confounded(placed: Survey) -> bool:
     """Whether what was shown decides where it stood, as in a list of pairs in one fixed order."""
     probed = _probed(placed)
-    if not probed.has_products:
+    if probed.tasks.n_scores:  # the items' scores could stand in for their places
         rankings = probed.rankings
         on_screen = probed.positions >= 0
         owners, listed = rankings.owners[on_screen], rankings.listed[on_screen]

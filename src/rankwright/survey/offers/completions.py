@@ -151,7 +151,7 @@ def _completed(
     rng: np.random.Generator,
 ) -> Completed:
     n_items = survey.rankings.n_items
-    cases = _Cases.of(sample.rankings, repeats)
+    cases = _RankingsToComplete.of(sample.rankings, repeats)
     if is_settled(survey):
         ranks = np.nan_to_num(sample.rankings.to_ranks(), nan=n_items).astype(np.int16)[None]
     else:
@@ -204,7 +204,7 @@ def complete(places: Array, scores: Array, rng: np.random.Generator) -> Array:
 
 
 @dataclass(frozen=True)
-class _Cases:
+class _RankingsToComplete:
     """The rankings themselves, or with `repeats`, so many of each person's at random."""
 
     rankings: Rankings
@@ -215,7 +215,7 @@ class _Cases:
     copies: Array
 
     @classmethod
-    def of(cls, rankings: Rankings, repeats: int) -> "_Cases":
+    def of(cls, rankings: Rankings, repeats: int) -> "_RankingsToComplete":
         respondents = Respondents.of(rankings)
         units = Units.of(rankings)
         weights = units.per_copy(rankings.weights)
@@ -262,20 +262,20 @@ def _drawn_scores(
     """Respondent × item, for the sample. Each draw has a population of its own."""
     shape = (len(sample.people), survey.rankings.n_items)
     if tastes is None:
-        fit, covariance = fit_held_equal(survey)
+        scores = fit_held_equal(survey).estimates
         for _ in range(n_draws):
-            yield np.broadcast_to(rng.normal(fit.scores, covariance.errors), shape)
+            yield np.broadcast_to(rng.normal(scores.values, scores.errors), shape)
         return
     for model, people, n_own in _populations(sample, tastes, n_draws, rng):
         everybody = list(approximate(sample.tasks, people, model))
         for _ in range(n_own):
             population = model.drawn(rng)
-            scores = np.empty(shape)
+            drawn = np.empty(shape)
             for approximation in everybody:
-                scores[approximation.panel.people] = draw_scores(
+                drawn[approximation.panel.people] = draw_scores(
                     approximation, people, population, rng
                 )[:, : shape[1]]
-            yield scores
+            yield drawn
 
 
 def _populations(

@@ -15,14 +15,14 @@ MOST_ROWS_IN_ALL_SPLITS = 4_000_000
 FROM_HALF_TO_WHOLE = 0.5**0.5
 
 
-class Rows(NamedTuple):
+class WeightedPicks(NamedTuple):
     """Row × pick, and each row's weight; these sum to 1."""
 
     items: Array
     weights: Array
 
     @classmethod
-    def of(cls, picks: Picks, copies: Array | None = None) -> "Rows":
+    def of(cls, picks: Picks, copies: Array | None = None) -> "WeightedPicks":
         """A row for each case in each draw. `copies` stand in for the people's own."""
         n_draws, _, top = picks.items.shape
         by_case = picks.weights * (picks.copies if copies is None else copies)[picks.person]
@@ -40,7 +40,7 @@ def luck_of_the_best(picks: Picks, halves: list[Picks], size: int, allowed: Arra
     would share the luck of its estimates.
     """
     by_model = halves and picks.open_share > 0
-    splits = [tuple(map(Rows.of, halves))] if by_model else _random_splits(picks)
+    splits = [tuple(map(WeightedPicks.of, halves))] if by_model else _random_splits(picks)
     gaps = []
     for one, other in splits:
         own, others = (_greedy_menu(rows, size, allowed) for rows in (one, other))
@@ -48,16 +48,16 @@ def luck_of_the_best(picks: Picks, halves: list[Picks], size: int, allowed: Arra
     return max(FROM_HALF_TO_WHOLE * float(np.mean(gaps)), 0.0)
 
 
-def _random_splits(picks: Picks) -> Iterator[tuple[Rows, ...]]:
+def _random_splits(picks: Picks) -> Iterator[tuple[WeightedPicks, ...]]:
     rng = stream(0, "luck")
     n_rows = picks.items[..., 0].size
     whole = np.ceil(picks.copies).astype(np.int64)
     for _ in range(np.clip(MOST_ROWS_IN_ALL_SPLITS // n_rows, 1, MOST_SPLITS)):
         half = picks.copies * rng.binomial(whole, 0.5) / whole
-        yield Rows.of(picks, half), Rows.of(picks, picks.copies - half)
+        yield WeightedPicks.of(picks, half), WeightedPicks.of(picks, picks.copies - half)
 
 
-def _greedy_menu(rows: Rows, size: int, allowed: Array) -> list[int]:
+def _greedy_menu(rows: WeightedPicks, size: int, allowed: Array) -> list[int]:
     """It is seldom worse than the best by more than a trace, and is as lucky."""
     menu: list[int] = []
     items, weights = rows

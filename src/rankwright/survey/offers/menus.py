@@ -17,7 +17,7 @@ from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.drivers.explanatory import affordable_part
 from rankwright.survey.gate import least_z
 from rankwright.survey.offers.completions import Completions
-from rankwright.survey.offers.luck import Rows, luck_of_the_best
+from rankwright.survey.offers.luck import WeightedPicks, luck_of_the_best
 from rankwright.survey.offers.menu_search import best_menus
 from rankwright.survey.offers.picks import Picks, picks_of
 from rankwright.survey.offers.proportions import estimate, proportion
@@ -32,7 +32,7 @@ REPORTED_SIZES = (2, 3, 4, 5)
 MOST_ITEMS_FOR_FIRST = 20
 
 
-class Answer(NamedTuple):
+class NotedTable(NamedTuple):
     table: pd.DataFrame
     warnings: list[str]
 
@@ -93,12 +93,12 @@ class Tops(NamedTuple):
         return cls(picks, halves, allowed)
 
     def ranked(self, size: int, n_wanted: int, most_work: float) -> _Ranked:
-        found = best_menus(*Rows.of(self.picks), self.allowed, size, n_wanted, most_work)
+        found = best_menus(*WeightedPicks.of(self.picks), self.allowed, size, n_wanted, most_work)
         luck = luck_of_the_best(self.picks, self.halves, size, self.allowed)
         return _Ranked(found.menus, luck, found.is_exact)
 
 
-def shares(completions: Completions, offer: Sequence[object]) -> Answer:
+def shares(completions: Completions, offer: Sequence[object]) -> NotedTable:
     """`item`, `share`, `share_low` and `share_high`: first choices if only these are offered."""
     numbers = _item_numbers(completions.items, offer, completions.opt_out)
     if np.ptp(completions.groups[numbers]):
@@ -109,10 +109,10 @@ def shares(completions: Completions, offer: Sequence[object]) -> Answer:
     lines = [(completions.items[at], *proportion(picks, picks.reached([at]))) for at in numbers]
     table = pd.DataFrame(lines, columns=["item", "share", "share_low", "share_high"])
     table = table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
-    return Answer(table, _caveats(completions, picks))
+    return NotedTable(table, _caveats(completions, picks))
 
 
-def menu(completions: Completions, size: int, top: int) -> Answer:
+def menu(completions: Completions, size: int, top: int) -> NotedTable:
     """`items`, `reach`, `reach_low` and `reach_high`, for the best menus of a size."""
     n_items = len(_on_offer(completions))
     largest = min(n_items, LARGEST_MENU)
@@ -133,7 +133,7 @@ def menu(completions: Completions, size: int, top: int) -> Answer:
     if not ranked.is_exact:
         warnings.append(CUT_SHORT)
     table = pd.DataFrame(lines, columns=["items", "reach", "reach_low", "reach_high"])
-    return Answer(table, warnings)
+    return NotedTable(table, warnings)
 
 
 def find_offers(survey: Survey, completions: Completions) -> Offers:

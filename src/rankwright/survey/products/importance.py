@@ -1,47 +1,84 @@
-"""An attribute's importance: its range of part-worths as a share of all ranges, by person."""
+"""importance.csv: how much each attribute counts, and whether it has a clear effect on average."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.fitting.coding import Coding
-from rankwright.survey.gate import least_z
-from rankwright.survey.products.market import Market, averaged
+from rankwright.experiments.significance import holm
+from rankwright.fitting.coding import Attribute, Coding
+from rankwright.fitting.covariance import Covariance
+from rankwright.fitting.estimates import Estimates
+from rankwright.survey.consensus.places import standing_of
+from rankwright.survey.drivers.effects import tests_frame
+from rankwright.survey.products.market import averaged
+from rankwright.survey.products.partworths import Partworths
+
+# Someone wants the opposite of the average person if following the average costs this much utility.
+CLEAR_LOSS = 0.5
 
 
-@dataclass(frozen=True)
-class Importance:
-    """`table` is importance.csv. `leaders` has its first attribute, and any not clearly behind."""
+def importance_table(partworths: Partworths) -> pd.DataFrame:
+    """Return a row for each attribute, the most important first.
 
-    table: pd.DataFrame
-    leaders: list[str]
+    Its importance to one buyer is its range of part-worths as a share of all such ranges.
+    That is averaged over the buyers, since the mean part-worths would understate what people
+    disagree on.
+    """
+    market = partworths.market
+    coding = market.coding
+    averages = averaged(market, partial(_shares_of_range, coding))
+    names = pd.DataFrame({"attribute": coding.names})
+    changes = averages.changes * averages.values * (1 - averages.values)
+    shares = Estimates(names, averages.values, Covariance.of(changes.T @ changes / len(changes)))
+    p_values = attribute_tests(partworths)["p"]
+    gains = market.buyers() @ best_over_worst(partworths).T
+    table = names.join(averages.frame("importance")).assign(
+        could_be_first=names["attribute"].isin(standing_of(shares).leaders),
+        p=p_values,
+        p_holm=holm(p_values),
+        opposed=np.mean(gains < -CLEAR_LOSS, axis=0),
+    )
+    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
 
 
-def importance_in(market: Market) -> Importance:
-    """Over draws of each person's taste, since their means would understate the minor ranges."""
-    averages = averaged(market, partial(_shares_of_range, market.coding))
-    table = averages.frame("importance")
-    table.insert(0, "attribute", market.coding.names)
-    values = averages.values
-    first = values.argmax()
-    changes = averages.changes * values * (1 - values)
-    errors = np.sqrt(np.mean((changes - changes[:, [first]]) ** 2, axis=0))
-    table["is_level"] = values[first] - values <= least_z() * errors
-    table = table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
-    return Importance(
-        table.drop(columns="is_level"), table["attribute"][table["is_level"]].tolist()
+def attribute_tests(partworths: Partworths) -> pd.DataFrame:
+    """Test for each attribute whether its mean part-worths are all zero."""
+    coding = partworths.market.coding
+    coefficients = partworths.coefficients
+    return tests_frame(
+        {name: coefficients.take(coding.terms_of(name)).test() for name in coding.names}
     )
 
 
+def best_over_worst(partworths: Partworths) -> Array:
+    """Return for each attribute the contrast of coefficients that the average person gains by.
+
+    That is the best-liked level in place of the least liked, or one unit of a quantity in the
+    preferred direction.
+    """
+    coding = partworths.market.coding
+    contrasts = np.zeros((len(coding.attributes), coding.size))
+    for contrast, attribute in zip(contrasts, coding.attributes, strict=True):
+        terms = coding.terms_of(attribute.name)
+        worths = attribute.rows @ partworths.coefficients.values[terms]
+        if attribute.levels:
+            contrast[terms] = attribute.rows[worths.argmax()] - attribute.rows[worths.argmin()]
+        else:
+            contrast[terms] = np.sign(worths) * attribute.rows[0]
+    return contrasts
+
+
 def _shares_of_range(coding: Coding, buyers: Array) -> Array:
-    """Buyer × attribute."""
-    ranges = []
-    for attribute in coding.attributes:
-        worths = buyers[:, coding.terms_of(attribute.name)] @ attribute.rows.T
-        ends = worths if attribute.levels else worths * np.array(attribute.values)[[0, -1]]
-        ranges.append(np.ptp(ends, axis=1))
-    totals = np.maximum(np.sum(ranges, axis=0), 1e-300)
-    return np.asarray(np.column_stack(ranges) / totals[:, None])
+    """Return each attribute's importance (a column) to each buyer (a row)."""
+    ranges = np.column_stack(
+        [_range_of(coding, attribute, buyers) for attribute in coding.attributes]
+    )
+    return np.asarray(ranges / np.maximum(ranges.sum(axis=1, keepdims=True), 1e-300))
+
+
+def _range_of(coding: Coding, attribute: Attribute, buyers: Array) -> Array:
+    worths = buyers[:, coding.terms_of(attribute.name)] @ attribute.rows.T
+    ends = worths if attribute.levels else worths * np.array(attribute.values)[[0, -1]]
+    return np.asarray(np.ptp(ends, axis=1))

@@ -1,4 +1,4 @@
-"""market.npz: a crowd of tastes, from which the share of any product follows."""
+"""market.npz: a crowd of made-up buyers, from which the share of any product follows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _LEAST_SHARE = 1e-9
 
 @dataclass(frozen=True)
 class Market:
-    """A buyer's coefficients are `means[0] + roots[0] @ draw`. Nobody's key is kept.
+    """A buyer's coefficients are `means[0] + roots[0] @ draw`. No buyer is a respondent.
 
     Attributes:
         draws: Draw × coefficient, with mean zero and unit covariance, but not normal.
@@ -42,6 +42,10 @@ class Market:
     @property
     def price_attribute(self) -> Attribute | None:
         return next((own for own in self.coding.attributes if own.name == self.price), None)
+
+    @property
+    def buyers_differ(self) -> bool:
+        return len(self.draws) > 1
 
     def buyers(self, replicate: int = 0, count: int | None = None) -> Array:
         """Draw × coefficient."""

@@ -1,15 +1,15 @@
-"""What is each feature worth, to everybody and to each person?"""
+"""What each feature of a product is worth, to the average person and to each respondent."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from rankwright.arrays import Array, stream
-from rankwright.fitting.coding import POSITION, Coding
-from rankwright.fitting.hierarchical.evidence import Normal
+from rankwright.fitting.coding import POSITION
+from rankwright.fitting.covariance import Covariance
+from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.hierarchical.sampling import (
     Replicates,
     estimated_mean,
@@ -17,10 +17,9 @@ from rankwright.fitting.hierarchical.sampling import (
     replicates_of,
     root_of,
 )
-from rankwright.rankings.people import Units
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.explanatory import affordable_part
-from rankwright.survey.individuals.own_scores import DECIMALS, fit_by_person
+from rankwright.survey.individuals.person_scores import DECIMALS, PersonEstimates, fit_by_person
 from rankwright.survey.individuals.tastes import (
     MOST_WORK,
     Tastes,
@@ -28,8 +27,7 @@ from rankwright.survey.individuals.tastes import (
     fit_tastes,
     obstacle,
 )
-from rankwright.survey.products.differences import Differences, Scored, find_differences
-from rankwright.survey.products.importance import Importance, importance_in
+from rankwright.survey.privacy.buyers import made_up_buyers
 from rankwright.survey.products.market import Market
 from rankwright.survey.products.posteriors import posteriors_of
 
@@ -37,157 +35,128 @@ N_REPLICATES = 100
 
 
 @dataclass(frozen=True)
-class Own:
-    """Respondent × part-worth `values` and their `errors`, and how well each person's `fit`."""
-
-    values: Array = field(default_factory=lambda: np.zeros((0, 0)))
-    errors: Array = field(default_factory=lambda: np.zeros((0, 0)))
-    fit: Array = field(default_factory=lambda: np.zeros(0))
-
-
-@dataclass(frozen=True)
 class Partworths:
-    """The `mean` of people's coefficients, in the market's coding, and its `covariance`.
+    """The fit of a survey whose options can be put on a market.
 
     Attributes:
-        effects: Those of one taste for everybody, as effects.csv has them.
-        declined: The share of the tasks whose answer was "none of these".
+        coefficients: The mean of people's coefficients, in the market's coding.
+        people: Each respondent's own part-worths.
+        gradients: Each respondent's gradient by that mean. It is empty if `people` is.
+        declined: The share of the tasks whose answer was "none of these", if that was offered.
         notes: What was left out, and why.
     """
 
     market: Market
-    mean: Array
-    covariance: Array
-    importance: Importance
-    own: Own
-    effects: pd.DataFrame
-    log_likelihood: float
-    differences: Differences
+    coefficients: Estimates
+    people: PersonEstimates
+    gradients: Array
     declined: float | None
     notes: list[str]
 
     @property
+    def estimates(self) -> Estimates:
+        """The mean part-worths."""
+        coding = self.market.coding
+        return self.coefficients.contrast(coding.partworths(), coding.terms())
+
+    @property
     def people_may_differ(self) -> bool:
-        return len(self.market.draws) > 1
+        return self.market.buyers_differ
 
 
-class _Fit(NamedTuple):
-    estimate: Normal
+class _PopulationFit(NamedTuple):
+    """The fields are as in `Partworths` and `Market`, but include the positions on the screen."""
+
+    coefficients: Estimates
     replicates: Replicates
-    draws: Array
-    own: Own
-    gradients: Callable[[Survey], Array]
+    buyers: Array
+    people: PersonEstimates
+    gradients: Array
 
 
 def find_partworths(given: Survey, fit: Callable[[], Tastes | None], seed: int) -> Partworths:
-    """Where the options are items too, the item is one more attribute."""
+    """Fit the part-worths. If the options are named items, the item is one more attribute."""
     survey = given.as_products()
     rng = stream(seed, "partworths")
     notes = []
-    pooled = affordable_part(survey, survey.coding.size, rng)
-    if pooled is not survey:
-        notes.append(f"The pooled effects come from a random {len(pooled.rankings):,} tasks.")
-    tastes = fit() if given.has_products else fit_tastes(survey, seed)
-    used = affordable(survey, 4 * MOST_WORK, rng)
+    tastes = fit() if survey is given else fit_tastes(survey, seed)
     if tastes is None:
         notes.append(f"Everybody is taken to have one taste, since {obstacle(survey)}.")
-        found = _of_one_taste(pooled, rng)
+        fitted = _of_one_taste(affordable_part(survey, survey.coding.size, rng), rng)
     else:
-        found = _of_many_tastes(used, tastes, rng)
+        used = affordable(survey, 4 * MOST_WORK, rng)
+        fitted = _of_many_tastes(used, tastes, rng)
         if used is not survey:
             notes.append(
                 f"There are no own part-worths: a random {len(used.people):,} were fitted."
             )
-            found = found._replace(own=Own())
+            fitted = fitted._replace(people=PersonEstimates(), gradients=fitted.gradients[:0])
 
-    coding = survey.coding.without(POSITION)
-    kept = ~survey.coding.terms_of(POSITION)
-    market = _market(coding, survey.price, found, kept)
-    mean = found.estimate.mean[kept]
-    covariance = found.estimate.covariance[np.ix_(kept, kept)]
-    differences = Differences()
-    if given.has_products:
-        scored = Scored(coding, mean, lambda part: found.gradients(part)[:, kept])
-        differences = find_differences(survey, used, scored)
+    # On a market, no product has a place on a screen.
+    is_kept = ~survey.coding.terms_of(POSITION)
     return Partworths(
-        market=market,
-        mean=mean,
-        covariance=covariance,
-        importance=importance_in(market),
-        own=found.own,
-        effects=_pooled_effects(pooled),
-        log_likelihood=pooled.tasks.pooled.log_likelihood,
-        differences=differences,
+        market=_market(survey, fitted, is_kept),
+        coefficients=fitted.coefficients.take(is_kept),
+        people=fitted.people,
+        gradients=fitted.gradients[:, is_kept],
         declined=_declined(survey),
-        notes=[*notes, *differences.notes],
+        notes=notes,
     )
 
 
-def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> _Fit:
-    found = posteriors_of(survey, tastes, rng)
-    sampled = (found.gradients, found.weights)
-    is_shown = (survey.coding.labels()["attribute"] != POSITION).to_numpy()
-    own = Own(
-        (found.own @ survey.coding.partworths()[is_shown].T).round(DECIMALS),
-        found.errors[:, is_shown].round(DECIMALS),
-        fit_by_person(survey, found.own),
+def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> _PopulationFit:
+    posteriors = posteriors_of(survey, tastes, rng)
+    gradients, weights = posteriors.gradients, posteriors.weights
+    is_shown = (survey.coding.terms()["attribute"] != POSITION).to_numpy()
+    people = PersonEstimates(
+        values=(posteriors.own @ survey.coding.partworths()[is_shown].T).round(DECIMALS),
+        errors=posteriors.errors[:, is_shown].round(DECIMALS),
+        fit=fit_by_person(survey, posteriors.own),
+    )
+    mean, covariance = estimated_mean(posteriors.population, gradients, weights)
+    return _PopulationFit(
+        Estimates.unnamed(mean, Covariance.of(covariance)),
+        replicates_of(
+            posteriors.moments, gradients, weights, posteriors.population, N_REPLICATES, rng
+        ),
+        made_up_buyers(posteriors.draws, posteriors.drawn_people, survey.min_group, rng),
+        people,
+        gradients.by_mean,
     )
 
-    def gradients(part: Survey) -> Array:
-        return (found if part is survey else posteriors_of(part, tastes, rng)).gradients.by_mean
 
-    return _Fit(
-        estimated_mean(found.population, *sampled),
-        replicates_of(found.moments, *sampled, found.population, N_REPLICATES, rng),
-        found.draws,
-        own,
-        gradients,
+def _of_one_taste(survey: Survey, rng: np.random.Generator) -> _PopulationFit:
+    estimates = survey.tasks.estimates
+    covariance = estimates.covariance.matrix()
+    mean = estimates.values
+    means = np.vstack([mean, mean + exact_draws(covariance, N_REPLICATES, rng)])
+    return _PopulationFit(
+        replace(estimates, covariance=Covariance.of(covariance)),
+        Replicates(means, np.zeros((len(means), *covariance.shape))),
+        mean[None],
+        PersonEstimates(),
+        np.zeros((0, len(mean))),
     )
 
 
-def _of_one_taste(survey: Survey, rng: np.random.Generator) -> _Fit:
-    coefficients = survey.tasks.pooled.coefficients
-    covariance = survey.tasks.pooled_covariance().matrix()
-    means = np.vstack([coefficients, coefficients + exact_draws(covariance, N_REPLICATES, rng)])
-    replicates = Replicates(means, np.zeros((len(means), *covariance.shape)))
-
-    def gradients(part: Survey) -> Array:
-        summing = Units.of(part.rankings).summing(np.ones(len(part.rankings)))
-        return part.tasks.summed_gradients(coefficients, summing)
-
-    return _Fit(Normal(coefficients, covariance), replicates, coefficients[None], Own(), gradients)
-
-
-def _market(coding: Coding, price: str | None, found: _Fit, kept: Array) -> Market:
-    """With the `kept` coefficients only: on a market, no product has a place on a screen."""
-    departures = found.draws[:, kept] - found.draws[:, kept].mean(axis=0)
+def _market(survey: Survey, fitted: _PopulationFit, is_kept: Array) -> Market:
+    buyers = fitted.buyers[:, is_kept]
+    departures = buyers - buyers.mean(axis=0)
     spread = root_of(departures.T @ departures / len(departures))
-    roots = found.replicates.roots[:, kept]
-    draws = departures @ np.linalg.pinv(spread, hermitian=True)
-    means = found.replicates.means[:, kept]
-    return Market(coding, price, draws.astype(np.float32), means, root_of(roots @ roots.mT))
-
-
-def _pooled_effects(survey: Survey) -> pd.DataFrame:
-    """Against each category's first level."""
-    coding = survey.coding
-    shown = coding.without(POSITION)
-    matrix = np.zeros((len(shown.labels()), coding.size))
-    matrix[:, ~coding.terms_of(POSITION)] = shown.against_first()
-    covariance = survey.tasks.pooled_covariance().transformed(matrix)
-    columns = {
-        "term": shown.term_names(),
-        "item": None,
-        "estimate": matrix @ survey.tasks.pooled.coefficients,
-        "se": covariance.errors,
-        "se_model": covariance.model_errors,
-    }
-    return pd.DataFrame(columns).take(np.flatnonzero(matrix.any(axis=1))).reset_index(drop=True)
+    standardised = departures @ np.linalg.pinv(spread, hermitian=True)
+    roots = fitted.replicates.roots[:, is_kept]
+    return Market(
+        coding=survey.shown_coding,
+        price=survey.price,
+        draws=standardised.astype(np.float32),
+        means=fitted.replicates.means[:, is_kept],
+        roots=root_of(roots @ roots.mT),
+    )
 
 
 def _declined(survey: Survey) -> float | None:
     if not survey.coding.has_opt_out:
         return None
     rankings = survey.rankings
-    is_out = survey.item_names[rankings.listed[rankings.offsets[:-1]]] == survey.opt_out
-    return float(np.average(is_out, weights=rankings.weights))
+    is_declined = survey.item_names[rankings.listed[rankings.offsets[:-1]]] == survey.opt_out
+    return float(np.average(is_declined, weights=rankings.weights))

@@ -22,7 +22,8 @@ class Posteriors(NamedTuple):
         errors: Person × part-worth.
         gradients: At the `population`.
         moments: Of the coefficients of a person picked at random, by weight.
-        draws: Draw × coefficient, of such people, in no order.
+        draws: One row for each draw from the posterior of such a person.
+        drawn_people: The number of the person behind each draw.
     """
 
     own: Array
@@ -32,6 +33,7 @@ class Posteriors(NamedTuple):
     weights: Array
     moments: Normal
     draws: Array
+    drawn_people: Array
 
 
 def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> Posteriors:
@@ -45,7 +47,7 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
     n_draws = np.bincount(picked.clip(max=len(shares) - 1), minlength=len(shares))
     mean = np.zeros(survey.coding.size)
     squares = np.zeros((len(mean), len(mean)))
-    by_person, draws, sequence = [], [], []
+    by_person, draws, drawn_people, sequence = [], [], [], []
     for approximation in approximate(survey.tasks, people, model):
         panel, evidence = approximation
         doubtful, sure = (
@@ -61,6 +63,7 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
         mean += share @ sure.mean
         squares += sure.mean.T * share @ sure.mean + np.tensordot(share, sure.covariance, 1)
         drawn = np.repeat(np.arange(len(share)), n_draws[panel.people])
+        drawn_people.append(panel.people[drawn])
         noise = rng.normal(size=(len(drawn), len(mean)))
         draws.append(sure.mean[drawn] + times(np.linalg.cholesky(sure.covariance)[drawn], noise))
     in_order = np.argsort(np.concatenate(sequence))
@@ -68,7 +71,7 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
         np.concatenate(part)[in_order] for part in zip(*by_person, strict=True)
     )
     moments = Normal(mean, squares - np.outer(mean, mean))
-    shuffled = rng.permutation(np.concatenate(draws))
+    drawn_parts = (np.concatenate(draws), np.concatenate(drawn_people))
     return Posteriors(
-        own, errors, population, Gradients(*gradients), people.weights, moments, shuffled
+        own, errors, population, Gradients(*gradients), people.weights, moments, *drawn_parts
     )

@@ -1,9 +1,7 @@
-"""Willingness to pay: a mean part-worth over the mean loss from one more unit of price.
+"""Willingness to pay: a mean part-worth divided by the mean loss from one more unit of price.
 
-The mean of people's own ratios does not exist if some hardly mind the price.
+The mean of people's own ratios is not used, since it does not exist if some hardly mind the price.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,48 +9,52 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.gate import least_z
+from rankwright.survey.products.importance import best_over_worst
 from rankwright.survey.products.partworths import Partworths
 
-COLUMNS = ["attribute", "level", "value", "value_low", "value_high"]
+_FIGURES = [f"{name}{end}" for name in ("value", "range") for end in ("", "_low", "_high")]
 
 
-class Worth(NamedTuple):
-    """In units of the price, with the ends of a 95% interval."""
+def willingness_table(partworths: Partworths) -> pd.DataFrame:
+    """Return a row for each feature, or no rows unless a higher price clearly puts people off.
 
-    value: Array
-    low: Array
-    high: Array
+    Its `value` is the worth of one more unit, or of the level in place of the attribute's first.
+    Its `range` is the worth of the attribute's best-liked level in place of its least liked.
+    """
+    coding, price = partworths.market.coding, partworths.market.price
+    if not _price_deters(partworths):
+        return pd.DataFrame(columns=["attribute", "level", *_FIGURES])
+    features = coding.terms()[["attribute", "level"]]
+    features = features[: len(features) - coding.has_opt_out]
+    of_attribute = features["attribute"].map(coding.names.index).to_numpy(int)
+    figures = [
+        *_in_money(partworths, coding.against_first()[: len(features)]),
+        *_in_money(partworths, best_over_worst(partworths)[of_attribute]),
+    ]
+    table = features.assign(**dict(zip(_FIGURES, figures, strict=True)))
+    return table[table["attribute"] != price].reset_index(drop=True)
 
 
-def price_deters(found: Partworths) -> bool:
-    if found.market.price is None:
+def _price_deters(partworths: Partworths) -> bool:
+    market = partworths.market
+    if market.price is None:
         return False
-    (at,) = np.flatnonzero(found.market.coding.terms_of(found.market.price))
-    return bool(-found.mean[at] > least_z() * np.sqrt(found.covariance[at, at]))
+    effect = partworths.coefficients.take(market.coding.terms_of(market.price))
+    return bool(-effect.values[0] > least_z() * effect.errors[0])
 
 
-def worth_of(found: Partworths, contrasts: Array) -> Worth:
-    """Of contrast × term rows, by Fieller's (1954) interval. The price has to deter."""
-    price = found.market.price_attribute
+def _in_money(partworths: Partworths, contrasts: Array) -> Array:
+    """Return each contrast's worth in units of the price, and Fieller's (1954) 95% interval."""
+    price = partworths.market.price_attribute
     assert price is not None
-    by_price = found.market.coding.terms_of(price.name) / -price.scale
-    gain, loss = contrasts @ found.mean, by_price @ found.mean
-    across = contrasts @ found.covariance
+    by_price = partworths.market.coding.terms_of(price.name) / -price.scale
+    joint = partworths.coefficients.contrast(np.vstack([by_price, contrasts]))
+    loss, gains = joint.values[0], joint.values[1:]
+    covariance = joint.covariance.matrix()
     # The interval holds the ratios r for which gain − r · loss could be zero.
-    square = loss**2 - Z_95**2 * (by_price @ found.covariance @ by_price)
-    linear = gain * loss - Z_95**2 * (across @ by_price)
-    constant = gain**2 - Z_95**2 * (across * contrasts).sum(axis=1)
+    square = loss**2 - Z_95**2 * covariance[0, 0]
+    linear = gains * loss - Z_95**2 * covariance[0, 1:]
+    constant = gains**2 - Z_95**2 * covariance.diagonal()[1:]
     root = np.sqrt(np.maximum(linear**2 - square * constant, 0))
-    return Worth(gain / loss, (linear - root) / square, (linear + root) / square)
-
-
-def willingness_table(found: Partworths) -> pd.DataFrame:
-    """For one more unit of a quantity, or for a level in place of its attribute's first."""
-    if not price_deters(found):
-        return pd.DataFrame(columns=COLUMNS)
-    coding = found.market.coding
-    table = coding.labels()
-    for name, values in zip(COLUMNS[2:], worth_of(found, coding.against_first()), strict=True):
-        table[name] = values + 0.0  # no negative zero
-    features = table[: len(table) - coding.has_opt_out]
-    return features[features["attribute"] != found.market.price].reset_index(drop=True)
+    ratios = np.array([gains / loss, (linear - root) / square, (linear + root) / square])
+    return np.asarray(ratios + 0.0)  # no negative zero

@@ -21,7 +21,7 @@ class Trait:
 
     column: str
     level: str | None
-    own: float
+    inside: float
     overall: float
     contrast: float
 

@@ -21,7 +21,7 @@ MOST_PEOPLE = 20_000
 
 
 @dataclass(frozen=True)
-class Condition:
+class RuleCondition:
     """A category is or is not `level`, or a quantity is above or at most `threshold`."""
 
     column: str
@@ -36,7 +36,7 @@ class Rule:
     the others. `base` is how many meet it."""
 
     segment: int
-    conditions: list[Condition]
+    conditions: list[RuleCondition]
     inside: float
     outside: float
     base: int
@@ -93,12 +93,14 @@ def _correlation(some: Array, others: Array) -> float:
     return float((np.mean(some & others) - some.mean() * others.mean()) / spread) if spread else 0.0
 
 
-def _paths(tree: Any, terms: list[Term], features: Array) -> Iterator[list[Condition]]:
+def _paths(tree: Any, terms: list[Term], features: Array) -> Iterator[list[RuleCondition]]:
     """The conditions on the way to each node. A threshold is the highest value below the cut."""
     nodes = tree.tree_.tree_
     scaled = tree.scaler_.transform(features)
 
-    def below(node: int, path: dict[tuple[int, bool], Condition]) -> Iterator[list[Condition]]:
+    def below(
+        node: int, path: dict[tuple[int, bool], RuleCondition]
+    ) -> Iterator[list[RuleCondition]]:
         if path:
             yield list(path.values())
         if nodes.children_left[node] < 0:
@@ -107,13 +109,13 @@ def _paths(tree: Any, terms: list[Term], features: Array) -> Iterator[list[Condi
         threshold = float(features[scaled[:, at] <= nodes.threshold[node], at].max())
         level = None if terms[at].level is None else str(terms[at].level)
         for child, is_above in ((nodes.children_left, False), (nodes.children_right, True)):
-            condition = Condition(str(terms[at].column), level, threshold, is_above)
+            condition = RuleCondition(str(terms[at].column), level, threshold, is_above)
             yield from below(child[node], path | {(at, is_above): condition})
 
     return below(0, {})
 
 
-def _meets(conditions: list[Condition], covariates: pd.DataFrame) -> Array:
+def _meets(conditions: list[RuleCondition], covariates: pd.DataFrame) -> Array:
     meets = np.ones(len(covariates), dtype=bool)
     for condition in conditions:
         column = covariates[condition.column]

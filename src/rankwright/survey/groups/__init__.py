@@ -1,0 +1,1 @@
+"""Groups of respondents: each group's estimates, and where the groups differ."""

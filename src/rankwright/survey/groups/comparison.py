@@ -1,0 +1,111 @@
+"""The groups of each `--by` column side by side, and whether they differ."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import partial
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.experiments.significance import holm
+from rankwright.survey.data import Survey
+from rankwright.survey.drivers.covariates import column_tests
+from rankwright.survey.drivers.effects import no_tests
+from rankwright.survey.gate import passes
+from rankwright.survey.groups.differences import both_ways, differences_among
+from rankwright.survey.groups.estimates import GroupFitter
+from rankwright.survey.groups.one_taste import fit_each_group
+from rankwright.survey.privacy.crowd import Crowd
+from rankwright.survey.subjects import subject_of
+
+_TEST_COLUMNS = ["difference", "se", "p", "p_holm"]
+
+
+@dataclass(frozen=True)
+class Groups:
+    """What was found for the groups of all the `--by` columns.
+
+    Attributes:
+        estimates: One row for each group and term. Without any group it has no columns.
+        differences: One row for each term and pair of groups, in both directions. Holm's
+            correction covers every term, pair and column.
+        tests: For each column with two groups or more, the test of whether they differ at all.
+    """
+
+    estimates: pd.DataFrame
+    differences: pd.DataFrame
+    tests: pd.DataFrame = field(default_factory=no_tests)
+    notes: list[str] = field(default_factory=list)
+
+
+def compare_groups(survey: Survey, group_means: GroupFitter | None, seed: int) -> Groups:
+    """Fit and compare the groups of each column of `survey.groupings`.
+
+    Args:
+        group_means: Gives the groups' means under a hierarchical model. Without it, each group is
+            fitted by itself.
+    """
+    subject = subject_of(survey)
+    fit_groups = group_means or partial(fit_each_group, survey)
+    estimates, differences, tests, notes = [], [], [], []
+    for name, values in survey.groupings.items():
+        column, names = str(name), list(values.cat.categories)
+        if not names:
+            continue
+        codes = values.cat.codes.to_numpy().astype(int)
+        groups = fit_groups(codes)
+        described = subject.group_tables(column, groups)
+        sizes = Crowd.of(survey).sizes(codes)
+        estimates += [
+            table.assign(
+                column=column, group=names[code], respondents=sizes[code], letter=_letter(code)
+            )
+            for code, table in enumerate(described.tables)
+        ]
+        notes += described.notes
+        pairs = differences_among(dict(zip(names, groups, strict=True)), subject)
+        differences += [table.assign(column=column) for table in pairs]
+        if len(names) > 1:
+            tests.append(_test_of_column(survey, values, seed))
+
+    corrected = _corrected(differences, list(subject.terms))
+    if not estimates:
+        return Groups(pd.DataFrame(), corrected)
+    table = pd.concat(estimates, ignore_index=True)
+    table["above"] = _letters_of_lower_groups(table, corrected)
+    return Groups(table, corrected, pd.concat(tests or [no_tests()], ignore_index=True), notes)
+
+
+def _test_of_column(survey: Survey, values: "pd.Series[Any]", seed: int) -> pd.DataFrame:
+    """Test the column as the only covariate, on the rankings that are in some group."""
+    alone = replace(survey, respondents=pd.DataFrame(), occasions=values.to_frame())
+    rows: Array = np.flatnonzero(values.notna())
+    tests = column_tests(alone.take(rows), seed)
+    return tests[tests["column"] == values.name]
+
+
+def _corrected(differences: list[pd.DataFrame], term_columns: list[Any]) -> pd.DataFrame:
+    columns = ["column", "group", "other", *term_columns, *_TEST_COLUMNS]
+    if not differences:
+        return pd.DataFrame(columns=columns).astype(dict.fromkeys(_TEST_COLUMNS, float))
+    table = pd.concat(differences, ignore_index=True)
+    return both_ways(table.assign(p_holm=holm(table["p"])))[columns]
+
+
+def _letter(number: int) -> str:
+    """Return A to Z, and then AA to ZZ."""
+    return ascii_uppercase[number % 26] * (1 + number // 26)
+
+
+def _letters_of_lower_groups(estimates: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
+    """Return for each row the letters of the groups in which its term stands clearly lower."""
+    letters = estimates.groupby(["column", "group"])["letter"].first().to_dict()
+    higher = differences[passes(differences["p_holm"]) & (differences["difference"] > 0)]
+    lower_groups = defaultdict(list)
+    for column, group, other, item in higher[["column", "group", "other", "item"]].to_numpy():
+        lower_groups[column, group, item].append(letters[column, other])
+    keys = estimates[["column", "group", "item"]].itertuples(index=False, name=None)
+    return [" ".join(sorted(lower_groups.get(key, []))) for key in keys]

@@ -1,0 +1,56 @@
+"""The rows of groups.csv: each group's places, scores and shares of the items."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
+from rankwright.survey.consensus.places import places_of, standing_of
+from rankwright.survey.consensus.positions import positions_of
+from rankwright.survey.consensus.scale import share_columns
+from rankwright.survey.data import Survey
+from rankwright.survey.groups.estimates import GroupEstimates, GroupTables
+
+
+def item_tables(survey: Survey, column: str, groups: Sequence[GroupEstimates]) -> GroupTables:
+    """Describe each group by the items that it compared, best first.
+
+    Scores are centred on the items that all the groups saw, so that they can stand side by side.
+    """
+    is_common = np.all([group.is_fitted for group in groups], axis=0)
+    notes = []
+    if any((group.is_fitted != is_common).any() for group in groups):
+        centre = "its own items"
+        if is_common.sum() > 1:
+            centre = f"the {is_common.sum()} items that all of them saw"
+        notes.append(
+            f"The groups by '{column}' saw different items, so each is centred on {centre}."
+        )
+    has_share = survey.is_well_seen & (is_common if is_common.sum() > 1 else True)
+    tables = [
+        _rows(group, is_common[group.is_fitted], has_share[group.is_fitted], len(groups))
+        for group in groups
+    ]
+    return GroupTables(tables, notes)
+
+
+def _rows(group: GroupEstimates, is_common: Array, has_share: Array, n_groups: int) -> pd.DataFrame:
+    scores = group.estimates
+    leaders = []
+    if not np.ptp(group.sets) and is_common.sum() > 1:
+        is_judged = group.is_well_seen & is_common
+        is_judged = is_judged if is_judged.sum() > 1 else group.is_well_seen
+        leaders = standing_of(scores, is_judged, among=n_groups).leaders
+        if not is_common.all():
+            centring = np.eye(len(is_common)) - is_common / is_common.sum()
+            scores = scores.contrast(centring, scores.terms)
+    rows = scores.terms.assign(
+        place=places_of(scores.values, group.sets),
+        score=scores.values,
+        se=scores.errors,
+        mean_rank=positions_of(group.survey.rankings).mean_rank,
+        **share_columns(scores, group.sets, has_share),
+        could_be_first=scores.terms["item"].isin(leaders),
+    )
+    return rows.iloc[np.lexsort((-scores.values, group.sets))]

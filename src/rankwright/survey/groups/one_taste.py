@@ -1,0 +1,56 @@
+"""Each group fitted by itself, with one taste for all its members."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from rankwright.arrays import Array
+from rankwright.rankings.people import Units, head_counts, on_effective_scale
+from rankwright.survey.consensus.scores import fit_held_equal
+from rankwright.survey.data import Survey
+from rankwright.survey.groups.estimates import GroupEstimates
+from rankwright.survey.subjects import subject_of
+
+MOST_LEVERAGE = 0.8
+
+
+def fit_each_group(survey: Survey, codes: Array) -> list[GroupEstimates]:
+    """Fit each group that `codes` numbers, with the varying columns held equal."""
+    units = Units.of(survey.rankings)
+    groups = []
+    for code in range(codes.max() + 1):
+        rows = np.flatnonzero(codes == code)
+        groups.append(_fit(survey.take(rows), replace(units, of_ranking=units.of_ranking[rows])))
+    return groups
+
+
+def _fit(group: Survey, units: Units) -> GroupEstimates:
+    group = replace(group, rankings=on_effective_scale(group.rankings))
+    group, is_fitted = subject_of(group).narrowed()
+    subject = subject_of(group)
+    rankings = group.rankings
+    fit, estimates = fit_held_equal(group)
+
+    cells = (units.of_ranking, np.arange(len(rankings)))
+    by_unit = sparse.csr_array((np.ones(len(rankings)), cells), (len(units.copies), len(rankings)))
+    weights = units.per_copy(rankings.weights)
+    # The fit absorbs a unit's share of its own pull (MacKinnon and White's HC2).
+    leverages = np.minimum(by_unit @ weights / rankings.weights.sum(), MOST_LEVERAGE)
+    unbiased = weights / np.sqrt(1 - leverages[units.of_ranking])
+    gradients, to_coefficients = group.tasks.pulls(fit, by_unit * unbiased)
+
+    sampling_weights = rankings.weights / head_counts(rankings)
+    evidence = (by_unit * (weights * sampling_weights)) @ subject.incidence
+    people = (units.copies @ evidence) ** 2 / np.maximum(units.copies @ evidence**2, 1e-300)
+    return GroupEstimates(
+        survey=group,
+        is_fitted=is_fitted,
+        estimates=estimates,
+        sets=fit.groups,
+        is_well_seen=subject.is_well_seen,
+        people=np.broadcast_to(people, len(estimates.values)),
+        members=by_unit.sum(axis=1) > 0,
+        gradients=sparse.diags_array(np.sqrt(units.copies)) @ gradients,
+        to_terms=to_coefficients @ subject.from_coefficients(group.coding).T,
+    )

@@ -1,0 +1,51 @@
+"""Whether people differ in taste at all."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rankwright.arrays import Array, stream
+from rankwright.survey import thinning
+from rankwright.survey.data import Survey
+from rankwright.survey.individuals.divisive import Divisive, divisive_items
+from rankwright.survey.individuals.split_half import SplitHalfTest, split_half_test, split_in_half
+from rankwright.survey.individuals.tastes import POPULATION_WORK, Tastes, affordable, obstacle
+
+MOST_TO_VALIDATE = 3000
+
+
+@dataclass(frozen=True)
+class Variety:
+    """The evidence that people differ.
+
+    Attributes:
+        careless: A mask of the respondents whose answers are no better than chance.
+        split_half: The test of whether some of a person's answers predict their others. It is None
+            if people gave too few answers.
+        divisive: The items that many put first and many put last. If people differ on one item
+            alone, no other answer predicts it, but this shows it.
+    """
+
+    careless: Array
+    split_half: SplitHalfTest | None = None
+    divisive: list[Divisive] = field(default_factory=list)
+
+    @property
+    def people_differ(self) -> bool:
+        return bool(self.divisive or (self.split_half and self.split_half.is_shown))
+
+
+def find_variety(survey: Survey, careless: Array, seed: int) -> Variety:
+    if obstacle(survey):
+        return Variety(careless)
+    split_half = _split_half(survey.only(~careless), stream(seed, "individuals"))
+    return Variety(careless, split_half, divisive_items(survey))
+
+
+def _split_half(survey: Survey, rng: np.random.Generator) -> SplitHalfTest | None:
+    """Fit the hierarchical model to half of each person's answers, and test it on the rest."""
+    sample = affordable(thinning.sample(survey, rng, MOST_TO_VALIDATE), POPULATION_WORK, rng)
+    halves = split_in_half(sample, rng)
+    if halves is None:
+        return None
+    return split_half_test(halves, Tastes.fit(halves.shown, rng).own_scores(halves.shown).scores)

@@ -1,0 +1,60 @@
+"""The tables of a survey whose options can be put on a market."""
+
+import numpy as np
+import pandas as pd
+
+from rankwright.survey.answers import Answers
+from rankwright.survey.consensus.places import standing_of
+from rankwright.survey.products import importance, willingness
+from rankwright.survey.tables.shared import segment_estimates
+
+_GROUP_COLUMNS = ["column", "group", "respondents", "attribute", "level", "mean", "se"]
+_GROUP_COLUMNS += ["letter", "above", "item"]
+_SEGMENT_COLUMNS = ["segment", "share", "attribute", "level", "value", "se", "respondents", "item"]
+
+
+def partworths_table(answers: Answers) -> pd.DataFrame:
+    market = answers.partworths.market
+    estimates = answers.partworths.estimates
+    terms = estimates.terms
+    leaders = [
+        name
+        for attribute in market.coding.attributes
+        if attribute.levels
+        for name in standing_of(
+            estimates, (terms["attribute"] == attribute.name).to_numpy()
+        ).leaders
+    ]
+    spreads = np.linalg.norm(market.coding.partworths() @ market.roots[0], axis=1)
+    return terms[["attribute", "level"]].assign(
+        mean=estimates.values,
+        se=estimates.errors,
+        sd=spreads if market.buyers_differ else np.nan,
+        could_be_first=terms["item"].isin(leaders),
+        item=terms["item"],
+    )
+
+
+def individuals_table(answers: Answers) -> pd.DataFrame:
+    people = answers.partworths.people
+    terms = answers.partworths.market.coding.terms()[["attribute", "level"]]
+    table = terms.take(np.tile(np.arange(len(terms)), len(people.values))).reset_index(drop=True)
+    names = np.array(answers.survey.respondent_names[: len(people.values)], dtype=object)
+    table.insert(0, "respondent", np.repeat(names, len(terms)))
+    return table.assign(value=people.values.ravel(), se=people.errors.ravel())
+
+
+def importance_table(answers: Answers) -> pd.DataFrame:
+    return importance.importance_table(answers.partworths)
+
+
+def willingness_table(answers: Answers) -> pd.DataFrame:
+    return willingness.willingness_table(answers.partworths)
+
+
+def groups_table(answers: Answers) -> pd.DataFrame:
+    return answers.groups.estimates.reindex(columns=_GROUP_COLUMNS)
+
+
+def segments_table(answers: Answers) -> pd.DataFrame:
+    return segment_estimates(answers).rename(columns={"score": "value"})[_SEGMENT_COLUMNS]
