@@ -27,7 +27,7 @@ def test_a_tree_on_bins_is_scikit_learns_tree(seed):
     weighted = trees.with_weights(target[:, None], weights)
     tree = trees.grow(columns, weighted, np.arange(400, dtype=np.uint32), 3, 20, True, rng)
     ours = np.zeros(400)
-    trees.add_prediction(trees.predictor_of(tree, weighted), columns, ours)
+    trees.add_prediction(trees.compact_tree(tree, weighted), columns, ours)
     theirs = DecisionTreeRegressor(min_samples_split=20).fit(features, target, weights)
     assert ours == pytest.approx(theirs.predict(features), abs=1e-5)
 

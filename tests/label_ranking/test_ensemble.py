@@ -9,7 +9,7 @@ from rankwright import RankingEnsemble, Rankings
 from rankwright.label_ranking.ensemble import adapted_neighbours, ridge
 from rankwright.label_ranking.ensemble import logistic as utilities
 from rankwright.label_ranking.ensemble.adapted_neighbours import AdaptedNeighbours, LeftOutError
-from rankwright.label_ranking.ensemble.blend import Rows, Targets
+from rankwright.label_ranking.ensemble.blend import EnsembleRows, Targets
 from rankwright.label_ranking.ensemble.forest import NODE_SIZES, Forest
 from rankwright.label_ranking.trees import growing as trees
 from rankwright.rankings.pairs import pair_signs
@@ -24,7 +24,7 @@ def test_the_ridges_left_out_predictions_equal_weighted_refits(monkeypatch):
         PlainRidge(3.0).fit(features[kept], targets[kept], weights[kept]).predict(features[~kept])
         for kept in ~np.eye(25, dtype=bool)
     ]
-    left_out = ridge.Ridge(features, targets, Rows(weights, np.arange(5, 25)), rng).left_out
+    left_out = ridge.Ridge(features, targets, EnsembleRows(weights, np.arange(5, 25)), rng).left_out
     assert left_out == pytest.approx(np.concatenate(refits)[5:], abs=1e-5)
 
 
@@ -49,7 +49,7 @@ def test_logistic_utilities_against_a_general_optimiser(monkeypatch):
 
         return np.tanh(gaps(minimize(objective, np.zeros(9)).x))
 
-    rows = Rows(weights, np.arange(60))
+    rows = EnsembleRows(weights, np.arange(60))
     fit = utilities.LogisticUtilities(features, Targets(signs * known, known), rows, 3, degree=1)
     whole = expected_signs(weights)
     assert fit.predict(features) == pytest.approx(whole, abs=1e-4)
@@ -68,7 +68,7 @@ def test_a_forests_means_equal_those_along_its_paths():
     rng = np.random.default_rng(0)
     points, targets = rng.normal(size=(2, 300, 3)).astype(np.float32)
     weights = rng.uniform(0.2, 3, 300)
-    forest = Forest(points, targets, targets, Rows(weights, np.arange(300)), 1, rng)
+    forest = Forest(points, targets, targets, EnsembleRows(weights, np.arange(300)), 1, rng)
     (tree,) = forest.trees
     members = {}
     for row in tree.rows:
@@ -90,7 +90,7 @@ def test_the_forest_finds_the_feature_that_matters():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(500, 5))
     targets = np.sign(points[:, [3]])
-    forest = Forest(points, targets, targets, Rows(np.ones(500), np.arange(500)), 10, rng)
+    forest = Forest(points, targets, targets, EnsembleRows(np.ones(500), np.arange(500)), 10, rng)
     assert forest.importances()[3] > 0.9
 
 
@@ -105,7 +105,7 @@ def test_the_gradient_of_the_neighbours_error_equals_finite_differences():
 
 
 def neighbours_of(points, targets, weights):
-    rows = Rows(weights, np.arange(len(points)))
+    rows = EnsembleRows(weights, np.arange(len(points)))
     scales = np.ones(points.shape[1])
     return AdaptedNeighbours(points, scales, targets, targets, rows, np.random.default_rng(0))
 

@@ -17,7 +17,7 @@ from rankwright.label_ranking.mmpl.prototypes import (
     started,
 )
 from rankwright.label_ranking.mmpl.recipes import ONE_CLUSTER, Recipe
-from rankwright.label_ranking.mmpl.selection import Candidate, chosen
+from rankwright.label_ranking.mmpl.selection import TrainingCandidate, chosen
 from rankwright.label_ranking.rough_means import rough_means
 
 seeds = st.integers(0, 10**6)
@@ -83,8 +83,8 @@ def test_features_that_predict_nothing_cost_nothing_against_one_ranking_for_all(
 
 @pytest.mark.parametrize(("lead", "is_taken"), [(0.05, False), (0.3, True)])
 def test_one_cluster_is_left_only_for_a_lead_beyond_noise(lead, is_taken):
-    simplest = Candidate(ONE_CLUSTER, 0)
-    larger = Candidate(Recipe(20, 10, "features"), 1)
+    simplest = TrainingCandidate(ONE_CLUSTER, 0)
+    larger = TrainingCandidate(Recipe(20, 10, "features"), 1)
     losses = {simplest: np.full(100, 3.0), larger: np.tile([2.0, 4.0], 50) - lead}
     assert chosen(losses) == (larger if is_taken else simplest)
 

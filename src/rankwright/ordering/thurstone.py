@@ -72,7 +72,7 @@ class ThurstoneRegression(LevelMethod):
         counts = count_wins(parts.orders, parts.n_items)
         appearances = _sum_by_item(parts.orders, np.ones(parts.orders.shape), parts.n_items)
         sums = thurstone_sums(counts)
-        regression = _Regression.of(design * (appearances > 0)[..., None])
+        regression = _NormalEquations.of(design * (appearances > 0)[..., None])
         positions = np.empty_like(parts.sets)
         cells = n_parts * max(parts.n_items, length**2, design.shape[2] ** 2 // 8)
         for folds in slices(n_orders, cells, CELLS_AT_ONCE):
@@ -187,14 +187,14 @@ def _scales_without(orders: Array, counts: Array, sums: Array, appearances: Arra
     return _Scales(fold_sums, seen)
 
 
-class _Regression(NamedTuple):
+class _NormalEquations(NamedTuple):
     """Each part's design transposed times itself, and the pseudo-inverse of that."""
 
     grams: Array
     inverses: Array
 
     @classmethod
-    def of(cls, design: Array) -> _Regression:
+    def of(cls, design: Array) -> _NormalEquations:
         grams = design.mT @ design
         return cls(grams, _pseudo_inverse(grams))
 

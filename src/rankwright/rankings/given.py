@@ -26,7 +26,7 @@ class LooseEntries(NamedTuple):
     n_rankings: int
 
 
-class Respondents(NamedTuple):
+class NumberedRespondents(NamedTuple):
     numbers: Array
     names: tuple[str, ...]
 
@@ -115,7 +115,7 @@ def weights_by_row(weights: Any, orders: Any, respondents: Any) -> Any:
     return by_row(weights, "weights", orders if labelled else respondents)
 
 
-def numbered_respondents(respondents: Iterable[Hashable], n_rankings: int) -> Respondents:
+def numbered_respondents(respondents: Iterable[Hashable], n_rankings: int) -> NumberedRespondents:
     names = list(respondents)
     if len(names) != n_rankings:
         raise RankwrightError(f"{len(names)} respondents for {n_rankings} rankings.")
@@ -124,7 +124,9 @@ def numbered_respondents(respondents: Iterable[Hashable], n_rankings: int) -> Re
         if _is_missing(name):
             raise RankwrightError(f"Ranking {row + 1} has no respondent.")
         numbers.setdefault(name, len(numbers))
-    return Respondents(np.array([numbers[name] for name in names]), tuple(map(str, numbers)))
+    return NumberedRespondents(
+        np.array([numbers[name] for name in names]), tuple(map(str, numbers))
+    )
 
 
 def checked_weights(weights: ArrayLike | None, n_rankings: int) -> Array:

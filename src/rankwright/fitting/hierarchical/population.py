@@ -159,7 +159,7 @@ class Approximation(NamedTuple):
     evidence: Evidence
 
 
-class _Sums(NamedTuple):
+class _LogMarginalTerms(NamedTuple):
     """Over people: the log marginal, and its derivatives by the columns and by the noise."""
 
     value: float
@@ -214,12 +214,12 @@ def _summed(
     approximations: Sequence[Approximation],
     people: People,
     with_information: bool = False,
-) -> _Sums:
+) -> _LogMarginalTerms:
     covariance = population.covariance()
     parts = [
         _of_panel(population, covariance, one, people, with_information) for one in approximations
     ]
-    return _Sums._make(np.sum(field, axis=0) for field in zip(*parts, strict=True))
+    return _LogMarginalTerms._make(np.sum(field, axis=0) for field in zip(*parts, strict=True))
 
 
 def _of_panel(
@@ -228,7 +228,7 @@ def _of_panel(
     approximation: Approximation,
     people: People,
     with_information: bool,
-) -> _Sums:
+) -> _LogMarginalTerms:
     panel = approximation.panel
     weights = people.weights[panel.people]
     features = people.features[panel.people, None, :]
@@ -262,4 +262,4 @@ def _of_panel(
         squares = for_noise(np.where(panel.is_score, among_scores, precisions**2))
         noise_information = 2 * np.maximum(np.abs(population.noise), LEAST_NOISE) ** 2 * squares
     value = float(weights @ log_marginal)
-    return _Sums(value, by_column, by_noise, information, noise_information)
+    return _LogMarginalTerms(value, by_column, by_noise, information, noise_information)

@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 
 from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.distances import Neighbours
-from rankwright.label_ranking.ensemble.blend import Rows
+from rankwright.label_ranking.ensemble.blend import EnsembleRows
 
 N_NEIGHBOURS = 20
 # Neighbours tell little in more dimensions, and a k-d tree no longer finds them quickly.
@@ -48,7 +48,7 @@ class AdaptedNeighbours:
         scales: Array,
         guide: Array,
         targets: Array,
-        rows: Rows,
+        rows: EnsembleRows,
         rng: np.random.Generator,
     ) -> None:
         self.kept = np.argsort(-scales, kind="stable")[:MOST_FEATURES]

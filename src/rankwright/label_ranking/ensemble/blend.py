@@ -13,7 +13,7 @@ from rankwright.arrays import Array
 BLEND_PRIOR = 0.3
 
 
-class Rows(NamedTuple):
+class EnsembleRows(NamedTuple):
     """The training rows' weights, and the numbers of those on which members are `checked`."""
 
     weights: Array
@@ -28,7 +28,7 @@ class Targets(NamedTuple):
 
 
 def blend_weights(
-    members: list[Array], targets: Targets, rows: Rows, emphasis: Array | float = 1.0
+    members: list[Array], targets: Targets, rows: EnsembleRows, emphasis: Array | float = 1.0
 ) -> Array:
     """Weights w ≥ 0 that minimise ‖y − Σ wₘ × member m‖² + prior × ‖w − 1/members‖².
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.label_ranking.ensemble.blend import Rows
+from rankwright.label_ranking.ensemble.blend import EnsembleRows
 from rankwright.label_ranking.trees.growing import (
     Tree,
     add_gains,
@@ -44,7 +44,7 @@ class Forest:
         features: Array,
         guide: Array,
         targets: Array,
-        rows: Rows,
+        rows: EnsembleRows,
         n_trees: int,
         rng: np.random.Generator,
     ) -> None:

@@ -7,7 +7,7 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.linalg.lapack import dpotri
 
 from rankwright.arrays import Array
-from rankwright.label_ranking.ensemble.blend import Rows, Targets
+from rankwright.label_ranking.ensemble.blend import EnsembleRows, Targets
 from rankwright.rankings.pairs import label_contrasts
 
 PENALTIES = np.geomspace(1e3, 1e-3, 7)
@@ -46,7 +46,7 @@ class LogisticUtilities:
     """
 
     def __init__(
-        self, features: Array, signs: Targets, rows: Rows, n_labels: int, degree: int
+        self, features: Array, signs: Targets, rows: EnsembleRows, n_labels: int, degree: int
     ) -> None:
         self.degree = degree
         self.contrasts = label_contrasts(n_labels).astype(float)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from rankwright.arrays import Array, at_most, slices
-from rankwright.label_ranking.ensemble.blend import Rows
+from rankwright.label_ranking.ensemble.blend import EnsembleRows
 
 LANDMARKS = 250
 GAUSSIAN_WIDTH = 4.0
@@ -31,7 +31,7 @@ def laplacian(mean_squares: Array) -> Array:
     return np.exp(np.negative(mean_squares, out=mean_squares), out=mean_squares)
 
 
-class _Sums(NamedTuple):
+class _CrossProducts(NamedTuple):
     """The basis' weighted mean, and its centred products with itself and with the targets."""
 
     mean: Array
@@ -59,7 +59,7 @@ class Ridge:
         self,
         features: Array,
         targets: Array,
-        rows: Rows,
+        rows: EnsembleRows,
         rng: np.random.Generator,
         kernel: Callable[[Array], Array] | None = None,
     ) -> None:
@@ -75,7 +75,7 @@ class Ridge:
         products = [self._basis(features[run]) @ self.slopes for run in runs]
         return np.asarray(np.concatenate(products) + intercepts)
 
-    def _sums(self, features: Array, centred: Array, weights: Array) -> _Sums:
+    def _cross_products(self, features: Array, centred: Array, weights: Array) -> _CrossProducts:
         """A run of rows at a time, so that the whole basis is never held."""
         n_columns = features.shape[1] if self.kernel is None else len(self.landmarks)
         total = np.zeros(n_columns)
@@ -89,14 +89,14 @@ class Ridge:
             gram += basis.T @ basis
             moments += basis.T @ (centred[run] * roots[:, None])
         mean = total / weights.sum()
-        return _Sums(mean, gram - np.outer(mean, total), moments)
+        return _CrossProducts(mean, gram - np.outer(mean, total), moments)
 
-    def _fit(self, features: Array, centred: Array, rows: Rows) -> None:
+    def _fit(self, features: Array, centred: Array, rows: EnsembleRows) -> None:
         """Rotated to uncorrelated columns, every penalty is solved by a division.
 
         A row's leave-one-out error is its residual / (1 − its leverage).
         """
-        self.basis_mean, gram, moments = self._sums(features, centred, rows.weights)
+        self.basis_mean, gram, moments = self._cross_products(features, centred, rows.weights)
         spectrum, rotation = eigh(gram, self._norm(len(gram)), check_finite=False)
         moments = rotation.T @ moments
         basis = self._basis(features[rows.checked])

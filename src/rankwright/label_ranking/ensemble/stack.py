@@ -4,7 +4,7 @@ import numpy as np
 
 from rankwright.arrays import Array, at_most, slices
 from rankwright.label_ranking.ensemble.adapted_neighbours import AdaptedNeighbours
-from rankwright.label_ranking.ensemble.blend import Rows, Targets, blend_weights
+from rankwright.label_ranking.ensemble.blend import EnsembleRows, Targets, blend_weights
 from rankwright.label_ranking.ensemble.forest import Forest
 from rankwright.label_ranking.ensemble.logistic import LogisticUtilities, affordable
 from rankwright.label_ranking.ensemble.ridge import Ridge, gaussian, laplacian
@@ -47,7 +47,7 @@ class Stack:
         rng: np.random.Generator,
         n_labels: int | None = None,
     ) -> None:
-        rows = Rows(weights, at_most(len(features), MOST_ROWS_CHECKED, rng))
+        rows = EnsembleRows(weights, at_most(len(features), MOST_ROWS_CHECKED, rng))
         self.contrasts = None if n_labels is None else label_contrasts(n_labels)
         self.means = self._steady_means(targets, weights)
         self.complete = bool(targets.known.all())
@@ -113,7 +113,7 @@ class Stack:
         corrected = [guesses + self._where_known(correction) for correction in corrections]
         return smooth + self._views([*map(self._where_known, averages), by_kernel, *corrected])
 
-    def _blend(self, members: list[Array], departures: Targets, rows: Rows) -> Array:
+    def _blend(self, members: list[Array], departures: Targets, rows: EnsembleRows) -> Array:
         """A ranking turns on the pairs that are in doubt, so a second fit stresses those."""
         blend = blend_weights(members, departures, rows)
         if self.contrasts is None:
@@ -134,7 +134,7 @@ class Stack:
         trust = max(0.0, 1 - noise / spread)
         return np.asarray(pooled + trust * (means - pooled))
 
-    def _guesses(self, features: Array, smooth: list[Array], rows: Rows) -> Array:
+    def _guesses(self, features: Array, smooth: list[Array], rows: EnsembleRows) -> Array:
         """The smooth members' blend for each training row; for a checked one, as left out."""
         guesses = np.empty((len(features), len(self.means)))
         guesses[rows.checked] = np.tensordot(self.smooth_blend, smooth, 1)
@@ -174,7 +174,7 @@ class Stack:
 
 
 def _utilities(
-    features: Array, signs: Targets, rows: Rows, n_labels: int | None
+    features: Array, signs: Targets, rows: EnsembleRows, n_labels: int | None
 ) -> list[LogisticUtilities]:
     if n_labels is None:
         return []

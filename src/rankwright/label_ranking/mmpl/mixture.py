@@ -89,13 +89,15 @@ class PrototypeMixture(RankingClusterer):
 
     def _fit_refined(self, features: Array, rankings: Rankings, rng: np.random.Generator) -> None:
         start = "rankings" if self.start == "rankings" else "features"
-        self.cells_ = fit_refined(self._sizes(len(features)), start, features, rankings, rng)
-        self.prototypes_ = self.cells_.prototypes
+        self.prototype_signs_ = fit_refined(
+            self._sizes(len(features)), start, features, rankings, rng
+        )
+        self.prototypes_ = self.prototype_signs_.prototypes
         if self.n_clusters is None:
-            self.centres_ = kemeny_ranks(self.cells_.signs, self.n_labels_)
+            self.centres_ = kemeny_ranks(self.prototype_signs_.signs, self.n_labels_)
             return
         rows = at_most(len(features), JUDGING_ROWS, rng)
-        signs = self.cells_.expected_signs(features[rows])
+        signs = self.prototype_signs_.expected_signs(features[rows])
         weights = rankings.weights[rows]
         self.centres_ = k_medians(signs, weights, self.n_labels_, self.n_clusters, rng)
 
@@ -105,7 +107,7 @@ class PrototypeMixture(RankingClusterer):
             return None
         free = copy(self)
         free.n_clusters = None
-        free.centres_ = kemeny_ranks(self.cells_.signs, self.n_labels_)
+        free.centres_ = kemeny_ranks(self.prototype_signs_.signs, self.n_labels_)
         return free
 
     def _recipes(self, n_rows: int) -> list[Recipe]:
@@ -142,7 +144,7 @@ class PrototypeMixture(RankingClusterer):
         if not self.refined_:
             return self.prototypes_.likeliest_cluster(features)
         if self.n_clusters is not None:
-            return self.cells_.best_centres(features, self.centres_)
+            return self.prototype_signs_.best_centres(features, self.centres_)
         return self.prototypes_.nearest_cluster(features)
 
     def _predict(self, features: Array) -> Array:
@@ -150,6 +152,6 @@ class PrototypeMixture(RankingClusterer):
             return super()._predict(features)
         ranks = []
         for rows in slices(len(features), self.n_labels_**2 + len(self.prototypes_.positions)):
-            signs = self.cells_.expected_signs(features[rows])
+            signs = self.prototype_signs_.expected_signs(features[rows])
             ranks.append(kemeny_ranks(signs, self.n_labels_))
         return np.concatenate(ranks)

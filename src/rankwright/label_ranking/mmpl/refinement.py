@@ -33,7 +33,7 @@ RESUMED = Schedule(12, 60, 400, 10.0, 1.0, position_rate=0.05, score_rate=0.07)
 
 
 @dataclass(frozen=True)
-class Cells:
+class PrototypeSigns:
     """Prototypes that each hold the mean signs of the rows around them.
 
     Attributes:
@@ -48,7 +48,7 @@ class Cells:
     @classmethod
     def for_each(
         cls, widenings: Sequence[float], prototypes: Prototypes, features: Array, rankings: Rankings
-    ) -> list[Cells]:
+    ) -> list[PrototypeSigns]:
         """The cells of the given rows, under each widening."""
         n_cells = len(prototypes.positions)
         n_pairs = rankings.n_items * (rankings.n_items - 1) // 2
@@ -86,7 +86,7 @@ class Cells:
 
 def fit_refined(
     sizes: Sequence[int], start: str, features: Array, rankings: Rankings, rng: np.random.Generator
-) -> Cells:
+) -> PrototypeSigns:
     """Choose the number of prototypes and the widening on a fifth of the rows, then train on all.
 
     Args:
@@ -109,15 +109,15 @@ def fit_refined(
         model = annealed(
             started(*trial, size, None, start, rng), batches, TRIAL, learn_stretch=True
         )
-        candidates += Cells.for_each(WIDENINGS, model, *trial)
+        candidates += PrototypeSigns.for_each(WIDENINGS, model, *trial)
     best = min(candidates, key=lambda cells: _loss(cells, *unseen))
     batches = batches_of(features, rankings, rng)
     model = annealed(best.prototypes, batches, RESUMED, learn_stretch=True)
-    (cells,) = Cells.for_each([best.widening], model, features, rankings)
+    (cells,) = PrototypeSigns.for_each([best.widening], model, features, rankings)
     return cells
 
 
-def _loss(cells: Cells, features: Array, rankings: Rankings) -> float:
+def _loss(cells: PrototypeSigns, features: Array, rankings: Rankings) -> float:
     """Return the weight of the pairs that expected net wins get wrong.
 
     Net wins stand in for a Kemeny search, which would be much slower.

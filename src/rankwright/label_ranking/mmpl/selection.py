@@ -24,7 +24,7 @@ INNER_FOLDS = 5
 LEAD_NEEDED = 1.0
 
 
-class Candidate(NamedTuple):
+class TrainingCandidate(NamedTuple):
     """A recipe, and at which of the stops along its path training ends."""
 
     recipe: Recipe
@@ -48,28 +48,30 @@ def fit_published(
         rng: Draws the folds, the starts and the batches.
     """
     features = features.astype(np.float32)
-    losses: dict[Candidate, list[Array]] = {}
+    losses: dict[TrainingCandidate, list[Array]] = {}
     for held, kept in _inner_folds(len(features), rng):
         trial = TrainingRows.of(features[kept], rankings.take(kept), rng)
         unseen = (features[held], rankings.take(held).spelled_out())
         for recipe in recipes:
             for stop, model in enumerate(training_path(recipe, trial, rng, is_trial=True)):
                 ended = finished(model, trial.batches) if refit_scores else model
-                losses.setdefault(Candidate(recipe, stop), []).append(_losses(ended, *unseen))
+                losses.setdefault(TrainingCandidate(recipe, stop), []).append(
+                    _losses(ended, *unseen)
+                )
     recipe, stop = chosen({one: np.concatenate(parts) for one, parts in losses.items()})
     rows = TrainingRows.of(features, rankings, rng)
     (model,) = islice(training_path(recipe, rows, rng, is_trial=False), stop, stop + 1)
     return finished(model, rows.batches) if refit_scores else model
 
 
-def chosen(losses: dict[Candidate, Array]) -> Candidate:
+def chosen(losses: dict[TrainingCandidate, Array]) -> TrainingCandidate:
     """Return the candidate of least loss, unless its lead over one cluster may be mere noise.
 
     Args:
         losses: For each candidate, its loss on each held-out row.
     """
     best = min(losses, key=lambda candidate: losses[candidate].sum())
-    simplest = Candidate(ONE_CLUSTER, stop=0)
+    simplest = TrainingCandidate(ONE_CLUSTER, stop=0)
     if simplest not in losses:
         return best
     leads = losses[simplest] - losses[best]

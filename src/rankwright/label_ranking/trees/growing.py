@@ -42,7 +42,7 @@ class Tree(NamedTuple):
     rows: Array
 
 
-class Predictor(NamedTuple):
+class CompactTree(NamedTuple):
     """A tree of one target, with no more than prediction needs.
 
     A node's `value` is its threshold, and a leaf's is its mean.
@@ -370,7 +370,7 @@ def add_gains(tree: Tree, totals: Array) -> None:
 
 
 @compiled(error_model="numpy")
-def predictor_of(tree: Tree, weighted: Array) -> Predictor:
+def compact_tree(tree: Tree, weighted: Array) -> CompactTree:
     value = tree.threshold.copy()
     for node in range(len(value)):
         if tree.feature[node] == LEAF:
@@ -379,11 +379,11 @@ def predictor_of(tree: Tree, weighted: Array) -> Predictor:
                 summed += weighted[tree.rows[position], 0]
                 total += weighted[tree.rows[position], 1]
             value[node] = summed / total
-    return Predictor(tree.feature, value, tree.left)
+    return CompactTree(tree.feature, value, tree.left)
 
 
 @compiled()
-def add_prediction(tree: Predictor, columns: Array, total: Array) -> None:
+def add_prediction(tree: CompactTree, columns: Array, total: Array) -> None:
     """Add the mean of each row's leaf to its `total`."""
     for row in range(len(total)):
         node = 0

@@ -5,11 +5,11 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.label_ranking.trees.growing import (
     N_BINS,
-    Predictor,
+    CompactTree,
     add_prediction,
     as_columns,
+    compact_tree,
     grow,
-    predictor_of,
     with_weights,
 )
 
@@ -62,14 +62,14 @@ class RandomForest:
     ) -> None:
         usable = np.flatnonzero(weights)
         once = with_weights(target[:, None], weights)
-        self.trees: list[Predictor] = []
+        self.trees: list[CompactTree] = []
         for _ in range(n_trees):
             drawn = usable[rng.integers(len(usable), size=len(usable))]
             times = np.bincount(drawn, minlength=len(target)).astype(np.float32)
             weighted = once * times[:, None]
             rows = np.flatnonzero(times > 0).astype(np.uint32)
             tree = grow(columns, weighted, rows, n_tried, fewest_to_cut, True, rng)
-            self.trees.append(predictor_of(tree, weighted))
+            self.trees.append(compact_tree(tree, weighted))
 
     def predict(self, columns: Array) -> Array:
         """Each row's value."""

@@ -23,17 +23,17 @@ MOST_ROUNDS = 4
 MOST_LABELS = 100
 
 
-class _Rows(NamedTuple):
+class _TreeTrainingData(NamedTuple):
     features: Array
     points: Array
     signs: Array
     weights: Array
 
-    def take(self, rows: Array) -> "_Rows":
-        return _Rows(*(part[rows] for part in self))
+    def take(self, rows: Array) -> "_TreeTrainingData":
+        return _TreeTrainingData(*(part[rows] for part in self))
 
 
-class _Fit(NamedTuple):
+class _ClusteredTree(NamedTuple):
     """A tree, its clusters' ranks, each node's cluster, and the pairs right less those wrong."""
 
     tree: DecisionTreeRegressor
@@ -88,7 +88,7 @@ class RankTree(RankingClusterer):
             raise RankwrightError(f"n_leaves is at least 2, not {self.n_leaves}.")
         rng = np.random.default_rng(self.random_state)
         ranks = ranks_table(rankings)
-        rows = _Rows(features, borda_points(ranks), pair_signs(ranks), rankings.weights)
+        rows = _TreeTrainingData(features, borda_points(ranks), pair_signs(ranks), rankings.weights)
         n_leaves = self.n_leaves or self._best_leaf_count(rows, rng)
         best = self._grown(rows, rows.points, n_leaves, self.n_clusters, rng)
         for _ in range(MOST_ROUNDS):
@@ -103,7 +103,7 @@ class RankTree(RankingClusterer):
         self.cluster_of_ = best.cluster_of
         self.gaps_ = _gaps(best.tree, features)
 
-    def _best_leaf_count(self, rows: _Rows, rng: np.random.Generator) -> int:
+    def _best_leaf_count(self, rows: _TreeTrainingData, rng: np.random.Generator) -> int:
         if len(rows.signs) < 4:
             return LEAF_COUNTS[0]
         held, kept = map(rows.take, hold_out(len(rows.signs), len(rows.signs) // 4, rng))
@@ -116,8 +116,13 @@ class RankTree(RankingClusterer):
         return max(LEAF_COUNTS, key=held_out_agreement)
 
     def _grown(
-        self, rows: _Rows, targets: Array, n_leaves: int, k: int | None, rng: np.random.Generator
-    ) -> _Fit:
+        self,
+        rows: _TreeTrainingData,
+        targets: Array,
+        n_leaves: int,
+        k: int | None,
+        rng: np.random.Generator,
+    ) -> _ClusteredTree:
         """A tree on the targets, whose leaves are given the best of `k` rankings."""
         tree = DecisionTreeRegressor(
             max_leaf_nodes=n_leaves, min_samples_leaf=FEWEST_IN_LEAF, random_state=0
@@ -135,7 +140,9 @@ class RankTree(RankingClusterer):
         used, cluster = np.unique(agreements.argmax(axis=1), return_inverse=True)
         cluster_of = np.full(tree.tree_.node_count, -1)
         cluster_of[leaves] = cluster
-        return _Fit(tree, centres[used], cluster_of, float(sizes @ agreements.max(axis=1)))
+        return _ClusteredTree(
+            tree, centres[used], cluster_of, float(sizes @ agreements.max(axis=1))
+        )
 
     def _assign(self, features: Array) -> Array:
         clusters: Array = self.cluster_of_[self.tree_.apply(features)]
