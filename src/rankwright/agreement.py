@@ -1,4 +1,4 @@
-"""How far two tables of ranks agree, as an experiment's tables compute it."""
+"""These functions measure how closely two tables of ranks agree, as an experiment's tables do."""
 
 from typing import Any
 
@@ -16,12 +16,14 @@ from rankwright.rankings.data import Rankings
 def kendall_tau(a: Any, b: Any) -> float:
     """Return the mean over rows of Kendall's τ between two tables of ranks.
 
-    With ties this is Emond and Mason's τₓ: a pair scores 1 if both rows order it alike or both tie
-    it, −1 if they oppose, and 0 if only one ties it.
+    With ties this is Emond and Mason's τₓ: a pair scores 1 if both rows order it the same way or
+    both tie it, −1 if they order it in opposite ways, and 0 if only one ties it.
 
     Args:
-        a: Row × label ranks, one row of them, or a `Rankings`. Lower is better, NaN is unknown.
-        b: The same for the other side. Names of rows and labels are matched if both have them.
+        a: Ranks with one row per ranking and one column per label, a single such row, or a
+            `Rankings`. Lower is better, and NaN is unknown.
+        b: The ranks to compare with, in any of those forms. If both tables name their rows or
+            labels, they are matched by name.
     """
     return _tally(a, b).mean("tau")
 
@@ -29,8 +31,8 @@ def kendall_tau(a: Any, b: Any) -> float:
 def spearman_rho(a: Any, b: Any) -> float:
     """Return the mean over rows of Spearman's ρ between two tables of ranks.
 
-    Each row is ranked afresh among the labels that both sides know, and ties get their mean rank.
-    A row that `a` ties wholly is left out, and one that only `b` ties wholly scores 0. The
+    Each row is ranked again among the labels that both tables rank, and ties get their mean rank. A
+    row in which `a` ties all labels is left out, and one in which only `b` does scores 0. The
     arguments are those of `kendall_tau`.
     """
     return _tally(a, b).mean("rho")

@@ -1,4 +1,4 @@
-"""Array types, and random streams named by what they are for."""
+"""This module holds the `Array` type, small array helpers and reproducible random streams."""
 
 import hashlib
 from typing import Any, TypeAlias
@@ -10,19 +10,22 @@ Array: TypeAlias = NDArray[Any]
 
 
 def stream(seed: int, *purpose: object) -> np.random.Generator:
-    """A generator that depends on the seed and the purpose alone, never on the order of jobs."""
+    """Return a generator that depends on the seed and the purpose, not on the order of jobs."""
     digest = hashlib.sha256("/".join(map(str, purpose)).encode()).digest()
     return np.random.default_rng([seed, int.from_bytes(digest[:16], "big")])
 
 
 def slices(n_rows: int, cells_per_row: int, cells: int = 2_000_000) -> list[slice]:
-    """Split rows into runs whose working arrays hold about `cells` numbers."""
+    """Split the rows into chunks whose working arrays hold about `cells` numbers each."""
     step = max(1, cells // max(1, cells_per_row))
     return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
 
 
 def count_below(values: Array) -> Array:
-    """How many values along the first axis are smaller than each; for few, faster than sorting."""
+    """Return, for each value, how many values along the first axis are smaller.
+
+    This is faster than sorting when that axis is short.
+    """
     counts = np.zeros(values.shape, dtype=np.int16)
     for row in values:
         counts += row < values
@@ -30,7 +33,10 @@ def count_below(values: Array) -> Array:
 
 
 def turns_of(owners: Array, queue: Array) -> Array:
-    """How many things of the same owner come before each, when all line up in the order `queue`."""
+    """Number the elements of each owner 0, 1, 2, ..., in the order in which `queue` lists them.
+
+    For example, the owners [7, 3, 7] and the queue [2, 1, 0] give [1, 0, 0].
+    """
     by_owner = queue[np.argsort(owners[queue], kind="stable")]
     counts = np.bincount(owners)
     turns = np.empty(len(owners), dtype=int)
@@ -39,7 +45,7 @@ def turns_of(owners: Array, queue: Array) -> Array:
 
 
 def at_most(n_rows: int, limit: int, rng: np.random.Generator) -> Array:
-    """All row numbers, or a random `limit` of them, in ascending order."""
+    """Return all row numbers, or a random sample of `limit` of them, in ascending order."""
     if n_rows <= limit:
         return np.arange(n_rows)
     return np.sort(rng.choice(n_rows, limit, replace=False))

@@ -1,14 +1,14 @@
-"""The one error that users are meant to read."""
+"""This module defines the error that is shown to users."""
 
 from collections.abc import Iterable
 
 
 class RankwrightError(ValueError):
-    """Input or settings that cannot be used. The message names the cause and needs no traceback."""
+    """The input or the settings cannot be used. The message explains why without a traceback."""
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    """Quote a few names for a message, and count the rest."""
+    """Quote the first few names for a message, and say how many more there are."""
     quoted = [f"'{str(name)[:80]}'" for name in names]
     rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + rest

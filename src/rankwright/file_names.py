@@ -1,11 +1,15 @@
-"""Users' names as they may stand in paths."""
+"""This module turns names that users chose into safe file names."""
 
 import hashlib
 import re
 
 
 def file_name(name: str) -> str:
-    """A name as it stands in paths. If more than spaces must go, a hash keeps it apart."""
+    """Return the name in a form that is safe in a path.
+
+    Spaces become underscores. If anything else has to change, a short hash is appended so that
+    different names stay different.
+    """
     spaceless = name.replace(" ", "_")
     safe = re.sub(r"[^\w.-]+|^[.-]", "_", spaceless)[:50]
     if safe == spaceless:

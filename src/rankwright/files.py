@@ -1,4 +1,4 @@
-"""Writing files whole or not at all, and tables that spreadsheets open safely."""
+"""These functions write files atomically, and write CSV that is safe to open in a spreadsheet."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 @contextmanager
 def replacing(path: Location) -> Iterator[Path]:
-    """A scratch file that takes the place of `path` only once it is complete."""
+    """Yield a temporary path to write to, and rename it to `path` once the block succeeds."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(f".partial-{os.getpid()}-{target.name}")
@@ -61,16 +61,18 @@ def read_arrays(path: Location) -> dict[str, Array]:
         return dict(stored)
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
 def csv_text(table: pd.DataFrame, *, header: bool = True) -> str:
-    """CSV in which an apostrophe keeps a spreadsheet from running text as a formula."""
-    safe = table.rename(columns=_inert)
+    """Return the table as CSV. Text that looks like a formula gets a leading apostrophe."""
+    safe = table.rename(columns=_escape_formula)
     for position, dtype in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(position, safe.iloc[:, position].astype(object).map(_inert).array)
+            safe.isetitem(
+                position, safe.iloc[:, position].astype(object).map(_escape_formula).array
+            )
     return safe.to_csv(index=False, header=header, lineterminator="\n", float_format="%.10g")
 
 
@@ -81,7 +83,7 @@ def write_csv(path: Location, table: pd.DataFrame) -> None:
 
 
 def write_lines(path: Location, columns: Sequence[str], lines: Iterable[Sequence[object]]) -> None:
-    """As `write_csv`, for a few lines of our own, without the time to load pandas."""
+    """Write a few trusted rows as CSV without loading pandas. Formulas are not escaped."""
     text = io.StringIO()
     cells = (
         [f"{cell:.10g}" if isinstance(cell, float) else cell for cell in line] for line in lines
@@ -91,7 +93,7 @@ def write_lines(path: Location, columns: Sequence[str], lines: Iterable[Sequence
 
 
 def read_tables(paths: list[str], columns: Sequence[str] = ()) -> pd.DataFrame:
-    """Our own result tables, one under another. With none, an empty table of the `columns`."""
+    """Read and concatenate result tables. Without paths, return an empty table with `columns`."""
     if not paths:
         return pd.DataFrame(columns=list(columns))
     return pd.concat([pd.read_csv(path) for path in paths], ignore_index=True)

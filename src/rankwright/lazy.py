@@ -1,4 +1,4 @@
-"""pandas, loaded on first use. Loading it takes longer than most jobs of the workflow."""
+"""This module loads pandas on first use, since importing it takes longer than most jobs do."""
 
 from typing import TYPE_CHECKING, Any, TypeGuard
 
@@ -14,7 +14,7 @@ __all__ = ["is_frame", "is_series", "pd"]
 
 
 def is_frame(value: object) -> "TypeGuard[pd.DataFrame]":
-    """As `isinstance`, but an array does not load pandas."""
+    """Return whether the value is a DataFrame, without loading pandas for a NumPy array."""
     return not isinstance(value, np.ndarray) and isinstance(value, pd.DataFrame)
 
 

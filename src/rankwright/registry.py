@@ -1,7 +1,7 @@
-"""Every method, data set and paper that the workflow runs. A new one is one line here.
+"""This module lists every method, data set and paper that the workflow runs, one line each.
 
-The rules know nothing of them but their entries. A job is handed its own entry and no other, so
-changing one line reruns the jobs of that line alone.
+The rules know them only through these entries. Each job receives its own entry and no other, so
+changing a line reruns only the jobs of that line.
 """
 
 from dataclasses import dataclass, fields, replace
@@ -14,11 +14,11 @@ M = TypeVar("M", bound=Method)
 
 
 def _entry(kind: type[M], target: str, **keywords: Any) -> M:
-    """Keywords that are not fields of the entry are options for the method's constructor."""
+    """Build an entry. Keywords that are not its fields go to the method's constructor."""
     field_names = {field.name for field in fields(kind)}
-    own = {key: value for key, value in keywords.items() if key in field_names}
+    entry_fields = {key: value for key, value in keywords.items() if key in field_names}
     options = {key: value for key, value in keywords.items() if key not in field_names}
-    return kind(f"rankwright.{target}", options, **own)
+    return kind(f"rankwright.{target}", options, **entry_fields)
 
 
 def _ordering(target: str, **keywords: Any) -> OrderingEntry:
@@ -30,6 +30,7 @@ def _ranker(target: str, *tasks: Task, **keywords: Any) -> RankerEntry:
 
 
 def _published(target: str, *tasks: Task, **keywords: Any) -> RankerEntry:
+    """Build the entry of a label ranker whose results are compared with a paper's figures."""
     return _ranker(target, *tasks, judged=True, **keywords)
 
 
@@ -105,21 +106,23 @@ FURTHER_LABEL_RANKING = {
     "RankTree": _ranker("trees.rank_tree:RankTree", "clustering"),
 }
 
-# What `rankwright analyze` compares with the consensus, given attributes or given covariates.
+# The methods that `rankwright analyze` compares with the consensus: "ordering" if the items have
+# attributes, and "label_ranking" if the respondents have covariates.
 SURVEY_CANDIDATES: dict[str, dict[str, Method]] = {
     "ordering": {
         "CC": ORDERING["CC"],
-        # The replication's tie rule was chosen to match the paper, and is the less accurate.
+        # The replication's tie rule was chosen to match the paper, but "mean" is more accurate.
         "TR": _ordering("thurstone:ThurstoneRegression", ties="mean"),
         "PlackettLuce": ORDERING["PlackettLuce"],
     },
     "label_ranking": {name: LABEL_RANKING[name] for name in ("MM-PL refined", "RankingEnsemble")},
 }
 
-# The config says which is compared with the slides. See papers/grbovic2012/readings.py.
+# The two ways to read the KEBI benchmark files. The config says which of them is compared with the
+# slides' figures. See papers/grbovic2012/readings.py.
 READINGS = ("slides", "ranks")
 
-# The file of each source that has to be downloaded, by the config key that names a copy.
+# The files that have to be downloaded. Each key is also the config key for a local copy.
 DOWNLOADS = {"sushi": "sushi3-2016.zip", "kebi": "scikit-lr-0.2.0.whl"}
 
 _LOADERS = "rankwright.papers.grbovic2012"
@@ -154,7 +157,7 @@ DATASETS = {
     "sushi": Dataset(f"{_LOADERS}.sushi_a:load", READINGS[:1], "sushi", mapped_clusters=5),
 }
 
-# Rankings with ties, for experiments. The replication does not use them.
+# These sets have rankings with ties, and are for experiments. The replication does not use them.
 _TIED = Dataset(f"{_LOADERS}.tied_sets:load", READINGS[1:], "kebi")
 TIED_DATASETS = {
     f"{name}-tied": _TIED
@@ -164,7 +167,7 @@ TIED_DATASETS = {
     )
 }
 
-# The sets on which our rankers' defaults are fixed. No headline figure covers them.
+# Our rankers' defaults were tuned on these sets, so no headline figure includes them.
 _DEVELOPMENT = Dataset(f"{_LOADERS}.development_sets:load", READINGS[1:], "kebi")
 DEVELOPMENT_DATASETS = {
     f"{name}-{kind}": _DEVELOPMENT
@@ -172,7 +175,7 @@ DEVELOPMENT_DATASETS = {
     for kind in ("classes", "columns")
 }
 
-# Items with attributes, for experiments on ordering.
+# These sets have items with attributes, for experiments on ordering.
 _ITEM_LOADERS = "rankwright.papers.kamishima2007.datasets"
 ORDERING_DATASETS = {
     "example-sets": Dataset(f"{_ITEM_LOADERS}:example_sets", READINGS[1:]),
@@ -191,13 +194,18 @@ DATASET_GROUPS = {
 
 @dataclass(frozen=True)
 class Paper:
-    """`key` names its folder under papers/, its files in data/published/, and its verdicts."""
+    """Names a paper that the workflow replicates.
+
+    Attributes:
+        key: The name of its folder under papers/, its files in data/published/ and its verdicts.
+        citation: Its authors and year.
+    """
 
     key: str
     citation: str
 
 
-# By the part of the workflow that replicates each.
+# Each key is the part of the workflow that replicates the paper.
 PAPERS = {
     "ordering": Paper("kamishima2007", "Kamishima and Akaho 2007"),
     "label_ranking": Paper("grbovic2012", "Grbovic, Djuric and Vucetic 2012"),

@@ -1,4 +1,4 @@
-"""Checking a config or an experiment against its schema: one line names the first mistake."""
+"""This module checks a config or an experiment against its schema, and names the first mistake."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ _KINDS = {
 
 
 class KeyMistake(RankwrightError):
-    """A mistake under one key, such as `methods[2].grid.k`. Lists are counted from 1."""
+    """Reports a mistake at one key, such as `methods[2].grid.k`. Lists are counted from 1."""
 
     def __init__(self, path: Sequence[str | int], message: str) -> None:
         steps = [f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path]
@@ -31,7 +31,7 @@ class KeyMistake(RankwrightError):
 
 @contextmanager
 def mistakes_in(source: object) -> Iterator[None]:
-    """Say which file or experiment a `KeyMistake` is in."""
+    """Add the name of the file or experiment to any `KeyMistake` raised in the block."""
     try:
         yield
     except KeyMistake as mistake:
@@ -39,7 +39,7 @@ def mistakes_in(source: object) -> Iterator[None]:
 
 
 def check(content: Any, schema: Mapping[str, Any], *path: str | int) -> None:
-    """Raise a `KeyMistake` unless the content, which stands at `path`, fits the schema."""
+    """Raise a `KeyMistake` unless `content` fits the schema. `path` is the key that holds it."""
     error = next(jsonschema.Draft202012Validator(schema).iter_errors(content), None)
     if error is None:
         return

@@ -12,7 +12,7 @@ from rankwright.fitting import ties
 from rankwright.fitting.covariance import covariance_of_scores, respondent_filling
 from rankwright.fitting.estimation import fit_linear, fit_scores
 from rankwright.fitting.likelihood import Likelihood, PairLikelihood
-from rankwright.fitting.optimiser import OnDesign, approach, maximise
+from rankwright.fitting.optimiser import OnDesign, barzilai_borwein, maximise
 from rankwright.fitting.regression import Regression
 from rankwright.rankings.pairs import components, links_of, neighbour_counts, pair_counts
 from rankwright.rankings.people import Units
@@ -28,7 +28,7 @@ def absent_items(request, monkeypatch):
 
 
 def messy(seed, unranked, n=9, n_items=5):
-    """Ties, omissions and fractional weights together."""
+    """Return random rankings that have ties, omissions and fractional weights."""
     rng = np.random.default_rng(seed)
     ranks = rng.integers(1, 6, (n, n_items)).astype(float)
     ranks[rng.random(ranks.shape) < 0.3] = np.nan
@@ -39,7 +39,7 @@ def messy(seed, unranked, n=9, n_items=5):
 
 
 def naive_tie(tied, below):
-    """The sum over a tie's orders of their Plackett-Luce probabilities."""
+    """Return the sum over a tie's orders of their Plackett-Luce probabilities."""
     orders = np.array(list(itertools.permutations(tied)))
     return (orders / (below + orders[:, ::-1].cumsum(axis=1)[:, ::-1])).prod(axis=1).sum()
 
@@ -182,16 +182,16 @@ def test_any_rankings_are_fitted_to_their_maximum(seed, unranked):
 
 
 @pytest.mark.parametrize(("reach", "arrives"), [(30, True), (2, False)])
-def test_quick_steps_say_whether_they_reached_the_maximum(reach, arrives):
+def test_barzilai_borwein_steps_say_whether_they_reached_the_maximum(reach, arrives):
     """Items that meet only their neighbours have an information that is far from diagonal."""
     rng = np.random.default_rng(0)
     gaps = np.abs(np.subtract.outer(np.arange(30), np.arange(30)))
     counts = rng.integers(5, 50, (30, 30)) * ((gaps > 0) & (gaps < reach))
     likelihood = PairLikelihood(counts.astype(float))
     start, curvature = np.zeros(30), counts.sum(axis=1) / 2
-    point, has_arrived = approach(likelihood.slopes, start, curvature, 1e-6)
+    point, converged = barzilai_borwein(likelihood.slopes, start, curvature, 1e-6)
     gap = point - maximise(likelihood, start, curvature)
-    assert has_arrived == arrives == (np.ptp(gap) < 1e-5)
+    assert converged == arrives == (np.ptp(gap) < 1e-5)
 
 
 @given(seeds, st.floats(0.05, 0.7), st.sampled_from(["strong", "weak"]))

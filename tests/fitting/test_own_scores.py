@@ -1,4 +1,4 @@
-"""The hierarchical model's shortcuts, against plain sampling and dense algebra."""
+"""These tests check the hierarchical model against plain sampling and dense algebra."""
 
 import itertools
 from dataclasses import replace
@@ -37,8 +37,8 @@ def population():
 
 @pytest.fixture
 def tasks():
-    orders = [order for own in ANSWERS.values() for order in own]
-    names = [name for name, own in ANSWERS.items() for _ in own]
+    orders = [order for answers in ANSWERS.values() for order in answers]
+    names = [name for name, answers in ANSWERS.items() for _ in answers]
     return Tasks(Rankings.from_orders(orders, items=range(5), respondents=names))
 
 
@@ -47,7 +47,7 @@ def alike(count):
 
 
 def chance_of(order, scores):
-    """Summed over the ways to break its ties, for draw × item scores."""
+    """Return the order's probability for each row of scores, summed over ways to break its ties."""
     groups = [itertools.permutations(np.atleast_1d(place)) for place in order]
     total = 0
     for parts in itertools.product(*groups):
@@ -98,13 +98,13 @@ def test_draws_have_the_posteriors_mean_and_spread(population, tasks):
 
 def test_the_populations_gradient_is_that_of_its_likelihood(population, tasks):
     approximation = list(approximate(tasks, alike(3), population))
-    sums = populations._summed(population, approximation, alike(3))
+    sums = populations._log_marginal_terms(population, approximation, alike(3))
     direction = np.random.default_rng(0).normal(size=population.columns.shape)
 
     def value(step):
         columns = population.columns + step * direction
         moved = replace(population, columns=columns, noise=population.noise + step)
-        return populations._summed(moved, approximation, alike(3)).value
+        return populations._log_marginal_terms(moved, approximation, alike(3)).value
 
     slope = (value(1e-5) - value(-1e-5)) / 2e-5
     assert (sums.by_column * direction).sum() + sums.by_noise[0] == pytest.approx(slope, rel=1e-5)

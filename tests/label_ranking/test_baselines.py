@@ -1,4 +1,4 @@
-"""The baselines of experiments against scikit-learn, and RankTree against its own rules."""
+"""These tests check the further baselines against scikit-learn, and RankTree against its rules."""
 
 import re
 

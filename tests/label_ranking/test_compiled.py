@@ -10,7 +10,7 @@ print(type(_add._cache).__name__)
 
 
 def test_the_kernels_load_where_no_cache_can_be_kept():
-    """numba is left with one place for its cache, which is not named."""
+    """numba may only cache in a folder that the user names, and none is named."""
     environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
     environment.pop("NUMBA_CACHE_DIR", None)
     done = subprocess.run(

@@ -1,4 +1,4 @@
-"""The ensemble's members against plain versions of each, and what the whole makes of weights."""
+"""These tests check the ensemble's members against plain versions, and its use of weights."""
 
 import numpy as np
 import pytest

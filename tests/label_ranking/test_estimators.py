@@ -1,4 +1,4 @@
-"""What every registered label ranker must do. No test here knows a method by name."""
+"""These tests run on every registered label ranker. None of them names a particular method."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from rankwright.rankings.distances import kendall_loss
 from rankwright.registry import FURTHER_LABEL_RANKING, LABEL_RANKING
 
 RANKERS = LABEL_RANKING | FURTHER_LABEL_RANKING
-# Neither is its own inverse, so ranks taken for an order would show.
+# Neither permutation is its own inverse, so confusing ranks with an order would fail the tests.
 LEFT, RIGHT = np.array([2.0, 3, 4, 1]), np.array([4.0, 1, 2, 3])
 
 

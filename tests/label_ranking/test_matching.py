@@ -1,4 +1,4 @@
-"""Names decide what goes with what, and scikit-learn's tools take every form of y."""
+"""These tests check matching by name, and that scikit-learn takes every form of y."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ def X():
 
 @pytest.fixture
 def y():
-    """Random, so that the nearest neighbour scores 1 only if everything is matched rightly."""
+    """Return random ranks, so that 1NN scores 1 only if everything is matched correctly."""
     return pd.DataFrame(np.random.default_rng(0).random((40, 4)).argsort() + 1, PEOPLE, LABELS)
 
 
@@ -93,7 +93,7 @@ def test_what_cannot_be_matched_is_refused(X, y):
 
 def test_score_counts_a_ranking_by_its_weight():
     model = OneRank().fit([[0.0]], [[1, 2, 3]])
-    # Three pairs right, thrice; one pair wrong, once.
+    # Three pairs are right with weight 3, and one pair is wrong with weight 1.
     rankings = Rankings.from_ranks([[1, 2, 3], [2, 1, None]], weights=[3, 1])
     assert model.score([[0.0], [0.0]], rankings) == pytest.approx(1 - 2 * 1 / 10)
 

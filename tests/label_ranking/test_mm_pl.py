@@ -12,12 +12,12 @@ from rankwright.label_ranking.mmpl.batch_likelihoods import ByStages, ByTable
 from rankwright.label_ranking.mmpl.prototypes import (
     batches_of,
     evaluate,
-    finished,
-    reassigned,
+    reassign_prototypes,
+    refit_cluster_scores,
     started,
 )
 from rankwright.label_ranking.mmpl.recipes import ONE_CLUSTER, Recipe
-from rankwright.label_ranking.mmpl.selection import TrainingCandidate, chosen
+from rankwright.label_ranking.mmpl.selection import TrainingCandidate, choose_candidate
 from rankwright.label_ranking.rough_means import rough_means
 
 seeds = st.integers(0, 10**6)
@@ -48,7 +48,7 @@ def test_extreme_scores_stay_finite_in_single_precision():
 
 
 def hidden_tastes(n_rows, rng):
-    """Two opposed camps, of which the features say nothing."""
+    """Return two groups with opposite rankings, which the features cannot tell apart."""
     scores = np.where(rng.random((n_rows, 1)) < 0.7, 1, -1) * np.arange(4.0)
     ranks = (-scores - rng.gumbel(size=scores.shape)).argsort().argsort() + 1
     return rng.normal(size=(n_rows, 2)), Rankings.from_ranks(ranks)
@@ -59,7 +59,7 @@ def test_finished_scores_are_the_plackett_luce_fit_to_each_clusters_own_rows():
     features, rankings = hidden_tastes(250, rng)
     model = started(features, rankings, 4, 2, "features", rng)
     model = replace(model, scores=np.zeros_like(model.scores))
-    scores = finished(model, batches_of(features, rankings, rng)).scores
+    scores = refit_cluster_scores(model, batches_of(features, rankings, rng)).scores
     for cluster, own in enumerate(scores.T):
         members = rankings.take(model.likeliest_cluster(features) == cluster)
         expected = PlackettLuce().fit(members).scores_.to_numpy()
@@ -86,7 +86,7 @@ def test_one_cluster_is_left_only_for_a_lead_beyond_noise(lead, is_taken):
     simplest = TrainingCandidate(ONE_CLUSTER, 0)
     larger = TrainingCandidate(Recipe(20, 10, "features"), 1)
     losses = {simplest: np.full(100, 3.0), larger: np.tile([2.0, 4.0], 50) - lead}
-    assert chosen(losses) == (larger if is_taken else simplest)
+    assert choose_candidate(losses) == (larger if is_taken else simplest)
 
 
 def test_a_prototype_moves_to_the_cluster_of_the_highest_likelihood():
@@ -103,7 +103,7 @@ def test_a_prototype_moves_to_the_cluster_of_the_highest_likelihood():
 
     best = [np.argmax([likelihood_with(at, k) for k in range(3)]) for at in range(12)]
     assert best != model.clusters.tolist()
-    assert reassigned(model, [batch]).clusters.tolist() == best
+    assert reassign_prototypes(model, [batch]).clusters.tolist() == best
 
 
 def test_the_merged_start_gives_few_clusters_that_fit_smooth_tastes():

@@ -26,11 +26,11 @@ def test_predictions_agree_with_libsvm(n_classes):
     costs = [1.0, 4.0]
     for cost, machine in zip(costs, fit_machines(features, labels, 0.3, costs, rng), strict=True):
         theirs = SVC(C=cost, gamma=0.3).fit(features, labels).predict(asked)
-        # Theirs leaves the intercept unpenalised, so the borders differ a little.
+        # LIBSVM leaves the intercept unpenalised, so the borders differ a little.
         assert np.mean(machine.predict(asked) == theirs) > 0.95
 
 
-def test_a_duel_reaches_the_minimum_of_the_dual():
+def test_a_two_class_fit_reaches_the_minimum_of_the_dual():
     rng = np.random.default_rng(1)
     (machine,) = fit_machines(*noisy_classes(80, 2, rng), 0.5, [2.0], rng)
     signs = np.repeat([1, -1], np.diff(machine.bounds))

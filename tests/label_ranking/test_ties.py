@@ -1,4 +1,4 @@
-"""Partial label ranking: ties that are kept, scored and predicted."""
+"""These tests check that label rankers keep, score and predict ties."""
 
 from itertools import permutations, product
 

@@ -1,4 +1,4 @@
-"""What every registered ordering method must do. No test here knows a method by name."""
+"""These tests run on every registered ordering method. None of them names a particular method."""
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ def method(request):
 
 
 def random_problem():
-    """Orders of 4 from 9 items that have little to do with the items' attributes."""
+    """Return orders of 4 out of 9 items, only weakly related to the items' attributes."""
     rng = np.random.default_rng(0)
     items = pd.DataFrame({"price": rng.random(9), "kind": list("xyz") * 3})
     orders = (rng.normal(size=9) + rng.gumbel(size=(30, 9))).argsort(axis=1)

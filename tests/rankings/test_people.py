@@ -1,4 +1,4 @@
-"""Counting people, and their rankings, against plain versions."""
+"""These tests check the counting of people and their rankings against plain versions."""
 
 import numpy as np
 import pytest

@@ -1,1 +1,1 @@
-"""Likelihoods and links, design matrices, the optimiser and the covariance."""
+"""This package holds the likelihoods, design matrices, optimisers and covariance estimates."""

@@ -1,4 +1,4 @@
-"""Rankings padded to one length, so that their stages are computed together."""
+"""This module pads rankings to a common length, so that their stages are computed together."""
 
 from __future__ import annotations
 
@@ -16,10 +16,10 @@ from rankwright.rankings.data import Rankings
 
 
 class GradientParts(NamedTuple):
-    """Each ranking's gradient is `listed` at its places, less `exposure` × every item's worth.
+    """Holds each ranking's gradient as `listed` at its places minus `exposure` × every worth.
 
-    Splitting it so keeps top-k rankings from touching every item one by one. Other rankings have
-    no exposure.
+    This form avoids a pass over all items for each top-k ranking. For other rankings, `exposure` is
+    None.
     """
 
     listed: Array
@@ -28,16 +28,17 @@ class GradientParts(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some rankings as place × ranking arrays.
+    """Holds some rankings in arrays with one row per place and one column per ranking.
 
     Attributes:
-        rows: The rankings' numbers.
-        items: The item at each place; `n_items` is padding.
-        chosen: 1 at each place that has something below it.
+        rows: The rankings' row numbers.
+        items: The item at each place. The number `n_items` marks padding.
+        chosen: 1 at each place that has some item below it, and otherwise 0.
         weights: The rankings' weights, times `portion`.
-        ties: The ties that have something below them, by size.
-        top_k: Whether absent items stay in every choice.
-        portion: How much of each ranking this block holds: ½ for one way round of a draw.
+        ties: The ties that have some item below them, grouped by size.
+        n_items: The number of items.
+        top_k: Whether absent items take part in every choice.
+        portion: The share of each ranking in this block. It is ½ for each direction of a draw.
     """
 
     rows: Array
@@ -70,7 +71,7 @@ class Block:
         return alone
 
     def stages(self, worths: Array) -> Stages:
-        """From `worths_of` scores: one for each item, or item × component."""
+        """Return the stages for worths from `worths_of`, which may have a column per component."""
         listed = worths.take(self.items, axis=0)
         chosen = self._chosen_alone if worths.ndim == 1 else self._chosen_alone[..., None]
         if self.ties:
@@ -81,7 +82,7 @@ class Block:
         return Stages(listed, chosen, rest, is_unweighted=True)
 
     def by_item(self, values: Array) -> Array:
-        """Sum place × ranking values for each item."""
+        """Sum values that are laid out like `items` into one total per item."""
         if values.ndim == 2:
             return np.bincount(self.items.ravel(), values.ravel(), self.n_items + 1)[:-1]
         return np.asarray(self._gather @ values.reshape(self.items.size, -1))[:-1]
@@ -89,8 +90,8 @@ class Block:
     @cached_property
     def _gather(self) -> Any:
         size = self.items.size
-        parts = (np.ones(size, dtype=np.float32), self.items.ravel(), np.arange(size + 1))
-        return sparse.csc_array(parts, shape=(self.n_items + 1, size))
+        csc_arrays = (np.ones(size, dtype=np.float32), self.items.ravel(), np.arange(size + 1))
+        return sparse.csc_array(csc_arrays, shape=(self.n_items + 1, size))
 
     def gradient_parts(self, stages: Stages) -> GradientParts:
         if not self.top_k:
@@ -99,7 +100,7 @@ class Block:
         return GradientParts(stages.gradient() + stages.worths * exposure, exposure)
 
     def gradient(self, stages: Stages, worths: Array, weights: Array) -> Array:
-        """Of the weighted sum of log-likelihoods, by each item's score."""
+        """Return the gradient of the weighted sum of log-likelihoods, by each item's score."""
         listed, exposure = self.gradient_parts(stages)
         listed *= weights
         slopes = self.by_item(listed)
@@ -109,14 +110,14 @@ class Block:
 
 
 def blocks_of(rankings: Rankings) -> Iterator[Block]:
-    """Every ranking that says something. A draw stands in two blocks, as half a win each way."""
+    """Yield blocks of all informative rankings. A draw is in two blocks, as half a win each way."""
     plain = rankings.informative
     if rankings.unranked == "below":
-        # Their absent items get listed, so fewer of them fit in a block.
+        # Top-k rankings with ties must list their absent items, so they go in smaller blocks.
         tied = np.flatnonzero(plain & rankings.tied_above_last)
         plain[tied] = False
-        for run in slices(len(tied), rankings.n_items**2):
-            yield Block.of(rankings, tied[run])
+        for chunk in slices(len(tied), rankings.n_items**2):
+            yield Block.of(rankings, tied[chunk])
     for rows in rankings.batches(plain):
         yield Block.of(rankings, rows)
     for rows in rankings.batches(rankings.drawn):

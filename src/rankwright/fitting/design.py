@@ -1,4 +1,4 @@
-"""A table of attributes or covariates as the numeric columns of a linear model."""
+"""This module turns a table of attributes or covariates into a linear model's design matrix."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def is_quantity(column: pd.Series[Any]) -> bool:
 
 
 def levels_of(column: pd.Series[Any]) -> pd.Index:
-    """A categorical column's own levels, or else its values in alphabetical order."""
+    """Return a categorical column's declared levels, or else its values in alphabetical order."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.dtype.categories
     levels: pd.Index = pd.Index(sorted(column.dropna().unique().tolist(), key=str))
@@ -26,7 +26,7 @@ def levels_of(column: pd.Series[Any]) -> pd.Index:
 
 
 def categories_of(table: pd.DataFrame) -> dict[Any, list[Any]]:
-    """Each categorical column's levels; effects are measured from the first."""
+    """Return the levels of each categorical column. The first level is the reference."""
     return {
         name: levels_of(column).tolist()
         for name, column in table.items()
@@ -35,7 +35,7 @@ def categories_of(table: pd.DataFrame) -> dict[Any, list[Any]]:
 
 
 def require_complete(table: pd.DataFrame, names: Sequence[Any]) -> None:
-    """Refuse a table that lacks one of the named columns, or a value in one of them."""
+    """Raise an error if one of the named columns is absent or has a missing value."""
     if absent := [name for name in names if name not in table.columns]:
         raise RankwrightError(f"The table has no column {listing(absent)}.")
     for name in names:
@@ -50,7 +50,14 @@ def require_complete(table: pd.DataFrame, names: Sequence[Any]) -> None:
 
 @dataclass(frozen=True)
 class Term:
-    """One column of a design: (value − centre) / scale, or with `level` its 0/1 indicator's."""
+    """Describes one column of a design matrix, which holds (value − centre) / scale.
+
+    Attributes:
+        column: The name of the table's column that the value comes from.
+        level: None for a quantity. For a category, the value is 1 at this level and otherwise 0.
+        centre: The mean that is subtracted.
+        scale: The standard deviation of a quantity, or 1 for a level.
+    """
 
     column: Any
     level: Any
@@ -65,9 +72,12 @@ class Term:
 def terms_of(
     table: pd.DataFrame, *, with_reference: bool, counts: Array | None = None
 ) -> list[Term]:
-    """Standardised quantities and centred indicators; `with_reference` drops each first level.
+    """Return a standardised term for each quantity, and a centred indicator for each level.
 
-    Each row stands for `counts` rows, if those are given.
+    Args:
+        table: The attributes or covariates, one per column.
+        with_reference: Whether to leave out the first level of each category, as its reference.
+        counts: Each row's weight in the means and standard deviations. The default is 1.
     """
     terms = []
     for name, column in table.items():
@@ -88,7 +98,10 @@ def terms_of(
 
 
 def design_of(terms: Sequence[Term], table: pd.DataFrame) -> Array:
-    """Row × term. A missing value stands at the mean; callers refuse or report it first."""
+    """Return the design matrix, with one row per row of the table and one column per term.
+
+    A missing value is replaced by the mean. Callers should refuse or report such values first.
+    """
     design = np.zeros((len(table), len(terms)))
     columns = {name: table[name].to_numpy() for name in {term.column for term in terms}}
     missing = {name: pd.isna(values) for name, values in columns.items()}
@@ -101,12 +114,15 @@ def design_of(terms: Sequence[Term], table: pd.DataFrame) -> Array:
 
 
 def independent_columns(gram: Array) -> Array:
-    """A mask of the columns that the ones before them do not determine, from their Gram matrix."""
+    """Return a mask of the columns that are linearly independent of those before them.
+
+    `gram` is the Gram matrix XᵀX of the columns.
+    """
     size = np.sqrt(np.maximum(gram.diagonal(), 0))
     kept = size > 1e-6 * size.max(initial=0)
     scale = np.where(kept, size, 1)
     unit = gram / np.outer(scale, scale)
-    # Cholesky's factor, skipping each column that has no residual left.
+    # Run a Cholesky decomposition, and skip each column that has no residual left.
     factor = np.zeros_like(unit)
     for column in np.flatnonzero(kept):
         residual = unit[column:, column] - factor[column:, :column] @ factor[column, :column]

@@ -1,6 +1,7 @@
-"""The Plackett-Luce log-likelihood of rankings, as a function of the items' scores (log-worths).
+"""This module computes the Plackett-Luce log-likelihood as a function of the items' scores.
 
-Ties, subsets and top-k rankings are all exact. A draw between two items is half a win each.
+A score is a log-worth. The likelihood is exact for ties, subsets and top-k rankings. A drawn paired
+comparison counts as half a win for each item.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,15 +16,19 @@ from rankwright.fitting.optimiser import Evaluation
 from rankwright.fitting.stages import Stages, worths_of
 from rankwright.rankings.data import Rankings
 
-# Top-k sums by subtraction lose their digits when rankings are near unanimous. So while rankings ×
-# items² is below this, the absent items are listed instead.
+# The worth below a top-k ranking is found by subtraction, which loses precision if the rankings
+# are nearly unanimous. So if rankings × items² is at most this, the absent items are listed
+# instead.
 SPELLED_OUT_WORK = 5_000_000
 
 
 class RankingGradients(NamedTuple):
-    """Ranking r's unweighted gradient is `listed[r] − exposure[r] × worths`.
+    """Holds each ranking's unweighted gradient, which is `listed[r] − exposure[r] × worths`.
 
-    `listed` is sparse, ranking × item. Only top-k rankings have an exposure.
+    Attributes:
+        listed: A sparse matrix with one row per ranking and one column per item.
+        exposure: One number per ranking. It is 0 except for top-k rankings.
+        worths: The worth of each item.
     """
 
     listed: Any
@@ -32,13 +37,21 @@ class RankingGradients(NamedTuple):
 
 
 class ByRanking(NamedTuple):
-    """Each ranking's unweighted log-likelihood, and the gradient if each counts by some share."""
+    """Holds the log-likelihood of each ranking.
+
+    Attributes:
+        values: Each ranking's unweighted log-likelihood.
+        gradient: A function that takes a multiplier for each ranking's weight, and returns the
+            gradient of the weighted sum.
+    """
 
     values: Array
     gradient: Callable[[Array], Array]
 
 
 class Likelihood:
+    """Computes the weighted log-likelihood of some rankings, and its derivatives."""
+
     def __init__(self, rankings: Rankings) -> None:
         work = len(rankings) * float(rankings.n_items) ** 2
         if work <= SPELLED_OUT_WORK or rankings.lengths.min() == rankings.n_items:
@@ -47,16 +60,17 @@ class Likelihood:
         self.blocks = list(blocks_of(rankings))
 
     def walk(self, worths: Array) -> Iterator[tuple[Block, Stages]]:
-        """Each block with its stages, under `worths_of` some scores."""
+        """Yield each block with its stages, for worths that come from `worths_of`."""
         for block in self.blocks:
             yield block, block.stages(worths)
 
     def __call__(self, scores: Array, shares: Array | None = None) -> Evaluation:
-        """The value and gradient.
+        """Return the log-likelihood and its gradient.
 
         Args:
-            scores: For each item, or item × component.
-            shares: With components, ranking × component: how each ranking's weight is split.
+            scores: One score per item. For a mixture, there is one column per component.
+            shares: For a mixture, how each ranking's weight is split, with one row per ranking and
+                one column per component.
         """
         worths = worths_of(scores)
         total = 0.0
@@ -70,7 +84,7 @@ class Likelihood:
         return Evaluation(total, slopes)
 
     def slopes(self, scores: Array) -> Array:
-        """The gradient alone."""
+        """Return only the gradient, which is faster than also computing the value."""
         worths = worths_of(scores)
         total = np.zeros(len(scores))
         for block, stages in self.walk(worths):
@@ -78,14 +92,18 @@ class Likelihood:
         return total
 
     def per_ranking(self, scores: Array) -> Array:
-        """Each ranking's unweighted log-likelihood, under each column of scores if several."""
+        """Return each ranking's unweighted log-likelihood, with a column per column of `scores`."""
         values = np.zeros((len(self.rankings), *scores.shape[1:]))
         for block, stages in self.walk(worths_of(scores)):
             values[block.rows] += block.portion * stages.log_likelihoods()
         return values
 
     def by_ranking(self, scores: Array) -> ByRanking:
-        """As `per_ranking`, for shares that depend on it. The stages are worked out only once."""
+        """Return each ranking's log-likelihood, and a function for a reweighted gradient.
+
+        Use this when the weights depend on those log-likelihoods. The stages are computed only
+        once.
+        """
         worths = worths_of(scores)
         walked = list(self.walk(worths))
         values = np.zeros(len(self.rankings))
@@ -101,7 +119,7 @@ class Likelihood:
         return ByRanking(values, gradient)
 
     def gradients(self, scores: Array) -> RankingGradients:
-        """Each ranking's own gradient."""
+        """Return the gradient of each ranking's log-likelihood."""
         worths = worths_of(scores)
         exposure = np.zeros(len(self.rankings))
         values, rows, columns = [], [], []
@@ -119,7 +137,7 @@ class Likelihood:
         return RankingGradients(listed, exposure, worths[:-1])
 
     def information(self, scores: Array, factors: Array | None = None) -> Array:
-        """Minus the Hessian, item × item. `factors` multiply the rankings' weights."""
+        """Return minus the Hessian, an item-by-item matrix. `factors` multiply the weights."""
         worths = worths_of(scores)
         size = len(worths)
         total = np.zeros((size, size))
@@ -135,14 +153,15 @@ class Likelihood:
 
 
 class PairLikelihood:
-    """The same for paired comparisons, from `counts[a, b]`, the wins of a over b."""
+    """Computes the same likelihood for paired comparisons, from `counts[a, b]`, a's wins over b."""
 
     def __init__(self, counts: Array) -> None:
         meetings = counts + counts.T
         cells = np.flatnonzero(np.triu(meetings > 0))
         items = np.column_stack(np.divmod(cells, len(counts))).ravel()
-        parts = (np.ones(len(items)), items, np.arange(0, len(items) + 1, 2))
-        self.members = sparse.csr_array(parts, shape=(len(cells), len(counts)))  # pair × item
+        csr_arrays = (np.ones(len(items)), items, np.arange(0, len(items) + 1, 2))
+        # This has one row per pair that met, with a 1 in the columns of its two items.
+        self.members = sparse.csr_array(csr_arrays, shape=(len(cells), len(counts)))
         self.pairs_of = self.members.T
         self.meetings = meetings.take(cells)
         self.wins = counts.sum(axis=1)
@@ -159,9 +178,10 @@ class PairLikelihood:
 
 
 class _AbsentItems:
-    """The information of top-k rankings, as if no item ever left the choice, less a correction.
+    """Accumulates the information matrix of top-k rankings without visiting each absent item.
 
-    The first part is the same matrix for all rankings but for a factor, and the correction touches
+    The information is computed as if no chosen item ever left the choice, and is then corrected.
+    The first part is the same matrix for every ranking, up to a factor, and the correction involves
     only listed items. So the cost does not grow with rankings × items².
     """
 
@@ -169,26 +189,26 @@ class _AbsentItems:
         self.worths = worths
         self.exposure = 0.0
         self.reach = 0.0
-        self.gone = np.zeros(len(worths))
+        self.chosen_correction = np.zeros(len(worths))
 
     def listed_part(self, block: Block, stages: Stages, weights: Array) -> Array:
-        """A block's information among its listed places. The remainder is kept for later."""
+        """Return the block's information among its listed places, and accumulate the rest."""
         if not block.top_k:
             return stages.information()
         reach = stages.reach()
         reach_after = reach[-1] - reach
         self.exposure += stages.exposure[-1] @ weights
         self.reach += reach[-1] @ weights
-        self.gone += block.by_item(stages.worths * reach_after * weights)
+        self.chosen_correction += block.by_item(stages.worths * reach_after * weights)
         place = np.arange(len(reach))
         worths = stages.worths.T
-        both_gone: Array = reach_after.T[:, np.maximum.outer(place, place)]
-        both_gone *= -worths[:, :, None] * worths[:, None, :]
-        both_gone[:, place, place] -= worths * (stages.exposure[-1] - stages.exposure).T
-        return both_gone
+        pair_correction: Array = reach_after.T[:, np.maximum.outer(place, place)]
+        pair_correction *= -worths[:, :, None] * worths[:, None, :]
+        pair_correction[:, place, place] -= worths * (stages.exposure[-1] - stages.exposure).T
+        return pair_correction
 
     def information(self) -> Array | float:
         if not self.exposure:
             return 0.0
-        mixed = np.outer(self.gone - self.reach / 2 * self.worths, self.worths)
+        mixed = np.outer(self.chosen_correction - self.reach / 2 * self.worths, self.worths)
         return np.asarray(np.diag(self.exposure * self.worths) + mixed + mixed.T)

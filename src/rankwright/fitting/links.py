@@ -1,4 +1,4 @@
-"""Two likelihoods that, unlike Plackett-Luce, treat the top and the bottom of a ranking alike."""
+"""These two likelihoods, unlike Plackett-Luce, treat the top and the bottom of a ranking alike."""
 
 import numpy as np
 from scipy.special import log_ndtr
@@ -11,7 +11,7 @@ from rankwright.rankings.pairs import pair_counts
 
 
 class BothEndsLikelihood:
-    """The mean of two Plackett-Luce log-likelihoods: choosing best first, and worst first."""
+    """Averages two Plackett-Luce log-likelihoods: choosing best first, and choosing worst first."""
 
     def __init__(self, rankings: Rankings) -> None:
         self.down = Likelihood(rankings)
@@ -28,10 +28,12 @@ class BothEndsLikelihood:
 
 
 class ProbitLikelihood:
-    """Thurstone's model on pairs, Pr[a ≻ b] = Φ(a's score − b's), as a composite likelihood.
+    """Computes a composite likelihood of pairs under Thurstone's model.
 
-    The pairs of one ranking are far from independent: m items hold m − 1 choices, not
-    m(m − 1)/2, so each pair counts 2/m.
+        Pr[a ≻ b] = Φ(a's score − b's score)
+
+    The pairs of one ranking are far from independent: a ranking of m items holds m − 1 choices, not
+    m(m − 1)/2. So each pair has the weight 2/m.
     """
 
     def __init__(self, rankings: Rankings) -> None:
@@ -42,21 +44,25 @@ class ProbitLikelihood:
 
     def __call__(self, scores: Array) -> Evaluation:
         gaps = scores[self.above] - scores[self.below]
-        pulls = self.counts * _hazards(gaps)
-        upwards = np.bincount(self.above, pulls, len(scores))
-        downwards = np.bincount(self.below, pulls, len(scores))
+        pair_slopes = self.counts * _hazards(gaps)
+        upwards = np.bincount(self.above, pair_slopes, len(scores))
+        downwards = np.bincount(self.below, pair_slopes, len(scores))
         return Evaluation(float(self.counts @ log_ndtr(gaps)), upwards - downwards)
 
     def information(self, scores: Array) -> Array:
         gaps = scores[self.above] - scores[self.below]
         hazards = _hazards(gaps)
-        links = np.zeros((len(scores), len(scores)))
-        links[self.above, self.below] = self.counts * hazards * (gaps + hazards)
-        laplacian: Array = np.diag(links.sum(axis=0) + links.sum(axis=1)) - links - links.T
+        pair_information = np.zeros((len(scores), len(scores)))
+        pair_information[self.above, self.below] = self.counts * hazards * (gaps + hazards)
+        laplacian: Array = (
+            np.diag(pair_information.sum(axis=0) + pair_information.sum(axis=1))
+            - pair_information
+            - pair_information.T
+        )
         return laplacian
 
 
 def _hazards(gaps: Array) -> Array:
-    """φ / Φ, the derivative of log Φ."""
+    """Return the inverse Mills ratio φ / Φ, which is the derivative of log Φ."""
     hazards: Array = np.exp(-(gaps**2) / 2 - log_ndtr(gaps)) / np.sqrt(2 * np.pi)
     return hazards

@@ -1,4 +1,4 @@
-"""Finding the maximum of a log-likelihood with a normal prior, −½ Σ penalty · θ²."""
+"""These optimisers maximise a log-likelihood plus a normal log-prior, −½ Σ penalty · θ²."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
 
 MOST_HALVINGS = 30
-# A quick step is kept only if it leaves at most this share of the gradient.
-QUICK_DECLINE = 0.7
+# A Barzilai-Borwein step is kept only if it shrinks the gradient's norm below this share.
+LARGEST_GRADIENT_RATIO = 0.7
 
 
 class NoMaximumError(RankwrightError):
@@ -30,7 +30,7 @@ Objective: TypeAlias = Callable[[Array], Evaluation]
 
 
 class Curved(Protocol):
-    """An objective that also knows its information, which is minus its Hessian."""
+    """Describes an objective that also gives its information matrix, which is minus its Hessian."""
 
     def __call__(self, point: Array, /) -> Evaluation: ...
 
@@ -39,7 +39,7 @@ class Curved(Protocol):
 
 @dataclass(frozen=True)
 class OnDesign:
-    """A likelihood of scores as a function of β, where scores = design @ β."""
+    """Turns a likelihood of scores into a likelihood of β, where scores = design @ β."""
 
     likelihood: Curved
     design: Array
@@ -61,14 +61,14 @@ def maximise(
     penalty: Array | float = 0.0,
     tolerance: float = 1e-6,
 ) -> Array:
-    """The maximum by L-BFGS, which needs only gradients.
+    """Return the point that maximises the penalised objective, found by L-BFGS.
 
     Args:
-        objective: The value and gradient at a point.
-        start: The first point, of any shape.
-        curvature: A rough diagonal of the information. It preconditions the search.
-        penalty: The prior's precision, for all coordinates or for each.
-        tolerance: How near is near enough, as a fraction of a standard error.
+        objective: A function that returns the value and the gradient at a point.
+        start: The starting point, of any shape.
+        curvature: A rough diagonal of the information matrix, used as a preconditioner.
+        penalty: The prior's precision, either one for all coordinates or one for each.
+        tolerance: The accuracy required, as a fraction of a standard error.
 
     Raises:
         NoMaximumError: If the search does not converge.
@@ -78,48 +78,54 @@ def maximise(
     def loss(scaled: Array) -> tuple[float, Array]:
         point = scaled.reshape(start.shape) * scale
         value, gradient = objective(point)
-        pull = penalty * point
-        return float(np.vdot(pull, point)) / 2 - value, ((pull - gradient) * scale).ravel()
+        prior_slope = penalty * point
+        return float(np.vdot(prior_slope, point)) / 2 - value, (
+            (prior_slope - gradient) * scale
+        ).ravel()
 
     options = {"gtol": tolerance, "ftol": 1e-14, "maxiter": 20_000, "maxfun": 40_000}
-    found = scipy.optimize.minimize(
+    result = scipy.optimize.minimize(
         loss, (start / scale).ravel(), jac=True, method="L-BFGS-B", options=options
     )
-    # A line search that stalls on rounding error has arrived all the same.
-    acceptable = max(tolerance, 1e-2, 1e-6 * abs(found.fun) ** 0.5)
-    if not np.abs(found.jac).max() <= acceptable:
+    # A line search may stall on rounding error near the maximum. That counts as converged.
+    acceptable = max(tolerance, 1e-2, 1e-6 * abs(result.fun) ** 0.5)
+    if not np.abs(result.jac).max() <= acceptable:
         raise NoMaximumError("The fit did not converge: the rankings are too near unanimous.")
-    best: Array = found.x.reshape(start.shape) * scale
+    best: Array = result.x.reshape(start.shape) * scale
     return best
 
 
-class Approach(NamedTuple):
+class AscentResult(NamedTuple):
     point: Array
-    has_arrived: bool
+    converged: bool
 
 
-def approach(
+def barzilai_borwein(
     gradient: Callable[[Array], Array], start: Array, curvature: Array, tolerance: float
-) -> Approach:
-    """Steps of Barzilai and Borwein 1988 up a concave function, while they gain ground quickly.
+) -> AscentResult:
+    """Climb a concave function by the steps of Barzilai and Borwein 1988, while they work well.
 
-    They need no values and no line search. Where the information is nearly diagonal, as it is for
-    well-mixed items, they go all the way. The arguments are as for `maximise`.
+    The steps need neither function values nor a line search. They converge if the information
+    matrix is nearly diagonal, as it is when most items meet most others. Otherwise the search stops
+    early, and `maximise` can continue from its point. The arguments are as for `maximise`.
     """
     point, slopes, length = start, gradient(start), 1.0
     while (slopes**2 / curvature).max() > tolerance**2:
         step = length * slopes / curvature
         next_slopes = gradient(point + step)
-        left = next_slopes @ (next_slopes / curvature) / (slopes @ (slopes / curvature))
-        if not left < QUICK_DECLINE**2:
-            return Approach(point, has_arrived=False)
+        squared_ratio = next_slopes @ (next_slopes / curvature) / (slopes @ (slopes / curvature))
+        if not squared_ratio < LARGEST_GRADIENT_RATIO**2:
+            return AscentResult(point, converged=False)
         length = step @ (curvature * step) / (step @ (slopes - next_slopes))
         point, slopes = point + step, next_slopes
-    return Approach(point, has_arrived=True)
+    return AscentResult(point, converged=True)
 
 
 class Expansion(NamedTuple):
-    """Several independent objectives to second order, each at its own point."""
+    """Holds the second-order Taylor expansions of several independent objectives.
+
+    Each array has one entry along its first axis per objective.
+    """
 
     values: Array
     gradients: Array
@@ -136,7 +142,13 @@ class Expansion(NamedTuple):
 
 
 class NewtonStep(NamedTuple):
-    """Where a step ended, and twice the gain that it expected, for each fit."""
+    """Holds the result of one Newton step for each of several fits.
+
+    Attributes:
+        points: The coefficients after the step.
+        expansion: The objectives' expansions at those points.
+        expected_gain: The squared Newton decrement, which is twice the gain a full step predicts.
+    """
 
     points: Array
     expansion: Expansion
@@ -146,33 +158,33 @@ class NewtonStep(NamedTuple):
 def newton_step(
     expand: Callable[[Array], Expansion],
     points: Array,
-    here: Expansion,
+    current: Expansion,
     inverse: Array,
     penalty: Array | float,
     slack: float = 1e-6,
 ) -> NewtonStep:
-    """One step of Newton's method for fits side by side, halved wherever it would lose ground.
+    """Take one Newton step in each of several fits, halving any step that lowers its objective.
 
     Args:
-        expand: The expansion at any points.
-        points: Fit × coefficient, where the step starts.
-        here: The expansion there.
-        inverse: Fit × coefficient × coefficient, the inverse of the penalised information there.
+        expand: A function that returns the expansions at any points.
+        points: The starting coefficients, with one row per fit.
+        current: The expansions at `points`.
+        inverse: The inverse of each fit's penalised information matrix at `points`.
         penalty: The prior's precision.
-        slack: A loss that rounding error could explain.
+        slack: A decrease of up to this much is accepted as rounding error.
     """
 
-    def penalised(values: Array, at: Array) -> Array:
-        return np.asarray(values - (penalty * at**2).sum(axis=1) / 2)
+    def penalised(values: Array, coefficients: Array) -> Array:
+        return np.asarray(values - (penalty * coefficients**2).sum(axis=1) / 2)
 
-    slopes = here.gradients - penalty * points
+    slopes = current.gradients - penalty * points
     steps = (inverse @ slopes[..., None])[..., 0]
     expected_gain = (slopes * steps).sum(axis=1)
-    level = penalised(here.values, points)
+    current_value = penalised(current.values, points)
     for _ in range(MOST_HALVINGS):
-        there = expand(points + steps)
-        worse = penalised(there.values, points + steps) < level - slack
+        proposed = expand(points + steps)
+        worse = penalised(proposed.values, points + steps) < current_value - slack
         if not worse.any():
             break
         steps[worse] /= 2
-    return NewtonStep(points + steps, there, expected_gain)
+    return NewtonStep(points + steps, proposed, expected_gain)

@@ -1,7 +1,10 @@
-"""Scores = attribute effects + an effect of each item's own, shrunk as far as the data ask.
+"""This module fits scores by ridge regression, with penalties chosen by empirical Bayes.
 
-Each attribute's effects, and the items' own, have a normal prior whose variance maximises the
-Laplace approximation of the evidence (MacKay 1992). No ranking outside the fit is consulted.
+    score of an item = the effects of its attributes + its own effect
+
+Each attribute's effects have a normal prior, and so do the items' own effects. The prior variances
+maximise the Laplace approximation of the marginal likelihood (MacKay 1992), so no held-out rankings
+are needed.
 """
 
 from collections.abc import Callable
@@ -13,7 +16,8 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.fitting.optimiser import Curved, Expansion, OnDesign, newton_step
 
-# Each attribute's variance is drawn towards the common one as if by this many more effects.
+# Each attribute's prior variance is shrunk towards the common variance, which counts as this many
+# effects.
 POOLING = 2.0
 PENALTY_RANGE = (1e-2, 1e4)
 MOST_ROUNDS = 100
@@ -25,18 +29,23 @@ class Shrunken(NamedTuple):
 
 
 class EvidenceFits(NamedTuple):
-    """Fit × term coefficients, and for each fit how many of them the data determine."""
+    """Holds the results of several empirical Bayes fits.
+
+    Attributes:
+        coefficients: The estimates, with one row per fit and one column per term.
+        determined: Each fit's effective number of parameters (MacKay's γ).
+    """
 
     coefficients: Array
     determined: Array
 
 
 def fit_shrunken(likelihood: Curved, design: Array, groups: Array) -> Shrunken:
-    """Fit the attributes, and add own effects only if the items differ beyond them.
+    """Fit the attributes' effects, and add own effects only if the items differ beyond those.
 
     Args:
-        likelihood: Of the items' scores.
-        design: Item × term.
+        likelihood: The log-likelihood as a function of the items' scores.
+        design: The design matrix, with one row per item and one column per term.
         groups: Each term's attribute, numbered from 0.
     """
     n_items, n_terms = design.shape
@@ -59,38 +68,43 @@ def _fit_one(objective: Curved, groups: Array) -> EvidenceFits:
 def empirical_bayes(
     expand: Callable[[Array, Array], Expansion], n_fits: int, groups: Array
 ) -> EvidenceFits:
-    """Independent fits side by side. Newton steps and new penalties alternate until both settle.
+    """Run several independent fits, alternating Newton steps with updates of the penalties.
 
     Args:
-        expand: From the numbers of some fits and their coefficients, their expansions.
-        n_fits: How many fits there are.
-        groups: Terms of one group share a penalty.
+        expand: A function that takes the numbers of some fits and their coefficients, and returns
+            their expansions.
+        n_fits: The number of fits.
+        groups: Each term's group number. The terms of one group share a penalty.
     """
-    found = EvidenceFits(np.zeros((n_fits, len(groups))), np.zeros(n_fits))
-    fits = np.arange(n_fits)
+    results = EvidenceFits(np.zeros((n_fits, len(groups))), np.zeros(n_fits))
+    active = np.arange(n_fits)
     points = np.zeros((n_fits, len(groups)))
     penalty = np.ones_like(points)
-    here = expand(fits, points)
+    expansion = expand(active, points)
     for _ in range(MOST_ROUNDS):
-        inverse = np.linalg.inv(here.information + penalty[:, None] * np.eye(len(groups)))
-        step = newton_step(partial(expand, fits), points, here, inverse, penalty)
+        inverse = np.linalg.inv(expansion.information + penalty[:, None] * np.eye(len(groups)))
+        step = newton_step(partial(expand, active), points, expansion, inverse, penalty)
         determined = 1 - penalty * inverse.diagonal(axis1=1, axis2=2)
-        found.coefficients[fits] = step.points
-        found.determined[fits] = determined.sum(axis=1)
+        results.coefficients[active] = step.points
+        results.determined[active] = determined.sum(axis=1)
         updated = best_penalties(step.points, determined, groups)
         penalty_change = np.abs(np.log(updated / penalty)).max(axis=1)
         moving = (step.expected_gain > 1e-2) | (penalty_change > 0.1)
         if not moving.any():
             break
-        fits = fits[moving]
+        active = active[moving]
         points = step.points[moving]
         penalty = updated[moving]
-        here = step.expansion.take(moving)
-    return found
+        expansion = step.expansion.take(moving)
+    return results
 
 
 def best_penalties(points: Array, determined: Array, groups: Array) -> Array:
-    """MacKay's update: a group's precision is its determined terms over their sum of squares."""
+    """Return each term's new penalty, by MacKay's update.
+
+    A group's penalty is its effective number of parameters divided by the sum of its squared
+    coefficients. `points` and `determined` have one row per fit and one column per term.
+    """
     in_group = np.eye(groups.max() + 1)[groups]
     common_variance = (points**2).sum(axis=1) / np.maximum(determined.sum(axis=1), 1e-9)
     squares = points**2 @ in_group + POOLING * common_variance[:, None] + 1e-12
@@ -99,9 +113,11 @@ def best_penalties(points: Array, determined: Array, groups: Array) -> Array:
 
 
 def items_differ(slopes: Array, information: Array, determined: Array) -> Array:
-    """Whether items' gradients (last axis) vary two standard deviations more than chance allows.
+    """Return whether the items differ more than the fitted attributes explain.
 
-    This is the score test for the variance of own effects, on the diagonal of the information.
+    This is the score test for the variance of the own effects, using only the diagonal of the
+    information matrix. It rejects if the sum of the squared `slopes` exceeds its expectation by two
+    standard deviations. The item is the last axis.
     """
     n_ranked = np.count_nonzero(information > 1e-100, axis=-1)
     free = np.maximum(1 - determined / np.maximum(n_ranked, 1), 0)

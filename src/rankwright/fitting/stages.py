@@ -1,9 +1,12 @@
-"""A Plackett-Luce ranking as stages: each place is a choice, by worth, among the items left.
+"""This module computes the Plackett-Luce likelihood of a ranking as a series of choices.
+
+An item's *worth* is exp(score). At each place, or *stage*, one of the remaining items is chosen
+with a chance proportional to its worth:
 
     Pr(order) = ∏ over places of (worth at the place) / (total worth from that place down)
 
-Arrays are place × ranking, then any further axis (mixture components), so that sums over places
-add whole rows.
+Arrays have one row per place and one column per ranking, so that sums over places add whole rows. A
+third axis, if there is one, holds the components of a mixture.
 """
 
 from collections.abc import Sequence
@@ -15,7 +18,8 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.fitting.ties import TieTerms, pair_gradients, tie_hessians, tie_terms
 
-# By precision: the lowest log-worth below the best, and the worth of padding, far below that.
+# For each precision: the floor on a score relative to the best, and the far smaller worth of
+# padding.
 _LOWEST_SCORE = {np.float64: -280.0, np.float32: -35.0}
 _PADDING_WORTH = {np.float64: 1e-150, np.float32: 1e-23}
 _FURTHEST_SINGLE = 35.0
@@ -23,7 +27,7 @@ _LEAST_PRODUCT = 1e-290
 
 
 def running_sums(values: Array) -> Array:
-    """Cumulative sums down the first axis; several times faster than cumsum on wide rows."""
+    """Return cumulative sums down the first axis, several times faster than cumsum on wide rows."""
     if values[0].size < 128:
         return values.cumsum(axis=0)
     sums = np.empty_like(values)
@@ -34,7 +38,7 @@ def running_sums(values: Array) -> Array:
 
 
 def worths_of(scores: Array) -> Array:
-    """exp(score) scaled to at most 1, with a last row of negligible worth for padding."""
+    """Return exp(score − highest score), with an extra last row of negligible worth for padding."""
     precision = scores.dtype.type
     worths = np.empty((len(scores) + 1, *scores.shape[1:]), dtype=precision)
     np.exp(np.maximum(scores - scores.max(axis=0), _LOWEST_SCORE[precision]), out=worths[:-1])
@@ -43,7 +47,7 @@ def worths_of(scores: Array) -> Array:
 
 
 def single_worths(scores: Array) -> Array:
-    """As `worths_of`, but quicker, for single-precision scores that lie around zero."""
+    """Return worths like `worths_of`, but faster, for float32 scores that lie around zero."""
     worths = np.empty((len(scores) + 1, *scores.shape[1:]), dtype=np.float32)
     np.clip(scores, -_FURTHEST_SINGLE, _FURTHEST_SINGLE, out=worths[:-1])
     np.exp(worths[:-1], out=worths[:-1])
@@ -52,17 +56,19 @@ def single_worths(scores: Array) -> Array:
 
 
 class Stages:
-    """The successive choices of some rankings.
+    """Computes the log-likelihood and its derivatives from the successive choices of some rankings.
 
     Args:
-        worths: Of the item at each place.
-        chosen: The weight of the choice made at each place; 0 at the last place and at padding.
-        rest: For each ranking, the worth of the unlisted items that stay in every choice.
+        worths: The worth of the item at each place.
+        chosen: The weight of the choice made at each place. It is 0 at the last place and at
+            padding.
+        rest: For each top-k ranking, the total worth of its unlisted items, which are in every
+            choice.
         is_unweighted: Whether `chosen` holds only 0 and 1.
 
     Attributes:
         remaining: The total worth from each place down.
-        wins: What the item at each place won.
+        wins: How many choices the item at each place won. This is `chosen` unless there are ties.
         choices: How many choices were made among the items from each place down.
     """
 
@@ -80,15 +86,21 @@ class Stages:
 
     @cached_property
     def exposure(self) -> Array:
-        """Times its worth, the number of choices that the item at each place is expected to win."""
+        """Return Σ choices / remaining, summed from the first place down to each place.
+
+        An item's worth times its exposure is the number of choices that it is expected to win.
+        """
         return running_sums(self.choices / self.remaining)
 
     def reach(self) -> Array:
-        """At the earlier of two places, times their worths: how much the two compete."""
+        """Return Σ choices / remaining², summed from the first place down to each place.
+
+        The Hessian's entry for two places i < j is reach[i] × worths[i] × worths[j].
+        """
         return running_sums(self.choices / self.remaining / self.remaining)
 
     def log_likelihoods(self) -> Array:
-        """Of each ranking."""
+        """Return the log-likelihood of each ranking."""
         chances = self.worths / self.remaining
         if self.is_unweighted and chances.dtype == np.float64:
             # One logarithm for each ranking is far quicker than one for each place.
@@ -101,12 +113,12 @@ class Stages:
         return total
 
     def gradient(self) -> Array:
-        """Of each ranking's log-likelihood, by the log-worth at each place."""
+        """Return the derivative of each ranking's log-likelihood by the score at each place."""
         slopes: Array = self.wins - self.worths * self.exposure
         return slopes
 
     def information(self) -> Array:
-        """Ranking × place × place: minus the Hessian of each ranking's log-likelihood."""
+        """Return minus the Hessian of each log-likelihood, indexed by ranking, place and place."""
         return self._from_reach(self.reach())
 
     def _from_reach(self, reach: Array) -> Array:
@@ -121,22 +133,29 @@ class Stages:
 
 
 class Ties(NamedTuple):
-    """Ties of one size with something below them, as indexes into place × ranking arrays."""
+    """Locates ties of one size that have at least one item below them.
 
-    places: Array  # tied item × tie
+    Attributes:
+        places: The row indexes of the tied items, with one row per tied item and one column per
+            tie.
+        rankings: The column index of each tie's ranking.
+    """
+
+    places: Array
     rankings: Array
 
     @property
     def below(self) -> Array:
-        """The place that follows each tie."""
+        """Return the place that follows each tie."""
         following: Array = self.places[-1] + 1
         return following
 
 
 class TiedStages(Stages):
-    """Stages of which some are ties, whose order is summed over. `chosen` is 0 in a tie.
+    """Extends `Stages` to ties, by summing the probability over all orders of the tied items.
 
-    Each tied item wins a part of a choice, and the items below the tie lose those parts together.
+    `chosen` is 0 within a tie. In the gradient, each tied item wins a fraction of a choice against
+    the items below the tie.
     """
 
     def __init__(self, worths: Array, chosen: Array, ties: Sequence[Ties]) -> None:
@@ -152,13 +171,14 @@ class TiedStages(Stages):
             self.choices[tie.below, tie.rankings] += parts_won.sum(axis=0)
 
     def _ratios(self, tie: Ties) -> Array:
+        """Return each tied item's worth divided by the total worth below its tie."""
         ratios: Array = (
             self.worths[tie.places, tie.rankings] / self.remaining[tie.below, tie.rankings]
         )
         return ratios
 
     def _terms(self, tie: Ties) -> TieTerms:
-        """Worked out once, and only if needed."""
+        """Return the ties' log-probabilities and gradients, computing them on first use."""
         size = len(tie.places)
         if size not in self._terms_by_size:
             ratios = self._ratios(tie).astype(float)
@@ -175,7 +195,7 @@ class TiedStages(Stages):
         return total
 
     def information(self) -> Array:
-        """The chain rule through log rᵢ = log wᵢ − log(worth below the tie)."""
+        """Return minus the Hessians, by the chain rule on log rᵢ = log wᵢ − log(worth below)."""
         hessians = [tie_hessians(self._ratios(tie)) for tie in self.ties]
         choices = self.choices.copy()
         for tie, hessian in zip(self.ties, hessians, strict=True):

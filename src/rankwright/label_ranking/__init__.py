@@ -1,1 +1,4 @@
-"""Label ranking: respondents have features. Each method has a module, in its family's folder."""
+"""Label rankers predict a respondent's ranking of a fixed set of labels from their features.
+
+Each method has its own module, in the folder of its family.
+"""

@@ -1,4 +1,4 @@
-"""What every label ranker shares: scikit-learn's protocol, checks and feature scaling."""
+"""This module holds the label rankers' base classes, which check input and scale features."""
 
 from __future__ import annotations
 
@@ -22,14 +22,14 @@ from rankwright.rankings.people import on_effective_scale
 
 
 class LabelRanker(Estimator):
-    """Learns how a respondent's features decide their ranking of a fixed set of labels.
+    """Learns to predict a respondent's ranking of a fixed set of labels from their features.
 
     Rows, features and labels are matched by name wherever both sides have names.
 
     Attributes:
         uses_features: False for a baseline that gives everybody the same ranking.
-        labels_: The label of each column of a prediction, or None if y did not name them.
-        n_labels_: How many labels there are.
+        labels_: The label of each column of a prediction, or None if y did not name the labels.
+        n_labels_: The number of labels.
     """
 
     uses_features: ClassVar[bool] = True
@@ -38,8 +38,9 @@ class LabelRanker(Estimator):
         """Learn from one ranking for each row of features.
 
         Args:
-            X: Row × feature numbers.
-            y: Row × label ranks (1 first, NaN unranked, equal when tied), or a `Rankings`.
+            X: Numbers, with one row per respondent and one column per feature.
+            y: A `Rankings`, or ranks with one row per respondent and one column per label. Rank 1
+                is the best, NaN is unranked, and equal ranks are a tie.
         """
         features = self._features_to_fit(X)
         rankings = rankings_by_row(X, y, len(features))
@@ -54,13 +55,16 @@ class LabelRanker(Estimator):
         return self
 
     def predict(self, X: ArrayLike) -> Array:
-        """Row × label complete ranks, 1 first, with the labels in the sequence that `fit` saw."""
+        """Return complete ranks, with one row per row of X and one column per label.
+
+        Rank 1 is the best. The labels are in the order that `fit` saw.
+        """
         return self._predict(self._standardised(X))
 
     def score(self, X: ArrayLike, y: ArrayLike | Rankings) -> float:
-        """Kendall's τ over the pairs that `y` orders: 1 − 2 × the share predicted wrongly.
+        """Return Kendall's τ over the pairs that `y` orders: 1 − 2 × the share predicted wrongly.
 
-        The pairs of a `Rankings` count by their ranking's weight.
+        If `y` is a `Rankings`, each pair is weighted by its ranking's weight.
         """
         predicted = self.predict(X)
         rankings = rankings_by_row(X, y, len(predicted))
@@ -68,7 +72,9 @@ class LabelRanker(Estimator):
         labels = labels_of(y)
         by_position = labels is None or self.labels_ is None
         if by_position and rankings.n_items != self.n_labels_:
-            raise RankwrightError(f"{rankings.n_items} labels for a model of {self.n_labels_}.")
+            raise RankwrightError(
+                f"y has {rankings.n_items} labels for a model of {self.n_labels_} labels."
+            )
         columns = label_columns(labels, rankings.n_items, self.labels_)
         pairs = kendall_losses(ranks_table(rankings), predicted[:, columns])
         loss = (rankings.weights @ pairs.wrong) / (rankings.weights @ pairs.ordered)
@@ -79,7 +85,7 @@ class LabelRanker(Estimator):
         return self.scaler_.transform(features)
 
     def _useful(self, rankings: Rankings) -> Array:
-        """Which rankings to learn from: those that order at least one pair."""
+        """Return a mask of the rankings to learn from: those that order at least one pair."""
         return rankings.informative
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
@@ -87,21 +93,21 @@ class LabelRanker(Estimator):
         raise NotImplementedError
 
     def _predict(self, features: Array) -> Array:
-        """Row × label complete ranks, from standardised features."""
+        """Return complete ranks for standardised features, with one column per label."""
         raise NotImplementedError
 
 
 class RankingClusterer(LabelRanker):
-    """A label ranker that divides feature space into clusters, each with central ranks.
+    """Divides feature space into clusters, and predicts one central ranking for each cluster.
 
     Attributes:
-        centres_: Cluster × label ranks.
+        centres_: The central ranks, with one row per cluster and one column per label.
     """
 
     centres_: Array
 
     def predict_cluster(self, X: ArrayLike) -> Array:
-        """Each row's cluster, as a row number of `centres_`."""
+        """Return each row's cluster, as a row number of `centres_`."""
         return self._assign(self._standardised(X))
 
     def _predict(self, features: Array) -> Array:
@@ -109,17 +115,20 @@ class RankingClusterer(LabelRanker):
         return ranks
 
     def _assign(self, features: Array) -> Array:
-        """Each row's cluster, from standardised features."""
+        """Return the cluster of each row of standardised features."""
         raise NotImplementedError
 
 
 def ranks_table(rankings: Rankings) -> Array:
-    """Ranking × label ranks in which NaN always means "not known"."""
+    """Return ranks with one row per ranking and one column per label.
+
+    NaN always means "not known", because labels below a top-k ranking are listed as tied last.
+    """
     return rankings.spelled_out().to_ranks()
 
 
 def rankings_with_a_pair(rankings: Rankings) -> Array:
-    """A mask that includes those whose labels are all tied."""
+    """Return a mask of the rankings that compare two or more labels, even if all are tied."""
     has_a_pair: Array = (rankings.compared > 1) & (rankings.weights > 0)
     return has_a_pair
 

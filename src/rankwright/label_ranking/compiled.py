@@ -1,4 +1,4 @@
-"""numba's `njit`, with its cache wherever there is a folder to keep one."""
+"""This module wraps numba's `njit`, so that it also works where no cache can be written."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -9,9 +9,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(**options: Any) -> Callable[[Function], Function]:
-    """If neither the package's folder nor the home folder can be written, each process compiles.
+    """Return a decorator that compiles a function with numba, and caches it if possible.
 
-    A shared temporary folder would not do, since numba runs whatever it finds in its cache.
+    If neither the package's folder nor the home folder is writable, each process compiles for
+    itself. A shared temporary folder would be unsafe, since numba runs whatever it finds in its
+    cache.
     """
 
     def decorate(function: Function) -> Function:

@@ -1,4 +1,4 @@
-"""Distances in feature space."""
+"""These functions compute distances in feature space."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from rankwright.arrays import Array, slices
 
 
 class Neighbours(NamedTuple):
-    """Query × neighbour row numbers and distances, nearest first."""
+    """Holds the row numbers and distances of neighbours: one row per query, nearest first."""
 
     rows: Array
     distances: Array
 
     def take(self, positions: Array) -> Neighbours:
-        """For each query, the neighbours at its own row of `positions`."""
+        """Return, for each query, the neighbours at the positions in its row of `positions`."""
         rows = np.take_along_axis(self.rows, positions, axis=1)
         return Neighbours(rows, np.take_along_axis(self.distances, positions, axis=1))
 
@@ -25,12 +25,15 @@ class Neighbours(NamedTuple):
 
 
 def closeness(points: Array, centres: Array) -> Array:
-    """Point × centre −½‖point − centre‖², but for a constant in each point's row."""
+    """Return −½‖point − centre‖², with one row per point and one column per centre.
+
+    Each row is off by a constant, which does not change which centre is nearest.
+    """
     values: Array = points @ centres.T - (centres**2).sum(axis=1) / 2
     return values
 
 
 def nearest(points: Array, centres: Array) -> Array:
-    """The row number of each point's nearest centre."""
-    runs = slices(len(points), len(centres))
-    return np.concatenate([closeness(points[rows], centres).argmax(axis=1) for rows in runs])
+    """Return the row number of each point's nearest centre."""
+    chunks = slices(len(points), len(centres))
+    return np.concatenate([closeness(points[rows], centres).argmax(axis=1) for rows in chunks])

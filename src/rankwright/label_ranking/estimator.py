@@ -1,7 +1,7 @@
-"""scikit-learn's protocol for estimators, and standardised features.
+"""This module implements scikit-learn's estimator protocol and standardises features.
 
-Importing scikit-learn takes longer than most fits. So nothing here inherits from it, and it is
-loaded only for input that is more than a clean array, or by a caller that already uses it.
+Importing scikit-learn takes longer than most fits, so nothing here inherits from it. It is loaded
+only if the input is not a plain array of finite numbers, or if the caller already uses it.
 """
 
 from inspect import signature
@@ -13,7 +13,7 @@ from rankwright.arrays import Array
 
 
 class Estimator:
-    """Its constructor only stores each argument under that argument's name."""
+    """Follows scikit-learn's protocol: a constructor only stores each argument under its name."""
 
     n_features_in_: int
 
@@ -42,8 +42,8 @@ class Estimator:
         return Tags(estimator_type=None, target_tags=TargetTags(required=True, multi_output=True))
 
     def _features_to_fit(self, X: Any) -> Array:
-        """Row × feature floats. Their number, and any names, are kept for `_features_as_fitted`."""
-        if not _is_clean(X) or hasattr(self, "feature_names_in_"):
+        """Check the training features and return them as floats. Record their number and names."""
+        if not _is_finite_matrix(X) or hasattr(self, "feature_names_in_"):
             from sklearn.utils.validation import validate_data
 
             return np.asarray(validate_data(self, X, dtype=float))
@@ -51,7 +51,8 @@ class Estimator:
         return np.asarray(X, dtype=float)
 
     def _features_as_fitted(self, X: Any) -> Array:
-        is_as_fitted = _is_clean(X) and X.shape[1] == getattr(self, "n_features_in_", None)
+        """Check that the features match those seen in training, and return them as floats."""
+        is_as_fitted = _is_finite_matrix(X) and X.shape[1] == getattr(self, "n_features_in_", None)
         if not is_as_fitted or hasattr(self, "feature_names_in_"):
             from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -60,13 +61,13 @@ class Estimator:
         return np.asarray(X, dtype=float)
 
 
-def _is_clean(X: Any) -> bool:
+def _is_finite_matrix(X: Any) -> bool:
     is_table = type(X) is np.ndarray and X.ndim == 2 and X.size > 0
     return is_table and X.dtype.kind in "fiu" and bool(np.isfinite(X).all())
 
 
 class Scaler(NamedTuple):
-    """Each feature's mean and standard deviation. A constant feature has the scale 1."""
+    """Standardises each feature by its mean and standard deviation, or by 1 if it is constant."""
 
     mean: Array
     scale: Array

@@ -1,4 +1,7 @@
-"""The few rankings that agree most with rows of expected signs of pairs."""
+"""K-medians finds the few rankings that agree best with many rows of pairwise preferences.
+
+The preferences are *expected signs*: Pr[a ≻ b] − Pr[b ≻ a] for each pair of `pair_signs`.
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +20,7 @@ K_MEDIANS_ROUNDS = 20
 
 
 def kemeny_ranks(signs: Array, n_labels: int) -> Array:
-    """For each row of expected signs, the ranks that agree with it most."""
+    """Return the ranks that agree best with each row of expected signs."""
     margins = margin_matrix(signs, n_labels)
     return ranks_of(kemeny_order(margins, exact_up_to=MOST_LABELS_EXACTLY))
 
@@ -30,27 +33,27 @@ class _Medians(NamedTuple):
 def k_medians(
     signs: Array, weights: Array, n_labels: int, k: int, rng: np.random.Generator
 ) -> Array:
-    """Up to k rankings that agree most with the rows, each row taking its best one.
+    """Return up to k central rankings that maximise each row's agreement with its best centre.
 
     Args:
-        signs: Row × pair expected signs.
-        weights: Of the rows.
-        n_labels: How many labels the pairs are of.
-        k: The most centres.
-        rng: Draws the starts, which are by k-means.
+        signs: The expected signs, with one column per pair of labels.
+        weights: The weight of each row of `signs`.
+        n_labels: The number of labels.
+        k: The largest number of centres.
+        rng: Seeds the k-means runs that give the starting clusters.
 
     Returns:
-        Centre × label ranks.
+        Ranks, with one row per centre and one column per label.
     """
     tries = []
     for _ in range(K_MEDIANS_STARTS):
         cluster = nearest(signs, rough_means(signs, k, rng))
-        tries.append(_settled(signs, weights, n_labels, cluster))
+        tries.append(_improve_clusters(signs, weights, n_labels, cluster))
     return max(tries, key=lambda medians: medians.agreement).centres
 
 
-def _settled(signs: Array, weights: Array, n_labels: int, cluster: Array) -> _Medians:
-    """Alternate between each cluster's Kemeny ranking and each row's best cluster."""
+def _improve_clusters(signs: Array, weights: Array, n_labels: int, cluster: Array) -> _Medians:
+    """Alternately find each cluster's Kemeny ranking and move each row to its best cluster."""
     for _ in range(K_MEDIANS_ROUNDS):
         is_member = cluster == np.unique(cluster)[:, None]
         totals = (is_member * weights) @ signs

@@ -1,4 +1,4 @@
-"""Lining up X and y with each other and with a fit: by name wherever both sides have names."""
+"""These functions align X, y and a fitted model, by name wherever both sides have names."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from rankwright.rankings.names import as_text, positions_of
 
 
 def labels_of(y: Any) -> pd.Index | None:
-    """The names of y's labels. A plain table has none."""
+    """Return the names of y's labels, or None if y is a plain array."""
     if isinstance(y, Rankings):
         labels = pd.Index(list(y.items))
     elif is_frame(y):
@@ -27,15 +27,15 @@ def labels_of(y: Any) -> pd.Index | None:
 
 
 def rankings_by_row(X: Any, y: Any, n_rows: int) -> Rankings:
-    """y as one ranking for each of the `n_rows` rows of X, in their sequence."""
+    """Return y as one ranking for each of the `n_rows` rows of X, in the order of those rows."""
     rankings = y if isinstance(y, Rankings) else Rankings.from_ranks(y)
     if len(rankings) != n_rows:
-        raise RankwrightError(f"{n_rows} rows of features for {len(rankings)} rankings.")
+        raise RankwrightError(f"There are {n_rows} rows of features for {len(rankings)} rankings.")
     if not is_frame(X):
         return rankings
     if is_frame(y):
         return rankings.take(_matching_rows(X.index, y.index))
-    # Row numbers could pass for the names of respondents who are numbered too.
+    # An index of row numbers could be mistaken for numeric respondent ids.
     has_row_numbers = X.index.name is None and pd.api.types.is_integer_dtype(X.index)
     if rankings.respondent_names and not has_row_numbers:
         respondents = pd.Index(rankings.respondent_names)[rankings.respondents]
@@ -43,21 +43,21 @@ def rankings_by_row(X: Any, y: Any, n_rows: int) -> Rankings:
     return rankings
 
 
-def _matching_rows(of_features: pd.Index, of_rankings: pd.Index) -> Array:
-    """For each row of X, its row of y. Indexes that name different things leave them as given."""
-    as_given = np.arange(len(of_features))
-    if of_features.equals(of_rankings):
-        return as_given
-    wanted = as_text(of_features)
-    offered = as_text(of_rankings)
-    found = wanted.isin(offered)
-    if wanted.equals(offered) or not found.any():
-        return as_given
-    if found.all() and wanted.is_unique:
-        return positions_of(wanted, offered)
-    if _is_numbering(of_features) or _is_numbering(of_rankings):
-        return as_given
-    cause = "an index repeats a name" if found.all() else f"y lacks {listing(wanted[~found])}"
+def _matching_rows(x_index: pd.Index, y_index: pd.Index) -> Array:
+    """Return the row of y for each row of X. Unrelated indexes are matched by position."""
+    by_position = np.arange(len(x_index))
+    if x_index.equals(y_index):
+        return by_position
+    x_names = as_text(x_index)
+    y_names = as_text(y_index)
+    is_in_y = x_names.isin(y_names)
+    if x_names.equals(y_names) or not is_in_y.any():
+        return by_position
+    if is_in_y.all() and x_names.is_unique:
+        return positions_of(x_names, y_names)
+    if _is_numbering(x_index) or _is_numbering(y_index):
+        return by_position
+    cause = "an index repeats a name" if is_in_y.all() else f"y lacks {listing(x_names[~is_in_y])}"
     raise RankwrightError(
         f"The rows of X and y cannot be matched by name: {cause}. "
         "Give both the same index, or pass X.to_numpy() to match them by position."
@@ -65,7 +65,7 @@ def _matching_rows(of_features: pd.Index, of_rankings: pd.Index) -> Array:
 
 
 def label_columns(labels: pd.Index | None, n_labels: int, fitted: pd.Index | None) -> Array:
-    """For each of y's `n_labels` labels, its column in the predictions of a fit to `fitted`."""
+    """Return the column of each of y's labels in predictions whose columns are `fitted`."""
     if labels is None or fitted is None:
         return np.arange(n_labels)
     columns = positions_of(labels, fitted)
@@ -78,7 +78,10 @@ def label_columns(labels: pd.Index | None, n_labels: int, fitted: pd.Index | Non
 
 
 def with_columns_as(X: Any, fitted: pd.Index | None) -> Any:
-    """X with its columns in the `fitted` sequence. scikit-learn reports any that differ."""
+    """Return X with its columns in the order of `fitted`.
+
+    If the names differ, X is returned unchanged, and scikit-learn reports the difference later.
+    """
     if fitted is None or not is_frame(X) or X.columns.has_duplicates:
         return X
     columns = positions_of(fitted, X.columns)
@@ -88,5 +91,5 @@ def with_columns_as(X: Any, fitted: pd.Index | None) -> Any:
 
 
 def _is_numbering(names: pd.Index) -> bool:
-    """Whether these are just 0, 1, 2 and so on, which a table gets when it is given no names."""
+    """Return whether the names are 0, 1, 2 and so on, which is pandas' default index."""
     return names.equals(pd.RangeIndex(len(names)))

@@ -1,4 +1,4 @@
-"""Ranking by pairwise comparison (Hüllermeier, Fürnkranz, Cheng and Brinker 2008)."""
+"""This module ranks by pairwise comparison (Hüllermeier, Fürnkranz, Cheng and Brinker 2008)."""
 
 from typing import Any, NamedTuple
 
@@ -15,18 +15,23 @@ MOST_LABELS = 100
 
 
 class _Classifiers(NamedTuple):
-    """Each pair's sign if the rows agree on it, and a model for each pair that they dispute."""
+    """Holds the classifiers of all pairs of labels.
+
+    Attributes:
+        unanimous: Each pair's sign if all training rows agree on it, and otherwise 0.
+        models: A fitted model for each pair on which the rows disagree, by the pair's number.
+    """
 
     unanimous: Array
     models: dict[Any, Any]
 
 
 class PairwiseRanker(LabelRanker):
-    """A classifier for each pair of labels. A label's score is the sum of its chances to win.
+    """Fits a classifier to each pair of labels, and scores a label by its summed chances to win.
 
-    A pair is learnt from the rows that order it. If they all agree, so does every prediction. With
-    `ties`, a second classifier learns whether the pair is tied, and the order is cut into the
-    groups of highest expected τₓ.
+    Each classifier learns from the rows that order its pair. If those rows all agree, their answer
+    is always predicted. With `ties`, a second classifier learns whether the pair is tied, and the
+    order is cut into the groups of tied labels that have the highest expected τₓ.
     """
 
     ties: bool
@@ -37,7 +42,7 @@ class PairwiseRanker(LabelRanker):
     def _fit(self, features: Array, rankings: Rankings) -> None:
         if self.n_labels_ > MOST_LABELS:
             raise RankwrightError(
-                f"A model for each pair takes at most {MOST_LABELS} labels, not {self.n_labels_}."
+                f"The pairwise methods take at most {MOST_LABELS} labels, not {self.n_labels_}."
             )
         ranks = ranks_table(rankings)
         signs = pair_signs(ranks)
@@ -74,13 +79,13 @@ class PairwiseRanker(LabelRanker):
         return expected
 
     def _inputs(self, features: Array) -> Array:
-        """The features in the form that the classifiers take."""
+        """Return the features in the form that the classifiers take."""
         return features
 
     def _fit_pair(self, inputs: Array, signs: Array, weights: Array) -> Any:
-        """A classifier of one pair's signs, of which 0 is unknown or tied."""
+        """Fit a classifier to one pair's signs. A sign of 0 means unknown or tied."""
         raise NotImplementedError
 
     def _expected_signs(self, model: Any, inputs: Array) -> Array:
-        """For each row, twice the chance that the pair's first label wins, less one."""
+        """Return 2 × Pr(the pair's first label wins) − 1 for each row."""
         raise NotImplementedError

@@ -1,7 +1,7 @@
-"""K-means in a limited number of rounds.
+"""This module runs k-means for a limited number of rounds.
 
-A fit of MM-PL needs dozens of these, most of them small. scikit-learn takes longer to load, and to
-set each up, than they take to run.
+One fit of MM-PL runs k-means dozens of times, mostly on little data. Loading scikit-learn and
+setting up each run would take longer than the runs themselves.
 """
 
 import numpy as np
@@ -15,18 +15,22 @@ ROUNDS = 6
 def rough_means(
     points: Array, count: int, rng: np.random.Generator, tries: int = 1, rounds: int = ROUNDS
 ) -> Array:
-    """Up to `count` means, each the nearest to some point: the tightest of so many `tries`."""
-    found = [_improved(points, _seeds(points, count, rng), rounds) for _ in range(tries)]
-    return found[0] if tries == 1 else min(found, key=lambda means: residual(points, means))
+    """Return up to `count` means, from the best of `tries` runs of k-means. No cluster is empty."""
+    runs = [_lloyd(points, _seeds(points, count, rng), rounds) for _ in range(tries)]
+    return runs[0] if tries == 1 else min(runs, key=lambda means: residual(points, means))
 
 
 def residual(points: Array, means: Array) -> float:
-    """The mean squared gap, in each coordinate, between a point and its nearest mean."""
+    """Return the mean squared difference, per coordinate, between a point and its nearest mean."""
     return float(((points - means[nearest(points, means)]) ** 2).mean())
 
 
 def _seeds(points: Array, count: int, rng: np.random.Generator) -> Array:
-    """k-means++: a point is drawn by its squared distance from those drawn before."""
+    """Choose starting means by k-means++.
+
+    Each point is drawn with a chance proportional to its squared distance from the nearest point
+    drawn so far.
+    """
     by_coordinate = np.ascontiguousarray(points.T)
     drawn = [int(rng.integers(len(points)))]
     squares = np.full(len(points), np.inf)
@@ -40,7 +44,8 @@ def _seeds(points: Array, count: int, rng: np.random.Generator) -> Array:
     return points[drawn]
 
 
-def _improved(points: Array, means: Array, rounds: int) -> Array:
+def _lloyd(points: Array, means: Array, rounds: int) -> Array:
+    """Improve the means by Lloyd's algorithm, and drop any whose cluster is empty."""
     for _ in range(rounds):
         before = means
         members = (nearest(points, means) == np.arange(len(means))[:, None]).astype(points.dtype)
@@ -48,5 +53,5 @@ def _improved(points: Array, means: Array, rounds: int) -> Array:
         means = (members @ points)[sizes > 0] / sizes[sizes > 0, None]
         if np.array_equal(means, before):
             break
-    filled: Array = means[np.unique(nearest(points, means))]
-    return filled
+    nonempty: Array = means[np.unique(nearest(points, means))]
+    return nonempty

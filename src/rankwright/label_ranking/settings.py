@@ -1,4 +1,4 @@
-"""Checks of an estimator's settings, made when it is fitted, as scikit-learn's protocol asks."""
+"""These functions check an estimator's settings. As in scikit-learn, `fit` calls them."""
 
 from rankwright.errors import RankwrightError
 

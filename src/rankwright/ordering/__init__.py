@@ -1,1 +1,1 @@
-"""Supervised ordering: items have attributes. Each method has a module."""
+"""These methods learn to order items by their attributes. Each method has its own module."""

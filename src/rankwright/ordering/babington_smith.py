@@ -1,11 +1,11 @@
-"""BSC, Babington Smith classification (Kamishima and Akaho 2007, Sect. 3.2)."""
+"""This module implements Babington Smith classification (Kamishima and Akaho 2007, Sect. 3.2)."""
 
 from rankwright.arrays import Array
 from rankwright.ordering.naive_bayes import LogCounts, PairClassification, log_chance
 
 
 class BabingtonSmithClassification(PairClassification):
-    """BSC: the order that maximises the product of Pr[a ≻ b] over its pairs (Eq. 3).
+    """BSC finds the order that maximises the product of Pr[a ≻ b] over its pairs (Eq. 3).
 
     `search` is "greedy" or "exhaustive". Numeric attributes are cut into `n_bins` bins.
     """

@@ -1,4 +1,4 @@
-"""What every supervised ordering method shares."""
+"""This module holds the base classes of the methods that order items by their attributes."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from rankwright.rankings.people import on_effective_scale
 
 
 class OrderingMethod:
-    """Learns from rankings of items with attributes to order any items, seen or not.
+    """Learns from rankings and the items' attributes how to order any items, including new ones.
 
-    `items` is always a DataFrame indexed by item name, with a column for each attribute. The
-    number 1 and the text "1" name the same item.
+    `items` is always a DataFrame indexed by item name, with one column per attribute. The number 1
+    and the text "1" name the same item.
 
     Attributes:
-        names_: The items of the rankings that were fitted.
-        columns_: The attributes that were fitted.
+        names_: The names of the items in the training rankings.
+        columns_: The names of the attributes used in training.
     """
 
     names_: pd.Index
@@ -37,7 +37,7 @@ class OrderingMethod:
         return self
 
     def order(self, items: pd.DataFrame) -> list[Hashable]:
-        """The items' names, best first. Those that the method cannot tell apart stay in order."""
+        """Return the items' names, best first. Tied items keep their given order."""
         if not len(items):
             return []
         (rows,) = self.order_sets(items, np.arange(len(items))[None])
@@ -49,9 +49,10 @@ class OrderingMethod:
         return np.take_along_axis(sets, self._arrange(items, sets), axis=1)
 
     def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
-        """Sort set r (indexes of `rankings.items`) with a fit to every ranking but r.
+        """Sort row r of `sets` with a model fitted to every ranking except ranking r.
 
-        This plain refit is the definition; subclasses compute the same faster.
+        `sets` holds indexes into `rankings.items`. This version refits once per row and defines the
+        result. Subclasses compute the same result faster.
         """
         table = self._aligned(rankings, items)
         sorted_sets = np.empty_like(sets)
@@ -61,23 +62,25 @@ class OrderingMethod:
         return sorted_sets
 
     def leave_one_out_in_parts(self, orders: Array, items: pd.DataFrame, sets: Array) -> Array:
-        """Run `leave_one_out` on several problems of one shape, each by itself.
+        """Run `leave_one_out` on several independent problems of the same shape, called parts.
 
         Args:
-            orders: Part × order × place, as row numbers of `items`.
-            items: The attributes of all the parts' items.
-            sets: Part × order × member: the items to sort when that order is left out.
+            orders: The training orders as row numbers of `items`, indexed by part, order and place.
+            items: The attributes of the items of all parts.
+            sets: The items to sort when each order is left out, indexed by part, order and member.
         """
         sorted_sets = np.empty_like(sets)
-        for part, (of_part, asked) in enumerate(zip(orders, sets, strict=True)):
-            used = np.union1d(of_part, asked)
+        for part, (part_orders, part_sets) in enumerate(zip(orders, sets, strict=True)):
+            used = np.union1d(part_orders, part_sets)
             table = items.take(used).reset_index(drop=True)
-            rankings = Rankings.from_order_array(used.searchsorted(of_part), range(len(used)))
-            sorted_sets[part] = used[self.leave_one_out(rankings, table, used.searchsorted(asked))]
+            rankings = Rankings.from_order_array(used.searchsorted(part_orders), range(len(used)))
+            sorted_sets[part] = used[
+                self.leave_one_out(rankings, table, used.searchsorted(part_sets))
+            ]
         return sorted_sets
 
     def _aligned(self, rankings: Rankings, items: pd.DataFrame) -> pd.DataFrame:
-        """Start a fit: check the input, and give the ranked items' rows, then any others."""
+        """Check the input, record its names, and return `items` with the ranked items first."""
         if not (rankings.informative.any() or rankings.drawn.any()):
             raise RankwrightError("No ranking puts one item above another.")
         if items.index.has_duplicates:
@@ -95,7 +98,7 @@ class OrderingMethod:
         return items.take(np.concatenate([ranked, others]))
 
     def _item_numbers(self, items: pd.DataFrame) -> Array:
-        """Each row's position in `names_`, or −1 for an item that is new."""
+        """Return each item's position in `names_`, or −1 for a new item."""
         return positions_of(items.index, self.names_)
 
     def _require_fit(self) -> None:
@@ -107,19 +110,22 @@ class OrderingMethod:
         require_complete(items, self.columns_)
 
     def _fit(self, rankings: Rankings, table: pd.DataFrame) -> None:
-        """Learn. Row i of `table` is item i of the rankings; any further rows were never ranked."""
+        """Fit the model. Row i of `table` is item i of the rankings. Later rows are unranked."""
         raise NotImplementedError
 
     def _arrange(self, items: pd.DataFrame, sets: Array) -> Array:
-        """For each row of `sets`, which holds row numbers of `items`, its positions best first."""
+        """Return, for each row of `sets`, the positions within that row from best to worst.
+
+        `sets` holds row numbers of `items`.
+        """
         raise NotImplementedError
 
 
 class ScoringMethod(OrderingMethod):
-    """A method that gives each item a score, whatever it stands beside."""
+    """Orders items by a score that does not depend on which other items are present."""
 
     def predict(self, items: pd.DataFrame) -> pd.Series[float]:
-        """Larger for better items."""
+        """Return each item's score. Better items have higher scores."""
         self._check(items)
         return pd.Series(self._scores(items), items.index)
 
@@ -131,12 +137,15 @@ class ScoringMethod(OrderingMethod):
 
 
 def without_row(rankings: Rankings, row: int) -> Rankings:
-    """One fold of leave-one-out, weighted as `fit` would weight it."""
+    """Return all rankings but one, with their weights rescaled as `fit` would rescale them."""
     return on_effective_scale(rankings.take(np.arange(len(rankings)) != row))
 
 
 def plain_orders(rankings: Rankings) -> Array | None:
-    """The orders as one array if they are equally long, untied, unweighted subsets, else None."""
+    """Return the rankings as item numbers, with one row per order and one column per place.
+
+    Return None if the rankings differ in length, have ties or weights, or are top-k rankings.
+    """
     if rankings.unranked == "below" or np.ptp(rankings.lengths) or (rankings.weights != 1).any():
         return None
     length = int(rankings.lengths.max())

@@ -1,4 +1,4 @@
-"""Boosted trees for ordering items: gradient boosting of a listwise likelihood, as in ListMLE."""
+"""This module orders items by gradient boosting of a listwise likelihood, as in ListMLE."""
 
 import numpy as np
 import pandas as pd
@@ -13,18 +13,18 @@ from rankwright.fitting.links import BothEndsLikelihood
 from rankwright.ordering.base import ScoringMethod
 from rankwright.rankings.data import Rankings
 
-# An appearance in a ranking holds at most about this much information on a score.
+# A rough upper bound on the Fisher information about an item's score in one ranking.
 _INFORMATION = 0.5
 
 
 class BoostedTrees(ScoringMethod):
-    """Each tree is fitted to the steps that would raise the items' Plackett-Luce likelihood.
+    """Scores items by a sum of regression trees, each raising the Plackett-Luce likelihood.
 
     Args:
-        n_estimators: How many trees.
-        learning_rate: The share of each step that is taken.
-        max_depth: Of a tree. With 1, attributes do not interact.
-        random_state: Breaks ties between equally good splits.
+        n_estimators: The number of trees.
+        learning_rate: The factor by which each tree's prediction is shrunk.
+        max_depth: The greatest depth of a tree. With 1, attributes do not interact.
+        random_state: The seed that breaks ties between equally good splits.
     """
 
     def __init__(

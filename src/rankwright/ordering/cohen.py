@@ -1,4 +1,4 @@
-"""CC, Cohen classification (Kamishima and Akaho 2007, Sect. 3.1)."""
+"""This module implements Cohen classification (Kamishima and Akaho 2007, Sect. 3.1)."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from rankwright.ordering.naive_bayes import LogCounts, PairClassification, log_c
 
 
 class CohenClassification(PairClassification):
-    """CC: the order that maximises the sum of Pr[a ≻ b] over its pairs (Eq. 2).
+    """CC finds the order that maximises the sum of Pr[a ≻ b] over its pairs (Eq. 2).
 
     `search` is "greedy" or "exhaustive". Numeric attributes are cut into `n_bins` bins.
     """

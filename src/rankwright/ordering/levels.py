@@ -1,4 +1,4 @@
-"""Attributes as the categorical codes that the methods of Kamishima and Akaho 2007 need."""
+"""This module codes attributes as categories, as the methods of Kamishima and Akaho 2007 need."""
 
 from __future__ import annotations
 
@@ -17,20 +17,25 @@ from rankwright.rankings.names import positions_of
 
 
 class Coded(NamedTuple):
-    """Item × attribute codes, and how many levels each attribute has."""
+    """Holds the items' attributes as level numbers.
+
+    Attributes:
+        codes: The level numbers, with one row per item and one column per attribute.
+        sizes: The number of levels of each attribute.
+    """
 
     codes: Array
     sizes: Array
 
 
 class LevelMethod(OrderingMethod):
-    """A method on coded attributes, whose leave-one-out needs no refits for plain orders."""
+    """Orders items by categorical attributes. For `plain_orders`, leave-one-out needs no refits."""
 
     coder_: LevelCoder
     n_bins: int
 
     def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
-        """Exactly what the refits would give."""
+        """Return exactly what refitting would give, but by updating counts where possible."""
         orders = plain_orders(rankings)
         if orders is None or len(sets) < len(orders):
             return super().leave_one_out(rankings, items, sets)
@@ -39,7 +44,11 @@ class LevelMethod(OrderingMethod):
         return np.asarray(sorted_sets)
 
     def leave_one_out_in_parts(self, orders: Array, items: pd.DataFrame, sets: Array) -> Array:
-        """All parts at once. Their attributes are coded together, so they should be categories."""
+        """Solve all parts at once.
+
+        The attributes should be categories, because a quantity would be binned over all parts
+        together.
+        """
         coder = LevelCoder(items, self.n_bins)
         parts = Parts.of(orders, sets, coder.codes(items), coder.sizes)
         positions = [self._arrange_left_out(batch) for batch in parts.in_batches()]
@@ -50,20 +59,20 @@ class LevelMethod(OrderingMethod):
         raise NotImplementedError
 
     def _coded(self, table: pd.DataFrame, rankings: Rankings) -> Coded:
-        """The ranked items' rows of an aligned table."""
+        """Return the codes of the ranked items, from a table that `_aligned` returned."""
         return Coded(self.coder_.codes(table)[: rankings.n_items], self.coder_.sizes)
 
 
 class LevelCoder:
-    """Numbers each attribute's values from 0; a category not met before gets −1.
+    """Numbers each attribute's levels from 0. A category not seen in training gets −1.
 
-    A quantity is cut into `n_bins` bins of equal width. If it has no more distinct values than
-    that, each is a level, and a new value goes to the nearest.
+    A quantity is cut into `n_bins` bins of equal width. If it has at most `n_bins` distinct values,
+    each value is a level, and a new value gets the nearest level.
 
     Attributes:
-        levels: Each attribute's levels, by code.
+        levels: Each attribute's levels, in the order of their codes.
         cuts: For each quantity, the values at which one level ends and the next begins.
-        sizes: How many levels each attribute has.
+        sizes: The number of levels of each attribute.
     """
 
     def __init__(self, items: pd.DataFrame, n_bins: int) -> None:
@@ -80,7 +89,7 @@ class LevelCoder:
         self.sizes = np.array([len(levels) for levels in self.levels.values()])
 
     def codes(self, items: pd.DataFrame) -> Array:
-        """Item × attribute codes."""
+        """Return the level numbers, with one row per item and one column per attribute."""
         return np.column_stack([self._code(name, items[name]) for name in self.levels])
 
     def _code(self, name: Any, column: pd.Series[Any]) -> Array:

@@ -1,6 +1,6 @@
-"""Plackett-Luce scores for items, with or without attributes.
+"""This module fits Plackett-Luce scores to items, with or without attributes.
 
-    score of item i = β · (its attributes) + an effect of its own
+    score of item i = β · (its attributes) + its own effect
     Pr(i is chosen from the items left) ∝ exp(score of i)
 
 The likelihoods are in `fitting.likelihood` and `fitting.links`, the priors in `fitting.shrinkage`.
@@ -32,21 +32,22 @@ LINKS: dict[str, Callable[[Rankings], Curved]] = {
 
 
 class PlackettLuce(ScoringMethod):
-    """A score for each item: its attributes' effects plus a shrunken effect of its own.
+    """Scores each item as the sum of its attributes' effects and a shrunken effect of its own.
 
-    Numeric attributes are not binned, and the penalties come from the training rankings.
-    Without `items` this is the classical model, fitted by maximum likelihood.
+    Numeric attributes are not binned, and the ridge penalties are estimated from the training
+    rankings. Without `items` this is the classical model, fitted by maximum likelihood.
 
     Args:
-        link: "luce" reads a ranking as choices of the best item left. "both-ends" also reads it
-            as rejections of the worst, which orders the lower places better. "probit" is
-            Thurstone's model on pairs. "auto" is "both-ends" given attributes, unless the
-            rankings are top-k; otherwise it is "luce".
+        link: How a ranking follows from the scores. "luce" treats it as repeated choices of the
+            best remaining item. "both-ends" also treats it as repeated rejections of the worst,
+            which orders the lower places better. "probit" is Thurstone's model on pairs. "auto"
+            means "both-ends" if there are attributes and the rankings are not top-k, and otherwise
+            "luce".
 
     Attributes:
         scores_: The ranked items' scores.
-        effects_: Each attribute's effect per unit or level.
-        log_likelihood_: The value that the link gives the scores, under the weights as given.
+        effects_: The effect of one unit of each quantity, and of each level of a category.
+        log_likelihood_: The link's log-likelihood at the scores, with the weights as given.
     """
 
     def __init__(self, link: Literal["auto", "luce", "both-ends", "probit"] = "auto") -> None:
@@ -65,14 +66,14 @@ class PlackettLuce(ScoringMethod):
         return self
 
     def order(self, items: pd.DataFrame | None = None) -> list[Hashable]:
-        """The names in `items`, or else the ranked items, best first."""
+        """Return the names in `items`, best first. By default, order the items that were ranked."""
         if items is not None:
             return super().order(items)
         self._require_fit()
         return self.names_[order_by(self.scores_.to_numpy())].tolist()
 
     def _scores(self, items: pd.DataFrame) -> Array:
-        """An item that was never ranked is scored by its attributes."""
+        """Return the items' scores. An item that was never ranked is scored by its attributes."""
         numbers = self._item_numbers(items)
         new = numbers < 0
         if not self.terms_ and new.any():
@@ -81,13 +82,13 @@ class PlackettLuce(ScoringMethod):
         return np.asarray(design_of(self.terms_, items) @ self.coefficients_ + own_effects)
 
     def leave_one_out(self, rankings: Rankings, items: pd.DataFrame, sets: Array) -> Array:
-        """Every fold is fitted afresh, penalties included; small folds are fitted side by side."""
+        """Refit every fold, including its penalties. Small folds are fitted in one batch."""
         design = self._design(rankings, self._aligned(rankings, items))
         orders = plain_orders(rankings)
         link = self._link(rankings)
         scores = np.zeros(sets.shape)
         unsolved = np.ones(len(sets), dtype=bool)
-        if orders is not None and link != "probit" and BatchedFolds.suit(orders, design):
+        if orders is not None and link != "probit" and BatchedFolds.can_fit(orders, design):
             batch = BatchedFolds(orders, design, both_ends=link == "both-ends").fit(self._groups())
             scores = np.take_along_axis(batch.scores[: len(sets)], sets, axis=1)
             unsolved = batch.needs_own_effects[: len(sets)]
@@ -102,7 +103,7 @@ class PlackettLuce(ScoringMethod):
         self.effects_ = pd.Series(per_unit, [term.name for term in self.terms_])
 
     def _design(self, rankings: Rankings, table: pd.DataFrame) -> Array:
-        """Set `terms_`, and give the ranked items' rows of the design."""
+        """Set `terms_`, and return the design matrix of the ranked items."""
         self.terms_ = terms_of(table, with_reference=False)
         return design_of(self.terms_, table)[: rankings.n_items]
 
@@ -112,11 +113,11 @@ class PlackettLuce(ScoringMethod):
         return "both-ends" if self.terms_ and rankings.unranked == "not-shown" else "luce"
 
     def _groups(self) -> Array:
-        """Each term's attribute, by number. An attribute's terms share a penalty."""
+        """Return the attribute number of each term. The terms of one attribute share a penalty."""
         return np.array([self.columns_.index(term.column) for term in self.terms_], dtype=int)
 
     def _solve(self, rankings: Rankings, design: Array) -> Array:
-        """Set the coefficients, own effects and log-likelihood, and give the items' scores."""
+        """Set the coefficients, own effects and log-likelihood, and return the items' scores."""
         link = self._link(rankings)
         if link == "luce" and not self.terms_:
             fit = fit_scores(rankings)

@@ -1,4 +1,4 @@
-"""RankSVM (Herbrich, Graepel and Obermayer 2000; Joachims 2002), with a linear kernel."""
+"""This module implements a linear RankSVM (Herbrich, Graepel and Obermayer 2000; Joachims 2002)."""
 
 import numpy as np
 import pandas as pd
@@ -13,15 +13,17 @@ from rankwright.rankings.pairs import pair_counts
 
 
 class RankSVM(ScoringMethod):
-    """Scores w · x that minimise ‖w‖² / 2 + C Σ max(0, 1 − w · (x_winner − x_loser))².
+    """Scores an item as w · x, where w minimises the squared hinge loss on pairs.
 
-    The sum is over every pair that a ranking orders, by that ranking's weight.
+        ‖w‖² / 2 + C Σ max(0, 1 − w · (x_winner − x_loser))²
+
+    The sum is over every pair that a ranking orders, weighted by that ranking's weight.
 
     Args:
-        C: How much the pairs count against the penalty.
+        C: The weight of the loss relative to the penalty.
 
     Attributes:
-        weights_: w, for the standardised quantities and the indicators of categories.
+        weights_: The coefficients w of the standardised quantities and the category indicators.
     """
 
     def __init__(self, C: float = 1.0) -> None:
@@ -35,7 +37,7 @@ class RankSVM(ScoringMethod):
         counts = pair_counts(rankings)
         winners, losers = np.nonzero(counts)
         gaps = design[winners] - design[losers]
-        # The solver wants two classes, so each pair stands both ways round with half its weight.
+        # The solver needs two classes, so each pair appears both ways round with half its weight.
         classes = np.repeat([1, -1], len(gaps))
         halves = np.tile(counts[winners, losers] / 2, 2)
         machine = LinearSVC(C=self.C, fit_intercept=False, dual=False, tol=1e-6)

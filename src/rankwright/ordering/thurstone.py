@@ -1,4 +1,4 @@
-"""Thurstone regression (Kamishima and Akaho 2007, Sect. 3.3).
+"""This module implements Thurstone regression (Kamishima and Akaho 2007, Sect. 3.3).
 
 Thurstone's model merges the rankings into one central order, by the scale
 
@@ -18,37 +18,42 @@ from rankwright.arrays import Array, slices
 from rankwright.errors import RankwrightError
 from rankwright.lazy import pd
 from rankwright.ordering.levels import Coded, LevelCoder, LevelMethod
-from rankwright.ordering.parts import CELLS_AT_ONCE, Parts, among, count_wins, in_each_part
+from rankwright.ordering.parts import CELLS_AT_ONCE, Parts, count_wins, counts_among, in_each_part
 from rankwright.rankings.consensus import probit_margin, thurstone_sums
 from rankwright.rankings.data import Rankings, order_by
 from rankwright.rankings.pairs import label_contrasts, pair_counts
 
-# Estimated ranks that agree to this many decimals are equal but for rounding.
+# Estimated ranks that agree to this many decimals count as equal.
 DECIMALS = 7
-# So are values on Thurstone's scale that agree to this fraction.
+# Values on Thurstone's scale are rounded to a multiple of this before they are compared.
 SCALE_STEP = 1e-9
 
 
 class _Scales(NamedTuple):
-    """For each item on the last axis: Eq. 4 before its division, and whether it was ranked."""
+    """Holds Thurstone's scale. The item is the last axis.
+
+    Attributes:
+        sums: Each item's μ′ of Eq. 4, before the division by the number of items.
+        seen: Whether each item was ranked.
+    """
 
     sums: Array
     seen: Array
 
 
 class ThurstoneRegression(LevelMethod):
-    """TR: merge the rankings into one central order, then regress its ranks on the attributes.
+    """TR merges the rankings into one central order, and regresses its ranks on the attributes.
 
     Args:
-        ties: Items level on Thurstone's scale share their "mean" rank, or are told apart by their
-            attribute "codes", last attribute first. That rule was chosen to match the paper's
-            tables, and is the less accurate.
+        ties: How to rank items with the same value on Thurstone's scale. With "mean" they share
+            their mean rank. With "codes" they are sorted by their attribute codes, last attribute
+            first. That rule was chosen to match the paper's tables, and is less accurate.
         n_bins: Numeric attributes are cut into this many bins of equal width.
 
     Attributes:
-        scale_: μ′ of Eq. 4, for each item that was compared.
-        central_ranks_: Those items' ranks in the central order.
-        weights_: What each attribute level adds to an item's estimated rank; smaller is better.
+        scale_: The value μ′ of Eq. 4 for each item that was compared.
+        central_ranks_: The ranks of the compared items in the central order.
+        weights_: What each attribute level adds to an item's estimated rank. Smaller is better.
     """
 
     def __init__(self, ties: Literal["mean", "codes"] = "mean", n_bins: int = 5) -> None:
@@ -58,7 +63,7 @@ class ThurstoneRegression(LevelMethod):
         self.n_bins = n_bins
 
     def estimated_ranks(self, items: pd.DataFrame) -> pd.Series[float]:
-        """r̂(x) for each item. A level that was never seen counts as the average level."""
+        """Return each item's r̂(x). A level not seen in training counts as the average level."""
         self._check(items)
         coded = Coded(self.coder_.codes(items), self.coder_.sizes)
         unknown = np.repeat(coded.codes < 0, coded.sizes, axis=1)[:, self._kept(coded.sizes)]
@@ -66,7 +71,7 @@ class ThurstoneRegression(LevelMethod):
         return pd.Series(design @ self.weights_.to_numpy(), items.index)
 
     def _arrange_left_out(self, parts: Parts) -> Array:
-        """Leaving an order out changes the scale at its own items alone."""
+        """Order each set without refitting, by updating the scale of the left-out order's items."""
         n_parts, n_orders, length = parts.orders.shape
         design = self._design(Coded(parts.codes, parts.sizes))
         counts = count_wins(parts.orders, parts.n_items)
@@ -78,7 +83,7 @@ class ThurstoneRegression(LevelMethod):
         for folds in slices(n_orders, cells, CELLS_AT_ONCE):
             left_out = parts.orders[:, folds]
             ranks = self._central_ranks(_scales_without(left_out, counts, sums, appearances))
-            # An item that only the left-out order holds drops out of the regression.
+            # An item that appears only in the left-out order drops out of the regression.
             is_dropped = in_each_part(appearances, left_out) == 1
             dropped = in_each_part(design, left_out) * is_dropped[..., None]
             weights = regression.weights_without(dropped, ranks @ design)
@@ -108,7 +113,7 @@ class ThurstoneRegression(LevelMethod):
         return thurstone_sums(counts)
 
     def _central_ranks(self, scales: _Scales) -> Array:
-        """Rank the seen items, which stand in the sequence of their codes. Others get 0."""
+        """Rank the seen items, which must be sorted by their codes. Unseen items get 0."""
         steps = np.rint(scales.sums / -SCALE_STEP).astype(np.int64)
         steps[~scales.seen] = steps.max() + 1
         ranks = _stable_ranks(steps)
@@ -125,13 +130,16 @@ class ThurstoneRegression(LevelMethod):
         return kept
 
     def _kept(self, sizes: Array) -> Array:
-        """Every attribute but the first loses the indicator of its first level."""
+        """Return a mask of the indicators in the design. The others are reference levels.
+
+        Every attribute except the first loses the indicator of its first level.
+        """
         kept = np.ones(sizes.sum(), dtype=bool)
         kept[np.cumsum(sizes)[:-1]] = False
         return kept
 
     def _design(self, coded: Coded) -> Array:
-        """Item × term: d(x). Any axes before the items' stay as they are."""
+        """Return d(x), with one row per item and one column per term. Leading axes are kept."""
         levels = np.concatenate([np.arange(size) for size in coded.sizes])
         indicators: Array = np.repeat(coded.codes, coded.sizes, axis=-1) == levels
         return indicators[..., self._kept(coded.sizes)].astype(float)
@@ -145,10 +153,10 @@ def _lowest_first(estimated_ranks: Array) -> Array:
 
 
 def _stable_ranks(values: Array) -> Array:
-    """Rank whole numbers along the last axis, the earlier of two equals first.
+    """Rank integers along the last axis. Of two equal values, the earlier comes first.
 
-    Each value carries its position in its lowest bits, since a plain sort is several times as fast
-    as a stable `argsort`.
+    Each value's position is packed into its lowest bits, because a plain sort is several times as
+    fast as a stable `argsort`.
     """
     count = values.shape[-1]
     bits = count.bit_length()
@@ -159,23 +167,23 @@ def _stable_ranks(values: Array) -> Array:
 
 
 def _sum_by_item(orders: Array, values: Array, n_items: int) -> Array:
-    """Return part × item sums of values that are laid out as the part × order × place `orders`."""
+    """Sum `values`, shaped like `orders`, into one row per part and one column per item."""
     cells = np.arange(len(orders))[:, None, None] * n_items + orders
     return np.bincount(cells.ravel(), values.ravel(), len(orders) * n_items).reshape(-1, n_items)
 
 
 def _scales_without(orders: Array, counts: Array, sums: Array, appearances: Array) -> _Scales:
-    """Return the part × fold × item scales of the folds that each leave out one of `orders`.
+    """Return the scale of each leave-one-out fold, indexed by part, fold and item.
 
     Args:
-        orders: Part × fold × place items.
-        counts: Part × item × item wins in all the orders.
-        sums: Their `thurstone_sums`, part × item.
-        appearances: How many of the orders hold each item, part × item.
+        orders: The items of the order that each fold leaves out, indexed by part, fold and place.
+        counts: The wins in all the orders, indexed by part, winner and loser.
+        sums: The `thurstone_sums` of those wins, with one row per part and one column per item.
+        appearances: How many orders contain each item, in the same shape as `sums`.
     """
     n_parts, n_folds, length = orders.shape
     above, below = np.triu_indices(length, 1)
-    between = among(counts, orders)
+    between = counts_among(counts, orders)
     wins = between[above, below]
     losses = between[below, above]
     changes = probit_margin(wins - 1, losses) - probit_margin(wins, losses)
@@ -188,7 +196,7 @@ def _scales_without(orders: Array, counts: Array, sums: Array, appearances: Arra
 
 
 class _NormalEquations(NamedTuple):
-    """Each part's design transposed times itself, and the pseudo-inverse of that."""
+    """Holds each part's Gram matrix XᵀX and its pseudo-inverse, where X is the design matrix."""
 
     grams: Array
     inverses: Array
@@ -199,26 +207,28 @@ class _NormalEquations(NamedTuple):
         return cls(grams, _pseudo_inverse(grams))
 
     def weights_without(self, dropped: Array, moments: Array) -> Array:
-        """Return each fold's weights of least norm, on its part's design less some rows.
+        """Return each fold's minimum-norm least-squares weights, with some rows of X removed.
 
-        Woodbury's identity updates the part's inverse. It fails where the rows take a direction of
-        the design with them, and those folds get a pseudo-inverse of their own.
+        The Woodbury identity updates the part's inverse. It fails if removing the rows lowers the
+        rank of X, so those folds compute their own pseudo-inverse.
 
         Args:
-            dropped: Part × fold × row × term: the rows that each fold lacks.
-            moments: Part × fold × term: the fold's design transposed times its ranks.
+            dropped: The rows of X that each fold removes, indexed by part, fold, row and term.
+            moments: Each fold's Xᵀy, where y holds the ranks, indexed by part, fold and term.
         """
         weights: Array = moments @ self.inverses
         if not dropped.any():
             return weights
         n_parts, _, n_rows, n_terms = dropped.shape
-        levers = (dropped.reshape(n_parts, -1, n_terms) @ self.inverses).reshape(dropped.shape)
-        remainders = np.eye(n_rows) - levers @ dropped.mT
-        # The determinant is a lower bound on the share that the fold keeps in any direction.
+        dropped_by_inverse = (dropped.reshape(n_parts, -1, n_terms) @ self.inverses).reshape(
+            dropped.shape
+        )
+        remainders = np.eye(n_rows) - dropped_by_inverse @ dropped.mT
+        # The determinant is a lower bound on the share of XᵀX that is left in any direction.
         is_singular = np.linalg.det(remainders) < 1e-6
         remainders[is_singular] = np.eye(n_rows)
-        pulls = np.linalg.solve(remainders, dropped @ weights[..., None])
-        weights += (pulls.mT @ levers)[..., 0, :]
+        corrections = np.linalg.solve(remainders, dropped @ weights[..., None])
+        weights += (corrections.mT @ dropped_by_inverse)[..., 0, :]
         lost = dropped[is_singular]
         grams = self.grams[np.nonzero(is_singular)[0]] - lost.mT @ lost
         weights[is_singular] = (_pseudo_inverse(grams) @ moments[is_singular][..., None])[..., 0]

@@ -1,1 +1,1 @@
-"""The Rankings type and the mathematics that every method shares."""
+"""This package holds the `Rankings` type and the mathematics that all methods share."""

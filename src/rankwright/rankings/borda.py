@@ -1,4 +1,7 @@
-"""The Borda count: how many items an item beats in a ranking, less how many beat it."""
+"""The Borda count scores an item by its net wins: the items it beats minus those that beat it.
+
+In the ranking a > b > c, the net wins of a, b and c are 2, 0 and −2.
+"""
 
 from typing import NamedTuple
 
@@ -9,14 +12,23 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 
 
 class NetWins(NamedTuple):
-    """`listed` is by entry. `absent` is by ranking, for each item that it leaves out."""
+    """Holds the net wins of the items in some rankings.
+
+    Attributes:
+        listed: The net wins of each entry, that is, of one listed item in one ranking.
+        absent: For each ranking, the net wins of any item that it leaves out.
+    """
 
     listed: Array
     absent: Array
 
 
 def net_wins(rankings: Rankings) -> NetWins:
-    """Wins less losses. An absent item loses to all listed in a top-k, and otherwise has none."""
+    """Return the wins minus the losses of every item in every ranking.
+
+    In a top-k ranking, an absent item loses to all listed items. In any other ranking it has
+    neither wins nor losses.
+    """
     beaten_by = rankings.places - 1
     beats = np.repeat(rankings.compared, rankings.lengths) - beaten_by - rankings.tie_sizes
     absent = -rankings.lengths if rankings.unranked == "below" else np.zeros(len(rankings))
@@ -24,26 +36,33 @@ def net_wins(rankings: Rankings) -> NetWins:
 
 
 def net_win_totals(rankings: Rankings, weights: Array, groups: Array | None = None) -> Array:
-    """Group × item sums of weighted net wins. `groups` numbers each ranking's; by default one."""
+    """Return the weighted sums of net wins, with one row per group and one column per item.
+
+    `groups` holds the group number of each ranking. By default all rankings form one group.
+    """
     groups = np.zeros(len(rankings), dtype=int) if groups is None else groups
     wins = net_wins(rankings)
     owners = rankings.owners
-    # Counting from the absent items' value keeps a top-k ranking from touching every item.
+    # Counting relative to an absent item avoids a loop over all items for each top-k ranking.
     above_absent = (wins.listed - wins.absent[owners]) * weights[owners]
     totals = sum_by_group(rankings, above_absent, groups, groups.max() + 1)
     return np.asarray(totals + np.bincount(groups, wins.absent * weights)[:, None])
 
 
 def sum_by_group(rankings: Rankings, values: Array, groups: Array, n_groups: int) -> Array:
-    """Group × item sums of a value for each entry. `groups` numbers each ranking's."""
+    """Sum the entries' values into a table with one row per group and one column per item.
+
+    `groups` holds the group number of each ranking.
+    """
     cells = groups[rankings.owners].astype(np.intp) * rankings.n_items + rankings.listed
     return np.bincount(cells, values, n_groups * rankings.n_items).reshape(n_groups, -1)
 
 
 def point_scale(rankings: Rankings) -> Array:
-    """What a net win is worth in each ranking, so that short and long ones span the same points.
+    """Return the Borda points that one net win is worth in each ranking.
 
-    This is the generalised count of Cheng, Hühn and Hüllermeier 2009.
+    The scale makes short and long rankings span the same range of points. This is the generalised
+    Borda count of Cheng, Hühn and Hüllermeier 2009.
     """
     scale: Array = 1 / _net_wins_per_point(rankings.compared)
     return scale
@@ -55,25 +74,26 @@ def _net_wins_per_point(n_compared: Array) -> Array:
 
 
 def points_above_absent(rankings: Rankings) -> Array:
-    """Each entry's `net_wins` × `point_scale`, less the same for an absent item.
+    """Return each entry's Borda points minus the points of an item absent from its ranking.
 
-    It is computed as ½ − mean place / (compared + 1). Another form would round differently, and
-    MM-PL's results on small sets turn on exact ties between these points.
+    Borda points are `net_wins` × `point_scale`, computed here as ½ − mean place / (compared + 1).
+    Another formula would round differently, and MM-PL's results on small data sets depend on exact
+    ties between these points.
     """
     wins = net_wins(rankings)
     owners = rankings.owners
     n_steps = rankings.compared[owners] + 1
     mean_places = (n_steps - wins.listed) / 2
-    of_absent = wins.absent * point_scale(rankings)
-    points: Array = 0.5 - mean_places / n_steps - of_absent[owners]
+    absent_points = wins.absent * point_scale(rankings)
+    points: Array = 0.5 - mean_places / n_steps - absent_points[owners]
     return points
 
 
 def borda_points(ranks: Array) -> Array:
-    """Ranking × item points between −½ and ½, from a table of ranks. An unranked item gets 0.
+    """Convert a table of ranks to Borda points between −½ and ½. An unranked item gets 0.
 
-    This is `net_wins` × `point_scale`, counted in the table, which is ten times faster than
-    sorting it into a `Rankings`.
+    Both tables have one row per ranking and one column per item. The points equal `net_wins` ×
+    `point_scale`, but counting in the table is ten times faster than building a `Rankings`.
     """
     points = np.empty(ranks.shape)
     for rows in slices(len(ranks), ranks.shape[1], 100_000):
@@ -86,15 +106,15 @@ def borda_points(ranks: Array) -> Array:
 
 
 def borda_ranks(rankings: Rankings) -> Array:
-    """Each item's place by the sum of its `borda_points`. Every ranking counts once."""
+    """Rank the items by the sum of their `borda_points`, ignoring the rankings' weights."""
     (totals,) = net_win_totals(rankings, point_scale(rankings))
     return ranks_of(order_by(totals))
 
 
 def borda_scores(rankings: Rankings) -> Array:
-    """Each item's net wins for each comparison that it took part in, a tie being a comparison.
+    """Return each item's net wins divided by its number of comparisons, ties included.
 
-    One further comparison, a tie, keeps an item that was rarely shown from the extremes.
+    One imaginary tie is added for each item, so that a rarely shown item gets no extreme score.
     """
     (totals,) = net_win_totals(rankings, rankings.weights)
     comparisons = sum_over_compared(rankings, rankings.weights * (rankings.compared - 1))
@@ -103,7 +123,7 @@ def borda_scores(rankings: Rankings) -> Array:
 
 
 def sum_over_compared(rankings: Rankings, values: Array) -> Array:
-    """For each item, the sum of the values of the rankings that compare it."""
+    """Return, for each item, the sum of `values` over the rankings that compare it."""
     if rankings.unranked == "below":
         return np.full(rankings.n_items, values.sum())
     return np.bincount(rankings.listed, np.repeat(values, rankings.lengths), rankings.n_items)

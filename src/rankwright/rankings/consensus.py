@@ -1,4 +1,4 @@
-"""One order from many: by Thurstone's scale, or by Cohen's greedy search."""
+"""Thurstone's scale and Cohen's greedy search both merge pairwise preferences into one order."""
 
 import numpy as np
 import scipy
@@ -12,23 +12,28 @@ __all__ = ["borda_points", "greedy_order", "probit_margin", "thurstone_sums"]
 
 
 def probit_margin(wins: Array, losses: Array) -> Array:
-    """Φ⁻¹(Pr[a ≻ b]), one term of Eq. 4 of Kamishima and Akaho 2007; 0 if never compared."""
+    """Return Φ⁻¹(Pr[a ≻ b]), which is 0 for two items that were never compared.
+
+    This is one term of Eq. 4 of Kamishima and Akaho 2007.
+    """
     margin: Array = scipy.special.ndtri(smoothed_win_rate(wins, losses))
     return margin
 
 
 def thurstone_sums(counts: Array) -> Array:
-    """Thurstone's case V scale by least squares: Eq. 4 before it divides by the number of items.
+    """Return Σₓ Φ⁻¹(Pr[j ≻ x]) for each item j.
 
-    The last two axes of `counts` hold the wins of each item over each other.
+    Divided by the number of items, this is the least-squares fit of Thurstone's case V model (Eq. 4
+    of Kamishima and Akaho 2007). `counts[..., a, b]` holds the wins of item a over item b.
     """
     n_items = counts.shape[-1]
     cells = np.flatnonzero(counts != 0)
-    winner, below = np.divmod(cells, n_items)  # `winner` runs on through any further tables
+    # `winner` and `loser` number the items of all stacked matrices, `above` and `below` of one.
+    winner, below = np.divmod(cells, n_items)
     above = winner % n_items
     loser = winner - above + below
     losses = counts.take(loser * n_items + above)
-    # A pair that has gone both ways stands in two cells.
+    # If both items of a pair have won, the pair appears in two cells, so each counts half.
     margins = probit_margin(counts.take(cells), losses) / (1 + (losses != 0))
     n_sums = counts.size // n_items
     sums = np.bincount(winner, margins, n_sums) - np.bincount(loser, margins, n_sums)
@@ -36,15 +41,15 @@ def thurstone_sums(counts: Array) -> Array:
 
 
 def greedy_order(preferences: Array) -> Array:
-    """Cohen's greedy order (Table 2 of Kamishima and Akaho 2007).
+    """Order the items by Cohen's greedy algorithm (Table 2 of Kamishima and Akaho 2007).
 
-    Each place goes to the item that is most preferred to those still left.
+    Each place goes to the item that is most preferred to the remaining items.
 
     Args:
-        preferences: Matrix × a × b, how strongly a is preferred to b.
+        preferences: A stack of square matrices. Cell (a, b) says how strongly a is preferred to b.
 
     Returns:
-        Matrix × place item numbers.
+        Item numbers, with one row per matrix and one column per place.
     """
     batch = np.arange(len(preferences))
     scores = preferences.sum(axis=2, dtype=float)

@@ -1,4 +1,8 @@
-"""The Rankings type. An *order* lists items best first; *ranks* give each item's place."""
+"""This module defines `Rankings`, the type in which every method receives its data.
+
+An *order* lists items best first, such as [c, a, b]. *Ranks* give each item's place: the same
+ranking has the ranks a = 2, b = 3 and c = 1.
+"""
 
 from __future__ import annotations
 
@@ -28,17 +32,20 @@ WeightKind: TypeAlias = Literal["frequency", "sampling"]
 
 
 def ranks_of(orders: Array) -> Array:
-    """Each item's place, 1 first, from complete orders along the last axis."""
+    """Convert complete orders along the last axis to ranks, where 1 is the best."""
     return np.argsort(orders, axis=-1) + 1
 
 
 def order_by(scores: Array) -> Array:
-    """Items from the highest score down; scores equal but for rounding keep their given order."""
+    """Order the items by descending score. Scores equal to nine decimals keep their given order."""
     return np.argsort(-np.round(scores, 9), axis=-1, kind="stable")
 
 
 class Padded(NamedTuple):
-    """Rankings as place × ranking arrays. Short ones end in item `n_items`, at place 0."""
+    """Holds rankings of unequal length in arrays with one row per place and one column per ranking.
+
+    Short rankings are padded with the item number `n_items` and the place 0.
+    """
 
     items: Array
     places: Array
@@ -46,21 +53,22 @@ class Padded(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rankings:
-    """Weighted rankings of named items, with ties and omissions, in memory linear in the entries.
+    """Holds weighted rankings of named items. They may contain ties and may leave items out.
 
-    An *entry* is one item in one ranking.
+    An *entry* is one item in one ranking. Only the entries are stored, so short rankings of many
+    items take little memory.
 
     Attributes:
         items: The items' names.
-        offsets: Ranking r is the entries `offsets[r]:offsets[r + 1]`, best first.
+        offsets: Ranking r consists of the entries `offsets[r]:offsets[r + 1]`, best first.
         listed: Each entry's index in `items`.
         places: Each entry's place. Tied items share the best of their places.
         weights: Each ranking's weight.
-        respondents: The number of whoever gave each ranking.
-        unranked: Whether an absent item was "not-shown", or ranks "below" those listed.
-        respondent_names: The respondents' names by number, if they have any.
-        weight_kind: A "frequency" of 2 is two people. "sampling" weights say how much each
-            person counts beside the others, and their scale means nothing.
+        respondents: The number of the respondent who gave each ranking.
+        unranked: Whether an absent item was "not-shown", or ranks "below" those listed (top-k).
+        respondent_names: The respondents' names, indexed by their numbers, or empty if unnamed.
+        weight_kind: With "frequency", a weight of 2 means two people. "sampling" weights say how
+            much each person counts relative to the others, and their scale does not matter.
     """
 
     items: Sequence[Hashable]
@@ -84,16 +92,17 @@ class Rankings:
         unranked: Unranked = "not-shown",
         weight_kind: WeightKind | None = None,
     ) -> Rankings:
-        """From lists of names, best first, or from a table with a column for each place.
+        """Build rankings from lists of names, best first, or a table with one column per place.
 
-        A nested list, tuple or set is a tie. None and NaN are empty places. A Series of weights
-        or respondents is matched to the orders by its index. By default, weights are frequencies
-        if they are whole numbers and no respondents are named.
+        A nested list, tuple or set is a tie: ["a", ["b", "c"]] puts a first and ties b with c. None
+        and NaN are empty places. A Series of weights or respondents is matched to the orders by its
+        index. By default, weights are frequencies if they are whole numbers and no respondents are
+        named.
         """
-        found = given.entries_of_orders(orders, items)
+        entries = given.entries_of_orders(orders, items)
         people = given.by_row(respondents, "respondents", orders)
         row_weights = given.weights_by_row(weights, orders, respondents)
-        built = cls.from_entries(*found, row_weights, unranked)
+        built = cls.from_entries(*entries, row_weights, unranked)
         if people is not None:
             numbered = given.numbered_respondents(people, len(built))
             built = replace(built, respondents=numbered.numbers, respondent_names=numbered.names)
@@ -109,10 +118,11 @@ class Rankings:
         unranked: Unranked = "not-shown",
         weight_kind: WeightKind | None = None,
     ) -> Rankings:
-        """From a table with a column for each item: 1 is first, NaN unranked, equal ranks tie.
+        """Build rankings from a table of ranks, with one row per ranking and one column per item.
 
-        A DataFrame's columns are matched to `items` by name, and a Series of weights to its rows
-        by index. By default, weights are frequencies if they are whole numbers.
+        Rank 1 is the best, NaN is unranked, and equal ranks are a tie. A DataFrame's columns are
+        matched to `items` by name, and a Series of weights is matched to its rows by index. By
+        default, weights are frequencies if they are whole numbers.
         """
         table, names = given.table_of_ranks(ranks, items)
         row_weights = given.by_row(weights, "weights", ranks)
@@ -130,7 +140,7 @@ class Rankings:
         weights: ArrayLike | None = None,
         unranked: Unranked = "not-shown",
     ) -> Rankings:
-        """From parallel arrays of ranking numbers, item indexes and ranks, in any sequence."""
+        """Build rankings from each entry's ranking number, item index and rank, in any order."""
         entries = sorted_entries(ranking, item, rank, items, n_rankings)
         return cls._from_sorted(entries, items, weights, unranked)
 
@@ -150,7 +160,10 @@ class Rankings:
 
     @classmethod
     def from_order_array(cls, orders: Array, items: Sequence[Hashable]) -> Rankings:
-        """From equally long, untied orders of item indexes that are known to be sound."""
+        """Build rankings from item indexes, with one row per order and one column per place.
+
+        The orders must be equally long and free of ties and repeats. This is not checked.
+        """
         count, length = orders.shape
         places = np.tile(np.arange(1, length + 1, dtype=np.int32), count)
         offsets = np.arange(count + 1) * length
@@ -160,9 +173,9 @@ class Rankings:
         if kind not in (None, "frequency", "sampling"):
             raise RankwrightError(f"weight_kind is 'frequency' or 'sampling', not {kind!r}.")
         fractional = (self.weights % 1).any()
-        on_named_people = bool(self.respondent_names) and (self.weights != 1).any()
-        usual: WeightKind = "sampling" if fractional or on_named_people else "frequency"
-        return replace(self, weight_kind=kind or usual)
+        weights_named_people = bool(self.respondent_names) and (self.weights != 1).any()
+        default: WeightKind = "sampling" if fractional or weights_named_people else "frequency"
+        return replace(self, weight_kind=kind or default)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -171,7 +184,7 @@ class Rankings:
         return f"Rankings({len(self)} rankings of {self.n_items} items)"
 
     def __getitem__(self, rows: Any) -> Rankings:
-        """Some rankings. With `shape`, this lets scikit-learn split them as it does an array."""
+        """Select rankings by row. Together with `shape`, this lets scikit-learn split them."""
         if isinstance(rows, tuple) and rows[1:] == (Ellipsis,):
             rows = rows[0]
         return self.take(np.atleast_1d(np.arange(len(self))[rows]))
@@ -189,29 +202,29 @@ class Rankings:
 
     @cached_property
     def lengths(self) -> Array:
-        """How many items each ranking lists."""
+        """Return how many items each ranking lists."""
         return np.diff(self.offsets)
 
     @property
     def compared(self) -> Array:
-        """How many items each ranking puts in some order, counting those below a top-k."""
+        """Return how many items each ranking compares, including those below a top-k ranking."""
         return np.full(len(self), self.n_items) if self.unranked == "below" else self.lengths
 
     @property
     def owners(self) -> Array:
-        """The ranking that each entry belongs to."""
+        """Return the number of the ranking that each entry belongs to."""
         return np.repeat(np.arange(len(self)), self.lengths)
 
     @property
     def tie_sizes(self) -> Array:
-        """For each entry, how many entries share its place, itself included."""
+        """Return, for each entry, how many entries share its place, itself included."""
         first = np.repeat(self.offsets[:-1], self.lengths) + self.places - 1
         sizes: Array = np.bincount(first, minlength=len(first))[first]
         return sizes
 
     @property
     def informative(self) -> Array:
-        """Whether each ranking has weight and puts some item above another."""
+        """Return whether each ranking has a positive weight and puts some item above another."""
         above_absent = self.lengths < self.compared
         orders_some = (self.last_places > 1) | above_absent
         useful: Array = (self.lengths > 0) & orders_some & (self.weights > 0)
@@ -219,14 +232,14 @@ class Rankings:
 
     @property
     def drawn(self) -> Array:
-        """Whether each ranking has weight and is a draw between the only two items compared."""
+        """Return whether each ranking is a drawn paired comparison with a positive weight."""
         is_pair = (self.lengths == 2) & (self.compared == 2)
         draws: Array = is_pair & (self.last_places == 1) & (self.weights > 0)
         return draws
 
     @property
     def tied_above_last(self) -> Array:
-        """Whether each ranking has a tie with some item below it."""
+        """Return whether each ranking has a tie with at least one item below it."""
         repeats = np.flatnonzero(run_starts(self.places) < np.arange(len(self.places)))
         owners = np.searchsorted(self.offsets, repeats, side="right") - 1
         within_ranking = repeats > self.offsets[owners]
@@ -238,18 +251,18 @@ class Rankings:
 
     @property
     def last_places(self) -> Array:
-        """Of an empty ranking, any number."""
+        """Return the place of each ranking's last entry. It is arbitrary for an empty ranking."""
         return self.places[self.offsets[1:] - 1] if len(self.places) else self.lengths
 
     def entries_of(self, rows: Array) -> Array:
-        """The entry numbers of the given rankings, one ranking after another."""
+        """Return the entry numbers of the given rankings, one ranking after another."""
         lengths = self.lengths[rows]
         shifts = self.offsets[rows] - (np.cumsum(lengths) - lengths)
         entries: Array = np.repeat(shifts, lengths) + np.arange(lengths.sum())
         return entries
 
     def take(self, rows: ArrayLike) -> Rankings:
-        """The given rankings (numbers or a mask), over the same items."""
+        """Select rankings by row numbers or by a mask. The list of items stays the same."""
         chosen = np.arange(len(self))[np.asarray(rows)]
         entries = self.entries_of(chosen)
         return replace(
@@ -265,14 +278,18 @@ class Rankings:
         return replace(self, weights=weights)
 
     def restrict(self, kept: Array) -> Rankings:
-        """The same rankings with only the items of a mask."""
+        """Return the same rankings with only the items for which `kept` is true."""
         stays = kept[self.listed]
         items = tuple(name for name, keep in zip(self.items, kept, strict=True) if keep)
         codes = (np.cumsum(kept) - 1)[self.listed[stays]]
         return self._relisted(self.owners[stays], codes, self.places[stays], items, self.unranked)
 
     def spelled_out(self) -> Rankings:
-        """Top-k rankings with their absent items listed, tied last: rankings × items entries."""
+        """Convert top-k rankings to complete ones, by listing the absent items as tied last.
+
+        The result has an entry for every item in every ranking, so it can be large. Other rankings
+        are returned unchanged.
+        """
         if self.unranked == "not-shown":
             return self
         ranking, item = np.indices(self.shape).reshape(2, -1)
@@ -280,12 +297,12 @@ class Rankings:
         return self._relisted(ranking, item, rank, self.items, "not-shown")
 
     def reversed(self) -> Rankings:
-        """The same rankings, worst first."""
-        whole = self.spelled_out()
-        return self._relisted(whole.owners, whole.listed, -whole.places, self.items, "not-shown")
+        """Return the same rankings with the worst item first."""
+        full = self.spelled_out()
+        return self._relisted(full.owners, full.listed, -full.places, self.items, "not-shown")
 
     def by_entry(self) -> Rankings:
-        """Each listed entry as an item of its own, for scores that differ between rankings."""
+        """Treat every entry as a separate item, for models whose scores differ between rankings."""
         count = len(self.listed)
         return replace(self, items=range(count), listed=np.arange(count), unranked="not-shown")
 
@@ -298,40 +315,43 @@ class Rankings:
         )
 
     def to_ranks(self) -> Array:
-        """A rankings × items table of places, NaN where an item is absent."""
+        """Return the ranks, with one row per ranking and one column per item, NaN if absent."""
         table = np.full(self.shape, np.nan)
         table[self.owners, self.listed] = self.places
         return table
 
     def order(self, row: int) -> list[Any]:
-        """One ranking as `from_orders` takes it."""
+        """Return one ranking as a list of names, in the form that `from_orders` takes."""
         groups: dict[int, list[Hashable]] = {}
         for entry in range(self.offsets[row], self.offsets[row + 1]):
             groups.setdefault(self.places[entry], []).append(self.items[self.listed[entry]])
         return [tied if len(tied) > 1 else tied[0] for tied in groups.values()]
 
     def padded(self, rows: Array) -> Padded:
-        """The given rankings, filled out to one length."""
+        """Return the given rankings, padded to the length of the longest."""
         lengths = self.lengths[rows]
         position = np.arange(max(1, lengths.max()))[:, None]
-        real = position < lengths
+        is_listed = position < lengths
         entries = self.offsets[rows] + position
-        if real.all():
+        if is_listed.all():
             items = self.listed.take(entries).astype(np.intp, copy=False)
             return Padded(items, self.places.take(entries).astype(np.int32, copy=False))
-        entries = entries[real]
-        items = np.full(real.shape, self.n_items, dtype=np.intp)
-        items[real] = self.listed[entries]
-        places = np.zeros(real.shape, dtype=np.int32)
-        places[real] = self.places[entries]
+        entries = entries[is_listed]
+        items = np.full(is_listed.shape, self.n_items, dtype=np.intp)
+        items[is_listed] = self.listed[entries]
+        places = np.zeros(is_listed.shape, dtype=np.int32)
+        places[is_listed] = self.places[entries]
         return Padded(items, places)
 
     def batches(
         self, chosen: Array | None = None, entries: int = 60_000, pairs: int = 2_000_000
     ) -> Iterator[Array]:
-        """Row numbers in groups of like length, small enough to work on in the cache.
+        """Yield row numbers in batches of similarly long rankings that fit the processor's cache.
 
-        `chosen` masks the rankings wanted; by default they are the informative ones.
+        Args:
+            chosen: A mask of the rankings to include. The default is the `informative` ones.
+            entries: The most entries in a batch, including padding.
+            pairs: The limit on a batch's number of rankings times their squared length.
         """
         rows = np.flatnonzero(self.informative if chosen is None else chosen)
         rows = rows[np.argsort(-self.lengths[rows], kind="stable")]

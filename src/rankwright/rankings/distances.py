@@ -1,4 +1,4 @@
-"""How far two rankings agree."""
+"""These functions measure how closely two rankings agree."""
 
 from typing import NamedTuple
 
@@ -10,21 +10,29 @@ from rankwright.rankings.pairs import pair_signs, pairs_known
 
 
 def discordant_pairs(signs: Array, other_signs: Array) -> Array:
-    """Kendall distance from each row of `pair_signs` to each other row, on pairs both order."""
-    flipped = np.swapaxes(other_signs, -1, -2)
-    distances: Array = (np.abs(signs) @ np.abs(flipped) - signs @ flipped) / 2
+    """Return the Kendall distance between each row of `signs` and each row of `other_signs`.
+
+    Both come from `pair_signs`. Only the pairs that both rankings order are counted.
+    """
+    transposed = np.swapaxes(other_signs, -1, -2)
+    distances: Array = (np.abs(signs) @ np.abs(transposed) - signs @ transposed) / 2
     return distances
 
 
 class PairsWrong(NamedTuple):
-    """For each ranking: how many pairs were predicted wrongly, of how many that it orders."""
+    """Counts the pairs of each ranking that a prediction got wrong.
+
+    Attributes:
+        wrong: How many pairs of each ranking were predicted wrongly.
+        ordered: How many pairs each ranking orders.
+    """
 
     wrong: Array
     ordered: Array
 
 
 def kendall_losses(ranks: Array, predicted: Array) -> PairsWrong:
-    """Compare two tables of ranks row by row. A predicted tie is half wrong."""
+    """Count the wrongly predicted pairs in each row of ranks. A predicted tie is half wrong."""
     truth = pair_signs(ranks)
     guess = pair_signs(predicted)
     reversed_pairs = np.count_nonzero(truth * guess < 0, axis=1)
@@ -33,16 +41,17 @@ def kendall_losses(ranks: Array, predicted: Array) -> PairsWrong:
 
 
 def kendall_loss(ranks: Array, predicted: Array) -> float:
-    """The share of the ranked pairs that the prediction orders the wrong way round."""
+    """Return the share of the ranked pairs that the prediction puts the wrong way round."""
     pairs = kendall_losses(ranks, predicted)
     return float(pairs.wrong.sum() / max(1, pairs.ordered.sum()))
 
 
 def tau_x(ranks: Array, predicted: Array) -> Array:
-    """Emond and Mason's (2002) τₓ of each row, over the pairs that `ranks` has both labels of.
+    """Return Emond and Mason's (2002) τₓ of each row, over the pairs of labels known in `ranks`.
 
-    A pair scores 1 if both order it alike or both tie it, −1 if they oppose, and 0 if just one ties
-    it. Without ties this is Kendall's τ. A row with no such pair gets NaN.
+    A pair scores 1 if both rows order it the same way or both tie it, −1 if they order it in
+    opposite ways, and 0 if only one ties it. Without ties this is Kendall's τ. A row with no known
+    pair gets NaN.
     """
     truth = pair_signs(ranks)
     guess = pair_signs(predicted)
@@ -54,7 +63,10 @@ def tau_x(ranks: Array, predicted: Array) -> Array:
 
 
 def pairs_wrong(rankings: Rankings, utilities: Array) -> PairsWrong:
-    """`kendall_losses` for a utility at each listed entry, without a rankings × items table."""
+    """Count the wrong pairs as `kendall_losses` does, given a predicted utility for each entry.
+
+    This avoids building a table with a cell for every ranking and item.
+    """
     wrong = np.zeros(len(rankings))
     ordered = np.zeros(len(rankings))
     for rows in rankings.batches():
@@ -81,6 +93,9 @@ def rho_of_shared(ranks: Array, other_ranks: Array) -> Array:
 
 
 def _centred_ranks(values: Array) -> Array:
-    """Return item × row: twice each item's mean rank, less twice the middle rank. NaN gets 0."""
+    """Return 2 × (rank − middle rank) within each row of `values`, and 0 for NaN.
+
+    Tied values get their mean rank. The result is transposed: it has one row per item.
+    """
     by_item = np.ascontiguousarray(values.T)
     return (count_below(by_item) - count_below(-by_item)).astype(float)

@@ -1,4 +1,4 @@
-"""Loose entries (ranking, item, rank) sorted into the arrays that `Rankings` keeps."""
+"""This module sorts entries (ranking, item, rank) into the arrays that `Rankings` stores."""
 
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from rankwright.errors import RankwrightError
 
 
 class RepeatedItemError(RankwrightError):
-    """An item stands twice in one ranking; `entry` lets a reader name the row."""
+    """An item appears twice in one ranking. `entry` lets a file reader report the row."""
 
     def __init__(self, message: str, entry: int = 0) -> None:
         super().__init__(message)
@@ -26,20 +26,20 @@ class SortedEntries(NamedTuple):
 def sorted_entries(
     ranking: Array, item: Array, rank: Array, items: Sequence[Hashable], n_rankings: int
 ) -> SortedEntries:
-    """Group the entries by ranking, best first, and close the gaps between their ranks."""
-    # Most files keep a ranking's entries together, which saves an index as large as all the rest.
+    """Group the entries by ranking, best first, and turn ranks such as 1, 5, 9 into 1, 2, 3."""
+    # Most files already keep a ranking's entries together. Skipping the sort then saves memory.
     grouped = None if np.all(ranking[1:] >= ranking[:-1]) else np.argsort(ranking, kind="stable")
     numbers = np.arange(n_rankings + 1, dtype=np.promote_types(ranking.dtype, np.int32))
     offsets = np.searchsorted(ranking if grouped is None else ranking[grouped], numbers)
     listed = np.empty(len(ranking), dtype=np.int32)
     places = np.empty(len(ranking), dtype=np.int32)
-    # A run of rankings at a time, so that the working arrays stay in the cache.
-    for run in slices(n_rankings, len(ranking) // max(1, n_rankings), 100_000):
-        span = slice(offsets[run.start], offsets[run.stop])
+    # Sort a chunk of rankings at a time, so that the working arrays stay in the cache.
+    for chunk in slices(n_rankings, len(ranking) // max(1, n_rankings), 100_000):
+        span = slice(offsets[chunk.start], offsets[chunk.stop])
         entries = np.arange(span.start, span.stop) if grouped is None else grouped[span]
         _refuse_repeats(entries, ranking, item, items)
         owners = ranking[entries]
-        # Unlike lexsort, one complex key profits from the grouping.
+        # Unlike lexsort, a sort on one complex key runs faster on entries that are already grouped.
         keys = np.empty(len(entries), dtype=complex)
         keys.real = owners
         keys.imag = rank[entries]
@@ -50,8 +50,11 @@ def sorted_entries(
 
 
 def sorted_table(ranks: Array) -> SortedEntries:
-    """The same from a ranking × item table, NaN where unranked, whose rows sort more quickly."""
-    orders = np.argsort(ranks, axis=1, kind="stable")  # the unranked come last
+    """Return the sorted entries of a table with one row per ranking and one column per item.
+
+    NaN means unranked. Sorting the table's rows is faster than calling `sorted_entries`.
+    """
+    orders = np.argsort(ranks, axis=1, kind="stable")  # unranked items come last
     ascending = np.take_along_axis(ranks, orders, axis=1)
     places = np.tile(np.arange(1, ranks.shape[1] + 1, dtype=np.int32), (len(ranks), 1))
     places[:, 1:][ascending[:, 1:] == ascending[:, :-1]] = 0
@@ -62,7 +65,7 @@ def sorted_table(ranks: Array) -> SortedEntries:
 
 
 def run_starts(values: Array) -> Array:
-    """For each value, the position at which its run of equal values began."""
+    """Return, for each value, the index at which its run of equal values begins."""
     starts = np.arange(len(values))
     starts[1:][values[1:] == values[:-1]] = 0
     return np.maximum.accumulate(starts)

@@ -1,6 +1,6 @@
-"""What callers give to the constructors of `Rankings`: lists, arrays and pandas objects.
+"""This module checks and converts the lists, arrays and tables that callers pass to `Rankings`.
 
-Whatever has labels is matched by them, and never by position.
+A pandas object with labels is matched by its labels, not by position.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from rankwright.lazy import is_frame, is_series, pd
 
 
 class LooseEntries(NamedTuple):
-    """The first arguments of `Rankings.from_entries`."""
+    """Holds unsorted entries, as the first five arguments of `Rankings.from_entries`."""
 
     ranking: Array
     item: Array
@@ -27,6 +27,8 @@ class LooseEntries(NamedTuple):
 
 
 class NumberedRespondents(NamedTuple):
+    """Holds each ranking's respondent number, and the name that belongs to each number."""
+
     numbers: Array
     names: tuple[str, ...]
 
@@ -48,7 +50,8 @@ def entries_of_orders(
                 entries.append((n_rankings, index.setdefault(name, len(index)), place))
         n_rankings += 1
     if items is not None and len(index) > n_known:
-        raise RankwrightError(f"Ranked but not among items: {listing(list(index)[n_known:])}.")
+        unknown = listing(list(index)[n_known:])
+        raise RankwrightError(f"These names are ranked but not among items: {unknown}.")
     ranking, item, rank = np.array(entries, dtype=np.int64).reshape(-1, 3).T
     return LooseEntries(ranking, item, rank, tuple(index), n_rankings)
 
@@ -65,7 +68,7 @@ def _names_in(group: Any) -> list[Hashable]:
 def table_of_ranks(
     ranks: Any, items: Sequence[Hashable] | None
 ) -> tuple[Array, tuple[Hashable, ...]]:
-    """The ranks as floats, and the name of each column."""
+    """Return the ranks as an array of floats, and the item name of each column."""
     if is_frame(ranks):
         if items is None:
             items = tuple(ranks.columns)
@@ -74,15 +77,20 @@ def table_of_ranks(
         ranks = ranks.to_numpy(float, na_value=np.nan)
     table = np.asarray(ranks, dtype=float)
     if table.ndim != 2:
-        raise RankwrightError("Ranks are a table: a row for a ranking, a column for an item.")
+        raise RankwrightError("Ranks must be a table with a row per ranking and a column per item.")
     names = tuple(range(table.shape[1]) if items is None else items)
     if len(names) != table.shape[1]:
-        raise RankwrightError(f"{len(names)} items for {table.shape[1]} columns of ranks.")
+        raise RankwrightError(
+            f"There are {len(names)} items for {table.shape[1]} columns of ranks."
+        )
     return table, names
 
 
 def by_row(values: Any, what: str, rows: Any) -> Any:
-    """`values` in the sequence of `rows`: by label if both have an index, else as they stand."""
+    """Align `values` with `rows`: by label if both have an index, and otherwise by position.
+
+    `what` names the values in error messages, for example "weights".
+    """
     if not (is_series(values) and isinstance(rows, pd.Series | pd.DataFrame)):
         return values
     if values.index.equals(rows.index):
@@ -102,12 +110,12 @@ def _is_unlabelled(table: pd.Series[Any] | pd.DataFrame) -> bool:
 
 
 def weights_by_row(weights: Any, orders: Any, respondents: Any) -> Any:
-    """As `by_row`, but a Series may instead hold one weight for each respondent, by name."""
+    """Align the weights as `by_row` does, but also accept a Series indexed by respondent."""
     if is_series(weights) and respondents is not None:
         people = pd.Index(list(by_row(respondents, "respondents", orders)))
         labels = weights.index
         names_people = labels.is_unique and people.isin(labels).all()
-        # Row numbers can pass for the numbers of respondents.
+        # An index of row numbers could be mistaken for numeric respondent ids.
         may_be_rows = len(labels) == len(people) and pd.api.types.is_integer_dtype(labels)
         if names_people and not may_be_rows:
             return weights.reindex(people)
@@ -118,7 +126,7 @@ def weights_by_row(weights: Any, orders: Any, respondents: Any) -> Any:
 def numbered_respondents(respondents: Iterable[Hashable], n_rankings: int) -> NumberedRespondents:
     names = list(respondents)
     if len(names) != n_rankings:
-        raise RankwrightError(f"{len(names)} respondents for {n_rankings} rankings.")
+        raise RankwrightError(f"There are {len(names)} respondents for {n_rankings} rankings.")
     numbers: dict[Hashable, int] = {}
     for row, name in enumerate(names):
         if _is_missing(name):

@@ -1,4 +1,4 @@
-"""The Kemeny order: the one that agrees with most comparisons of two items."""
+"""This module finds the Kemeny order, which agrees with the most pairwise comparisons."""
 
 import numpy as np
 
@@ -9,19 +9,20 @@ EXACT_KEMENY_ITEMS = 12
 
 
 def kemeny_order(margins: Array, exact_up_to: int = EXACT_KEMENY_ITEMS) -> Array:
-    """For each antisymmetric matrix, the order with the largest sum of margins[above, below].
+    """Return, for each matrix, the order that maximises Σ margins[a, b] over all a above b.
 
     Args:
-        margins: Matrix × item × item.
-        exact_up_to: With more items, the answer is one that no move of a single item improves.
+        margins: A stack of antisymmetric item-by-item matrices.
+        exact_up_to: The most items for which the search is exact. With more, the result is a local
+            optimum: moving a single item cannot improve it.
 
     Returns:
-        Matrix × place item numbers.
+        Item numbers, with one row per matrix and one column per place.
     """
     n_items = margins.shape[-1]
     wins = np.count_nonzero(margins > 1e-9, axis=2)
     orders = order_by(wins)
-    # Where majorities are already transitive, they are the answer.
+    # If the pairwise majorities are transitive, sorting by wins already gives the best order.
     transitive = (np.sort(wins, axis=1) == np.arange(n_items)).all(axis=1)
     cyclic = np.flatnonzero(~transitive)
     exact = n_items <= exact_up_to
@@ -33,11 +34,15 @@ def kemeny_order(margins: Array, exact_up_to: int = EXACT_KEMENY_ITEMS) -> Array
 
 
 def _search_subsets(margins: Array) -> Array:
-    """The best order of a set is its best first item, then the best order of the others."""
+    """Find the exact optimum by dynamic programming over subsets of the items.
+
+    The best order of a set is some first item, followed by the best order of the other items.
+    """
     n_matrices, n_items, _ = margins.shape
     bits = 1 << np.arange(n_items)
     members = (np.arange(2**n_items)[:, None] & bits) > 0
-    lead = members.astype(float) @ margins.transpose(1, 2, 0)  # item × subset × matrix
+    # Each item's total margin over each subset, indexed by item, subset and matrix.
+    lead = members.astype(float) @ margins.transpose(1, 2, 0)
     best = np.full((2**n_items, n_matrices), -np.inf)
     best[0] = 0
     for size in range(1, n_items + 1):
@@ -48,17 +53,19 @@ def _search_subsets(margins: Array) -> Array:
             best[sets] = np.maximum(best[sets], with_item_first)
 
     batch = np.arange(n_matrices)
-    left = np.full(n_matrices, 2**n_items - 1)
+    remaining = np.full(n_matrices, 2**n_items - 1)
     orders = np.empty((n_matrices, n_items), dtype=np.intp)
     for place in range(n_items):
-        totals = best[left ^ bits[:, None], batch] + lead[:, left, batch]
-        orders[:, place] = np.where(members[left].T, np.round(totals, 9), -np.inf).argmax(axis=0)
-        left ^= bits[orders[:, place]]
+        totals = best[remaining ^ bits[:, None], batch] + lead[:, remaining, batch]
+        orders[:, place] = np.where(members[remaining].T, np.round(totals, 9), -np.inf).argmax(
+            axis=0
+        )
+        remaining ^= bits[orders[:, place]]
     return orders
 
 
 def _search_insertions(margins: Array) -> Array:
-    """From the order by total margin, move each item in turn to its best place until none moves."""
+    """Sort by total margin, then move each item in turn to its best place until none moves."""
     orders = order_by(margins.sum(axis=2))
     batch = np.arange(len(margins))
     positions = np.arange(margins.shape[1])
@@ -67,12 +74,12 @@ def _search_insertions(margins: Array) -> Array:
     while moved:
         moved = False
         for item in positions:
-            now = (orders == item).argmax(axis=1)
-            # What the item gives up by standing in each gap of the order, from the top down.
-            given_up = np.cumsum(margins[batch[:, None], item, orders], axis=1)
-            given_up = np.column_stack([np.zeros(len(batch)), given_up])
-            gap = given_up.argmin(axis=1)
-            better = given_up[batch, gap] < given_up[batch, now] - least_gain
+            current = (orders == item).argmax(axis=1)
+            # The margin that the item would lose in each gap of the order, from the top down.
+            costs = np.cumsum(margins[batch[:, None], item, orders], axis=1)
+            costs = np.column_stack([np.zeros(len(batch)), costs])
+            gap = costs.argmin(axis=1)
+            better = costs[batch, gap] < costs[batch, current] - least_gain
             if better.any():
                 keys = np.where(orders == item, gap[:, None] - 0.5, positions)[better]
                 orders[better] = np.take_along_axis(orders[better], keys.argsort(axis=1), axis=1)

@@ -1,4 +1,7 @@
-"""The Mallows model: Pr(ranking) falls as exp(-θ × Kendall distance to a central ranking)."""
+"""This module samples from the Mallows model and estimates its central ranking.
+
+Pr(ranking) ∝ exp(−θ × Kendall distance to the central ranking)
+"""
 
 import numpy as np
 
@@ -10,7 +13,7 @@ MOST_EM_ROUNDS = 10
 
 
 def sample_mallows(centres: Array, theta: float, rng: np.random.Generator) -> Array:
-    """Ranks drawn around each row's central order, by repeated insertion (Doignon et al. 2004)."""
+    """Draw ranks around each row's central order, by repeated insertion (Doignon et al. 2004)."""
     places = np.zeros(centres.shape, dtype=np.intp)
     for step in range(1, centres.shape[1]):
         chances = np.exp(-theta * np.arange(step, -1, -1))
@@ -21,9 +24,10 @@ def sample_mallows(centres: Array, theta: float, rng: np.random.Generator) -> Ar
 
 
 def most_probable_extension(ranks: Array, centre: Array) -> Array:
-    """Complete ranks by putting each absent item where it disagrees least with the central ranks.
+    """Complete the ranks, putting each absent item where it disagrees least with `centre`.
 
-    This is the expectation step of Cheng, Hühn and Hüllermeier 2009. Ties follow the centre.
+    This is the expectation step of Cheng, Hühn and Hüllermeier 2009. Ties are broken as in the
+    central ranks.
     """
     places = _item_first(ranks)
     centres = _item_first(np.broadcast_to(centre, ranks.shape))
@@ -31,19 +35,22 @@ def most_probable_extension(ranks: Array, centre: Array) -> Array:
 
 
 def _item_first(ranks: Array) -> Array:
-    """Whole-number ranks with the item as the first axis, 0 if absent, so that loops run wide."""
-    narrow = np.int16 if ranks.shape[-1] < 180 else np.int32  # must hold the square
-    return np.ascontiguousarray(np.moveaxis(np.fmax(ranks, 0).astype(narrow), -1, 0))
+    """Return the ranks as integers, 0 if absent, with the item as the first axis.
+
+    A loop over the items then handles all rankings in each vectorised step.
+    """
+    int_type = np.int16 if ranks.shape[-1] < 180 else np.int32  # must hold n_items²
+    return np.ascontiguousarray(np.moveaxis(np.fmax(ranks, 0).astype(int_type), -1, 0))
 
 
 def _extended(places: Array, centre: Array) -> Array:
-    """`most_probable_extension` on arrays from `_item_first`."""
-    narrow = places.dtype.type
+    """Compute `most_probable_extension` on arrays that come from `_item_first`."""
+    int_type = places.dtype.type
     absent = places == 0
     # Sort keys are written in this base: the place first, then the central rank to break ties.
     base = len(places) + 1
-    position = count_below((places + absent * narrow(base)) * base + centre) + 1
-    position = position.astype(narrow) * ~absent
+    position = count_below((places + absent * int_type(base)) * base + centre) + 1
+    position = position.astype(int_type) * ~absent
     # Move every absent item down the ranking, and remember the gap where it disagreed least.
     cost = np.zeros_like(places)
     least = np.zeros_like(places)
@@ -51,21 +58,21 @@ def _extended(places: Array, centre: Array) -> Array:
     for place in range(1, position.max() + 1):
         passed = ((position == place) * centre).max(axis=0)
         cost += np.sign(passed - centre) * (passed > 0)
-        np.maximum(gap, (cost < least) * narrow(place), out=gap)
+        np.maximum(gap, (cost < least) * int_type(place), out=gap)
         np.minimum(least, cost, out=least)
     return count_below(position * base + absent * (gap * base + centre)) + 1
 
 
 def mallows_centres(ranks: Array, members: Array, weights: Array) -> Array:
-    """Central ranks of each group: the weighted Borda count, by EM if rankings are incomplete.
+    """Estimate each group's central ranks by a weighted Borda count, with EM for absent items.
 
     Args:
-        ranks: Ranking × item.
-        members: Group × member row numbers of `ranks`.
-        weights: Group × member.
+        ranks: A table with one row per ranking and one column per item.
+        members: Row numbers of `ranks`, with one row per group and one column per member.
+        weights: Each member's weight, in the same shape as `members`.
 
     Returns:
-        Group × item ranks.
+        Ranks, with one row per group and one column per item.
     """
     points = borda_points(ranks)
     places = _item_first(ranks)
@@ -88,7 +95,7 @@ def mallows_centres(ranks: Array, members: Array, weights: Array) -> Array:
 
 
 def _em_round(places: Array, members: Array, weights: Array, centres: Array) -> Array:
-    """Complete the members' rankings by their group's centre, and order by their mean rank."""
+    """Complete each ranking from its group's centre, then rank the items by their mean rank."""
     by_member = np.repeat(_item_first(centres), members.shape[1], axis=1)
     completed = _extended(places.take(members.ravel(), axis=1), by_member)
     totals = np.einsum("igm,gm->gi", completed.reshape(len(places), *members.shape), weights)

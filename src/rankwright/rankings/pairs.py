@@ -1,4 +1,4 @@
-"""Rankings seen as comparisons of two items."""
+"""These functions break rankings into pairwise comparisons."""
 
 import numpy as np
 import scipy
@@ -9,9 +9,10 @@ from rankwright.rankings.entries import run_starts
 
 
 def pair_counts(rankings: Rankings) -> Array:
-    """`counts[a, b]`: the weight of the rankings that put item a above item b.
+    """Return `counts[a, b]`, the total weight of the rankings that put item a above item b.
 
-    A draw between the only two items compared is half a win each. Other ties count for neither.
+    A drawn paired comparison is half a win for each item. A tie within a longer ranking counts for
+    neither.
     """
     top_k = rankings.unranked == "below"
     if not top_k and (rankings.lengths == 2).all():
@@ -40,7 +41,11 @@ def pair_counts(rankings: Rankings) -> Array:
 
 
 def links_of(rankings: Rankings) -> Array:
-    """Item × item, with the paths that `pair_counts` has. For plain orders it is far quicker."""
+    """Return an item-by-item matrix in which b is reachable from a just as in `pair_counts`.
+
+    Use it when only the connectivity of the comparison graph matters. For untied orders it links
+    only adjacent items, which is much faster than counting all pairs.
+    """
     is_next = np.diff(rankings.places) == 1
     is_plain = np.count_nonzero(is_next) == len(rankings.places) - len(rankings)
     is_plain &= rankings.lengths.min(initial=1) > 0 and rankings.weights.min(initial=1) > 0
@@ -52,24 +57,28 @@ def links_of(rankings: Rankings) -> Array:
 
 
 def neighbour_counts(rankings: Rankings) -> tuple[Array, Array, Array]:
-    """The items above and below, and the weight, of the pairs that no third item stands between.
+    """Return the upper item, the lower item and the weight of each pair of adjacent items.
 
-    These imply every other pair that a ranking orders.
+    By transitivity, these pairs imply every other pair that a ranking orders.
     """
-    whole = rankings.spelled_out()
-    sizes = whole.tie_sizes
-    next_tie = np.repeat(whole.offsets[:-1], whole.lengths) + whole.places - 1 + sizes
-    has_next = np.flatnonzero(next_tie < np.repeat(whole.offsets[1:], whole.lengths))
+    spelled_out = rankings.spelled_out()
+    sizes = spelled_out.tie_sizes
+    next_tie = (
+        np.repeat(spelled_out.offsets[:-1], spelled_out.lengths) + spelled_out.places - 1 + sizes
+    )
+    has_next = np.flatnonzero(next_tie < np.repeat(spelled_out.offsets[1:], spelled_out.lengths))
     upper = np.repeat(has_next, sizes[next_tie[has_next]])
     lower = next_tie[upper] + np.arange(len(upper)) - run_starts(upper)
-    cells = whole.listed[upper].astype(np.int64) * whole.n_items + whole.listed[lower]
+    cells = (
+        spelled_out.listed[upper].astype(np.int64) * spelled_out.n_items + spelled_out.listed[lower]
+    )
     distinct, cell_of = np.unique(cells, return_inverse=True)
-    above, below = np.divmod(distinct, whole.n_items)
-    return above, below, np.bincount(cell_of, whole.weights[whole.owners[upper]])
+    above, below = np.divmod(distinct, spelled_out.n_items)
+    return above, below, np.bincount(cell_of, spelled_out.weights[spelled_out.owners[upper]])
 
 
 def _counts_of_duels(duels: Rankings) -> Array:
-    """The same in one pass, for a log that may hold millions."""
+    """Compute `pair_counts` in one pass for paired comparisons, which may number millions."""
     size = duels.n_items
     cells = duels.listed[::2].astype(np.intp) * size + duels.listed[1::2]
     is_drawn = duels.places[::2] == duels.places[1::2]
@@ -82,24 +91,27 @@ def _counts_of_duels(duels: Rankings) -> Array:
 
 
 def _wins_over_absent(rankings: Rankings, listed_together: Array) -> Array:
-    """In top-k rankings, a beats b whenever a is listed and b is not."""
+    """Count the wins in top-k rankings that arise because item a is listed and item b is not."""
     weights = np.repeat(rankings.weights * rankings.informative, rankings.lengths)
     listed = np.bincount(rankings.listed, weights, rankings.n_items)[:, None]
     wins: Array = listed - listed_together - listed_together.T
-    # A difference of sums leaves rounding dust where the count is truly zero.
+    # The subtraction leaves small rounding errors where the count should be zero.
     wins[wins <= 1e-11 * listed] = 0
     np.fill_diagonal(wins, 0)
     return wins
 
 
 def smoothed_win_rate(wins: Array, losses: Array) -> Array:
-    """Pr[a ≻ b] with half a win added to each side (Kamishima and Akaho 2007, Sect. 3.1)."""
+    """Return Pr[a ≻ b] with half a win added to each side (Kamishima and Akaho 2007, Sect. 3.1)."""
     rate: Array = (wins + 0.5) / (wins + losses + 1)
     return rate
 
 
 def components(counts: Array, *, strong: bool = False) -> Array:
-    """Number the groups of items linked by comparisons, or if `strong` by wins both ways."""
+    """Return each item's connected component in the comparison graph, numbered from 0.
+
+    With `strong`, two items share a component only if a chain of wins leads from each to the other.
+    """
     has_won = counts > 0
     if _first_reaches_all(has_won) and _first_reaches_all(has_won.T):
         return np.zeros(len(counts), dtype=np.int32)
@@ -110,13 +122,20 @@ def components(counts: Array, *, strong: bool = False) -> Array:
 
 
 def _first_reaches_all(has_won: Array) -> bool:
-    """Within two steps. That is usual, and far quicker to see than a sparse graph is to build."""
+    """Return whether the first item reaches all the others by a chain of two wins.
+
+    This is usually true, and checking it is much faster than building a sparse graph.
+    """
     beaten_by_first = has_won[:1].any(axis=0)
     return bool(has_won[beaten_by_first, 1:].any(axis=0).all())
 
 
 def pair_signs(ranks: Array) -> Array:
-    """For each pair i < j of the last axis: 1 if i is ranked above j, -1 if below, else 0."""
+    """Return the sign of each pair of items i < j along the last axis of `ranks`.
+
+    The sign is 1 if i is ranked above j, −1 if below, and 0 if they tie or one is unranked. Three
+    items give the pairs (0, 1), (0, 2) and (1, 2), in that order.
+    """
     first, second = np.triu_indices(ranks.shape[-1], 1)
     left = ranks[..., first]
     right = ranks[..., second]
@@ -125,7 +144,7 @@ def pair_signs(ranks: Array) -> Array:
 
 
 def margin_matrix(pair_values: Array, n_items: int) -> Array:
-    """Unfold values laid out as by `pair_signs` into antisymmetric item × item matrices."""
+    """Unfold one value per pair, in the order of `pair_signs`, into antisymmetric matrices."""
     first, second = np.triu_indices(n_items, 1)
     margins = np.zeros((*pair_values.shape[:-1], n_items, n_items), dtype=pair_values.dtype)
     margins[..., first, second] = pair_values
@@ -134,7 +153,10 @@ def margin_matrix(pair_values: Array, n_items: int) -> Array:
 
 
 def label_contrasts(n_items: int) -> Array:
-    """Pair × item, laid out as by `pair_signs`: 1 for the pair's first item, −1 for its second."""
+    """Return a matrix with one row per pair, in the order of `pair_signs`, and a column per item.
+
+    Each row holds 1 for the pair's first item and −1 for its second.
+    """
     first, second = np.triu_indices(n_items, 1)
     items = np.eye(n_items, dtype=np.float32)
     contrasts: Array = items[first] - items[second]
@@ -142,7 +164,7 @@ def label_contrasts(n_items: int) -> Array:
 
 
 def pairs_known(ranks: Array) -> Array:
-    """For each pair, laid out as by `pair_signs`, whether both of its items are ranked."""
+    """Return whether both items of each pair are ranked, in the order of `pair_signs`."""
     first, second = np.triu_indices(ranks.shape[-1], 1)
     ranked = ~np.isnan(ranks)
     known: Array = ranked[..., first] & ranked[..., second]

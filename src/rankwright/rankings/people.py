@@ -1,4 +1,4 @@
-"""Who gave the rankings, and for how many independent people they stand."""
+"""This module works out who gave the rankings, and how many independent people they represent."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from rankwright.rankings.data import Rankings
 
 @dataclass(frozen=True)
 class Respondents:
-    """Respondents numbered without gaps.
+    """Numbers the respondents of some rankings from 0, without gaps.
 
     Attributes:
-        of_ranking: Each ranking's respondent.
-        weights: Each respondent's mean weight.
+        of_ranking: The number of each ranking's respondent.
+        weights: The mean weight of each respondent's rankings.
     """
 
     of_ranking: Array
@@ -33,14 +33,14 @@ class Respondents:
 
 @dataclass(frozen=True)
 class Units:
-    """The independent units behind some rankings, from which errors and tests are computed.
+    """Holds the independent sampling units, on which standard errors and tests are based.
 
-    A unit is a respondent. If one respondent gave all the rankings, it is a ranking, and the
-    errors then describe that respondent alone.
+    A unit is normally a respondent. If one respondent gave all the rankings, each ranking is a
+    unit, and the errors then describe only that respondent.
 
     Attributes:
-        of_ranking: Each ranking's unit.
-        copies: For how many people with the same answers each unit stands: its frequency weight.
+        of_ranking: The number of each ranking's unit.
+        copies: Each unit's frequency weight: how many people gave these same answers.
     """
 
     of_ranking: Array
@@ -52,8 +52,10 @@ class Units:
         if len(respondents.weights) == 1:
             respondents = Respondents(np.arange(len(rankings)), rankings.weights)
         # Counts that differ within a respondent say how often that one person gave each answer.
-        steady = np.allclose(rankings.weights, respondents.weights[respondents.of_ranking])
-        if rankings.weight_kind == "frequency" and steady:
+        is_constant_within_respondent = np.allclose(
+            rankings.weights, respondents.weights[respondents.of_ranking]
+        )
+        if rankings.weight_kind == "frequency" and is_constant_within_respondent:
             return cls(respondents.of_ranking, np.maximum(respondents.weights, 1e-300))
         return cls(respondents.of_ranking, np.ones(len(respondents.weights)))
 
@@ -62,57 +64,60 @@ class Units:
         return len(self.copies) == len(self.of_ranking)
 
     def per_copy(self, weights: Array) -> Array:
-        """Rankings' weights as they count for a single one of a unit's copies."""
+        """Divide each ranking's weight by the number of copies of its unit."""
         shares: Array = weights / self.copies[self.of_ranking]
         return shares
 
     def summing(self, weights: Array) -> Any:
-        """The sparse unit × ranking matrix that sums one copy's rankings with these weights."""
+        """Return the sparse matrix that sums one copy of each unit's rankings with these weights.
+
+        It has one row per unit and one column per ranking.
+        """
         cells = (self.of_ranking, np.arange(len(weights)))
         return scipy.sparse.csr_array((self.per_copy(weights), cells))
 
 
 def effective_size(weights: Array, copies: Array | float = 1.0) -> float:
-    """Kish's (1965) effective sample size, (Σw)² / Σw², with each weight counted `copies` times."""
+    """Return Kish's (1965) effective sample size (Σw)² / Σw², counting each w `copies` times."""
     relative = weights / weights.max()
     of_all_copies = relative * copies
     return float(of_all_copies.sum() ** 2 / (of_all_copies @ relative))
 
 
 def on_effective_scale(rankings: Rankings) -> Rankings:
-    """Sampling weights rescaled so that the respondents' sum to their effective size.
+    """Rescale sampling weights so that the respondents' weights sum to the effective sample size.
 
-    A prior then weighs against as much evidence as the sample holds, whatever the user's scale.
-    Frequencies are left as they are.
+    A prior is then weighed against as much evidence as the sample really holds, whatever scale the
+    user's weights had. Frequency weights are left unchanged.
     """
     if rankings.weight_kind == "frequency":
         return rankings
     weights = Respondents.of(rankings).weights
     scaled = rankings.weights * (effective_size(weights) / weights.sum())
-    # Single precision wipes out the rounding error that another scale would leave, which a
-    # search for segments could magnify.
+    # Rounding to single precision removes the tiny differences that depend on the original scale.
+    # The search for segments could otherwise magnify them.
     return rankings.reweighted(scaled.astype(np.float32).astype(float))
 
 
 def head_counts(rankings: Rankings) -> Array:
-    """How many rankings were really given in each row: its frequency, or else one."""
+    """Return how many answers each row represents: its frequency weight, or else 1."""
     return rankings.weights if rankings.weight_kind == "frequency" else np.ones(len(rankings))
 
 
 def heads_of(rankings: Rankings) -> Array:
-    """For how many people each respondent stands: their frequency, or else one."""
+    """Return how many people each respondent represents: their frequency weight, or else 1."""
     n_respondents = len(np.unique(rankings.respondents))
     return Units.of(rankings).copies if n_respondents > 1 else np.ones(1)
 
 
 def people_who_saw(rankings: Rankings) -> Array:
-    """For each item, how many people compared it with another."""
-    heads = heads_of(rankings)
+    """Return, for each item, how many people compared it with another item."""
+    n_people = heads_of(rankings)
     if rankings.unranked == "below":
-        return np.full(rankings.n_items, heads.sum())
+        return np.full(rankings.n_items, n_people.sum())
     person = Respondents.of(rankings).of_ranking[rankings.owners]
     seen = scipy.sparse.csr_array(
         (np.ones(len(person), dtype=bool), (person, rankings.listed)),
-        (len(heads), rankings.n_items),
+        (len(n_people), rankings.n_items),
     )
-    return np.asarray(heads @ seen)
+    return np.asarray(n_people @ seen)

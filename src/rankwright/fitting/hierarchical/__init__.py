@@ -1,9 +1,11 @@
-"""The hierarchical Plackett-Luce model: each person has coefficients of their own.
+"""This package fits the hierarchical Plackett-Luce model, where each person has own coefficients.
 
-    utility of an option = its design row · own coefficients
-    own coefficients = covariates · effects + loadings · (standard normal factors) + noise
+    utility of an option = its design row · the person's coefficients
+    the person's coefficients = covariates · effects + loadings · (standard normal factors) + noise
 
-Where the row only names the item, the coefficients are the person's own scores. `panels` lays out
-what each person saw, `evidence` sums up their rankings as a normal curve, `population` is the
-second equation, and `fit` alternates between the last two. `sampling` says how well that is known.
+If the design row only says which item the option is, the coefficients are the person's own scores.
+
+`panels` arranges people's rankings in arrays. `evidence` approximates each person's log-likelihood
+by a quadratic. `population` fits the second equation to those quadratics, and `fit` alternates
+between these two steps. `sampling` estimates the sampling error of the population.
 """

@@ -1,4 +1,8 @@
-"""People side by side, each with only the coefficients that their answers bear on."""
+"""This module groups people into panels, whose likelihoods are computed together.
+
+A person's answers usually involve only some of the coefficients, such as the scores of the items
+that they saw. A panel stores only those, and a *slot* is a position in that person's shorter list.
+"""
 
 from __future__ import annotations
 
@@ -20,22 +24,24 @@ CELLS_IN_PANEL = 600_000
 
 
 def points_needed(n_seen: int) -> int:
-    """At how many points a person's likelihood is tried: both ways along each axis, at least."""
+    """Return the number of quadrature points for a person: at least two per coefficient."""
     return max(FEWEST_POINTS, 2 * n_seen)
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Some people who saw about as many items.
+    """Holds the rankings of some people who saw about equally many items.
 
     Attributes:
-        people: Their numbers, as `Respondents` gives them.
-        seen: Person × slot numbers of coefficients. One past the last is padding.
-        real: Where `seen` is not padding.
-        is_score: Where it is an item's score.
-        design: Person × entry × slot, centred within each ranking. None if an entry's utility is
-            just its item's score.
-        likelihood: Of their rankings, with each person's slot, or entry, as an item of its own.
+        people: The people's numbers, as `Respondents` gives them.
+        seen: The number of the coefficient in each slot, with one row per person and one column per
+            slot. Padding has the number after the last coefficient.
+        real: Whether each slot holds a coefficient, and not padding.
+        is_score: Whether each slot holds an item's score.
+        design: The design rows, centred within each ranking and indexed by person, entry and slot.
+            It is None if an entry's utility is just its item's score.
+        likelihood: The likelihood of all their rankings. Each slot of each person is a separate
+            item in it, or each entry if there is a design.
     """
 
     people: Array
@@ -46,7 +52,10 @@ class Panel:
     likelihood: Likelihood
 
     def gradients(self, points: Array) -> Array:
-        """Of each person's log-likelihood, at person × slot × point coefficients."""
+        """Return the gradient of each person's log-likelihood at each of their points.
+
+        Both `points` and the result are indexed by person, slot and point.
+        """
         worths = self._worths(points)
         slopes = sum(
             block.gradient(stages, worths, block.weights[:, None].astype(np.float32))
@@ -56,7 +65,7 @@ class Panel:
         return np.asarray(by_person if self.design is None else self.design.mT @ by_person)
 
     def log_likelihoods(self, points: Array) -> Array:
-        """Person × point."""
+        """Return the log-likelihoods, with one row per person and one column per point."""
         rankings = self.likelihood.rankings
         totals = np.zeros((len(points), points.shape[2]))
         for block, stages in self.likelihood.walk(self._worths(points)):
@@ -72,33 +81,33 @@ class Panel:
 
 
 def panels_of(tasks: Tasks) -> Iterator[Panel]:
-    """Everybody, in panels small enough for the cache."""
+    """Split everybody into panels that are small enough for the processor's cache."""
     rankings = tasks.rankings
     person = Respondents.of(rankings).of_ranking
-    own = rankings.reweighted(repeats_of(rankings))
+    repeated = rankings.reweighted(repeats_of(rankings))
     n_entries = np.bincount(person, rankings.compared).astype(int)
     n_seen = coefficients_seen(tasks)
     by_person = np.argsort(person, kind="stable")
     starts = np.concatenate([[0], np.cumsum(np.bincount(person))])
-    # A design is padded to the most entries too.
-    extent = n_seen * n_entries if tasks.n_terms else n_seen
-    waiting = np.argsort(-extent, kind="stable")
+    # With a design, people are also padded to the same number of entries.
+    padded_size = n_seen * n_entries if tasks.n_terms else n_seen
+    waiting = np.argsort(-padded_size, kind="stable")
     while len(waiting):
         width = int(n_seen[waiting[0]])
         room = CELLS_IN_PANEL // points_needed(width)
-        ahead = waiting[:room]
-        fits = np.cumsum(np.maximum(n_entries[ahead], width)) <= room
-        fits &= 2 * extent[ahead] > extent[waiting[0]]
+        next_people = waiting[:room]
+        fits = np.cumsum(np.maximum(n_entries[next_people], width)) <= room
+        fits &= 2 * padded_size[next_people] > padded_size[waiting[0]]
         people, waiting = np.split(waiting, [max(1, int(fits.sum()))])
-        rows = np.concatenate([by_person[starts[one] : starts[one + 1]] for one in people])
+        rows = np.concatenate([by_person[starts[number] : starts[number + 1]] for number in people])
         member = np.repeat(np.arange(len(people)), np.diff(starts)[people])
-        theirs = replace(own.take(rows).spelled_out(), respondents=member)
+        panel_rankings = replace(repeated.take(rows).spelled_out(), respondents=member)
         columns = tasks.columns[rankings.entries_of(rows)] if tasks.n_terms else tasks.columns
-        yield _panel(Tasks(theirs, columns, tasks.by_item), people)
+        yield _panel(Tasks(panel_rankings, columns, tasks.by_item), people)
 
 
 def coefficients_seen(tasks: Tasks) -> Array:
-    """For each person: the columns, and the different items that they compared."""
+    """Return each person's number of slots: the terms plus the distinct items they compared."""
     rankings = tasks.rankings
     respondents = Respondents.of(rankings)
     n_people = len(respondents.weights)
@@ -109,7 +118,10 @@ def coefficients_seen(tasks: Tasks) -> Array:
 
 
 def repeats_of(rankings: Rankings) -> Array:
-    """How often its person gave each ranking. A person's weight says nothing of their taste."""
+    """Return how often its respondent gave each ranking.
+
+    The respondent's own weight is divided out, since it is no evidence about their taste.
+    """
     if rankings.weight_kind == "frequency":
         return Units.of(rankings).per_copy(rankings.weights)
     respondents = Respondents.of(rankings)
@@ -117,7 +129,7 @@ def repeats_of(rankings: Rankings) -> Array:
 
 
 def _panel(tasks: Tasks, people: Array) -> Panel:
-    """The respondents of the tasks are positions among `people`."""
+    """Build one panel. The respondent numbers in `tasks` must be positions in `people`."""
     rankings = tasks.rankings
     member = rankings.respondents[rankings.owners]
     items, slot = _item_slots(tasks, member, len(people))
@@ -126,8 +138,8 @@ def _panel(tasks: Tasks, people: Array) -> Panel:
     design = None
     if tasks.n_terms:
         rows = np.column_stack([slot[:, None] == np.arange(items.shape[1]), tasks.columns])
-        parts = (1 / rankings.lengths[rankings.owners], np.arange(len(rows)), rankings.offsets)
-        means = sparse.csr_array(parts) @ rows
+        csr_arrays = (1 / rankings.lengths[rankings.owners], np.arange(len(rows)), rankings.offsets)
+        means = sparse.csr_array(csr_arrays) @ rows
         slot = turns_of(member, queue=np.arange(len(member)))
         design = np.zeros((len(people), slot.max() + 1, seen.shape[1]), dtype=np.float32)
         design[member, slot] = rows - means[rankings.owners]
@@ -139,7 +151,7 @@ def _panel(tasks: Tasks, people: Array) -> Panel:
 
 
 def _item_slots(tasks: Tasks, member: Array, n_people: int) -> tuple[Array, Array]:
-    """Person × slot items, and each entry's slot."""
+    """Return the item in each slot, with one row per person, and the slot of each entry."""
     if not tasks.by_item:
         return np.empty((n_people, 0), dtype=int), np.zeros(len(member), dtype=int)
     n_items = tasks.n_scores

@@ -1,7 +1,7 @@
-"""The normal population of people's own coefficients, and its fit to their evidence.
+"""This module fits the normal distribution of people's own coefficients to their evidence.
 
-Every column of effects and loadings has a normal prior, whose width is estimated too (MacKay
-1992). So a covariate or a factor that does not help shrinks away.
+Every column of effects and loadings has a normal prior, whose variance is estimated too (automatic
+relevance determination, MacKay 1992). So a covariate or factor that does not help shrinks to zero.
 """
 
 from __future__ import annotations
@@ -21,12 +21,12 @@ from rankwright.fitting.optimiser import Evaluation, maximise
 MOST_FACTORS = 12
 # The precision of the normal prior on the noise's standard deviation.
 NOISE_PENALTY = 0.25
-# Keeps the error of a noise near zero finite.
+# This floor keeps the standard error finite when a noise is estimated near zero.
 LEAST_NOISE = 0.3
 PENALTY_RANGE = (0.04, 1e4)
 # Products have few coefficients, and their factors predict best if none is shrunk away.
 PRODUCT_LOADING_PENALTY = 1.0
-# The evidence holds only near where it was gathered, so a round may widen the scores only so much.
+# The evidence is a local approximation, so one round may enlarge the scores by at most this factor.
 MOST_GROWTH = 1.3
 FIRST_SIZE = 1.5
 # People who never contradict themselves would otherwise get scores without bound.
@@ -34,7 +34,12 @@ LARGEST_SIZE = 5.0
 
 
 class People(NamedTuple):
-    """Person × term covariates, after a column of ones, and each person's weight."""
+    """Holds the covariates and weights of the respondents.
+
+    Attributes:
+        features: One row per person, holding a 1 for the intercept and then the covariates' terms.
+        weights: Each person's weight.
+    """
 
     features: Array
     weights: Array
@@ -42,16 +47,21 @@ class People(NamedTuple):
 
 @dataclass(frozen=True)
 class Population:
-    """Mean `effects` · features, and covariance `loadings` · `loadings`ᵀ + diag(`noise`²).
+    """Describes the normal distribution of people's own coefficients.
+
+        mean = effects · features
+        covariance = loadings · loadingsᵀ + diag(noise²)
 
     Attributes:
-        columns: Coefficient × column: the effects of `n_terms` features, and then the loadings.
-        n_scores: So many of the first coefficients are items' scores, whose mean is of no account.
-        noise: One for each coefficient that is no score, after one that the scores share.
+        columns: The effects and then the loadings, side by side, with one row per coefficient.
+        n_terms: The number of features, and so of columns of effects.
+        n_scores: How many of the first coefficients are items' scores. Their mean has no effect.
+        noise: The residual standard deviations: one that all scores share, if there are scores, and
+            then one for each other coefficient.
         penalties: The precision of each column's prior.
-        information: What the data say of each entry of `columns`, the others being fixed.
-        noise_information: The same for `noise`.
-        least_variance: Is added to `noise`², and is not fitted.
+        information: The Fisher information on each entry of `columns`, with the others held fixed.
+        noise_information: The Fisher information on each entry of `noise`, likewise.
+        least_variance: A fixed variance that is added to `noise`².
     """
 
     columns: Array
@@ -85,65 +95,72 @@ class Population:
 
     @property
     def noise_numbers(self) -> Array:
-        """Which of `noise` each coefficient has."""
+        """Return each coefficient's index in `noise`."""
         return np.maximum(np.arange(len(self.columns)) - max(self.n_scores - 1, 0), 0)
 
     @property
     def variances(self) -> Array:
-        """Of the estimates in `columns`."""
+        """Return the approximate posterior variance of each entry of `columns`."""
         variances: Array = 1 / (self.information + self.penalties)
         return variances
 
     @property
     def size(self) -> float:
-        """The root mean square of own coefficients, if the features are standardised."""
+        """Return the root mean square of people's coefficients, given standardised features."""
         squares = self.centred(self.columns) ** 2
         return float(np.sqrt(np.mean(squares.sum(axis=1) + self.noise[self.noise_numbers] ** 2)))
 
     def centred(self, by_coefficient: Array) -> Array:
-        """With the rows of the items' scores less their mean."""
+        """Return a copy in which the rows of the items' scores have a mean of zero."""
         centred = by_coefficient.copy()
         centred[: self.n_scores] -= centred[: self.n_scores].sum(axis=0) / max(self.n_scores, 1)
         return centred
 
     def within(self, size: float) -> Population:
-        """With all scores scaled down, if they are larger than this."""
+        """Return the population scaled down, if necessary, so that its `size` is at most this."""
         factor = min(1, size / max(self.size, 1e-9))
         return replace(self, columns=factor * self.columns, noise=factor * self.noise)
 
     def covariance(self, *, with_doubt: bool = False) -> Array:
-        """Of own coefficients. `with_doubt` adds what is not known of the population itself."""
-        own = self.noise[self.noise_numbers] ** 2 + self.least_variance
+        """Return the covariance matrix of people's own coefficients.
+
+        `with_doubt` adds the uncertainty of the estimated population to the diagonal.
+        """
+        diagonal = self.noise[self.noise_numbers] ** 2 + self.least_variance
         if with_doubt:
-            own += self._doubts()
-        covariance: Array = self.loadings @ self.loadings.T + np.diag(own)
+            diagonal += self._estimation_variances()
+        covariance: Array = self.loadings @ self.loadings.T + np.diag(diagonal)
         return covariance
 
-    def _doubts(self) -> Array:
-        """Idle loadings are hardly known, but their squares sum to a variance, which is."""
+    def _estimation_variances(self) -> Array:
+        """Return the variance that the population's uncertainty adds to each coefficient.
+
+        Loadings near zero are each poorly known, but the variance that their squares sum to is
+        known better. So their contribution is capped.
+        """
         errors = 2 * np.maximum(np.abs(self.noise), LEAST_NOISE)
         errors /= np.sqrt(self.noise_information + NOISE_PENALTY)
         bounds = errors[self.noise_numbers]
-        # An item's variance may rest on few people, but is no less known than the typical one.
+        # Few people may have seen an item, so its cap is the mean variance of all coefficients.
         bounds[: self.n_scores] = self.covariance().diagonal().mean()
         of_effects, of_loadings = np.split(self.variances, [self.n_terms], axis=1)
         return np.asarray(of_effects.sum(axis=1) + np.minimum(of_loadings.sum(axis=1), bounds))
 
     def marginal(self, people: People) -> Normal:
-        """Of the coefficients of one of these people, whose covariates are not known."""
+        """Return the distribution of the coefficients of a random one of these people."""
         means = people.features @ self.effects.T
         between = np.cov(means, rowvar=False, aweights=people.weights, ddof=0)
         mean = np.average(means, axis=0, weights=people.weights)
         return Normal(mean, self.covariance(with_doubt=True) + between)
 
     def drawn(self, rng: np.random.Generator) -> Population:
-        """Another population that the data allow."""
+        """Draw a population from the approximate posterior of its parameters."""
         columns = rng.normal(self.columns, np.sqrt(self.variances))
         noise = rng.normal(self.noise, (self.noise_information + NOISE_PENALTY) ** -0.5)
         return replace(self, columns=columns, noise=noise)
 
     def prior(self, panel: Panel, people: People, covariance: Array) -> Normal:
-        """For the panel's slots. Padding is standard normal, and touches nothing."""
+        """Return each person's prior over their slots. Padding is independent standard normal."""
         effects = _in_slots(self.effects, panel)
         mean = (effects @ people.features[panel.people, :, None])[..., 0]
         among_seen = np.pad(covariance, (0, 1))[panel.seen[:, :, None], panel.seen[:, None, :]]
@@ -153,14 +170,22 @@ class Population:
 
 
 class Approximation(NamedTuple):
-    """A panel, with the evidence of its people."""
+    """Holds a panel together with the evidence of its people."""
 
     panel: Panel
     evidence: Evidence
 
 
 class _LogMarginalTerms(NamedTuple):
-    """Over people: the log marginal, and its derivatives by the columns and by the noise."""
+    """Holds the log marginal likelihood and its derivatives, summed over people.
+
+    Attributes:
+        value: The weighted sum of the log marginal likelihoods.
+        by_column: Its gradient with respect to `Population.columns`.
+        by_noise: Its gradient with respect to `Population.noise`.
+        information: The Fisher information on each entry of the columns, or 0 if not requested.
+        noise_information: The Fisher information on each entry of the noise, likewise.
+    """
 
     value: float
     by_column: Array
@@ -169,32 +194,37 @@ class _LogMarginalTerms(NamedTuple):
     noise_information: Array
 
 
-def refitted(
+def refit_population(
     population: Population, approximations: Sequence[Approximation], people: People
 ) -> Population:
-    """The population that best explains the evidence, with its information."""
+    """Return the population that best explains the evidence, with its information updated."""
     shape = population.columns.shape
 
-    def at(point: Array) -> Population:
+    def population_at(point: Array) -> Population:
         columns, noise = np.split(point, [population.columns.size])
         return replace(population, columns=columns.reshape(shape), noise=noise)
 
     def objective(point: Array) -> Evaluation:
-        sums = _summed(at(point), approximations, people)
-        return Evaluation(sums.value, np.append(sums.by_column, sums.by_noise))
+        terms = _log_marginal_terms(population_at(point), approximations, people)
+        return Evaluation(terms.value, np.append(terms.by_column, terms.by_noise))
 
-    here = _summed(population, approximations, people, with_information=True)
+    current = _log_marginal_terms(population, approximations, people, with_information=True)
     start = np.append(population.columns, population.noise)
-    curvature = np.append(here.information, here.noise_information)
+    curvature = np.append(current.information, current.noise_information)
     noise_penalties = np.full(len(population.noise), NOISE_PENALTY)
     penalty = np.append(np.broadcast_to(population.penalties, shape), noise_penalties)
-    best = at(maximise(objective, start, curvature, penalty, tolerance=0.7))
+    best = population_at(maximise(objective, start, curvature, penalty, tolerance=0.7))
     best = best.within(min(MOST_GROWTH * max(population.size, FIRST_SIZE), LARGEST_SIZE))
-    return replace(best, information=here.information, noise_information=here.noise_information)
+    return replace(
+        best, information=current.information, noise_information=current.noise_information
+    )
 
 
 def with_best_penalties(population: Population) -> Population:
-    """A column's precision is the number of its entries that the data fix, over its squares."""
+    """Return the population with each column's penalty reset by MacKay's update.
+
+    The penalty is the column's effective number of parameters divided by its sum of squares.
+    """
     determined = (population.information * population.variances).sum(axis=0)
     squares = (population.columns**2).sum(axis=0) + 1e-12
     penalties = np.clip(determined / squares, *PENALTY_RANGE)
@@ -204,25 +234,26 @@ def with_best_penalties(population: Population) -> Population:
 
 
 def _in_slots(by_item: Array, panel: Panel) -> Array:
-    """Person × slot × column, from item × column."""
+    """Look up each slot's row of `by_item`, giving an array indexed by person, slot and column."""
     in_slots: Array = np.pad(by_item, ((0, 1), (0, 0)))[panel.seen]
     return in_slots
 
 
-def _summed(
+def _log_marginal_terms(
     population: Population,
     approximations: Sequence[Approximation],
     people: People,
     with_information: bool = False,
 ) -> _LogMarginalTerms:
     covariance = population.covariance()
-    parts = [
-        _of_panel(population, covariance, one, people, with_information) for one in approximations
+    by_panel = [
+        _panel_terms(population, covariance, approximation, people, with_information)
+        for approximation in approximations
     ]
-    return _LogMarginalTerms._make(np.sum(field, axis=0) for field in zip(*parts, strict=True))
+    return _LogMarginalTerms._make(np.sum(field, axis=0) for field in zip(*by_panel, strict=True))
 
 
-def _of_panel(
+def _panel_terms(
     population: Population,
     covariance: Array,
     approximation: Approximation,
@@ -239,8 +270,8 @@ def _of_panel(
     narrowed = narrowing @ loadings
     precisions = narrowing.diagonal(axis1=1, axis2=2)
     slots = np.arange(panel.seen.size + 1)
-    parts = (np.repeat(weights, panel.seen.shape[1]), panel.seen.ravel(), slots)
-    summing = scipy.sparse.csc_array(parts, shape=(len(covariance) + 1, panel.seen.size))
+    csc_arrays = (np.repeat(weights, panel.seen.shape[1]), panel.seen.ravel(), slots)
+    summing = scipy.sparse.csc_array(csc_arrays, shape=(len(covariance) + 1, panel.seen.size))
 
     def by_item(of_effects: Array, of_loadings: Array) -> Array:
         both = np.concatenate([of_effects, of_loadings], axis=2)

@@ -1,8 +1,9 @@
-"""How far the population's mean and covariance could be off, from sampling people.
+"""This module estimates the sampling error of the population's mean and covariance.
 
-Each person's gradient is known from their evidence, and the gradients' outer products estimate the
-information (Berndt, Hall, Hall and Hausman 1974). Larger means and a wider spread explain much the
-same answers, so the means are judged together with the main directions of the covariance.
+Each person's gradient follows from their evidence, and the outer products of the gradients estimate
+the information matrix (Berndt, Hall, Hall and Hausman 1974). Larger means and a wider spread
+explain much the same answers, so the means are estimated jointly with the main directions of the
+covariance.
 """
 
 from typing import NamedTuple
@@ -20,16 +21,22 @@ from rankwright.fitting.hierarchical.evidence import (
 )
 from rankwright.fitting.hierarchical.population import Approximation
 
-# Of normal priors that only bound what few answers bear on.
+# The precisions of weak normal priors. They only matter for parameters with very little data.
 MEAN_PRECISION = 0.01
 SHAPE_PRECISION = 1.0
-# The unit of skew, and so the width of its prior.
+# Skewness is measured in this unit, which is therefore the standard deviation of its prior.
 USUAL_SKEWNESS = 2.0
 N_DRAWS = 256
 
 
 class Gradients(NamedTuple):
-    """Person × parameter: of each person's log-likelihood, by the population's parameters."""
+    """Holds the gradient of each person's log marginal likelihood, with one row per person.
+
+    Attributes:
+        by_mean: The derivatives with respect to each coefficient's population mean.
+        by_spread: The derivatives along each of the `_main_directions` of the covariance.
+        by_skew: The derivatives with respect to each coefficient's skewness.
+    """
 
     by_mean: Array
     by_spread: Array
@@ -37,9 +44,9 @@ class Gradients(NamedTuple):
 
 
 class Replicates(NamedTuple):
-    """Populations that other samples could have given: own = mean + root · standardised draw.
+    """Holds populations that other samples could have given. The first is the estimate itself.
 
-    The first is the estimate itself.
+    In replicate r, a person's coefficients are `means[r]` + `roots[r]` · a standardised draw.
     """
 
     means: Array
@@ -49,10 +56,11 @@ class Replicates(NamedTuple):
 def gradients_of(
     approximation: Approximation, population: Normal, rng: np.random.Generator
 ) -> Gradients:
-    """For people whose evidence bears on every coefficient.
+    """Return the gradients of a panel whose people have a slot for every coefficient.
 
-    Each is a mean over the person's posterior. It is exact for the normal approximation, and
-    importance sampling adds what that approximation misses. Skew is Edgeworth's first term.
+    Each gradient is a mean over the person's posterior. It is computed exactly for the normal
+    approximation, and importance sampling adds what that approximation misses. Skewness enters
+    through the first term of an Edgeworth expansion.
     """
     panel, evidence = approximation
     prior = Normal(np.broadcast_to(population.mean, evidence.slope.shape), population.covariance)
@@ -62,29 +70,33 @@ def gradients_of(
     half = rng.normal(size=(*shift.shape, N_DRAWS // 2))
     noise = np.linalg.cholesky(posterior.covariance) @ np.concatenate([half, -half], axis=2)
     draws = posterior.mean[..., None] + noise
-    excess = softmax(log_ratios(panel, evidence, draws), axis=1) - 1 / N_DRAWS
+    excess_weights = softmax(log_ratios(panel, evidence, draws), axis=1) - 1 / N_DRAWS
 
     precision = np.linalg.inv(population.covariance)
-    pulls = precision @ (draws - population.mean[:, None])
+    draw_gradients = precision @ (draws - population.mean[:, None])
     squares = shift[:, :, None] * shift[:, None, :] - narrowing
-    squares += pulls * excess[:, None, :] @ pulls.mT
+    squares += draw_gradients * excess_weights[:, None, :] @ draw_gradients.mT
     by_spread = np.tensordot(squares / 2, _main_directions(population), ((1, 2), (1, 2)))
 
-    # Hermite's z³ − 3z of each coefficient itself, so that its skew drags its correlates along.
+    # The Hermite polynomial z³ − 3z is taken of each standardised coefficient without
+    # decorrelating, so skewing one coefficient also skews those that are correlated with it.
     spreads = np.sqrt(population.covariance.diagonal())
     centres = (posterior.mean - population.mean) / spreads
     variances = posterior.covariance.diagonal(axis1=1, axis2=2) / spreads**2
     standard = (draws - population.mean[:, None]) / spreads[:, None]
     cubes = centres * (centres**2 + 3 * variances - 3)
-    cubes += times(standard * (standard**2 - 3), excess)
-    return Gradients(shift + times(pulls, excess), by_spread, cubes / 6 * USUAL_SKEWNESS)
+    cubes += times(standard * (standard**2 - 3), excess_weights)
+    return Gradients(
+        shift + times(draw_gradients, excess_weights), by_spread, cubes / 6 * USUAL_SKEWNESS
+    )
 
 
 def estimated_mean(population: Normal, gradients: Gradients, weights: Array) -> Normal:
-    """The mean, and its covariance.
+    """Return a bias-corrected estimate of the population mean, and that estimate's covariance.
 
-    A fit that predicts well is shrunk, and takes tastes to be symmetric. One step of Newton's
-    method undoes both. A step is rough, so half its square counts as variance too.
+    The fit shrinks the mean towards zero, and assumes that tastes are symmetric. One Newton step on
+    the likelihood, with the spread and skewness free, corrects for both. The correction is rough,
+    so half its square is added to the covariance.
     """
     size = len(population.mean)
     stacked = np.column_stack(gradients)
@@ -101,7 +113,10 @@ def replicates_of(
     count: int,
     rng: np.random.Generator,
 ) -> Replicates:
-    """Around the `moments` of everybody's coefficients, from their gradients at `population`."""
+    """Draw at least `count` replicates around `moments`, the coefficients' mean and covariance.
+
+    `gradients` must have been computed at `population`.
+    """
     size = len(moments.mean)
     stacked = np.column_stack([gradients.by_mean, gradients.by_spread])
     _, sandwich = _inverse_and_sandwich(stacked, weights, size)
@@ -114,19 +129,23 @@ def replicates_of(
 
 
 def exact_draws(covariance: Array, count: int, rng: np.random.Generator) -> Array:
-    """At least `count` draws × coefficient, whose mean outer product is exactly the covariance."""
+    """Return at least `count` draws, as rows, whose mean outer product is exactly `covariance`."""
     standard = np.linalg.qr(rng.normal(size=(max(count, len(covariance)), len(covariance)))).Q
     return np.asarray(np.sqrt(len(standard)) * standard @ root_of(covariance))
 
 
 def root_of(covariances: Array) -> Array:
-    """The symmetric square roots, with any negative variance taken as zero."""
+    """Return the symmetric square root of each matrix, treating negative eigenvalues as zero."""
     variances, axes = np.linalg.eigh(covariances)
     return np.asarray(axes * np.sqrt(variances.clip(0))[..., None, :] @ axes.mT)
 
 
 def _main_directions(population: Normal) -> Array:
-    """Each variance, the whole covariance, and how strongly people hold the mean taste."""
+    """Return the main directions in which the covariance may change, as matrices of norm 1.
+
+    They are each coefficient's variance, the scale of the whole covariance, and the variation in
+    how strongly people hold the mean taste.
+    """
     mean, covariance = population
     axes = np.eye(len(mean))
     directions = np.concatenate(
@@ -144,7 +163,7 @@ def _inverse_and_sandwich(gradients: Array, weights: Array, n_means: int) -> tup
 
 
 def _other_changes(by_mean: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
-    """Of the covariances between coefficients, as for a sample covariance of noisy estimates."""
+    """Draw errors for the off-diagonal covariances, as for a sample covariance of noisy values."""
     size = by_mean.shape[1]
     root = root_of(_inverse_and_sandwich(by_mean, weights, size)[1])
     noise = rng.normal(size=(count, size, size))

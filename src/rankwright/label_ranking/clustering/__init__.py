@@ -1,1 +1,1 @@
-"""The clustering baselines of Grbovic, Djuric and Vucetic 2012."""
+"""This package holds the clustering baselines of Grbovic, Djuric and Vucetic 2012."""

@@ -1,4 +1,4 @@
-"""EBMS-SVM, a baseline of Grbovic, Djuric and Vucetic 2012."""
+"""This module implements EBMS-SVM, a baseline of Grbovic, Djuric and Vucetic 2012."""
 
 import numpy as np
 
@@ -7,18 +7,18 @@ from rankwright.label_ranking.clustering.svm_clusterer import Modes, SvmClustere
 from rankwright.rankings.data import order_by, ranks_of
 from rankwright.rankings.pairs import pair_signs
 
-# From the widest kernel to the narrowest.
+# These values of θ run from the widest kernel to the narrowest.
 THETAS = 2.0 ** np.arange(-2, 4)
 MOST_SHIFTS = 50
-# Keeps float32 clear of subnormal numbers, which are very slow.
+# This floor keeps float32 clear of subnormal numbers, which are very slow.
 LOWEST_LOG_KERNEL = -60
 
 
 class EbmsSVM(SvmClusterer):
-    """Centres by exponential blurring mean shift (Meilă and Bao 2010), then the SVM.
+    """Finds centres by exponential blurring mean shift (Meilă and Bao 2010), then fits the SVM.
 
-    The kernel is the widest of a doubling series that leaves at least `n_clusters` modes.
-    Mean shift, too, sees at most `max_rows` rankings.
+    It uses the widest kernel of `THETAS` that leaves at least `n_clusters` modes. Like the SVM, the
+    mean shift uses at most `max_rows` rankings.
     """
 
     def _modes(self, ranks: Array, counts: Array, rng: np.random.Generator) -> Modes:
@@ -34,7 +34,7 @@ class EbmsSVM(SvmClusterer):
 def mean_shift(modes: Modes, theta: float) -> Modes:
     """Move each mode to the consensus around it, merging those that meet, until none moves.
 
-    In that consensus a mode weighs its count × exp(−θ × Kendall distance).
+    In that consensus, each mode has the weight count × exp(−θ × Kendall distance).
     """
     for _ in range(MOST_SHIFTS):
         moved = _shifted(modes, theta)

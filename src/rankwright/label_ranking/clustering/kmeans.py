@@ -1,4 +1,4 @@
-"""K-means that never returns an empty cluster, and what the baselines built on it share."""
+"""This module holds the base class of the k-means baselines."""
 
 import numpy as np
 
@@ -12,9 +12,9 @@ MOST_ROUNDS = 30
 
 
 def k_means(points: Array, n_clusters: int, rng: np.random.Generator, n_init: int = 1) -> Array:
-    """Cluster × coordinate means, the best of `n_init` starts.
+    """Return the means of the best of `n_init` runs of k-means, with one row per cluster.
 
-    There are fewer than asked for if there are few distinct points.
+    No cluster is empty, so there may be fewer than `n_clusters` if few points are distinct.
     """
     if n_clusters < 1:
         raise RankwrightError(f"The number of clusters is at least 1, not {n_clusters}.")
@@ -22,7 +22,7 @@ def k_means(points: Array, n_clusters: int, rng: np.random.Generator, n_init: in
 
 
 class KmeansClusterer(RankingClusterer):
-    """A clusterer that sends a row to the nearest of `means_`, which is cluster × feature."""
+    """Assigns a row to the nearest of `means_`, which has a row of features for each cluster."""
 
     means_: Array
 

@@ -1,4 +1,4 @@
-"""Kmeans-Mallows, a baseline of Grbovic, Djuric and Vucetic 2012."""
+"""This module implements Kmeans-Mallows, a baseline of Grbovic, Djuric and Vucetic 2012."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from rankwright.rankings.mallows import mallows_centres
 
 
 class KmeansMallows(KmeansClusterer):
-    """K-means on the features alone, then a Mallows centre for each cluster."""
+    """Runs k-means on the features alone, then estimates a Mallows centre for each cluster."""
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         self.means_ = self._k_means(features)

@@ -1,4 +1,4 @@
-"""naive-Kmeans, a baseline of Grbovic, Djuric and Vucetic 2012."""
+"""This module implements naive-Kmeans, a baseline of Grbovic, Djuric and Vucetic 2012."""
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 
 
 class NaiveKmeans(KmeansClusterer):
-    """K-means on features and ranks side by side; new points go by the feature part."""
+    """Runs k-means on features and ranks together. New rows are assigned by features alone."""
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
-        # Ranks on their own scale, an absent label in the middle.
+        # These are centred ranks that are not standardised. An absent label is in the middle.
         places = -borda_points(ranks_table(rankings)) * (rankings.n_items + 1)
         means = self._k_means(np.column_stack([features, places]))
         n_features = features.shape[1]

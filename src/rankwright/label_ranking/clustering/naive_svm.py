@@ -1,4 +1,4 @@
-"""naive-SVM, a baseline of Grbovic, Djuric and Vucetic 2012."""
+"""This module implements naive-SVM, a baseline of Grbovic, Djuric and Vucetic 2012."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from rankwright.label_ranking.clustering.svm_clusterer import Modes, SvmClustere
 
 
 class NaiveSVM(SvmClusterer):
-    """The most frequent rankings are the centres."""
+    """Takes the most frequent rankings as the centres, then fits the SVM."""
 
     def _modes(self, ranks: Array, counts: Array, rng: np.random.Generator) -> Modes:
         return Modes.of(ranks, counts)

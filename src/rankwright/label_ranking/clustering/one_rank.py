@@ -1,4 +1,4 @@
-"""1-Rank, a baseline of Grbovic, Djuric and Vucetic 2012."""
+"""This module implements 1-Rank, a baseline of Grbovic, Djuric and Vucetic 2012."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rankwright.rankings.data import Rankings
 
 
 class OneRank(RankingClusterer):
-    """The Borda consensus for everybody."""
+    """Predicts the same ranking for everybody: the Borda count of the training rankings."""
 
     uses_features = False
 

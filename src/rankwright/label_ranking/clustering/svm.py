@@ -1,9 +1,13 @@
-"""A support vector machine with the kernel exp(−γ‖x − x′‖²), one duel for each pair of classes.
+"""This module implements a one-versus-one support vector machine with an RBF kernel.
 
-A duel with signs y = ±1 decides by Σ αᵢ yᵢ (kernel(xᵢ, x) + 1), where the 1 gives the intercept.
-α minimises ½ Σ αᵢ αⱼ yᵢ yⱼ (kernel(xᵢ, xⱼ) + 1) − Σ α within 0 ≤ α ≤ C, and is found by dual
-coordinate descent (Hsieh et al. 2008). Unlike LIBSVM, this shares one kernel matrix among all duels
-and values of C, and starts each C from the last, which is what makes tuning affordable.
+The kernel is k(x, x′) = exp(−γ‖x − x′‖²). The classifier of two classes, with signs y = ±1, decides
+by Σ αᵢ yᵢ (k(xᵢ, x) + 1), where the 1 provides the intercept. Dual coordinate descent (Hsieh et al.
+2008) finds the α that minimises
+
+    ½ Σ αᵢ αⱼ yᵢ yⱼ (k(xᵢ, xⱼ) + 1) − Σ αᵢ    subject to 0 ≤ αᵢ ≤ C.
+
+Unlike LIBSVM, this shares one kernel matrix among all pairs of classes and all values of C, and
+starts each C from the previous solution. That makes tuning affordable.
 """
 
 from __future__ import annotations
@@ -16,15 +20,15 @@ import numpy as np
 from rankwright.arrays import Array, slices
 from rankwright.label_ranking.compiled import compiled
 
-# Descent stops when no row's margin, whose unit is 1, is further than this from where it belongs.
+# The descent stops when no row's margin violates the optimality conditions by more than this.
 TOLERANCE = 0.1
 MOST_SWEEPS = 30
-# Keeps float32 clear of subnormal numbers, which are very slow.
+# This floor keeps float32 clear of subnormal numbers, which are very slow.
 LOWEST_LOG_KERNEL = -40
 
 
 def kernel(points: Array, others: Array, gamma: float) -> Array:
-    """Point × other exp(−γ‖point − other‖²) + 1, in single precision."""
+    """Return exp(−γ‖point − other‖²) + 1 in single precision, with one row per point."""
     left = np.column_stack([2 * points, -(points**2).sum(axis=1), -np.ones(len(points))])
     right = np.column_stack([others, np.ones(len(others)), (others**2).sum(axis=1)])
     values: Array = (gamma * left).astype(np.float32) @ right.T.astype(np.float32)
@@ -36,13 +40,14 @@ def kernel(points: Array, others: Array, gamma: float) -> Array:
 
 @dataclass(frozen=True)
 class Machine:
-    """A fitted machine. The class that wins most duels is its answer.
+    """Holds a fitted SVM. It predicts the class that wins most one-versus-one decisions.
 
     Attributes:
-        points: The training rows, one class after another.
-        classes: The classes, in that sequence.
+        gamma: The kernel's γ.
+        points: The training rows, sorted by class.
+        classes: The classes, in the same order.
         bounds: Class number c has the rows `bounds[c]:bounds[c + 1]`.
-        alphas: Rival class × row, the row's α in its duel with that class.
+        alphas: `alphas[c, i]` is the α of row i in the classifier of its class against class c.
     """
 
     gamma: float
@@ -52,32 +57,34 @@ class Machine:
     alphas: Array
 
     def predict(self, features: Array) -> Array:
-        """Each row's class."""
-        runs = slices(len(features), len(self.points), 250_000)
-        found = [self.winners(kernel(self.points, features[rows], self.gamma)) for rows in runs]
-        return np.concatenate(found)
+        """Return each row's class."""
+        chunks = slices(len(features), len(self.points), 250_000)
+        predicted = [
+            self.winners(kernel(self.points, features[rows], self.gamma)) for rows in chunks
+        ]
+        return np.concatenate(predicted)
 
     def winners(self, similarities: Array) -> Array:
-        """The same from the `kernel` of the points and the rows."""
-        members = map(slice, self.bounds[:-1], self.bounds[1:])
-        # Class × rival × row.
-        support = np.array([self.alphas[:, own] @ similarities[own] for own in members])
+        """Return each row's class, given the `kernel` between `points` and the rows."""
+        spans = map(slice, self.bounds[:-1], self.bounds[1:])
+        # support[c, r, i] is what the points of class c give row i in the decision against r.
+        support = np.array([self.alphas[:, span] @ similarities[span] for span in spans])
         wins = np.count_nonzero(support > support.transpose(1, 0, 2), axis=1)
-        found: Array = self.classes[wins.argmax(axis=0)]
-        return found
+        predicted: Array = self.classes[wins.argmax(axis=0)]
+        return predicted
 
 
 def fit_machines(
     features: Array, labels: Array, gamma: float, costs: Iterable[float], rng: np.random.Generator
 ) -> Iterator[Machine]:
-    """A machine for each value of C.
+    """Yield a fitted SVM for each value of C.
 
     Args:
-        features: Row × feature.
+        features: The training features, with one column per feature.
         labels: Each row's class.
-        gamma: γ.
-        costs: Values of C, smallest first.
-        rng: Draws the sequence in which rows are visited.
+        gamma: The kernel's γ.
+        costs: The values of C, smallest first.
+        rng: Draws the order in which the rows are visited.
     """
     classes, sizes = np.unique(labels, return_counts=True)
     points = features[np.argsort(labels, kind="stable")]
@@ -102,36 +109,40 @@ def _descend(
     alphas: Array,
     margins: Array,
 ) -> None:
-    """Solve every duel in place. `margins` holds each row's y × decision, laid out as `alphas`."""
-    duellists = np.empty_like(visits)
+    """Update `alphas` and `margins` in place until each pair of classes is solved.
+
+    `margins` holds each row's y × decision value, in the same layout as `alphas`.
+    """
+    pair_rows = np.empty_like(visits)
     for first in range(len(alphas)):
         for second in range(first):
             count = 0
             for row in visits:
                 if class_of[row] == first or class_of[row] == second:
-                    duellists[count] = row
+                    pair_rows[count] = row
                     count += 1
             for _ in range(MOST_SWEEPS):
-                settled = True
-                for row in duellists[:count]:
-                    own = class_of[row]
-                    rival = first + second - own
+                converged = True
+                for row in pair_rows[:count]:
+                    row_class = class_of[row]
+                    rival = first + second - row_class
                     shortfall = 1 - margins[rival, row]
                     alpha = alphas[rival, row]
                     can_move = alpha < cost if shortfall > 0 else alpha > 0
                     if abs(shortfall) < TOLERANCE or not can_move:
                         continue
-                    settled = False
+                    converged = False
                     alphas[rival, row] = min(max(alpha + shortfall / gram[row, row], 0), cost)
                     step = alphas[rival, row] - alpha
-                    _add(margins[rival], step, gram[row], bounds[own], bounds[own + 1])
-                    _add(margins[own], -step, gram[row], bounds[rival], bounds[rival + 1])
-                if settled:
+                    _add(margins[rival], step, gram[row], bounds[row_class], bounds[row_class + 1])
+                    _add(margins[row_class], -step, gram[row], bounds[rival], bounds[rival + 1])
+                if converged:
                     break
 
 
 @compiled(fastmath=True)
 def _add(totals: Array, factor: np.float32, values: Array, start: int, stop: int) -> None:
-    # Unsigned, since a check for negative indexes would keep the loop from being vectorised.
+    # The index is unsigned, since a check for negative indexes would keep the loop from being
+    # vectorised.
     for index in range(np.uint64(start), np.uint64(stop)):
         totals[index] += factor * values[index]

@@ -1,4 +1,4 @@
-"""What naive-SVM and EBMS-SVM share: they pick centres, and an SVM assigns rows to them."""
+"""This module holds the base class of naive-SVM and EBMS-SVM."""
 
 from __future__ import annotations
 
@@ -22,34 +22,40 @@ LEAST_COUNT = 1e-5
 
 
 class Modes(NamedTuple):
-    """Distinct complete rankings, as mode × label ranks, and how many rows each stands for."""
+    """Holds distinct complete rankings, the candidates for cluster centres.
+
+    Attributes:
+        ranks: The ranks, with one row per mode and one column per label.
+        counts: How many training rows each mode represents.
+    """
 
     ranks: Array
     counts: Array
 
     @classmethod
     def of(cls, ranks: Array, counts: Array) -> Modes:
-        """Equal rankings merged, and their counts added."""
-        in_sequence = np.lexsort(ranks.T[::-1])
-        ordered = ranks[in_sequence]
+        """Merge equal rankings and add up their counts."""
+        sort_order = np.lexsort(ranks.T[::-1])
+        ordered = ranks[sort_order]
         is_new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
-        return cls(ordered[is_new], np.bincount(is_new.cumsum() - 1, counts[in_sequence]))
+        return cls(ordered[is_new], np.bincount(is_new.cumsum() - 1, counts[sort_order]))
 
 
 class SvmClusterer(RankingClusterer):
-    """The most frequent `_modes` are the centres; an RBF SVM learns each row's nearest one.
+    """Takes the most frequent `_modes` as centres, and trains an SVM to predict the nearest one.
 
     Args:
-        n_clusters: At most this many centres.
+        n_clusters: The largest number of centres.
         max_rows: The SVM trains on at most this many rows, since its time grows with their square.
         random_state: Seeds that sample, and the choice between equally frequent rankings.
-        ties: Which centre takes a row that is equally near to several, as a partial ranking often
-            is: one at "random", or the most "frequent". The second teaches the SVM to give that
-            centre to nearly everybody once many labels are missing.
+        ties: Which centre gets a row that is equally near to several, as a partial ranking often
+            is: a "random" one, or the most "frequent". When many labels are missing, "frequent"
+            teaches the SVM to give that centre to nearly everybody.
         tune: Whether to choose C and γ by the Kendall loss on inner splits.
-        discount: A partial ranking is completed from the consensus before it is counted. With
-            this, it counts by the chance that a blind completion would be right. Without, the
-            centres crowd around the consensus once many labels are missing.
+        discount: Whether a partial ranking counts less than a complete one. Partial rankings are
+            completed from the consensus before they are counted. If true, each is weighted by the
+            chance that a random completion would be right. If false, the centres crowd around the
+            consensus when many labels are missing.
     """
 
     def __init__(
@@ -82,12 +88,12 @@ class SvmClusterer(RankingClusterer):
         self._fit_classifier(features[rows], ranks[rows], rng)
 
     def _modes(self, ranks: Array, counts: Array, rng: np.random.Generator) -> Modes:
-        """The candidates for centres, from complete ranks and what each counts for."""
+        """Return the candidate centres, given complete ranks and the weight of each row."""
         raise NotImplementedError
 
     def _fit_classifier(self, features: Array, ranks: Array, rng: np.random.Generator) -> None:
         distances = discordant_pairs(pair_signs(ranks), pair_signs(self.centres_))
-        # Distances are whole numbers, so this decides ties alone.
+        # Distances are whole numbers, so noise below ½ only breaks ties.
         tie_breaks = rng.random(distances.shape) / 2 if self.ties == "random" else 0
         cluster = (distances + tie_breaks).argmin(axis=1)
         if self.tune:
@@ -100,7 +106,10 @@ class SvmClusterer(RankingClusterer):
 
 
 def _chances_of_right_completion(ranks: Array) -> Array:
-    """A ranking of m of L labels has L! / m! completions. The longest ranking counts as 1."""
+    """Return the chance that a random completion is right, relative to the longest ranking's.
+
+    A ranking of m out of L labels has L! / m! completions.
+    """
     log_chances = gammaln(np.count_nonzero(~np.isnan(ranks), axis=1) + 1)
     chances: Array = np.maximum(np.exp(log_chances - log_chances.max()), LEAST_COUNT)
     return chances

@@ -1,4 +1,4 @@
-"""Choosing a support vector machine's C and γ on inner splits of its training rows."""
+"""This module chooses the SVM's C and γ on inner splits of the training rows."""
 
 from collections.abc import Iterator
 
@@ -8,16 +8,16 @@ from rankwright.arrays import Array
 from rankwright.label_ranking.clustering.svm import Machine, fit_machines, kernel
 from rankwright.rankings.folds import HoldOut, assign_folds, hold_out
 
-# The first of each is the usual default, and wins a tie.
+# The first value of each is the usual default, and is chosen if the losses are equal.
 COSTS = (1.0, 4.0, 16.0)
 GAMMAS_TIMES_FEATURES = (1.0, 0.25, 4.0, 16.0)
 INNER_FOLDS = 3
-# With more rows than these, a single split is judged.
+# If an inner fold would train on more rows than this, one split of this size is used instead.
 TRIAL_ROWS = 800
 
 
 def untuned_machine(features: Array, labels: Array, rng: np.random.Generator) -> Machine:
-    """C = 1 and γ = 1 / features, as in LIBSVM."""
+    """Fit an SVM with LIBSVM's defaults: C = 1 and γ = 1 / number of features."""
     (machine,) = fit_machines(features, labels, 1 / features.shape[1], [1.0], rng)
     return machine
 
@@ -25,12 +25,12 @@ def untuned_machine(features: Array, labels: Array, rng: np.random.Generator) ->
 def tuned_machine(
     features: Array, labels: Array, losses: Array, rng: np.random.Generator
 ) -> Machine:
-    """The machine whose C and γ lose least on rows that were left out, fitted to all rows.
+    """Choose the C and γ with the least loss on held-out rows, and fit that SVM to all rows.
 
     Args:
-        features: Row × feature, standardised.
+        features: The standardised training features, with one column per feature.
         labels: Each row's class, as a column number of `losses`.
-        losses: Row × class, what it costs to give the row that class.
+        losses: The loss of predicting each class for each row, with one column per class.
         rng: Draws the splits.
     """
     gammas = np.array(GAMMAS_TIMES_FEATURES) / features.shape[1]
@@ -39,7 +39,7 @@ def tuned_machine(
         for number, gamma in enumerate(gammas):
             machines = list(fit_machines(features[kept], labels[kept], gamma, COSTS, rng))
             similarities = kernel(machines[0].points, features[held], gamma)
-            totals[number] += [losses[held, one.winners(similarities)].sum() for one in machines]
+            totals[number] += [losses[held, svm.winners(similarities)].sum() for svm in machines]
     best_gamma, best_cost = np.unravel_index(totals.argmin(), totals.shape)
     (machine,) = fit_machines(features, labels, gammas[best_gamma], [COSTS[best_cost]], rng)
     return machine

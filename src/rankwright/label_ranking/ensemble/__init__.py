@@ -1,1 +1,1 @@
-"""`RankingEnsemble` and its members."""
+"""This package holds `RankingEnsemble` and its members, the regressions that it blends."""

@@ -1,4 +1,4 @@
-"""How much each of the ensemble's members counts: stacking, by non-negative least squares."""
+"""This module weights the ensemble's members by stacking, with non-negative least squares."""
 
 from __future__ import annotations
 
@@ -9,19 +9,30 @@ from scipy.optimize import nnls
 
 from rankwright.arrays import Array
 
-# Rows' worth of belief in equal weights, for each member.
+# The prior that shrinks the weights towards equality counts as this many rows per member.
 BLEND_PRIOR = 0.3
 
 
 class EnsembleRows(NamedTuple):
-    """The training rows' weights, and the numbers of those on which members are `checked`."""
+    """Describes the training rows to the ensemble's members.
+
+    Attributes:
+        weights: The weight of each training row.
+        checked: The numbers of the *checked rows*. Every member predicts these as if it had not
+            seen them, and the penalties and the blend are chosen on those predictions.
+    """
 
     weights: Array
     checked: Array
 
 
 class Targets(NamedTuple):
-    """Row × target values, 0 where they are not `known`. A target is a pair, or else a label."""
+    """Holds the values to predict. A target is a pair of labels, or a single label.
+
+    Attributes:
+        values: One row per training row and one column per target, with 0 for an unknown value.
+        known: Whether each of the values is known.
+    """
 
     values: Array
     known: Array
@@ -30,10 +41,11 @@ class Targets(NamedTuple):
 def blend_weights(
     members: list[Array], targets: Targets, rows: EnsembleRows, emphasis: Array | float = 1.0
 ) -> Array:
-    """Weights w ≥ 0 that minimise ‖y − Σ wₘ × member m‖² + prior × ‖w − 1/members‖².
+    """Return the weights w ≥ 0 that minimise ‖y − Σ wₘ × member m‖² + prior × ‖w − 1/members‖².
 
-    y holds the known values of the checked rows, each counting by its row's weight times its
-    `emphasis`. A member is a checked row × target prediction.
+    y holds the known targets of the checked rows, each weighted by its row's weight times its
+    `emphasis`. Each member is an array of predictions, with one row per checked row and one column
+    per target.
     """
     n_members = len(members)
     scale = targets.known[rows.checked] * np.sqrt(emphasis * rows.weights[rows.checked, None])
@@ -45,7 +57,7 @@ def blend_weights(
     with_targets = products[:-1, -1]
     sum_of_squares = products[-1, -1]
     prior = BLEND_PRIOR * n_members * sum_of_squares / len(rows.checked) + 1e-9
-    # The Cholesky factor poses the same problem with a row for each member.
+    # The Cholesky factor gives an equivalent problem with only one row per member.
     root = np.linalg.cholesky(among_members + prior * np.eye(n_members))
     weights, _ = nnls(root.T, np.linalg.solve(root, with_targets + prior / n_members))
     return np.asarray(weights)

@@ -1,4 +1,4 @@
-"""The ensemble's logistic members, which are exact where rankings follow smooth utilities."""
+"""These members of the ensemble are logistic models, suited to labels with smooth utilities."""
 
 from typing import NamedTuple
 
@@ -12,37 +12,39 @@ from rankwright.rankings.pairs import label_contrasts
 
 PENALTIES = np.geomspace(1e3, 1e-3, 7)
 MOST_STEPS = 8
-# Newton's method stops once a step promises to gain less than this share of the objective.
+# Newton's method stops once a step's expected gain is below this share of the objective.
 TOLERANCE = 0.01
-# The constant column. The larger it is, the less the intercepts are penalised.
+# The value of the constant column. The larger it is, the less the intercepts are penalised.
 CONSTANT = 3.0
-# The Hessian is summed in single precision. This share of its diagonal keeps it positive.
+# The Hessian is summed in single precision. Adding this share of its diagonal keeps it positive
+# definite.
 ROUNDING = 1e-5
 MOST_SLOPES = 700
 MOST_PRODUCTS = 16_000_000
 
 
 def affordable(n_rows: int, n_features: int, n_labels: int, degree: int) -> bool:
-    """Whether Newton's method is quick and small enough for `LogisticUtilities` of this size."""
+    """Return whether `LogisticUtilities` of this size fits within the limits on time and memory."""
     n_columns = degree * n_features + 1
     return n_columns * n_labels <= MOST_SLOPES and n_rows * n_columns**2 / 2 <= MOST_PRODUCTS
 
 
 class LogisticUtilities:
-    """Bradley-Terry regression: each label has a utility u. A pair's mean sign is tanh(uₐ − uᵦ).
+    """Fits a Bradley-Terry regression, in which the expected sign of a pair is tanh(uₐ − uᵦ).
 
-    The slopes minimise the log loss plus a ridge penalty. That is lowered for as long as the
-    leave-one-out error falls.
+    Each label's utility u is a function of the features. The slopes minimise the log loss plus a
+    ridge penalty, and the penalty is lowered as long as the leave-one-out error falls.
 
     Args:
-        features: Row × feature.
-        signs: Row × pair.
-        rows: The rows' weights. It learns from the checked rows alone.
-        n_labels: How many labels the pairs are made of.
-        degree: 1 for utilities linear in the features, 2 to add each feature's square.
+        features: The training features, with one column per feature.
+        signs: The pair signs, with one column per pair of labels.
+        rows: The rows' weights, and the checked rows. The model learns only from the checked rows.
+        n_labels: The number of labels.
+        degree: 1 for utilities that are linear in the features, or 2 to add each feature's square.
 
     Attributes:
-        left_out: Checked row × pair expected signs, each as if from the other rows.
+        left_out: Approximate leave-one-out expected signs, with one row per checked row and one
+            column per pair.
     """
 
     def __init__(
@@ -71,7 +73,7 @@ class LogisticUtilities:
             self.left_out = left_out
 
     def predict(self, features: Array) -> Array:
-        """Row × pair expected signs."""
+        """Return the expected signs, with one row per row of features and one column per pair."""
         return np.asarray(np.tanh(self._basis(features) @ self.slopes.T @ self.contrasts.T))
 
     def _basis(self, features: Array) -> Array:
@@ -81,7 +83,14 @@ class LogisticUtilities:
 
 
 class _Point(NamedTuple):
-    """Label × column slopes, with the row × pair gaps in utility and expected signs there."""
+    """Holds one iterate of Newton's method.
+
+    Attributes:
+        slopes: The coefficients, with one row per label and one column per column of the basis.
+        gaps: The differences in utility, with one row per training row and one column per pair.
+        expected: The expected signs, tanh(gaps).
+        objective: The penalised loss.
+    """
 
     slopes: Array
     gaps: Array
@@ -90,7 +99,13 @@ class _Point(NamedTuple):
 
 
 class _Minimum(NamedTuple):
-    """The last point, with the row × pair curvatures and Hessian's factor that led to it."""
+    """Holds the last iterate, and the second derivatives of the Newton step that reached it.
+
+    Attributes:
+        point: The last iterate.
+        curvatures: The second derivative of the loss with respect to each of the `gaps`.
+        upper_factor: The upper Cholesky factor of the Hessian.
+    """
 
     point: _Point
     curvatures: Array
@@ -98,7 +113,10 @@ class _Minimum(NamedTuple):
 
 
 class _LogLoss:
-    """Σ weight × (log 2cosh(gap) − sign × gap) over rows and pairs, + penalty × ‖slopes‖² / 2."""
+    """Computes and minimises the penalised log loss, summed over rows and pairs.
+
+    Σ weight × (log 2cosh(gap) − sign × gap) + penalty × ‖slopes‖² / 2
+    """
 
     def __init__(self, basis: Array, signs: Array, weights: Array, contrasts: Array) -> None:
         self.basis = basis
@@ -107,7 +125,7 @@ class _LogLoss:
         self.contrasts = contrasts
         self.n_labels = contrasts.shape[1]
         self.n_columns = basis.shape[1]
-        # With each row's products of two columns at hand, a Hessian is one matrix product.
+        # Storing the products of every two columns makes each Hessian a single matrix product.
         self.first, self.second = np.triu_indices(self.n_columns)
         single = basis.astype(np.float32)
         self.products = single[:, self.first] * single[:, self.second]
@@ -116,53 +134,55 @@ class _LogLoss:
         )
 
     def minimum(self, slopes: Array, penalty: float) -> _Minimum:
-        """Newton's method from the given slopes. A step is halved until it gains."""
-        point = self._at(slopes, penalty)
+        """Run Newton's method from the given slopes, halving any step that raises the objective."""
+        point = self._evaluate(slopes, penalty)
         for _ in range(MOST_STEPS):
-            gradient = self._by_utility(point).T @ self.basis + penalty * point.slopes
+            gradient = self._utility_gradients(point).T @ self.basis + penalty * point.slopes
             curvatures = self.weights * (1 - point.expected**2)
             factor = cho_factor(self._hessian(curvatures, penalty), check_finite=False)
             step = cho_solve(factor, gradient.ravel(), check_finite=False).reshape(slopes.shape)
-            promised = np.vdot(step, gradient)
-            trial = self._at(point.slopes - step, penalty)
+            expected_gain = np.vdot(step, gradient)
+            trial = self._evaluate(point.slopes - step, penalty)
             while trial.objective > point.objective + 1e-9:
                 step /= 2
-                trial = self._at(point.slopes - step, penalty)
+                trial = self._evaluate(point.slopes - step, penalty)
             point = trial
-            if promised < TOLERANCE * point.objective:
+            if expected_gain < TOLERANCE * point.objective:
                 break
         return _Minimum(point, curvatures, factor[0])
 
     def left_out(self, minimum: _Minimum) -> Array:
-        """Each row's expected signs after one Newton step on the objective without that row.
+        """Return each row's expected signs after one Newton step on the objective without it.
 
-        Its utilities move by (I − K D)⁻¹ K g. K is their covariance under the inverse Hessian, and
-        g and D are the first and second derivatives of the row's own loss by them.
+        The row's utilities move by (I − K D)⁻¹ K g. Here K is their covariance under the inverse
+        Hessian, and g and D are the gradient and Hessian of the row's own loss with respect to
+        them.
         """
         by_row = (-1, self.n_labels, self.n_labels)
         upper = np.triu(dpotri(minimum.upper_factor)[0])
         inverse = (upper + np.triu(upper, 1).T).reshape(2 * (self.n_labels, self.n_columns))
         blocks = inverse[:, self.first, :, self.second] + inverse[:, self.second, :, self.first]
         blocks[self.first == self.second] /= 2
-        # A shift of all utilities moves no pair, and its variance would swamp single precision.
+        # Centre the utilities. A common shift changes no pair, and its large variance would cost
+        # too many digits in single precision.
         blocks -= blocks.mean(axis=1, keepdims=True)
         blocks -= blocks.mean(axis=2, keepdims=True)
         flat = blocks.reshape(len(blocks), -1).astype(np.float32)
         covariances = (self.products @ flat).reshape(by_row)
         curvatures = (minimum.curvatures @ self.label_products).reshape(by_row)
-        pulls = covariances @ self._by_utility(minimum.point)[..., None]
-        moves = np.linalg.solve(np.eye(self.n_labels) - covariances @ curvatures, pulls)
+        scaled_gradients = covariances @ self._utility_gradients(minimum.point)[..., None]
+        moves = np.linalg.solve(np.eye(self.n_labels) - covariances @ curvatures, scaled_gradients)
         return np.asarray(np.tanh(minimum.point.gaps + moves[..., 0] @ self.contrasts.T))
 
-    def _at(self, slopes: Array, penalty: float) -> _Point:
+    def _evaluate(self, slopes: Array, penalty: float) -> _Point:
         gaps = self.basis @ slopes.T @ self.contrasts.T
         expected = np.tanh(gaps)
         log_2cosh = np.abs(gaps) + np.log(2 / (1 + np.abs(expected)))
         loss = np.vdot(self.weights, log_2cosh - self.signs * gaps)
         return _Point(slopes, gaps, expected, float(loss + penalty * np.vdot(slopes, slopes) / 2))
 
-    def _by_utility(self, point: _Point) -> Array:
-        """Row × label derivatives of the loss."""
+    def _utility_gradients(self, point: _Point) -> Array:
+        """Return the loss's derivatives with respect to the utilities, one column per label."""
         return np.asarray((self.weights * (point.expected - self.signs)) @ self.contrasts)
 
     def _hessian(self, curvatures: Array, penalty: float) -> Array:

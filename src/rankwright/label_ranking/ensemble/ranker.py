@@ -1,4 +1,4 @@
-"""RankingEnsemble: stacked regressions of how each pair of labels is ordered."""
+"""`RankingEnsemble` ranks labels by stacking regressions of how each pair is ordered."""
 
 import numpy as np
 
@@ -13,24 +13,26 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 from rankwright.rankings.kemeny import kemeny_order
 from rankwright.rankings.pairs import margin_matrix, pair_signs, pairs_known
 
-# With more labels, pairs are too many, and each label's Borda points are predicted in their place.
+# With more labels there are too many pairs, so each label's Borda points are predicted instead.
 MOST_LABELS_BY_PAIRS = 20
 MOST_LABELS_WITH_TIES = 30
 MOST_LABELS_EXACTLY = 7
 
 
 class RankingEnsemble(LabelRanker):
-    """The most accurate label ranker here, for complete, incomplete, tied and weighted rankings.
+    """Blends several regressions into the most accurate label ranker of this library.
 
-    Ridge regressions, logistic utilities and a forest predict every pair's sign. A second forest
-    and nearest neighbours predict what the smooth ones miss. Their blend is fitted to predictions
-    for rows that were left out, and the answer is the Kemeny ranking of the blended signs.
+    It accepts complete, incomplete, tied and weighted rankings. Ridge regressions, logistic models
+    and a forest each predict which label of every pair is preferred. A second forest and nearest
+    neighbours predict the residuals of the smooth models. The blend is fitted to predictions for
+    left-out rows, and the answer is the Kemeny ranking of the blended pairs.
 
     Args:
         n_estimators: The number of trees in each forest.
         random_state: Seeds the trees and the kernels' landmarks.
-        ties: Also learn each pair's chance of a tie, and predict ties where they raise the
-            expected τₓ. Tied labels share the best of their places. For at most 30 labels.
+        ties: Whether to also learn each pair's chance of a tie, and predict ties where they raise
+            the expected τₓ. Tied labels share the best of their places. This allows at most 30
+            labels.
     """
 
     def __init__(

@@ -1,1 +1,1 @@
-"""Rankers that are linear in the features."""
+"""These label rankers are linear in the features."""

@@ -1,4 +1,4 @@
-"""Lin-LL (Dekel, Manning and Singer 2003)."""
+"""This module implements Lin-LL (Dekel, Manning and Singer 2003)."""
 
 import numpy as np
 
@@ -9,12 +9,15 @@ from rankwright.label_ranking.linear.utilities import LinearRanker
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.pairs import label_contrasts, pair_signs
 
-# Few enough to stay in the processor's cache.
+# Working arrays of this many numbers stay in the processor's cache.
 CELLS_AT_ONCE = 15_000
 
 
 class LinearLogLoss(LinearRanker):
-    """A ranking's loss is the mean, over its pairs a ≻ b, of log(1 + exp(f_b(x) − f_a(x)))."""
+    """Fits linear utilities f by minimising a logistic loss on pairs of labels.
+
+    A ranking's loss is the mean, over its pairs a ≻ b, of log(1 + exp(f_b(x) − f_a(x))).
+    """
 
     @staticmethod
     def objective(design: Array, rankings: Rankings) -> Objective:

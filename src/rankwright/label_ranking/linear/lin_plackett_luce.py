@@ -1,4 +1,4 @@
-"""Lin-PL (Cheng, Dembczyński and Hüllermeier 2010)."""
+"""This module implements Lin-PL (Cheng, Dembczyński and Hüllermeier 2010)."""
 
 import numpy as np
 
@@ -10,13 +10,13 @@ from rankwright.rankings.data import Rankings
 
 
 class LinearPlackettLuce(LinearRanker):
-    """The Plackett-Luce likelihood, in which label j has the worth exp(fⱼ(x))."""
+    """Fits linear utilities f by the Plackett-Luce likelihood. Label j has the worth exp(fⱼ(x))."""
 
     @staticmethod
     def objective(design: Array, rankings: Rankings) -> Objective:
-        whole = rankings.spelled_out()
-        likelihood = Likelihood(whole.by_entry())
-        cells = whole.owners * whole.n_items + whole.listed
+        spelled_out = rankings.spelled_out()
+        likelihood = Likelihood(spelled_out.by_entry())
+        cells = spelled_out.owners * spelled_out.n_items + spelled_out.listed
 
         def log_likelihood(coefficients: Array) -> Evaluation:
             utilities = design @ coefficients

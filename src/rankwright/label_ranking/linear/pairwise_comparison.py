@@ -1,4 +1,4 @@
-"""Ranking by pairwise comparison with logistic regression."""
+"""This module ranks labels with one logistic regression per pair of labels."""
 
 from typing import Any
 
@@ -10,11 +10,11 @@ from rankwright.label_ranking.pairwise import PairwiseRanker
 
 
 class PairwiseComparison(PairwiseRanker):
-    """RPC with logistic regression.
+    """Ranks by pairwise comparison (RPC) with logistic regression.
 
     Args:
         C: The inverse strength of the ridge penalty, as in scikit-learn.
-        ties: Predict ties too.
+        ties: Whether to predict ties too.
     """
 
     def __init__(self, C: float = 1.0, ties: bool = False) -> None:

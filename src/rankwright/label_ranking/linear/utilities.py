@@ -1,4 +1,4 @@
-"""What Lin-LL and Lin-PL share: label j has the utility fⱼ(x) = bⱼ + wⱼ · x."""
+"""Lin-LL and Lin-PL share this base class, in which label j has the utility fⱼ(x) = bⱼ + wⱼ · x."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ class LinearRanker(LabelRanker):
         intercept: False fixes every bⱼ at zero.
 
     Attributes:
-        coefficients_: Term × label, the intercepts first.
+        coefficients_: One row per term and one column per label. The first row holds the bⱼ.
     """
 
     def __init__(self, penalty: float = 1.0, intercept: bool = True) -> None:
@@ -38,7 +38,7 @@ class LinearRanker(LabelRanker):
 
     @staticmethod
     def objective(design: Array, rankings: Rankings) -> Objective:
-        """What to maximise, as a function of the coefficients. `design` is row × term."""
+        """Return the function of the coefficients to maximise. `design` has one column per term."""
         raise NotImplementedError
 
     def _design(self, features: Array) -> Array:

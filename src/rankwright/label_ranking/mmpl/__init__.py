@@ -1,1 +1,1 @@
-"""MM-PL, the mixture of Plackett-Luce models of Grbovic, Djuric and Vucetic 2012."""
+"""This package implements MM-PL, the Plackett-Luce mixture of Grbovic, Djuric and Vucetic 2012."""

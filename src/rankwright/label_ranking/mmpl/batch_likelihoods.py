@@ -1,4 +1,4 @@
-"""The Plackett-Luce likelihood of a batch of rankings under every cluster's scores at once."""
+"""This module computes a batch's Plackett-Luce likelihood under all clusters' scores at once."""
 
 from __future__ import annotations
 
@@ -14,20 +14,21 @@ from rankwright.fitting.blocks import Block
 from rankwright.fitting.stages import worths_of
 from rankwright.rankings.data import Rankings
 
-# A table grows with the square of the number of labels.
+# The table of `ByTable` grows with the square of the number of labels.
 MOST_LABELS_IN_A_TABLE = 32
-# Log-worths are kept within this distance of zero, so that four totals multiply within float32.
+# Log-worths are kept this close to zero, so that a product of four totals fits in float32.
 SCORE_REACH = 17.5
 TOTALS_PER_LOGARITHM = 4
 
 
 class ByCluster(NamedTuple):
-    """A batch under each cluster's scores.
+    """Holds the likelihood of a batch of rankings under each cluster's scores.
 
     Attributes:
-        log_likelihoods: Cluster × ranking.
-        gradient: From cluster × ranking weights to the label × cluster gradient of the weighted
-            sum of the log-likelihoods, by the scores.
+        log_likelihoods: The log-likelihoods, with one row per cluster and one column per ranking.
+        gradient: A function that takes a weight for each of those log-likelihoods. It returns the
+            gradient of their weighted sum with respect to the scores, with one row per label and
+            one column per cluster.
     """
 
     log_likelihoods: Array
@@ -36,11 +37,11 @@ class ByCluster(NamedTuple):
 
 class BatchLikelihood(Protocol):
     def __call__(self, scores: Array, /) -> ByCluster:
-        """Under label × cluster log-worths."""
+        """Evaluate the batch for scores with one row per label and one column per cluster."""
 
 
 def batch_likelihood(rankings: Rankings, rows: Array) -> BatchLikelihood:
-    """Of the given rows, by the quicker route where it applies."""
+    """Return the likelihood of the given rows, using the faster `ByTable` where it applies."""
     block = Block.of(rankings, rows)
     if block.ties or block.n_items > MOST_LABELS_IN_A_TABLE:
         return ByStages(block)
@@ -49,7 +50,7 @@ def batch_likelihood(rankings: Rankings, rows: Array) -> BatchLikelihood:
 
 @dataclass(frozen=True)
 class ByStages:
-    """For any rankings, by the general likelihood of `fitting`."""
+    """Computes the likelihood of any rankings, with the general code in `fitting`."""
 
     block: Block
 
@@ -64,14 +65,16 @@ class ByStages:
 
 @dataclass(frozen=True)
 class ByTable:
-    """For untied rankings of few labels, by products with a table of the labels in each choice.
+    """Computes the likelihood of untied rankings of few labels by matrix products.
+
+    It uses a 0/1 table of the labels on offer in each choice:
 
         log Pr(ranking) = Σ scores of the winners − Σ over choices of log(total worth on offer)
 
     Attributes:
-        wins: Label × ranking, 1 if the label won a choice.
-        offers: Label × ranking, in how many of the first choices the label was on offer.
-        n_choices: Of each ranking.
+        wins: 1 where the label won a choice, with one row per label and one column per ranking.
+        offers: In how many of the ranking's choices the label was on offer, in the same shape.
+        n_choices: The number of choices in each ranking.
     """
 
     wins: Array
@@ -96,7 +99,7 @@ class ByTable:
         worths = np.ones((len(scores) + 1, scores.shape[1]), dtype=scores.dtype)
         np.exp(centred, out=worths[:-1])
         on_offer = self._on_offer(scores.dtype)
-        totals = worths.T @ on_offer  # choice × cluster × ranking
+        totals = worths.T @ on_offer  # indexed by choice, cluster and ranking
         log_likelihoods = centred.T @ self.wins
         for first in range(0, len(totals), TOTALS_PER_LOGARITHM):
             log_likelihoods -= np.log(totals[first : first + TOTALS_PER_LOGARITHM].prod(axis=0))
@@ -109,7 +112,10 @@ class ByTable:
         return ByCluster(log_likelihoods, gradient)
 
     def _on_offer(self, precision: DTypeLike) -> Array:
-        """Choice × label × ranking. A ranking that has ended offers only a last label, worth 1."""
+        """Return 1 where a label is on offer, indexed by choice, label and ranking.
+
+        After its last choice, a ranking offers only a dummy label of worth 1, which adds log 1 = 0.
+        """
         choice = np.arange(self.n_choices.max(), dtype=np.int8)[:, None]
         n_labels, n_rankings = self.offers.shape
         on_offer = np.empty((len(choice), n_labels + 1, n_rankings), dtype=precision)

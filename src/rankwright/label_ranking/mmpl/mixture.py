@@ -1,4 +1,4 @@
-"""MM-PL as an estimator: as published (see `prototypes`), or with our `refinement`."""
+"""This module wraps MM-PL as an estimator, either as published or with our `refinement`."""
 
 from __future__ import annotations
 
@@ -24,35 +24,35 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 # The refinement keeps a number for every pair of labels.
 MOST_LABELS_TO_REFINE = 40
 FEW_PROTOTYPES = 10
-# "Many" prototypes are one for so many rows, within these limits.
+# The larger model has one prototype for this many rows, within the limits below.
 ROWS_PER_PROTOTYPE = 8
 MANY_PROTOTYPES = (20, 100)
-# With fewer rows, a prototype has too few to learn scores of its own from.
+# The "merged" start fits scores to every prototype, which needs at least this many rows in all.
 FEWEST_ROWS_TO_MERGE = 2500
 FINISHES = ("nearest", "overlapping")
 
 
 class PrototypeMixture(RankingClusterer):
-    """MM-PL: clusters of feature space whose members rank alike.
+    """MM-PL divides feature space into clusters whose members rank alike.
 
     Args:
-        n_clusters: At most this many central rankings. None predicts without that constraint.
-        n_prototypes: None chooses their number on held-out training rows. The published method
-            may then settle for one cluster, if the features predict nothing.
-        refine: False is the method as published: a new point takes the Plackett-Luce order of
-            its most probable cluster. True fits a cluster for every prototype, learns a
-            weight for each feature, and then aims at the Kendall loss itself: centres are Kemeny
-            rankings found by k-medians, and a point takes the centre of least expected loss.
-            Above 40 labels the published method is used.
+        n_clusters: The largest number of central rankings. None predicts without that limit.
+        n_prototypes: The number of prototypes. None chooses it on held-out training rows. The
+            published method may then use a single cluster, if the features predict nothing.
+        refine: False is the method as published: a new row gets the Plackett-Luce order of its most
+            probable cluster. True fits scores for every prototype, learns a weight for each
+            feature, and then minimises the Kendall loss directly: k-medians finds Kemeny rankings
+            as centres, and a row gets the centre with the least expected loss. Above 40 labels the
+            published method is always used.
         random_state: Seeds the start, the batches and the held-out rows.
-        start: Whether clusters first form from the "features" or from the "rankings". The
-            published method can also train each prototype alone, before they are "merged" into
-            clusters. None chooses on the held-out rows.
-        finish: Whether the published method ends by refitting each cluster's scores to the rows
-            that are "nearest" to it, as it does by default, or leaves the clusters "overlapping".
+        start: Whether the first clusters are formed from the "features" or from the "rankings". The
+            published method also allows "merged", which trains each prototype as its own cluster
+            and then merges them. None chooses on the held-out rows.
+        finish: How the published method ends. "nearest", the default, refits each cluster's scores
+            to the rows assigned to it. "overlapping" keeps the mixture's scores.
 
     Attributes:
-        centres_: Cluster × label ranks.
+        centres_: The central ranks, with one row per cluster and one column per label.
         prototypes_: The fitted model.
     """
 
@@ -102,7 +102,7 @@ class PrototypeMixture(RankingClusterer):
         self.centres_ = k_medians(signs, weights, self.n_labels_, self.n_clusters, rng)
 
     def unconstrained(self) -> PrototypeMixture | None:
-        """What `n_clusters=None` would have fitted, if this fit already holds it."""
+        """Return the model that `n_clusters=None` would fit, or None if that needs a new fit."""
         if not self.refined_ or (self.n_clusters or 1) > FEW_PROTOTYPES:
             return None
         free = copy(self)
@@ -113,7 +113,8 @@ class PrototypeMixture(RankingClusterer):
     def _recipes(self, n_rows: int) -> list[Recipe]:
         """List the ways to train the published method that the settings leave open."""
         sizes = self._sizes(n_rows)
-        if self.n_clusters:  # many prototypes that stop early draw borders as smooth as a few do
+        if self.n_clusters:
+            # Only the larger size is tried: stopped early, its borders are just as smooth.
             sizes = sizes[-1:]
         recipes = [
             Recipe(size, self.n_clusters, start)
@@ -123,7 +124,7 @@ class PrototypeMixture(RankingClusterer):
         return recipes if self.n_prototypes else [ONE_CLUSTER, *recipes]
 
     def _starts(self, n_prototypes: int, n_rows: int) -> list[str]:
-        """The starts differ in how prototypes share clusters, so they need more prototypes."""
+        """List the starts to try. They only differ if there are more prototypes than clusters."""
         shares_clusters = self.n_clusters is not None and n_prototypes > self.n_clusters
         if self.start and (shares_clusters or self.start != MERGED):
             return [self.start]
@@ -132,7 +133,7 @@ class PrototypeMixture(RankingClusterer):
         return [*STARTS, MERGED] if n_rows >= FEWEST_ROWS_TO_MERGE else list(STARTS)
 
     def _sizes(self, n_rows: int) -> list[int]:
-        """The numbers of prototypes to choose between. Every cluster needs one."""
+        """List the numbers of prototypes to try. Every cluster needs at least one prototype."""
         if self.n_prototypes:
             return [self.n_prototypes]
         many = int(np.clip(n_rows // ROWS_PER_PROTOTYPE, *MANY_PROTOTYPES))

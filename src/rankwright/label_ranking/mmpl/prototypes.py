@@ -1,4 +1,4 @@
-"""The MM-PL model of Grbovic, Djuric and Vucetic 2012, and its training.
+"""This module defines and trains the MM-PL model of Grbovic, Djuric and Vucetic 2012.
 
     Pr(ranking | x) = Σ_p Pr(p | x) · PL(ranking | scores of p's cluster)
     Pr(p | x) ∝ exp(−‖x − m_p‖² / 2σ²)
@@ -27,23 +27,23 @@ BATCH_ROWS = 256
 MOST_BATCHES = 1000
 STRETCH_RATE = 0.03
 FINISHING_STEPS = (30, 60)
-# The learning rate of the finish times its number of steps: twice as far as a score can move.
+# The final refit's first learning rate times its number of steps. A score can move half as far.
 FINISHING_REACH = 6.0
 REASSIGNING_BATCHES = 10
-# Keeps float32 clear of subnormal numbers, which are very slow.
+# This floor keeps float32 clear of subnormal numbers, which are very slow.
 LOWEST_LOG_ODDS = -30
 
 
 @dataclass(frozen=True)
 class Prototypes:
-    """The parameters of MM-PL.
+    """Holds the parameters of MM-PL.
 
     Attributes:
-        positions: Prototype × feature.
+        positions: The positions m_p, with one row per prototype and one column per feature.
         clusters: Each prototype's cluster.
-        scores: Label × cluster log-worths.
-        stretch: What each feature is multiplied by before distances are taken; 1 as published.
-        variance: σ².
+        scores: The log-worths, with one row per label and one column per cluster.
+        stretch: A multiplier for each feature in the distances. It is 1 in the published method.
+        variance: The variance σ² of the prototypes' Gaussian kernels.
     """
 
     positions: Array
@@ -53,27 +53,28 @@ class Prototypes:
     variance: float
 
     def nearest_cluster(self, features: Array) -> Array:
-        """The cluster of each row's nearest prototype."""
+        """Return the cluster of each row's nearest prototype."""
         prototype = nearest(features * self.stretch, self.positions * self.stretch)
-        found: Array = self.clusters[prototype]
-        return found
+        cluster: Array = self.clusters[prototype]
+        return cluster
 
     def likeliest_cluster(self, features: Array) -> Array:
         """Return each row's most probable cluster, summing Pr(p | x) over its prototypes."""
         in_cluster = self.in_cluster().T
-        runs = slices(len(features), len(self.positions))
-        chances = (self.memberships(features[rows]) @ in_cluster for rows in runs)
-        return np.concatenate([of_rows.argmax(axis=1) for of_rows in chances])
+        chunks = slices(len(features), len(self.positions))
+        chances = (self.memberships(features[rows]) @ in_cluster for rows in chunks)
+        return np.concatenate([chunk_chances.argmax(axis=1) for chunk_chances in chances])
 
     def in_cluster(self) -> Array:
-        """Return a cluster × prototype table, with 1 where the prototype belongs to the cluster."""
+        """Return a 0/1 membership table, with one row per cluster and one column per prototype."""
         belongs = self.clusters == np.arange(self.scores.shape[1])[:, None]
         return np.asarray(belongs, dtype=self.positions.dtype)
 
     def memberships(self, features: Array, widening: float = 1.0) -> Array:
-        """Row × prototype Pr(p | x), with σ² multiplied by `widening`."""
+        """Return Pr(p | x), with one column per prototype. σ² is multiplied by `widening`."""
         weighted = self.positions * (self.stretch**2 / (self.variance * widening))
-        log_odds = weighted @ features.T  # prototype × row, so that sums add whole rows
+        # With one row per prototype, the sums below add whole rows, which is faster.
+        log_odds = weighted @ features.T
         log_odds -= (weighted * self.positions).sum(axis=1, keepdims=True) / 2
         shares = _odds_against(log_odds, log_odds.max(axis=0))
         shares /= shares.sum(axis=0)
@@ -81,14 +82,14 @@ class Prototypes:
 
 
 def _odds_against(log_odds: Array, best: Array) -> Array:
-    """exp(log_odds − best), in place."""
+    """Compute exp(log_odds − best) in place."""
     log_odds -= best
     log_odds.clip(LOWEST_LOG_ODDS, 0, out=log_odds)  # three times as fast as with one bound
     return np.exp(log_odds, out=log_odds)
 
 
 class Batch(NamedTuple):
-    """Row × feature values, and the rows' weights and rankings."""
+    """Holds the features, the weights and the rankings' likelihood for one batch of rows."""
 
     features: Array
     weights: Array
@@ -101,7 +102,7 @@ class Batch(NamedTuple):
 
 
 class BatchEvaluation(NamedTuple):
-    """A batch's weighted log-likelihood, and its gradient by each kind of parameter."""
+    """Holds a batch's weighted log-likelihood, and its gradient for each kind of parameter."""
 
     value: float
     by_position: Array
@@ -110,10 +111,11 @@ class BatchEvaluation(NamedTuple):
 
 
 def evaluate(model: Prototypes, batch: Batch) -> BatchEvaluation:
-    """The log-likelihood Σ weight × log Pr(ranking | x), and its gradient.
+    """Return the log-likelihood Σ weight × log Pr(ranking | x), and its gradient.
 
-    A row pulls a prototype by Pr(p | x, ranking) − Pr(p | x), and its ranking counts towards a
-    cluster's scores by Σ Pr(p | x, ranking) over that cluster's prototypes.
+    A row pulls prototype p towards it in proportion to Pr(p | x, ranking) − Pr(p | x). In the
+    gradient of a cluster's scores, the row has the weight Σ Pr(p | x, ranking) over that cluster's
+    prototypes.
     """
     features, weights, likelihood = batch
     by_cluster = likelihood(model.scores)
@@ -142,12 +144,16 @@ def evaluate(model: Prototypes, batch: Batch) -> BatchEvaluation:
 
 
 class Schedule(NamedTuple):
-    """How long and how boldly to train.
+    """Sets the length, the annealing and the learning rates of one stage of training.
 
     Attributes:
-        epochs: Passes over the rows, within `fewest_steps` and `most_steps` batches.
-        first_variance: σ² falls geometrically from this multiple of the model's own
-        last_variance: to this one.
+        epochs: The number of passes over the rows, subject to the two limits below.
+        fewest_steps: The smallest number of gradient steps. Each step uses one batch.
+        most_steps: The largest number of gradient steps.
+        first_variance: σ² at the first step, as a multiple of the model's `variance`.
+        last_variance: σ² at the last step, in the same unit. It falls geometrically in between.
+        position_rate: The learning rate of the prototypes' positions.
+        score_rate: The learning rate of the clusters' scores.
     """
 
     epochs: int
@@ -159,7 +165,7 @@ class Schedule(NamedTuple):
     score_rate: float
 
 
-IN_ONE_GO = Schedule(30, 150, 1000, 8.0, 0.5, position_rate=0.03, score_rate=0.05)
+SINGLE_STAGE = Schedule(30, 150, 1000, 8.0, 0.5, position_rate=0.03, score_rate=0.05)
 
 
 def train_prototypes(
@@ -171,18 +177,18 @@ def train_prototypes(
     *,
     learn_stretch: bool = False,
 ) -> Prototypes:
-    """One model, started from the features and then annealed.
+    """Train one model in a single stage, starting from k-means on the features.
 
     Args:
-        features: Row × feature, standardised.
-        rankings: One for each row.
-        n_prototypes: At most this many.
-        n_clusters: At most this many. None gives each prototype a cluster of its own.
+        features: The standardised training features, with one column per feature.
+        rankings: One ranking for each row of features.
+        n_prototypes: The largest number of prototypes.
+        n_clusters: The largest number of clusters. None gives each prototype its own cluster.
         rng: Draws the start and the batches.
-        learn_stretch: Whether to learn a weight for each feature, which the paper does not.
+        learn_stretch: Whether to learn a weight for each feature, which the paper does not do.
     """
     model = started(features, rankings, n_prototypes, n_clusters, "features", rng)
-    return annealed(model, batches_of(features, rankings, rng), IN_ONE_GO, learn_stretch)
+    return anneal(model, batches_of(features, rankings, rng), SINGLE_STAGE, learn_stretch)
 
 
 def started(
@@ -193,26 +199,29 @@ def started(
     start: str,
     rng: np.random.Generator,
 ) -> Prototypes:
-    """By one of the `STARTS`, with σ² = √features × the variance around the nearest prototype."""
+    """Return an untrained model, initialised by one of the `STARTS`.
+
+    σ² starts at √(number of features) × the variance of the rows around their nearest prototype.
+    """
     sample = at_most(len(features), STARTING_ROWS, rng)
     points = features[sample].astype(np.float32)
-    found = STARTS[start](points, rankings.take(sample), n_prototypes, n_clusters, rng)
+    initial = STARTS[start](points, rankings.take(sample), n_prototypes, n_clusters, rng)
     n_features = points.shape[1]
-    variance = math.sqrt(n_features) * max(residual(points, found.positions), 1e-3)
-    return Prototypes(*found, stretch=np.ones(n_features, dtype=np.float32), variance=variance)
+    variance = math.sqrt(n_features) * max(residual(points, initial.positions), 1e-3)
+    return Prototypes(*initial, stretch=np.ones(n_features, dtype=np.float32), variance=variance)
 
 
 def batches_of(features: Array, rankings: Rankings, rng: np.random.Generator) -> list[Batch]:
     rows = rng.permutation(len(features))[: BATCH_ROWS * MOST_BATCHES]
-    parts = np.array_split(rows, math.ceil(len(rows) / BATCH_ROWS))
-    single = features.astype(np.float32)
-    return [Batch.of(single, rankings, part) for part in parts]
+    row_batches = np.array_split(rows, math.ceil(len(rows) / BATCH_ROWS))
+    features32 = features.astype(np.float32)
+    return [Batch.of(features32, rankings, batch_rows) for batch_rows in row_batches]
 
 
-def annealed(
+def anneal(
     model: Prototypes, batches: list[Batch], schedule: Schedule, learn_stretch: bool
 ) -> Prototypes:
-    """Raise the likelihood by Adam, one batch a step, while σ² falls."""
+    """Raise the likelihood with Adam, using one batch per step, while σ² falls."""
     n_steps = min(max(schedule.epochs * len(batches), schedule.fewest_steps), schedule.most_steps)
     multiples = np.geomspace(schedule.first_variance, schedule.last_variance, n_steps)
     positions = Adam(model.positions.copy())
@@ -224,21 +233,21 @@ def annealed(
             positions.parameters, model.clusters, scores.parameters, stretch, variance
         )
         slopes = evaluate(model, batches[step % len(batches)])
-        pace = min(1.0, 2 * (1 - step / n_steps))  # falls to zero over the second half
-        positions.ascend(slopes.by_position, schedule.position_rate * pace)
-        scores.ascend(slopes.by_score, schedule.score_rate * pace)
+        decay = min(1.0, 2 * (1 - step / n_steps))  # falls to zero over the second half
+        positions.ascend(slopes.by_position, schedule.position_rate * decay)
+        scores.ascend(slopes.by_score, schedule.score_rate * decay)
         if learn_stretch:
-            log_stretch.ascend(slopes.by_log_stretch, STRETCH_RATE * pace)
+            log_stretch.ascend(slopes.by_log_stretch, STRETCH_RATE * decay)
             # Only the features' relative weights are learnt; annealing sets their overall size.
             stretch = np.exp(log_stretch.parameters)
             stretch /= math.sqrt(stretch @ stretch / len(stretch))
     return model
 
 
-def reassigned(model: Prototypes, batches: list[Batch]) -> Prototypes:
-    """Move each prototype to the cluster that gives the highest likelihood, the others staying put.
+def reassign_prototypes(model: Prototypes, batches: list[Batch]) -> Prototypes:
+    """Move each prototype to the cluster with the highest likelihood, holding the others fixed.
 
-    Gradient steps cannot do this, so without it a prototype keeps the cluster that it started in.
+    Gradient steps cannot change a prototype's cluster, so it would otherwise keep its first one.
     """
     log_likelihoods = np.zeros(model.in_cluster().shape)
     for features, weights, likelihood in batches[:REASSIGNING_BATCHES]:
@@ -253,19 +262,22 @@ def reassigned(model: Prototypes, batches: list[Batch]) -> Prototypes:
     return replace(model, clusters=clusters, scores=model.scores[:, used])
 
 
-def finished(model: Prototypes, batches: list[Batch]) -> Prototypes:
-    """Refit each cluster's scores to the rows that `likeliest_cluster` sends to it.
+def refit_cluster_scores(model: Prototypes, batches: list[Batch]) -> Prototypes:
+    """Refit each cluster's scores to the rows that `likeliest_cluster` assigns to it.
 
-    During training a row is shared among the clusters by its ranking as well as its features. The
-    scores can then describe hidden tastes, and not the people who will be given their ranking.
+    During training, a row's share in each cluster depends on its ranking as well as its features.
+    The scores may then describe latent groups that the features cannot tell apart, rather than the
+    people for whom the cluster's ranking will be predicted.
     """
     n_steps = int(np.clip(len(batches), *FINISHING_STEPS))
     batches = batches[:n_steps]
     clusters = np.arange(model.scores.shape[1])[:, None]
-    members = [(model.likeliest_cluster(one.features) == clusters) * one.weights for one in batches]
+    members = [
+        (model.likeliest_cluster(batch.features) == clusters) * batch.weights for batch in batches
+    ]
     scores = Adam(model.scores.copy())
     for step in range(n_steps):
-        turn = step % len(batches)
-        slopes = batches[turn].likelihood(scores.parameters).gradient(members[turn])
+        batch_number = step % len(batches)
+        slopes = batches[batch_number].likelihood(scores.parameters).gradient(members[batch_number])
         scores.ascend(slopes, FINISHING_REACH / n_steps * (1 - step / n_steps))
     return replace(model, scores=scores.parameters)

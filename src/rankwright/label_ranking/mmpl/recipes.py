@@ -1,4 +1,4 @@
-"""The ways to train MM-PL as published.
+"""This module lists the ways to train the published MM-PL.
 
 The slides give the model and its likelihood. They do not say how many prototypes it has, how
 training starts, or when it stops. A `Recipe` settles those, and `selection` chooses among recipes.
@@ -17,15 +17,15 @@ from rankwright.label_ranking.mmpl.prototypes import (
     Batch,
     Prototypes,
     Schedule,
-    annealed,
+    anneal,
     batches_of,
-    reassigned,
+    reassign_prototypes,
     started,
 )
-from rankwright.label_ranking.mmpl.starts import merged
+from rankwright.label_ranking.mmpl.starts import merge_prototypes
 from rankwright.rankings.data import Rankings
 
-# The start that first trains every prototype as a cluster of its own, and then merges them.
+# This start first trains every prototype as a cluster of its own, and then merges them.
 MERGED = "merged"
 
 
@@ -40,7 +40,7 @@ AFTER_MERGING = Schedule(9, 30, 360, 0.3, 0.1, position_rate=0.01, score_rate=0.
 
 
 class Recipe(NamedTuple):
-    """The size of a model and its start. With `n_clusters` None, each prototype is a cluster."""
+    """Sets a model's size and its start. If `n_clusters` is None, each prototype is a cluster."""
 
     n_prototypes: int
     n_clusters: int | None
@@ -51,7 +51,7 @@ ONE_CLUSTER = Recipe(n_prototypes=1, n_clusters=1, start="features")
 
 
 class TrainingRows(NamedTuple):
-    """Standardised features with their rankings, whole and cut into batches."""
+    """Holds standardised features and their rankings, both whole and cut into batches."""
 
     features: Array
     rankings: Rankings
@@ -67,31 +67,33 @@ def training_path(
 ) -> Iterator[Prototypes]:
     """Train a model by the recipe, and yield it at each point where training may stop.
 
-    A trial goes through the same stages in fewer steps.
+    With `is_trial`, it goes through the same stages in fewer steps.
     """
     features, rankings, batches = rows
     if recipe.start != MERGED:
         stages = STAGES[:1] if recipe == ONE_CLUSTER else STAGES
-        yield from _through(stages, started(features, rankings, *recipe, rng), batches, is_trial)
+        yield from _train_stages(
+            stages, started(features, rankings, *recipe, rng), batches, is_trial
+        )
         return
     model = started(features, rankings, recipe.n_prototypes, None, "features", rng)
-    (apart,) = _through([BEFORE_MERGING], model, batches, is_trial)
-    start = merged(apart.positions, features, rankings, recipe.n_clusters or 1, rng)
-    yield from _through([AFTER_MERGING], replace(model, **start._asdict()), batches, is_trial)
+    (unmerged,) = _train_stages([BEFORE_MERGING], model, batches, is_trial)
+    start = merge_prototypes(unmerged.positions, features, rankings, recipe.n_clusters or 1, rng)
+    yield from _train_stages([AFTER_MERGING], replace(model, **start._asdict()), batches, is_trial)
 
 
-def _through(
+def _train_stages(
     stages: Sequence[Schedule], model: Prototypes, batches: list[Batch], is_trial: bool
 ) -> Iterator[Prototypes]:
-    """Yield the model after each stage. All stages measure σ² against the model's first."""
+    """Yield the model after each stage. Every stage's σ² is relative to the starting model's."""
     first_variance = model.variance
     shares_clusters = model.scores.shape[1] < len(model.positions)
     for number, stage in enumerate(stages):
         if number and shares_clusters:
-            model = reassigned(model, batches)
+            model = reassign_prototypes(model, batches)
         schedule = _shortened(stage) if is_trial else stage
         model = replace(model, variance=first_variance)
-        model = annealed(model, batches, schedule, learn_stretch=False)
+        model = anneal(model, batches, schedule, learn_stretch=False)
         yield model
 
 

@@ -1,4 +1,4 @@
-"""Choosing how to train MM-PL as published, by cross-validation inside the training rows."""
+"""This module chooses how to train the published MM-PL, by inner cross-validation."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.label_ranking.mmpl.prototypes import Prototypes, finished
+from rankwright.label_ranking.mmpl.prototypes import Prototypes, refit_cluster_scores
 from rankwright.label_ranking.mmpl.recipes import ONE_CLUSTER, Recipe, TrainingRows, training_path
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.distances import pairs_wrong
@@ -20,12 +20,12 @@ FEWEST_ROWS_TO_TUNE = 10
 TRIAL_ROWS = 5000
 JUDGING_ROWS = 3000
 INNER_FOLDS = 5
-# How many standard errors a model must be ahead of one cluster for everybody.
+# A model is used only if it beats a single cluster by more than this many standard errors.
 LEAD_NEEDED = 1.0
 
 
 class TrainingCandidate(NamedTuple):
-    """A recipe, and at which of the stops along its path training ends."""
+    """Names one way to train: a recipe, and the number of the stage after which training stops."""
 
     recipe: Recipe
     stop: int
@@ -38,34 +38,35 @@ def fit_published(
     refit_scores: bool,
     rng: np.random.Generator,
 ) -> Prototypes:
-    """Try each recipe briefly on inner folds, then train the best at length on all the rows.
+    """Try each recipe briefly on inner folds, then train the best one fully on all the rows.
 
     Args:
-        recipes: Those to choose among.
-        features: Row × feature, standardised.
-        rankings: One for each row.
-        refit_scores: Whether training ends with `finished`.
+        recipes: The recipes to choose among.
+        features: The standardised training features, with one column per feature.
+        rankings: One ranking for each row of features.
+        refit_scores: Whether training ends with `refit_cluster_scores`.
         rng: Draws the folds, the starts and the batches.
     """
     features = features.astype(np.float32)
     losses: dict[TrainingCandidate, list[Array]] = {}
     for held, kept in _inner_folds(len(features), rng):
         trial = TrainingRows.of(features[kept], rankings.take(kept), rng)
-        unseen = (features[held], rankings.take(held).spelled_out())
+        held_out = (features[held], rankings.take(held).spelled_out())
         for recipe in recipes:
             for stop, model in enumerate(training_path(recipe, trial, rng, is_trial=True)):
-                ended = finished(model, trial.batches) if refit_scores else model
+                final = refit_cluster_scores(model, trial.batches) if refit_scores else model
                 losses.setdefault(TrainingCandidate(recipe, stop), []).append(
-                    _losses(ended, *unseen)
+                    _losses(final, *held_out)
                 )
-    recipe, stop = chosen({one: np.concatenate(parts) for one, parts in losses.items()})
+    row_losses = {candidate: np.concatenate(by_fold) for candidate, by_fold in losses.items()}
+    recipe, stop = choose_candidate(row_losses)
     rows = TrainingRows.of(features, rankings, rng)
     (model,) = islice(training_path(recipe, rows, rng, is_trial=False), stop, stop + 1)
-    return finished(model, rows.batches) if refit_scores else model
+    return refit_cluster_scores(model, rows.batches) if refit_scores else model
 
 
-def chosen(losses: dict[TrainingCandidate, Array]) -> TrainingCandidate:
-    """Return the candidate of least loss, unless its lead over one cluster may be mere noise.
+def choose_candidate(losses: dict[TrainingCandidate, Array]) -> TrainingCandidate:
+    """Return the candidate with the least loss, unless its lead over one cluster may be noise.
 
     Args:
         losses: For each candidate, its loss on each held-out row.
@@ -80,15 +81,18 @@ def chosen(losses: dict[TrainingCandidate, Array]) -> TrainingCandidate:
 
 
 def _inner_folds(n_rows: int, rng: np.random.Generator) -> Iterator[HoldOut]:
-    """Yield folds until `JUDGING_ROWS` have been held out. A handful of rows judge themselves."""
+    """Yield inner folds until about `JUDGING_ROWS` rows have been held out.
+
+    If there are too few rows to split, the same rows are used for training and for validation.
+    """
     shuffled = rng.permutation(n_rows)
     if n_rows < FEWEST_ROWS_TO_TUNE:
         yield HoldOut(held=shuffled, kept=shuffled)
         return
     n_held = min(n_rows // INNER_FOLDS, JUDGING_ROWS)
     for fold in range(min(INNER_FOLDS, round(JUDGING_ROWS / n_held))):
-        turned = np.roll(shuffled, -fold * n_held)
-        yield HoldOut(held=turned[:n_held], kept=turned[n_held:][:TRIAL_ROWS])
+        rotated = np.roll(shuffled, -fold * n_held)
+        yield HoldOut(held=rotated[:n_held], kept=rotated[n_held:][:TRIAL_ROWS])
 
 
 def _losses(model: Prototypes, features: Array, rankings: Rankings) -> Array:

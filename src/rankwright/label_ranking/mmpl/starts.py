@@ -1,4 +1,4 @@
-"""Where MM-PL's training starts, which the slides leave open."""
+"""This module initialises MM-PL's prototypes and clusters, which the slides do not specify."""
 
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ from rankwright.rankings.data import Rankings
 STARTING_ROWS = 2000
 TASTE_TRIES = 3
 MERGING_ROUNDS = 15
-# Borda points span about 1, the log-worths of a clear preference about 4.
+# Borda points span a range of about 1, and the log-worths of a clear preference about 4.
 SCORE_PER_POINT = 4
 
 
 class Start(NamedTuple):
-    """Prototype × feature positions, each prototype's cluster, and label × cluster log-worths."""
+    """Holds the starting `positions`, `clusters` and `scores` of a `Prototypes` model."""
 
     positions: Array
     clusters: Array
@@ -32,7 +32,7 @@ def from_features(
     n_clusters: int | None,
     rng: np.random.Generator,
 ) -> Start:
-    """Prototypes by k-means, dealt to clusters by how the rows around them rank."""
+    """Place prototypes by k-means on the features, and cluster them by their rows' rankings."""
     positions = rough_means(features, n_prototypes, rng)
     prototype = nearest(features, positions)
     clusters = np.arange(len(positions))
@@ -49,9 +49,9 @@ def from_rankings(
     n_clusters: int | None,
     rng: np.random.Generator,
 ) -> Start:
-    """Clusters by k-means on the rankings, each with prototypes among its own rows.
+    """Form clusters by k-means on the rankings, and place prototypes among each cluster's rows.
 
-    A cluster gets one prototype, and its share of the others.
+    Every cluster gets one prototype. The remaining prototypes are shared out by cluster size.
     """
     tastes = mean_tastes(rankings, np.arange(len(rankings)), len(rankings))
     most_clusters = min(n_clusters or n_prototypes, n_prototypes)
@@ -61,19 +61,21 @@ def from_rankings(
     positions = [
         rough_means(features[cluster == number], count, rng) for number, count in enumerate(counts)
     ]
-    clusters = np.repeat(np.arange(len(sizes)), [len(own) for own in positions])
+    clusters = np.repeat(
+        np.arange(len(sizes)), [len(cluster_positions) for cluster_positions in positions]
+    )
     return Start(np.concatenate(positions), clusters, _scores(rankings, cluster, len(sizes)))
 
 
 STARTS = {"features": from_features, "rankings": from_rankings}
 
 
-def merged(
+def merge_prototypes(
     positions: Array, features: Array, rankings: Rankings, n_clusters: int, rng: np.random.Generator
 ) -> Start:
-    """Deal trained prototypes to clusters, by k-means on how the rows around them rank.
+    """Group trained prototypes into clusters, by k-means on the mean rankings of their rows.
 
-    A prototype counts once for each of its rows, so an outlying one gets no cluster to itself.
+    A prototype counts once for each of its rows, so an outlier does not get a cluster to itself.
     """
     prototype = nearest(features, positions)
     tastes = mean_tastes(rankings, prototype, len(positions))
@@ -88,9 +90,10 @@ def _scores(rankings: Rankings, cluster: Array, n_clusters: int) -> Array:
 
 
 def mean_tastes(rankings: Rankings, groups: Array, n_groups: int) -> Array:
-    """Group × label mean Borda points above those of an absent label.
+    """Return mean Borda points, with one row per group and one column per label.
 
-    Each group also gets one ranking's worth of everybody's mean.
+    Points are relative to those of an absent label. Each group's mean is shrunk towards the overall
+    mean, which counts as one more ranking.
     """
     points = points_above_absent(rankings) * rankings.weights[rankings.owners]
     totals = sum_by_group(rankings, points, groups, n_groups)

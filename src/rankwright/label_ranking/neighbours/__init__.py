@@ -1,1 +1,1 @@
-"""Rankers that aggregate the rankings of the nearest respondents."""
+"""These label rankers aggregate the rankings of the nearest respondents."""

@@ -1,8 +1,10 @@
-"""IB-CPS: the coset-permutation stagewise model (Qin, Geng and Liu 2010), Kendall distance.
+"""IB-CPS aggregates neighbours by the coset-permutation stagewise model (Qin, Geng and Liu 2010).
+
+With the Kendall distance, that model is
 
     Pr(label j takes the next place) ∝ exp(Σₘ θₘ × net wins of j in neighbour m)
 
-Net wins are counted over the labels still left, and neighbour m is the m-th nearest.
+Net wins are counted among the remaining labels, and neighbour m is the m-th nearest.
 """
 
 import numpy as np
@@ -17,7 +19,7 @@ from rankwright.rankings.pairs import margin_matrix, pair_signs
 
 
 class InstanceBasedCPS(InstanceBased):
-    """Each place goes to its most probable label. θ is fitted to left-out training rows."""
+    """Gives each place to its most probable label. θ is fitted to left-out training rows."""
 
     def _prepare(self) -> None:
         self.signs_ = pair_signs(self.ranks_)
@@ -43,31 +45,31 @@ class InstanceBasedCPS(InstanceBased):
 
 
 def _most_likely_thetas(ranks: Array, signs: Array) -> Array:
-    """A weight for each neighbour, under a standard normal prior.
+    """Return the most probable weight θₘ of each neighbour, under a standard normal prior.
 
     Args:
-        ranks: Row × label.
-        signs: Row × neighbour × pair.
+        ranks: The left-out rankings, with one row per ranking and one column per label.
+        signs: Their neighbours' pair signs, indexed by ranking, neighbour and pair.
     """
     n_labels = ranks.shape[1]
     first, second = np.triu_indices(n_labels, 1)
-    # Row × label chosen × label still left.
-    is_left = ranks[:, :, None] <= ranks[:, None, :]
-    left = is_left.astype(float)
-    row, chosen = np.nonzero(is_left.sum(axis=2) > 1)
-    is_offered = is_left[row, chosen].T
+    # is_remaining[row, a, b] says whether label b still remains when label a is chosen.
+    is_remaining = ranks[:, :, None] <= ranks[:, None, :]
+    remaining = is_remaining.astype(float)
+    row, chosen = np.nonzero(is_remaining.sum(axis=2) > 1)
+    is_offered = is_remaining[row, chosen].T
     choice = np.arange(len(row))
 
     def log_likelihood(thetas: Array) -> Evaluation:
         margins = margin_matrix(thetas @ signs, n_labels)
-        log_odds = np.where(is_offered, (left @ margins.mT)[row, chosen].T, -np.inf)
+        log_odds = np.where(is_offered, (remaining @ margins.mT)[row, chosen].T, -np.inf)
         log_odds -= log_odds.max(axis=0)
         odds = np.exp(log_odds)
         totals = odds.sum(axis=0)
-        surprises = np.zeros_like(left)
-        surprises[row, chosen] = -(odds / totals).T
-        surprises[row, chosen, chosen] += 1
-        by_margin = surprises.mT @ left
+        residuals = np.zeros_like(remaining)
+        residuals[row, chosen] = -(odds / totals).T
+        residuals[row, chosen, chosen] += 1
+        by_margin = residuals.mT @ remaining
         by_pair = by_margin[:, first, second] - by_margin[:, second, first]
         value = np.sum(log_odds[chosen, choice] - np.log(totals))
         return Evaluation(value, (signs @ by_pair[..., None]).sum(axis=0)[:, 0])

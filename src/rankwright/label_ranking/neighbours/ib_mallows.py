@@ -1,4 +1,4 @@
-"""IB-Mal (Cheng, Hühn and Hüllermeier 2009)."""
+"""This module implements IB-Mal (Cheng, Hühn and Hüllermeier 2009)."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rankwright.rankings.mallows import mallows_centres
 
 
 class InstanceBasedMallows(InstanceBased):
-    """The Mallows centre of the neighbours, each weighted by its nearness and completeness."""
+    """Predicts the Mallows centre of the neighbours, weighted by nearness and completeness."""
 
     def _prepare(self) -> None:
         self.completeness_ = 1 - np.isnan(self.ranks_).mean(axis=1)

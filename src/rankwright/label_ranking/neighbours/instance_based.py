@@ -1,4 +1,4 @@
-"""What IB-Mal, IB-PL and IB-CPS share: they aggregate the rankings of the k nearest rows."""
+"""This module holds the base class of IB-Mal, IB-PL and IB-CPS, the k-nearest-neighbour rankers."""
 
 from typing import NamedTuple
 
@@ -16,18 +16,19 @@ VALIDATION_ROWS = 500
 
 
 class LeftOut(NamedTuple):
-    """The ranks of some training rows, and their neighbours among the other rows."""
+    """Holds the ranks of some training rows, and their neighbours among the other rows."""
 
     ranks: Array
     neighbours: Neighbours
 
 
 class InstanceBased(LabelRanker):
-    """Predicts from the nearest training rows.
+    """Predicts a ranking by aggregating the rankings of the nearest training rows.
 
     Args:
-        n_neighbors: How many. None chooses among `NEIGHBOUR_COUNTS` by leaving out single rows.
-        random_state: Seeds which rows are left out, where there are many.
+        n_neighbors: The number of neighbours. None chooses among `NEIGHBOUR_COUNTS` by
+            leave-one-out validation.
+        random_state: Seeds the sample of rows to validate on, if there are many.
     """
 
     def __init__(self, n_neighbors: int | None = None, random_state: int | None = None) -> None:
@@ -43,7 +44,7 @@ class InstanceBased(LabelRanker):
         self.n_neighbors_ = min(self.n_neighbors or self._validated_count(), len(features))
 
     def _left_out(self, k: int) -> LeftOut:
-        """Some training rows with k neighbours each. One search serves every k."""
+        """Return the validation rows with k neighbours each. One cached search serves every k."""
         if self._searched is None:
             self._searched = self._search_left_out(self.n_neighbors or max(NEIGHBOUR_COUNTS))
         return LeftOut(self._searched.ranks, self._searched.neighbours.first(k))
@@ -52,9 +53,9 @@ class InstanceBased(LabelRanker):
         rng = np.random.default_rng(self.random_state)
         rows = at_most(len(self.features_), VALIDATION_ROWS, rng)
         k = min(k, len(self.features_) - 1)
-        found = self.leaves_.nearest(self.features_[rows], k + 1)
-        itself_last = np.argsort(found.rows == rows[:, None], axis=1, kind="stable")
-        return LeftOut(self.ranks_[rows], found.take(itself_last[:, :k]))
+        neighbours = self.leaves_.nearest(self.features_[rows], k + 1)
+        itself_last = np.argsort(neighbours.rows == rows[:, None], axis=1, kind="stable")
+        return LeftOut(self.ranks_[rows], neighbours.take(itself_last[:, :k]))
 
     def _validated_count(self) -> int:
         if len(self.features_) <= min(NEIGHBOUR_COUNTS):
@@ -74,12 +75,12 @@ class InstanceBased(LabelRanker):
         raise NotImplementedError
 
     def _aggregate(self, neighbours: Neighbours) -> Array:
-        """Query × label complete ranks."""
+        """Return complete ranks, with one row per query and one column per label."""
         raise NotImplementedError
 
 
 def dudani_weights(distances: Array) -> Array:
-    """(d_k − d) / (d_k − d₁): 1 for the nearest neighbour, 0 for the k-th (Dudani 1976)."""
+    """Return (d_k − d) / (d_k − d₁): 1 for the nearest neighbour, 0 for the k-th (Dudani 1976)."""
     farthest = distances[:, -1:] + 1e-9
     weights: Array = (farthest - distances) / (farthest - distances[:, :1])
     return weights

@@ -1,4 +1,4 @@
-"""1NN, a baseline of Grbovic, Djuric and Vucetic 2012."""
+"""This module implements 1NN, a baseline of Grbovic, Djuric and Vucetic 2012."""
 
 from rankwright.arrays import Array
 from rankwright.label_ranking.base import LabelRanker, ranks_table
@@ -8,7 +8,7 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 
 
 class NearestNeighbour(LabelRanker):
-    """The nearest row's ranking, its absent labels in the middle."""
+    """Predicts the nearest training row's ranking, with its absent labels in the middle."""
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         self.leaves_ = Leaves.of(features)

@@ -1,1 +1,1 @@
-"""Trees and forests."""
+"""These label rankers use decision trees and forests."""

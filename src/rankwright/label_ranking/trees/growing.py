@@ -1,10 +1,13 @@
-"""Regression trees, compiled. They share one file, as numba's cache sees no edit in another.
+"""This module grows and evaluates regression trees in code compiled by numba.
 
-`columns` is always feature × row, in single precision. `weighted` is row × value: the row's targets
-times its weight, and last the weight itself, so that one sum over a node gives its means.
+The functions share one file because numba's cache does not notice edits in other files.
 
-A helper that sums with `fastmath` must be inlined. Otherwise a fresh compilation and its cached
-copy are optimised differently, add in different sequences, and grow different trees.
+Two arguments recur. `columns` holds the features in single precision, with one row per feature and
+one column per data row. `weighted` has one row per data row, holding its targets times its weight
+and then the weight itself, so that one sum over a node gives the node's weighted means.
+
+A function that sums with `fastmath` must be inlined into its caller. Otherwise freshly compiled and
+cached code are optimised differently, add in different orders, and grow different trees.
 """
 
 from typing import NamedTuple
@@ -18,19 +21,21 @@ from rankwright.label_ranking.compiled import compiled
 
 LEAF = -1
 N_BINS = 256
-# A large node chooses among its random cuts by this many of its rows.
+# A large node compares its random cuts on a sample of this many rows.
 ROWS_SAMPLED = 160
 
 
 class Tree(NamedTuple):
-    """Nodes, each numbered after its parent.
+    """Holds a tree as arrays with one element per node. A node comes after its parent.
 
     Attributes:
-        feature: What each node cuts, or `LEAF`.
-        threshold: Values above it go to the right.
-        left: The left child. The right one is the next node.
-        gain: The weighted sum of squares that the node's cut removed.
-        rows: The training rows, so arranged that a node's are `rows[start : start + size]`.
+        feature: The feature that each node cuts, or `LEAF`.
+        threshold: Each node's threshold. Larger values go to the right child.
+        left: The number of each node's left child. The right child has the next number.
+        gain: The weighted sum of squares that each node's cut removed.
+        start: Where each node's rows begin in `rows`.
+        size: The number of training rows in each node.
+        rows: The training rows, arranged so that a node holds `rows[start : start + size]`.
     """
 
     feature: Array
@@ -43,9 +48,9 @@ class Tree(NamedTuple):
 
 
 class CompactTree(NamedTuple):
-    """A tree of one target, with no more than prediction needs.
+    """Holds only what is needed to predict from a tree with one target.
 
-    A node's `value` is its threshold, and a leaf's is its mean.
+    `feature` and `left` are as in `Tree`. `value` is an inner node's threshold, or a leaf's mean.
     """
 
     feature: Array
@@ -60,12 +65,12 @@ class _Cut(NamedTuple):
 
 
 def as_columns(features: Array) -> Array:
-    """Row × feature values as `columns`."""
+    """Convert features, with one column per feature, to the `columns` layout."""
     return np.array(features.T, dtype=np.float32, order="C")
 
 
 def with_weights(targets: Array, weights: Array) -> Array:
-    """Row × target values and the rows' weights as `weighted`."""
+    """Convert targets, with one column per target, and row weights to the `weighted` layout."""
     return np.column_stack([targets * weights[:, None], weights]).astype(np.float32, order="C")
 
 
@@ -79,17 +84,18 @@ def grow(
     binned: bool,
     rng: np.random.Generator,
 ) -> Tree:
-    """Cut the `rows` in two, again and again, so as to lower the variance of their targets.
+    """Grow a tree by splitting the rows recursively, so as to lower the variance of their targets.
 
     Args:
-        columns: The features.
-        weighted: The targets.
-        rows: The rows to learn from, as uint32. They are rearranged in place. Unless `binned`,
-            they must come in random sequence.
+        columns: The features, from `as_columns`.
+        weighted: The targets, from `with_weights`.
+        rows: The rows to learn from, as uint32. They are rearranged in place. Unless `binned`, they
+            must be in random order.
         n_tried: How many features a node tries, not counting those that are constant in it.
-        fewest_to_cut: A node with fewer rows is a leaf.
-        binned: If so, the features are bin numbers, there is one target, and every threshold is
-            tried, as in a random forest. If not, one is drawn for each feature, as in extra-trees.
+        fewest_to_cut: A node with fewer rows than this is a leaf.
+        binned: If true, the features are bin numbers, there is one target, and every threshold is
+            tried, as in a random forest. If false, one random threshold is tried per feature, as in
+            extra-trees.
         rng: Draws the features and thresholds.
     """
     most_nodes = 2 * len(rows)
@@ -105,7 +111,7 @@ def grow(
     scratch = np.empty((weighted.shape[1] + 2, ROWS_SAMPLED), np.float32)
 
     n_nodes = 1
-    # Depth first, so that a branch is finished while its rows are in the cache.
+    # Grow depth first, so that a branch is finished while its rows are in the cache.
     waiting = np.zeros(len(rows) + 1, np.int32)
     n_waiting = 1
     while n_waiting:
@@ -159,7 +165,7 @@ def _all_alike(weighted: Array, members: Array) -> bool:
 
 @njit(inline="always")
 def _draw_feature(candidates: Array, n_drawn: int, rng: np.random.Generator) -> int:
-    """One step of a shuffle: a feature that is not among the first `n_drawn` candidates."""
+    """Draw a feature not among the first `n_drawn` candidates, as one step of a shuffle."""
     pick = n_drawn + int(rng.random() * (len(candidates) - n_drawn))
     feature: int = candidates[pick]
     candidates[pick] = candidates[n_drawn]
@@ -190,10 +196,10 @@ def _random_cut(
     rng: np.random.Generator,
     scratch: Array,
 ) -> _Cut:
-    """The best of one random threshold for each feature (Geurts, Ernst and Wehenkel 2006).
+    """Try one random threshold per feature, and return the best (Geurts, Ernst and Wehenkel 2006).
 
-    With targets centred in the node, a cut gains ‖their sum on the left‖² × (1/left + 1/right),
-    where left and right are the two sides' weights.
+    With the targets centred in the node, a cut gains ‖their sum on the left‖² × (1/left + 1/right),
+    where left and right are the total weights of the two sides.
     """
     n_rows = min(len(members), ROWS_SAMPLED)
     n_targets = weighted.shape[1] - 1
@@ -211,7 +217,7 @@ def _random_cut(
             scratch[target, i] -= scratch[weight, i] * (summed / total)
 
     best = _Cut(LEAF, 0.0, -1.0)
-    to_try = min(n_tried, n_rows - 1)  # few rows can be cut in few ways
+    to_try = min(n_tried, n_rows - 1)  # a small node has few distinct cuts
     for n_drawn in range(len(candidates)):
         feature = _draw_feature(candidates, n_drawn, rng)
         column = columns[feature]
@@ -254,10 +260,10 @@ def _best_cut(
     histogram: Array,
     occupied: Array,
 ) -> _Cut:
-    """The best threshold between bins, on some random features (Breiman 2001).
+    """Return the best cut between two bins, among some random features (Breiman 2001).
 
-    `occupied` has a bit for each bin, so that a small node need not visit them all. It and the
-    `histogram` are zero before and after.
+    `occupied` has one bit per bin, so that a small node can skip the empty bins. Both it and
+    `histogram` must be zero on entry, and are zero again on return.
     """
     summed = total = 0.0
     for row in members:
@@ -300,7 +306,7 @@ def _best_cut(
 
 @compiled()
 def node_sums(tree: Tree, weighted: Array) -> Array:
-    """Node × value: the sum of `weighted` over each node's rows."""
+    """Return the sums of `weighted` over each node's rows, with one row per node."""
     n_values = weighted.shape[1]
     sums = np.zeros((len(tree.left), n_values), np.float32)
     for node in range(len(tree.left) - 1, -1, -1):
@@ -320,10 +326,11 @@ def node_sums(tree: Tree, weighted: Array) -> Array:
 def add_means(
     tree: Tree, sums: Array, columns: Array, asked: Array, node_sizes: Array, totals: Array
 ) -> None:
-    """Add the tree's predictions for the `asked` rows to `totals`, node size × row × value.
+    """Add the tree's predictions for the `asked` rows to `totals`.
 
-    For each of the falling `node_sizes`, a row gets the means of the last node on its path that has
-    at least so many rows. The last value, a weight over itself, counts the trees.
+    `totals` is indexed by node size, row and column of `weighted`. For each of the descending
+    `node_sizes`, a row gets the means of the deepest node on its path that has at least that many
+    training rows. The last column gains 1, so it counts the trees.
     """
     nodes = np.zeros(len(asked), np.uint32)
     for level in range(len(node_sizes)):
@@ -338,9 +345,10 @@ def add_means(
 
 @njit(error_model="numpy")
 def _descend(tree: Tree, columns: Array, asked: Array, nodes: Array, fewest_rows: int) -> None:
-    """Move each asked row's node down to the last on its path that has at least `fewest_rows`.
+    """Move each asked row down its path, to the deepest node with at least `fewest_rows` rows.
 
-    The rows take each step together and without a branch, so the processor overlaps their waits.
+    All rows take each step together and without branching, so that the processor can overlap their
+    memory accesses.
     """
     moving = np.arange(len(asked)).astype(np.uint32)
     n_moving = len(moving)
@@ -371,6 +379,7 @@ def add_gains(tree: Tree, totals: Array) -> None:
 
 @compiled(error_model="numpy")
 def compact_tree(tree: Tree, weighted: Array) -> CompactTree:
+    """Reduce a tree with one target to what prediction needs."""
     value = tree.threshold.copy()
     for node in range(len(value)):
         if tree.feature[node] == LEAF:

@@ -1,4 +1,4 @@
-"""Label ranking by a random forest for each label."""
+"""This module ranks labels with one random forest per label."""
 
 import math
 
@@ -12,7 +12,7 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 
 
 class LabelwiseForest(LabelRanker):
-    """A regression forest for each label's Borda points, learnt from the rows that rank it.
+    """Fits a regression forest to each label's Borda points, on the rows that rank that label.
 
     As is usual for regression, a node tries a third of the features, and needs five rows to be cut.
 

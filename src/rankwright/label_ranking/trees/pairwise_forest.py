@@ -1,4 +1,4 @@
-"""Label ranking by a random forest for each pair of labels."""
+"""This module ranks labels with one random forest per pair of labels."""
 
 import math
 
@@ -11,12 +11,14 @@ from rankwright.rankings.data import Rankings
 
 
 class PairwiseForest(PairwiseRanker):
-    """RPC with random forests. Trees grow until pure, and a node tries √features features.
+    """Ranks by pairwise comparison (RPC) with random forests.
+
+    Trees grow until their leaves are pure, and each node tries √(number of features) features.
 
     Args:
         n_estimators: The number of trees for each pair.
         random_state: Seeds the trees.
-        ties: Predict ties too.
+        ties: Whether to predict ties too.
     """
 
     def __init__(
@@ -36,8 +38,8 @@ class PairwiseForest(PairwiseRanker):
 
     def _fit_pair(self, inputs: Array, signs: Array, weights: Array) -> RandomForest:
         n_tried = math.isqrt(len(inputs))
-        known = weights * (signs != 0)
-        return RandomForest(inputs, signs, known, self.n_estimators, n_tried, 2, self.rng_)
+        row_weights = weights * (signs != 0)
+        return RandomForest(inputs, signs, row_weights, self.n_estimators, n_tried, 2, self.rng_)
 
     def _expected_signs(self, model: RandomForest, inputs: Array) -> Array:
         return model.predict(inputs)

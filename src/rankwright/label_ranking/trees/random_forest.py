@@ -1,4 +1,4 @@
-"""Breiman's (2001) random forest for one target, on features cut into bins."""
+"""This module implements Breiman's (2001) random forest for one target, on binned features."""
 
 import numpy as np
 
@@ -15,19 +15,19 @@ from rankwright.label_ranking.trees.growing import (
 
 
 class Bins:
-    """Each feature's values, in at most 256 bins that hold about equally many rows."""
+    """Cuts each feature into at most 256 bins that hold about equally many rows."""
 
     def __init__(self, features: Array) -> None:
         self.edges = [_edges(column) for column in features.T]
 
     def columns(self, features: Array) -> Array:
-        """Feature × row bin numbers."""
+        """Return the bin numbers, with one row per feature and one column per data row."""
         numbers = map(np.searchsorted, self.edges, features.T)
         return as_columns(np.column_stack(list(numbers)))
 
 
 def _edges(values: Array) -> Array:
-    """Halfway between neighbouring values."""
+    """Return one feature's bin edges, each halfway between two adjacent values."""
     distinct = np.unique(values)
     edges: Array = (distinct[:-1] + distinct[1:]) / 2
     if len(edges) < N_BINS:
@@ -38,15 +38,17 @@ def _edges(values: Array) -> Array:
 
 
 class RandomForest:
-    """The mean of trees, each grown on a bootstrap sample. For two classes, their probability.
+    """Averages regression trees that are each grown on a bootstrap sample.
+
+    If the target codes two classes, the average estimates their probability.
 
     Args:
-        columns: From `Bins.columns`.
-        target: Each row's value.
-        weights: Each row's weight. Rows without weight are not drawn.
-        n_trees: How many.
+        columns: The binned features, from `Bins.columns`.
+        target: Each row's target value.
+        weights: Each row's weight. Rows with weight 0 are never drawn.
+        n_trees: The number of trees.
         n_tried: How many random features a node chooses among.
-        fewest_to_cut: A node with fewer different rows is a leaf.
+        fewest_to_cut: A node with fewer distinct rows than this is a leaf.
         rng: Draws the samples and the features.
     """
 
@@ -61,18 +63,18 @@ class RandomForest:
         rng: np.random.Generator,
     ) -> None:
         usable = np.flatnonzero(weights)
-        once = with_weights(target[:, None], weights)
+        weighted_once = with_weights(target[:, None], weights)
         self.trees: list[CompactTree] = []
         for _ in range(n_trees):
             drawn = usable[rng.integers(len(usable), size=len(usable))]
-            times = np.bincount(drawn, minlength=len(target)).astype(np.float32)
-            weighted = once * times[:, None]
-            rows = np.flatnonzero(times > 0).astype(np.uint32)
+            times_drawn = np.bincount(drawn, minlength=len(target)).astype(np.float32)
+            weighted = weighted_once * times_drawn[:, None]
+            rows = np.flatnonzero(times_drawn > 0).astype(np.uint32)
             tree = grow(columns, weighted, rows, n_tried, fewest_to_cut, True, rng)
             self.trees.append(compact_tree(tree, weighted))
 
     def predict(self, columns: Array) -> Array:
-        """Each row's value."""
+        """Return the mean of the trees' predictions for each row."""
         total = np.zeros(columns.shape[1])
         for tree in self.trees:
             add_prediction(tree, columns, total)

@@ -1,4 +1,4 @@
-"""RankTree: supervised clustering by a tree whose leaves share a few rankings."""
+"""RankTree clusters respondents with a decision tree whose leaves share a few rankings."""
 
 from typing import NamedTuple
 
@@ -24,17 +24,27 @@ MOST_LABELS = 100
 
 
 class _TreeTrainingData(NamedTuple):
+    """Holds each training row's features, Borda points, pair signs and weight."""
+
     features: Array
     points: Array
     signs: Array
     weights: Array
 
     def take(self, rows: Array) -> "_TreeTrainingData":
-        return _TreeTrainingData(*(part[rows] for part in self))
+        return _TreeTrainingData(*(field[rows] for field in self))
 
 
 class _ClusteredTree(NamedTuple):
-    """A tree, its clusters' ranks, each node's cluster, and the pairs right less those wrong."""
+    """Holds a tree whose leaves have been assigned to clusters.
+
+    Attributes:
+        tree: The fitted tree.
+        centres: The central ranks, with one row per cluster and one column per label.
+        cluster_of: The cluster of each leaf, by node number. Inner nodes have −1.
+        agreement: The weight of the training pairs predicted rightly, minus those predicted
+            wrongly.
+    """
 
     tree: DecisionTreeRegressor
     centres: Array
@@ -45,17 +55,18 @@ class _ClusteredTree(NamedTuple):
 class RankTree(RankingClusterer):
     """Divides respondents into clusters by rules on their features. Each cluster has one ranking.
 
-    A first tree is grown on the Borda points, and K-medians merges its leaves into K rankings.
-    Each further tree is grown on how well those rankings suit each row, and the rankings are found
-    again, for as long as the Kendall loss falls.
+    A first tree is grown on the Borda points, and k-medians merges its leaves into K rankings. The
+    next tree is grown on how well each of those rankings agrees with each row, and its leaves are
+    merged again. This repeats as long as the Kendall loss falls.
 
     Args:
-        n_clusters: The most rankings, K. With None, every leaf has its own.
-        n_leaves: The most leaves. By default it is chosen on a held-out quarter of the rows.
-        random_state: Draws that quarter, and the starts of K-medians.
+        n_clusters: The largest number of rankings, K. With None, every leaf has its own.
+        n_leaves: The largest number of leaves. By default it is chosen on a held-out quarter of the
+            rows.
+        random_state: Seeds the held-out quarter and the starts of k-medians.
 
     Attributes:
-        centres_: Cluster × label ranks.
+        centres_: The central ranks, with one row per cluster and one column per label.
     """
 
     def __init__(
@@ -69,7 +80,7 @@ class RankTree(RankingClusterer):
         self.random_state = random_state
 
     def rules(self) -> str:
-        """The tree as nested rules in the features' own units. `>` reads "is ranked above"."""
+        """Return the tree as nested rules in the features' units. `a > b` means a ranks above b."""
         check_is_fitted(self)
         features = range(self.n_features_in_) if self.columns_ is None else self.columns_
         names = [f"x{name}" if self.columns_ is None else str(name) for name in features]
@@ -83,18 +94,20 @@ class RankTree(RankingClusterer):
 
     def _fit(self, features: Array, rankings: Rankings) -> None:
         if self.n_labels_ > MOST_LABELS:
-            raise RankwrightError(f"At most {MOST_LABELS} labels, not {self.n_labels_}.")
+            raise RankwrightError(
+                f"RankTree takes at most {MOST_LABELS} labels, not {self.n_labels_}."
+            )
         if self.n_leaves is not None and self.n_leaves < 2:
             raise RankwrightError(f"n_leaves is at least 2, not {self.n_leaves}.")
         rng = np.random.default_rng(self.random_state)
         ranks = ranks_table(rankings)
         rows = _TreeTrainingData(features, borda_points(ranks), pair_signs(ranks), rankings.weights)
         n_leaves = self.n_leaves or self._best_leaf_count(rows, rng)
-        best = self._grown(rows, rows.points, n_leaves, self.n_clusters, rng)
+        best = self._grow(rows, rows.points, n_leaves, self.n_clusters, rng)
         for _ in range(MOST_ROUNDS):
-            suits = rows.signs @ pair_signs(best.centres).T
-            advantages = suits - suits.mean(axis=1, keepdims=True)
-            fit = self._grown(rows, advantages, n_leaves, self.n_clusters, rng)
+            agreements = rows.signs @ pair_signs(best.centres).T
+            advantages = agreements - agreements.mean(axis=1, keepdims=True)
+            fit = self._grow(rows, advantages, n_leaves, self.n_clusters, rng)
             if fit.agreement <= best.agreement:
                 break
             best = fit
@@ -109,13 +122,13 @@ class RankTree(RankingClusterer):
         held, kept = map(rows.take, hold_out(len(rows.signs), len(rows.signs) // 4, rng))
 
         def held_out_agreement(n_leaves: int) -> float:
-            fit = self._grown(kept, kept.points, n_leaves, None, rng)
+            fit = self._grow(kept, kept.points, n_leaves, None, rng)
             predicted = pair_signs(fit.centres)[fit.cluster_of[fit.tree.apply(held.features)]]
             return float(held.weights @ (held.signs * predicted).sum(axis=1))
 
         return max(LEAF_COUNTS, key=held_out_agreement)
 
-    def _grown(
+    def _grow(
         self,
         rows: _TreeTrainingData,
         targets: Array,
@@ -123,7 +136,7 @@ class RankTree(RankingClusterer):
         k: int | None,
         rng: np.random.Generator,
     ) -> _ClusteredTree:
-        """A tree on the targets, whose leaves are given the best of `k` rankings."""
+        """Grow a tree on the targets, and give each leaf the best of `k` rankings."""
         tree = DecisionTreeRegressor(
             max_leaf_nodes=n_leaves, min_samples_leaf=FEWEST_IN_LEAF, random_state=0
         )
@@ -150,7 +163,7 @@ class RankTree(RankingClusterer):
 
 
 def _gaps(tree: DecisionTreeRegressor, features: Array) -> Array:
-    """How far each node's threshold is from the nearest of its rows."""
+    """Return the distance from each node's threshold to the nearest of its training rows."""
     nodes = tree.tree_
     paths = tree.decision_path(features).tocoo()
     values = features[paths.row, nodes.feature[paths.col].clip(0)]

@@ -1,4 +1,4 @@
-"""A label ranking tree, after Cheng, Hühn and Hüllermeier 2009."""
+"""This module implements a label ranking tree, after Cheng, Hühn and Hüllermeier 2009."""
 
 from sklearn.tree import DecisionTreeRegressor
 
@@ -9,14 +9,14 @@ from rankwright.rankings.data import Rankings, order_by, ranks_of
 
 
 class LabelRankingTree(LabelRanker):
-    """One unpruned tree, whose leaves predict the Borda count of their rankings.
+    """Grows one unpruned tree, whose leaves predict the Borda count of their rankings.
 
-    A cut lowers the variance of the Borda points, where the original raises the concentration of
-    a Mallows model.
+    Our cuts lower the variance of the Borda points, whereas the paper's cuts raise the
+    concentration of a Mallows model.
 
     Args:
         min_samples_split: A node with fewer rows is a leaf. By default, twice the number of labels.
-        random_state: Chooses among equally good cuts.
+        random_state: The seed that breaks ties between equally good cuts.
     """
 
     def __init__(
