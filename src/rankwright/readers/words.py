@@ -8,7 +8,9 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
+_LETTERS = "abcdefgh"
 _FIRST_UNSPACED_CHARACTER = "\u2e80"  # Chinese and Japanese put no space between words
 
 
@@ -151,6 +153,7 @@ WORST = Words(
     "huonoin vähiten najgorszy najmniej худший худшее наименее 最悪 最差 ワースト",
     "disliked hated",
 )
+GOOD_END = BEST | CHOSEN | OUTCOME
 FIRST_SIDE = Words(
     "left home white first host links heim weiß gauche domicile blancs izquierda local sinistra",
     "casa esquerda mandante thuis hemma",
@@ -187,3 +190,34 @@ def names_bad_end(header: str) -> bool:
         for word, following in pairwise(words)
     )
     return is_denied or (WORST | LOSER).occur_in(header)
+
+
+class Slot(NamedTuple):
+    """A text such as "model_b": its `stem` ("model",), its `marker` "b", and its `position` 2."""
+
+    stem: tuple[str, ...]
+    marker: str
+    position: int
+
+
+def slot_of(text: str) -> Slot | None:
+    """The last number or letter in a text, or else its last word for a side."""
+    words = tokens(text)
+    for position_of in (_counted_position, _side_position):
+        for at in reversed(range(len(words))):
+            position = position_of(words[at])
+            if position is not None:
+                return Slot(words[:at] + words[at + 1 :], words[at], position)
+    return None
+
+
+def _counted_position(word: str) -> int | None:
+    if word.isdecimal() and len(word) < 3:
+        return int(word)
+    return _LETTERS.index(word) + 1 if len(word) == 1 and word in _LETTERS else None
+
+
+def _side_position(word: str) -> int | None:
+    if FIRST_SIDE.match(word):
+        return 1
+    return 2 if SECOND_SIDE.match(word) else None

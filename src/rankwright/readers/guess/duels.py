@@ -11,10 +11,9 @@ from rankwright.readers.cells import UNRANKED, folded, parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.beside import with_described
 from rankwright.readers.guess.evidence import Evidence
-from rankwright.readers.guess.headers import are_places, families, slot_of
-from rankwright.readers.guess.marks import mark_of
+from rankwright.readers.guess.headers import are_places, families
 from rankwright.readers.guess.offers import Offer, rows_differ, share_names
-from rankwright.readers.guess.picks import GOOD_END, side_named
+from rankwright.readers.guess.pick_columns import side_named
 from rankwright.readers.guess.proposal import (
     Proposal,
     Scene,
@@ -24,11 +23,13 @@ from rankwright.readers.guess.proposal import (
     words_by_meaning,
 )
 from rankwright.readers.layouts.duels import lead_in
+from rankwright.readers.picks import mark_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import (
     CHOSEN,
     DRAW,
+    GOOD_END,
     KEY,
     LOSER,
     NEGATION,
@@ -39,6 +40,7 @@ from rankwright.readers.words import (
     WORST,
     Words,
     names_bad_end,
+    slot_of,
     tokens,
 )
 

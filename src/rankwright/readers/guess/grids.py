@@ -7,9 +7,9 @@ import numpy as np
 
 from rankwright.readers.cells import folded
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.marks import Marks, mark_of, marks_in
+from rankwright.readers.guess.pick_columns import PickMeanings, marks_in
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
-from rankwright.readers.layouts.tasks import MARKS
+from rankwright.readers.picks import MARK_SIGNS, mark_of
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import BEST, NO_ITEM, WORST
@@ -22,7 +22,7 @@ _PIPED = re.compile(r"(?i)\[Field-(?P<field>.+)\]|\$\{e://Field/(?P<raw>.+)\}")
 @dataclass(frozen=True)
 class _Task:
     columns: list[Column]
-    marks: Marks
+    marks: PickMeanings
     roles: Roles
 
     @property
@@ -75,7 +75,7 @@ def _holds_known_marks(column: Column) -> bool:
 def _without_flags(columns: list[Column]) -> list[Column]:
     """A covariate of 0 and 1 is never the worst, and is best only beside another best."""
     signs = np.column_stack(
-        [own.sampled.mapped(lambda text: MARKS.get(mark_of(text) or "")) for own in columns]
+        [own.sampled.mapped(lambda text: MARK_SIGNS.get(mark_of(text) or "")) for own in columns]
     )
     is_best = signs == 1
     # Where one is always best and another always worst, the marks are no answers.

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from rankwright.readers.cells import CHOICE_WORDS, ORDINALS, PLACE_WORDS
 from rankwright.readers.tables.table import Column
-from rankwright.readers.words import FIRST_SIDE, SECOND_SIDE, tokens
+from rankwright.readers.words import slot_of
 
-_LETTERS = "abcdefgh"
 _FOREIGN_ORDINALS = (
     "erste erster premier première primer primera primero primeira prima primo eerste",
     "zweite zweiter deuxième seconde segunda segundo seconda secondo tweede",
@@ -48,14 +47,6 @@ class Place(NamedTuple):
     sure: bool
 
 
-class Slot(NamedTuple):
-    """A text such as "model_b": its `stem` ("model",), its `marker` "b", and its `position` 2."""
-
-    stem: tuple[str, ...]
-    marker: str
-    position: int
-
-
 @lru_cache(maxsize=20_000)
 def place_of(header: str) -> Place | None:
     """The place that a header such as "Q1 [Rank 2]" or "2nd Choice Mayor" stands for."""
@@ -78,17 +69,6 @@ def are_places(columns: list[Column]) -> bool:
     return all((place := place_of(column.label)) and place.sure for column in columns)
 
 
-def slot_of(text: str) -> Slot | None:
-    """The last number or letter in a text, or else its last word for a side."""
-    words = tokens(text)
-    for position_of in (_counted_position, _side_position):
-        for at in reversed(range(len(words))):
-            position = position_of(words[at])
-            if position is not None:
-                return Slot(words[:at] + words[at + 1 :], words[at], position)
-    return None
-
-
 def families(columns: list[Column]) -> dict[str, list[Column]]:
     """By their stem, groups of columns whose headers differ only in a position, in that order."""
     by_stem: dict[tuple[str, ...], dict[int, Column]] = {}
@@ -100,15 +80,3 @@ def families(columns: list[Column]) -> dict[str, list[Column]]:
         for stem, members in by_stem.items()
         if len(members) > 1 and min(members) <= 1 and max(members) - min(members) < len(members)
     }
-
-
-def _counted_position(word: str) -> int | None:
-    if word.isdecimal() and len(word) < 3:
-        return int(word)
-    return _LETTERS.index(word) + 1 if len(word) == 1 and word in _LETTERS else None
-
-
-def _side_position(word: str) -> int | None:
-    if FIRST_SIDE.match(word):
-        return 1
-    return 2 if SECOND_SIDE.match(word) else None

@@ -7,11 +7,10 @@ import numpy as np
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import products
-from rankwright.readers.guess.marks import mark_of
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
 from rankwright.readers.guess.row_groups import is_constant, share_distinct, without_codes
 from rankwright.readers.layouts.groups import groups_of
-from rankwright.readers.layouts.tasks import MARKS
+from rankwright.readers.picks import MARK_SIGNS, mark_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import holds_dates
@@ -120,7 +119,7 @@ def _may_be_answer(column: Column, item: Column) -> bool:
 def _as_number(text: str) -> float:
     """Infinity for a word that is not understood."""
     number = parse_rank(text)
-    return MARKS.get(mark_of(text) or "", np.inf) if number is None else np.nan_to_num(number)
+    return MARK_SIGNS.get(mark_of(text) or "", np.inf) if number is None else np.nan_to_num(number)
 
 
 def _of_points(scene: Scene) -> list[Proposal]:

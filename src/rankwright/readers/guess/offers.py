@@ -7,14 +7,14 @@ import numpy as np
 
 from rankwright.readers import limits
 from rankwright.readers.cells import folded, is_missing
-from rankwright.readers.guess.headers import families, slot_of
+from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.proposal import roles
 from rankwright.readers.layouts.tasks import fixed_slot, listed_slots
 from rankwright.readers.layouts.view import joined_column
 from rankwright.readers.reading import Roles
 from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import holds_dates
-from rankwright.readers.words import BEST, SCORE, THING, WORST
+from rankwright.readers.words import BEST, SCORE, THING, WORST, slot_of
 
 _MOST_TEXT_COLUMNS = 100
 _MOST_LEVELS = 30

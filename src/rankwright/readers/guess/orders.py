@@ -9,13 +9,21 @@ import numpy as np
 from rankwright.readers.cells import is_missing, parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.codes import sampled_numbers
-from rankwright.readers.guess.headers import Place, are_places, place_of, slot_of
+from rankwright.readers.guess.headers import Place, are_places, place_of
 from rankwright.readers.guess.offers import alike_groups, rows_differ, share_names
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
 from rankwright.readers.layouts.orders import split_order
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table, names_of
-from rankwright.readers.words import DISPLAY_ORDER, NO_ITEM, RESPONDENT, THING, UNDERVOTE, tokens
+from rankwright.readers.words import (
+    DISPLAY_ORDER,
+    NO_ITEM,
+    RESPONDENT,
+    THING,
+    UNDERVOTE,
+    slot_of,
+    tokens,
+)
 
 PLACES = "place-columns"
 # From the least likely to stand inside a name to the most.

@@ -8,9 +8,9 @@ from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries, end_to_end
 from rankwright.readers.guess.beside import says_availability
 from rankwright.readers.guess.headers import families
-from rankwright.readers.guess.marks import mark_of
 from rankwright.readers.guess.proposal import Scene
 from rankwright.readers.layouts.tasks import VARYING
+from rankwright.readers.picks import mark_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table
 from rankwright.readers.words import ANSWER, WEIGHT, tokens

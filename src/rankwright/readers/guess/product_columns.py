@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from rankwright.readers.cells import UNRANKED, word_of
 from rankwright.readers.guess import marked_rows
 from rankwright.readers.guess.beside import says_availability, with_available
-from rankwright.readers.guess.headers import families, slot_of
+from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.offers import in_two_parts, rows_differ, share_names
+from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position
 from rankwright.readers.guess.products import with_kinds
 from rankwright.readers.guess.proposal import (
     Proposal,
@@ -18,7 +18,8 @@ from rankwright.readers.guess.proposal import (
     words_by_meaning,
 )
 from rankwright.readers.guess.unlisted import version_column
-from rankwright.readers.layouts.tasks import ATTRIBUTE, position_names
+from rankwright.readers.layouts.tasks import ATTRIBUTE
+from rankwright.readers.picks import OPT_OUT_MEANING, Meanings, PositionLabels
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import ADDED_ATTRIBUTE
 from rankwright.readers.tables.table import Column, names_of
@@ -26,12 +27,12 @@ from rankwright.readers.tables.values import holds_numbers
 from rankwright.readers.words import (
     ANSWER,
     CHOSEN,
-    OPT_OUT,
     PRICE,
     SCORE,
     TASK,
     THING,
     Words,
+    slot_of,
     tokens,
 )
 
@@ -39,7 +40,6 @@ from rankwright.readers.words import (
 Task: TypeAlias = dict[str, list[Column]]
 _FILLER = TASK | Words("t q p option alt alternative concept profile product")
 _SAWTOOTH_TASK = Words("random")
-_MOST_WORDS = 40
 
 
 class _Picks(NamedTuple):
@@ -156,11 +156,12 @@ def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bo
 def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> list[_Picks]:
     """Columns of positions that ask one question, or whose headers count the tasks."""
     family = next(iter(next(iter(tasks.values())).values()))
+    labels = _position_labels(family)
     fitting = [
         column
         for column in scene.free
-        if column not in described and len(column.values) <= _MOST_WORDS
-        if _fit(column, _meanings(scene, column, family)) >= 0.6
+        if column not in described and len(column.values) <= MOST_PICK_WORDS
+        if _picks_products(scene, column, labels)
     ]
     if len(tasks) == 1:
         named = [own for own in fitting if (ANSWER | CHOSEN).occur_in(own.header + " " + own.label)]
@@ -183,33 +184,23 @@ def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> lis
     return asked or counted
 
 
-def _meanings(scene: Scene, pick: Column, family: list[Column]) -> dict[str, str | None]:
-    """The opt-out is a word for none, or the number after the last product's."""
-    names = position_names(len(family))
+def _position_labels(family: list[Column]) -> PositionLabels:
+    """Return what a pick may call each product, given one attribute's column for each.
+
+    "None of these" has the number after the last product's, or that of an empty column.
+    """
     slots = [slot_of(column.header) for column in family]
-    is_counted = slots[0] is not None and slots[0].position == 0 and slots[0] != slots[1]
-    start = 0 if is_counted and not ADDED_ATTRIBUTE.fullmatch(family[0].name) else 1
-    is_shown = [not column.is_empty for column in family]
-
-    def meaning(text: str) -> str | None:
-        word = word_of(text)
-        slot = slot_of(word)
-        at = slot.position - start if slot and not word.startswith("-") else -1
-        if word in scene.stated:
-            return scene.stated[word]
-        if OPT_OUT.match(text) or at == len(names) or (0 <= at < len(names) and not is_shown[at]):
-            return "opt-out"
-        if 0 <= at < len(names):
-            return names[at]
-        return "" if word in UNRANKED | {"0", "-99"} else None
-
-    return {text: meaning(text) for text in pick.values}
+    counts_from_zero = slots[0] is not None and slots[0].position == 0 and slots[0] != slots[1]
+    start = 0 if counts_from_zero and not ADDED_ATTRIBUTE.fullmatch(family[0].name) else 1
+    numbers = range(start, start + len(family))
+    empty = [number for number, column in zip(numbers, family, strict=True) if column.is_empty]
+    return PositionLabels(numbers, are_products=True, opt_out_numbers=[*empty, numbers.stop])
 
 
-def _fit(column: Column, meanings: dict[str, str | None]) -> float:
-    said = [meanings[text] for text in column.sample() if meanings[text] != ""]
-    picks_a_product = any(own not in (None, "opt-out") for own in said)
-    return sum(own is not None for own in said) / len(said) if picks_a_product else 0.0
+def _picks_products(scene: Scene, column: Column, labels: PositionLabels) -> bool:
+    picks = by_position(column, labels, scene)
+    sampled = {picks.meanings[text] for text in column.sampled.values}
+    return picks.fit >= 0.6 and bool(sampled - {None, "", OPT_OUT_MEANING})
 
 
 def _proposal(
@@ -227,11 +218,12 @@ def _proposal(
     if len(given) == 1:
         reading = reading.with_roles(given[0])
         reading = with_available(reading, first[flags[0]]) if flags else reading
-    meanings: dict[str, str | None] = {}
+    labels = _position_labels(first[attributes[0]])
+    meanings: Meanings = {}
     for pick in picks.columns.values():
-        meanings |= _meanings(scene, pick, first[attributes[0]])
+        meanings |= by_position(pick, labels, scene).meanings
     words = dict(words_by_meaning(meanings))
-    reading = replace(reading, opt_out=next(iter(words.pop("opt-out", ())), None))
+    reading = replace(reading, opt_out=next(iter(words.pop(OPT_OUT_MEANING, ())), None))
     columns = {name: [own for task in tasks.values() for own in task[name]] for name in attributes}
     reading = with_kinds(scene, with_words(reading, words), columns)
     return Proposal(reading, Standing.DESCRIBED, [picks.name], described)

@@ -8,7 +8,6 @@ from rankwright.arrays import Array
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.beside import says_availability
-from rankwright.readers.guess.headers import slot_of
 from rankwright.readers.guess.proposal import Proposal, Scene, roles
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
 from rankwright.readers.layouts.groups import groups_of
@@ -24,6 +23,7 @@ from rankwright.readers.words import (
     PRICE,
     THING,
     Words,
+    slot_of,
     tokens,
 )
 

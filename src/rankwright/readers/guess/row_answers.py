@@ -7,32 +7,35 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.readers.cells import UNRANKED, folded, parse_rank
+from rankwright.readers.cells import folded, parse_rank, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.evidence import Evidence
-from rankwright.readers.guess.marks import marks_in
-from rankwright.readers.guess.offers import share_names
+from rankwright.readers.guess.offers import names_in, share_names
+from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position, marks_in
 from rankwright.readers.guess.proposal import Scene, pooled, roles
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
 from rankwright.readers.layouts.groups import positions_within
 from rankwright.readers.layouts.task_rows import ROW_IN_TASK
-from rankwright.readers.layouts.tasks import named_position
+from rankwright.readers.picks import PositionLabels, is_no_pick, named_position, position_number
 from rankwright.readers.reading import Roles
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import (
     BEST,
     CHOSEN,
     COUNT,
+    FIRST_SIDE,
+    GOOD_END,
     LOSER,
-    OUTCOME,
+    SECOND_SIDE,
     THING,
     WORST,
     Words,
     names_bad_end,
+    slot_of,
     tokens,
 )
 
-_ANSWER = CHOSEN | BEST | OUTCOME | WORST | LOSER | Words("value answer response y bw maxdiff")
+_ANSWER = GOOD_END | WORST | LOSER | Words("value answer response y bw maxdiff")
 _TALLY = COUNT | Words("n votes picks choices times")
 _SAYS_CHOSEN = Words("chosen chose picked picks selected choices")
 _MOST_OPTIONS = 50
@@ -115,7 +118,7 @@ def by_name(item: Column, ends: list[Column]) -> Answer | None:
         return None
     is_best, *is_worst = (named_position(end, [item]) == 0 for end in ends)
     given = roles(best=best, worst=ends[1]) if is_worst else roles(chosen=best)
-    blanks = [text for end in ends for text in end.values[:99] if folded(text) in UNRANKED]
+    blanks = [text for end in ends for text in end.values[:99] if is_no_pick(text)]
     blanks = [text for text in blanks if text not in item.values]
     return Answer(ends, given, 1.0 * is_best - sum(is_worst), {"": blanks})
 
@@ -126,6 +129,9 @@ def numbered_answers(
     """The number of the option that was picked, or else how many picked each."""
     may_pick = is_named or names_answer(column)
     may_count = is_named or (_SAYS_CHOSEN | _TALLY).occur_in(column.header)
+    if may_pick and (answer := _by_position_word(scene, column, tasks)):
+        yield answer
+        return
     if not (may_pick or may_count) or not column.is_numeric:
         return
     numbers = np.nan_to_num(column.mapped(parse_rank))
@@ -133,9 +139,10 @@ def numbered_answers(
         return
     positions = positions_within(tasks)
     of_task = pd.Series(numbers).groupby(tasks).transform("max").to_numpy()
-    if is_constant(column, tasks) or not numbers[positions > 1].any():
+    if _has_one_value_per_task(column, numbers, tasks):
         if may_pick and numbers.max() <= _MOST_OPTIONS:
-            option = _option_numbers(scene, column, tasks)
+            picked = {text for text in column.values if (parse_rank(text) or 0) > 0}
+            option = _option_numbers(scene, column, picked, tasks)
             own = option.mapped(parse_rank) if option else positions
             given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
             blanks = [text for text in column.values if not (parse_rank(text) or 0) > 0]
@@ -151,6 +158,39 @@ def numbered_answers(
         yield answer if is_said else doubted
 
 
+def _by_position_word(scene: Scene, column: Column, tasks: Array) -> Answer | None:
+    """Return the answer in a column that gives the picked row's position as "B" or "Option 2"."""
+    width = np.bincount(tasks).max()
+    has_few_words = len(column.values) <= MOST_PICK_WORDS
+    if not (2 <= width <= _MOST_OPTIONS and has_few_words) or names_bad_end(column.header):
+        return None
+    picks = by_position(column, PositionLabels(range(1, width + 1)), scene)
+    words = [text for text, meaning in picks.meanings.items() if position_number(meaning)]
+    is_understood = picks.fit >= 0.9 and "draw" not in picks.meanings.values()
+    if not is_understood or all(word_of(text).isdecimal() for text in words):
+        return None
+    # Nothing says that "home" is a task's first row. And "B" may be a name in another column.
+    others = [other for other in scene.free if other is not column and not other.is_numeric]
+    names_sides = any(map((FIRST_SIDE | SECOND_SIDE).occur_in, words))
+    names = {*map(folded, words), *(slot.marker for slot in map(slot_of, words) if slot)}
+    if names_sides or any(names & names_in(other) for other in others):
+        return None
+    numbers = column.mapped(lambda text: position_number(picks.meanings[text]) or 0)
+    option = _option_numbers(scene, column, set(), tasks)
+    counts_from_one = option is None or set(option.mapped(parse_rank)) == set(range(1, width + 1))
+    if not counts_from_one or not _has_one_value_per_task(column, numbers, tasks):
+        return None
+    of_row = option.mapped(parse_rank) if option else positions_within(tasks)
+    of_task = pd.Series(numbers).groupby(tasks).transform("max").to_numpy()
+    given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
+    return Answer([column], given, 1.0 * (of_row == of_task), picks.words)
+
+
+def _has_one_value_per_task(column: Column, numbers: Array, tasks: Array) -> bool:
+    """Return whether a task's number is repeated on all its rows, or is only on the first."""
+    return is_constant(column, tasks) or not numbers[positions_within(tasks) > 1].any()
+
+
 def _have_one_pattern(numbers: Array, tasks: Array, positions: Array) -> bool:
     """Marks and ranks are the same few numbers in every task, and counts are not."""
     cells = pd.DataFrame({"task": tasks, "at": positions, "n": numbers})[:3_000]
@@ -159,9 +199,8 @@ def _have_one_pattern(numbers: Array, tasks: Array, positions: Array) -> bool:
     return bool(is_small and (Evidence(by_task).has_one_pattern or Evidence(by_task).is_plain))
 
 
-def _option_numbers(scene: Scene, pick: Column, tasks: Array) -> Column | None:
+def _option_numbers(scene: Scene, pick: Column, picked: set[str], tasks: Array) -> Column | None:
     """The column that numbers a task's rows. The items' own codes may be meant instead."""
-    picked = {text for text in pick.values if (parse_rank(text) or 0) > 0}
     found = [
         column
         for column in scene.free

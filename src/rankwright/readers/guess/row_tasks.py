@@ -18,9 +18,9 @@ from rankwright.readers.guess.offers import (
     rows_differ,
     share_names,
 )
-from rankwright.readers.guess.picks import GOOD_END, picks_in
+from rankwright.readers.guess.pick_columns import picks_in
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
-from rankwright.readers.layouts.tasks import named_position
+from rankwright.readers.picks import named_position
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import (
@@ -29,6 +29,7 @@ from rankwright.readers.words import (
     BEST,
     DISPLAY_ORDER,
     DRAW,
+    GOOD_END,
     LOSER,
     NEGATION,
     SCORE,
@@ -93,7 +94,7 @@ def proposal_of(scene: Scene, tasks: list[Task], layout: str | None = None) -> P
         ways = [picks_in(end, task.offer, scene, layout == "best-worst") for end in task.ends]
         # Items' numbers can pass for positions. If one end is a position, so is the other.
         if any(own.way == "position" for own in ways):
-            ways = [picks_in(end, task.offer, scene, by_position=True) for end in task.ends]
+            ways = [picks_in(end, task.offer, scene, prefers_position=True) for end in task.ends]
         picks += ways
     reading = Reading(layout, separator=first.offer.separator)
     if len(tasks) > 1:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from rankwright.readers.cells import UNRANKED, folded
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.proposal import Proposal, Scene, roles, with_words, words_by_meaning
+from rankwright.readers.picks import is_no_pick
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import BETTER, DRAW, LOCAL, WORSE, Words, tokens
 
@@ -57,7 +57,7 @@ def _name_of(scene: Scene, trait: str) -> str:
 
 
 def _verdict(text: str) -> str | None:
-    if folded(text) in UNRANKED or folded(text) == "not observed":
+    if is_no_pick(text):
         return ""
     meanings = ((BETTER, "better"), (WORSE, "worse"), (DRAW, "draw"))
     return next((meaning for words, meaning in meanings if words.match(text)), None)

@@ -7,7 +7,7 @@ from rankwright.errors import listing
 from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.offers import Offer, rows_differ, share_names
-from rankwright.readers.guess.picks import picks_in
+from rankwright.readers.guess.pick_columns import picks_in
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
 from rankwright.readers.guess.row_tasks import Task, proposal_of, trait_of
 from rankwright.readers.reading import Reading

@@ -12,7 +12,8 @@ from rankwright.readers.guess.item_choice import evidence_in
 from rankwright.readers.guess.offers import Offer, names_in, rows_differ, share_names
 from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
 from rankwright.readers.guess.row_tasks import task_of
-from rankwright.readers.layouts.tasks import VARYING, position_names
+from rankwright.readers.layouts.tasks import VARYING
+from rankwright.readers.picks import is_no_pick, position_names
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import ANSWER, CHOSEN
@@ -46,7 +47,7 @@ def _options(scene: Scene, pick: Column) -> _Options | None:
         are_names = all(len(name) > 1 and not name.isdecimal() for name in members)
         if len(members) > 1 and are_names:
             by_names.setdefault(frozenset(map(folded, members)), {})[stem] = members
-    picked = names_in(pick)
+    picked = _names_picked(pick)
     fitting = [names for names in by_names if picked <= names]
     if pick.is_numeric and not fitting:
         fitting = [own for own in by_names if len(by_names[own]) > 1 and len(picked) <= len(own)]
@@ -62,6 +63,10 @@ def _options(scene: Scene, pick: Column) -> _Options | None:
     return _Options(names, attributes)
 
 
+def _names_picked(pick: Column) -> set[str]:
+    return {name for name in names_in(pick) if not is_no_pick(name)}
+
+
 def _are_no_attribute(columns: list[Column]) -> bool:
     """They may rank the options, or name the two sides of a duel."""
     if columns[0].is_numeric:
@@ -71,14 +76,14 @@ def _are_no_attribute(columns: list[Column]) -> bool:
 
 def _proposal(scene: Scene, pick: Column, options: _Options) -> Proposal:
     names, attributes = options
-    blanks = [text for text in pick.values if is_missing(text) and text not in names]
+    blanks = [text for text in pick.values if is_no_pick(text) and text not in names]
     reading = Reading("choices", task_of(Offer.fixed(names, len(scene.table)), pick).roles)
     explained = [column for columns in attributes.values() for column in columns]
     proposal = Proposal(with_words(reading, {"": blanks}), Standing.NAMED, [pick.name], explained)
     proposal = with_described(scene, proposal, attributes)
     if not scene.options.varying:
         proposal = replace(proposal, reading=_all_varying(scene, proposal.reading, attributes))
-    if names_in(pick) <= {*map(folded, names), *scene.stated}:
+    if _names_picked(pick) <= {*map(folded, names), *scene.stated}:
         return proposal
     in_order = [f"{meaning}={at}" for at, meaning in enumerate(position_names(len(names)), 1)]
     standing = Standing.NAMED if "available" in proposal.reading.roles else Standing.HINTED

@@ -3,16 +3,22 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.readers import limits
-from rankwright.readers.cells import word_of
+from rankwright.readers.cells import folded, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import DECLINED, NO_PICK, Entries
-from rankwright.readers.layouts.groups import grouped_entries, only_available, positions_within
-from rankwright.readers.layouts.tasks import MARKS
+from rankwright.readers.layouts.groups import (
+    first_rows_of,
+    grouped_entries,
+    only_available,
+    positions_within,
+)
 from rankwright.readers.layouts.view import View
+from rankwright.readers.picks import MARK_SIGNS, named_position, position_number
+from rankwright.readers.tables.grid import cells_of
+from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import counts_in
 
 # In the role `option`, for tasks whose rows no column numbers.
@@ -23,7 +29,7 @@ _DRAW = 0.5
 def marked(view: View) -> Entries:
     """The rows that were picked are marked, in one column or in one for each end."""
     if "marks" in view:
-        signs = view.meanings(view.column("marks"), MARKS | {"draw": _DRAW})
+        signs = view.meanings(view.column("marks"), MARK_SIGNS | {"draw": _DRAW})
     else:
         best = view.meanings(view.column("best_marks"), {"best": 1, "neither": 0})
         worst = view.meanings(view.column("worst_marks"), {"worst": 1, "neither": 0})
@@ -81,19 +87,21 @@ def _ranked(view: View, entries: Entries, signs: Array) -> Entries:
 
 
 def _is_named(view: View, role: str, tasks: Array) -> Array:
-    """Whether each row is its task's pick, which names the row's `option` or else its item."""
+    """Return whether each row is the one that its task's pick names."""
     column = view.column(role)
-    missing = view.missing
-    words = column.mapped(lambda text: None if word_of(text) in missing else word_of(text), object)
-    of_task = pd.Series(words).groupby(tasks).transform("first").to_numpy()
-    if list(view.roles.get("option", ())) == [ROW_IN_TASK]:
-        own = positions_within(tasks).astype(str).astype(object)
-    else:
-        own = view.joined("option" if "option" in view else "item").mapped(word_of, object)
-    is_pick: Array = own == of_task
+    options = _option_names(view, tasks)
+    picks = _spelled_as(options, view, column)
+    # A task's pick is on the first of its rows that has one, and the others have to agree.
+    answered = picks.filled()
+    source_rows = first_rows_of(tasks)
+    answered_rows = np.flatnonzero(answered)[::-1]
+    source_rows[tasks[answered_rows]] = answered_rows
+    task_picks = picks.take(source_rows[tasks])
+    is_pick: Array = named_position(task_picks, [options]) == 0
     is_found = np.bincount(tasks, is_pick)[tasks] > 0
-    is_understood = (is_found | view.declines(column)) & (words == of_task)
-    if (wrong := pd.notna(words) & ~is_understood).any():
+    agrees = named_position(picks, [task_picks]) == 0
+    is_understood = (is_found | view.declines(column)) & agrees
+    if (wrong := answered & ~is_understood).any():
         row = wrong.argmax()
         message = (
             f"'{column.cell(row)[:80]}' in column '{column.name}' is not the task's one pick "
@@ -102,3 +110,36 @@ def _is_named(view: View, role: str, tasks: Array) -> Array:
         declined = Advice('If it means "none of these"', {"opt_out": column.cell(row)})
         raise view.table.error(message, row, [declined] if role == "chosen" else [])
     return is_pick
+
+
+def _option_names(view: View, tasks: Array) -> Column:
+    """Return what a pick calls each row: its option's number if it has one, or else its item."""
+    if list(view.roles.get("option", ())) != [ROW_IN_TASK]:
+        return view.joined("option" if "option" in view else "item")
+    cells = cells_of(positions_within(tasks).astype(str).astype(object))
+    return Column(ROW_IN_TASK, cells.codes, cells.texts)
+
+
+def _spelled_as(options: Column, view: View, picks: Column) -> Column:
+    """Return the picks spelled as the options are. "B" or "2.00" becomes "2", and no answer ""."""
+    missing = view.missing
+    names = set(map(folded, options.values))
+    name_by_word = {word_of(name): name for name in options.values}
+    number_by_word = {
+        word_of(word): str(number)
+        for meaning, words in view.reading.results.items()
+        if "option" in view and (number := position_number(meaning))
+        for word in words
+    }
+
+    def spelled(text: str) -> str:
+        word = word_of(text)
+        if word in missing:
+            return ""
+        if word in number_by_word:
+            word = number_by_word[word]
+        elif folded(text) in names:
+            return text  # the versions 3.1 and 3.10 are equal as numbers, but are two items
+        return str(name_by_word.get(word, word))
+
+    return replace(picks, values=np.array(list(map(spelled, picks.values)), dtype=object))

@@ -20,19 +20,14 @@ from rankwright.readers.entries import (
 )
 from rankwright.readers.layouts.orders import separator_of, split_order
 from rankwright.readers.layouts.view import View
+from rankwright.readers.picks import MARK_SIGNS, named_position, position_names
 from rankwright.readers.tables.grid import cells_of
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import tokens
 
 DRAWN = -1
-MARKS = {"best": 1, "worst": -1, "neither": 0}
 VARYING = "varying "  # and then its name: a role with a column for each item shown
 ATTRIBUTE = "attribute "  # likewise, with a column for each product
-
-
-def position_names(width: int) -> list[str]:
-    """The meanings of words that pick an item by where it was shown."""
-    return ["first", "second"] if width == 2 else [f"option{at + 1}" for at in range(width)]
 
 
 def picks(view: View) -> Entries:
@@ -73,7 +68,7 @@ def among_products(view: View) -> Entries:
 def marks(view: View) -> Entries:
     """A column for each item, marked as the best, as the worst or as neither."""
     columns = view.columns("marks")
-    signs = np.column_stack([view.meanings(column, MARKS) for column in columns])
+    signs = np.column_stack([view.meanings(column, MARK_SIGNS) for column in columns])
     view.one_each("shown" if "shown" in view else "names", len(columns))
     names, codes = shown_in(view, slots_of(view))
     if "display_order" in view:
@@ -155,18 +150,6 @@ def _records_positions(view: View) -> bool:
     has_slots = "first" in view or "shown" in view or view.reading.layout == "products"
     is_short = len(view.roles.get("shown", view.roles.get("names", ()))) <= limits.OPTIONS
     return has_slots and is_short and view.reading.layout != "best-worst"
-
-
-def named_position(column: Column, slots: Sequence[Column]) -> Array:
-    """In each row, the position of the item that the column names; −1 if it names none."""
-    index = {folded(value): at for at, value in enumerate(column.values) if value}
-    picked = column.mapped(lambda text: index.get(folded(text), -1), np.int32)
-    positions = np.full(len(picked), -1, dtype=np.int16)
-    for position, slot in enumerate(slots):
-        positions[slot.mapped(lambda text: index.get(folded(text), -2), np.int32) == picked] = (
-            position
-        )
-    return positions
 
 
 def _picked(view: View, slots: Sequence[Column], *roles: str) -> Array:
