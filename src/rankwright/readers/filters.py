@@ -19,7 +19,7 @@ from rankwright.readers.tables.table import Column, Table, names_of
 MOST_LISTED = 30
 
 
-class Condition(NamedTuple):
+class ColumnCondition(NamedTuple):
     """A column of the survey or of the table of respondents, and the values that it may have."""
 
     column: Column
@@ -33,8 +33,8 @@ class Condition(NamedTuple):
 class Filter(NamedTuple):
     """Every condition has to hold."""
 
-    on_rows: list[Condition]
-    on_people: list[Condition]
+    on_rows: list[ColumnCondition]
+    on_people: list[ColumnCondition]
 
     @classmethod
     def of(cls, where: Sequence[str], table: Table, beside: Table | None) -> "Filter":
@@ -49,7 +49,7 @@ class Filter(NamedTuple):
                     f"--where: the column '{column.name}' has no value '{value}'. It has {known}."
                 )
             wanted.setdefault(column, []).extend(spellings)
-        conditions = [Condition(*pair) for pair in wanted.items()]
+        conditions = [ColumnCondition(*pair) for pair in wanted.items()]
         return cls(
             on_rows=[own for own in conditions if own.column in table.columns],
             on_people=[own for own in conditions if own.column not in table.columns],

@@ -13,14 +13,14 @@ from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Table
 
 
-class People(NamedTuple):
+class RespondentIndex(NamedTuple):
     """Each ranking's respondent as an index into `names`."""
 
     of_ranking: Array
     names: Array
 
 
-def people_of(entries: Entries, reading: Reading) -> People:
+def people_of(entries: Entries, reading: Reading) -> RespondentIndex:
     """By their keys. Without any, people are numbered by their row, or else by their ranking."""
     table = entries.table
     rows = entries.first_rows
@@ -31,13 +31,13 @@ def people_of(entries: Entries, reading: Reading) -> People:
         by_row = entries.entry_rows is None and entries.weights is None
         serials = table.serials(rows) if by_row else np.arange(1, len(rows) + 1)
         numbers, codes = np.unique(serials, return_inverse=True)
-        return People(codes, np.array(list(map(str, numbers.tolist())), dtype=object))
+        return RespondentIndex(codes, np.array(list(map(str, numbers.tolist())), dtype=object))
     # A row without a key is a respondent of its own, under a negative number.
     codes, distinct = pd.factorize(np.where(key.filled()[rows], key.codes[rows], -1 - rows))
     names = key.values[np.maximum(distinct, 0)]
     for at in np.flatnonzero(distinct < 0):
         names[at] = f"(row {table.numbers[-1 - distinct[at]]})"
-    return People(codes, names)
+    return RespondentIndex(codes, names)
 
 
 def count_skipped(table: Table, entries: Entries, reading: Reading) -> int:
@@ -51,7 +51,7 @@ def count_skipped(table: Table, entries: Entries, reading: Reading) -> int:
     return max(len(people.names), int(n_named)) - len(answered)
 
 
-def with_respondents(rankings: Rankings, people: People, kept: Array) -> Rankings:
+def with_respondents(rankings: Rankings, people: RespondentIndex, kept: Array) -> Rankings:
     """The `kept` rankings with their respondents named."""
     codes, distinct = pd.factorize(people.of_ranking[kept])
     return replace(rankings, respondents=codes, respondent_names=tuple(people.names[distinct]))

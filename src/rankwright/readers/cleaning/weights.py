@@ -5,7 +5,7 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.rankings import people
 from rankwright.rankings.data import Rankings
-from rankwright.readers.cleaning.respondents import People
+from rankwright.readers.cleaning.respondents import RespondentIndex
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries
 from rankwright.readers.side_tables import keys_of, match_keys
@@ -15,7 +15,9 @@ from rankwright.readers.tables.values import numbers_in
 NO_WEIGHT = Advice("If the column is no weight", {"weight": "none"})
 
 
-def weights_in(name: str, entries: Entries, given_by: People, beside: Table | None) -> Array:
+def weights_in(
+    name: str, entries: Entries, given_by: RespondentIndex, beside: Table | None
+) -> Array:
     """A weight for each ranking. One that names no item needs none, and gets 0."""
     answered = np.bincount(entries.ranking, minlength=len(entries.first_rows)) > 0
     table = entries.table

@@ -9,7 +9,7 @@ from rankwright.readers import limits
 from rankwright.readers.cells import word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.headers import place_of
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.layouts.orders import split_order
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column
@@ -91,7 +91,7 @@ def _of_marks(contest: str, ovals: list[_Oval]) -> Proposal:
     given["names"] = [oval.candidate for oval in ovals]
     given["numbers"] = [str(oval.place) for oval in ovals]
     reading = Reading(LAYOUT, given, results={"marked": ["1", "x"], "unmarked": ["0"]})
-    return Proposal(reading, Standing.NAMED, [contest or "the columns of marks"])
+    return Proposal(reading, ProposalStrength.NAMED, [contest or "the columns of marks"])
 
 
 def _oval(column: Column) -> _Oval | None:

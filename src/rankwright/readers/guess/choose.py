@@ -26,7 +26,7 @@ from rankwright.readers.guess import (
     wide,
 )
 from rankwright.readers.guess.products import AS_PRODUCTS
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
 from rankwright.readers.layouts.forms import parse
 from rankwright.readers.tables.table import names_of
 
@@ -64,10 +64,10 @@ def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
         wanted = (layout, *ballots.MAY_BE_BALLOTS) if layout == "ballots" else (layout,)
         wanted += ("products",) if layout in ("choices", "maxdiff", "long") else ()
         found = [proposal for proposal in found if proposal.reading.layout in wanted]
-    standing = [
+    unbeaten = [
         own
         for own in found
-        if not any(other.standing > own.standing and other.claim & own.claim for other in found)
+        if not any(other.strength > own.strength and other.claim & own.claim for other in found)
     ]
     position = {column.name: at for at, column in enumerate(scene.table.columns)}
 
@@ -75,7 +75,7 @@ def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
         first = min((position.get(name, 0) for name in proposal.claim), default=0)
         return first, proposal.reading.layout, position.get(proposal.names[0], 0)
 
-    return _told_apart(sorted(standing, key=from_the_left))
+    return _told_apart(sorted(unbeaten, key=from_the_left))
 
 
 def choose(scene: Scene, proposals: list[Proposal]) -> Proposal:
@@ -112,8 +112,8 @@ def nothing_found(scene: Scene) -> Doubt:
 
 def _strongest(proposals: list[Proposal]) -> list[Proposal]:
     """All that the data bear out; if there are none, the likeliest of the rest."""
-    least = min(Standing.FITS, max(proposal.standing for proposal in proposals))
-    return [proposal for proposal in proposals if proposal.standing >= least]
+    least = min(ProposalStrength.FITS, max(proposal.strength for proposal in proposals))
+    return [proposal for proposal in proposals if proposal.strength >= least]
 
 
 def _told_apart(proposals: list[Proposal]) -> list[Proposal]:
@@ -195,8 +195,8 @@ def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
             doubts[0] if len(doubts) == len(rivals) else "the columns can be read in several ways."
         )
         return table.error(cause, advice=advice)
-    verb = "hold" if first.standing >= Standing.FITS else "may hold"
-    most = _MOST_LISTED if first.standing >= Standing.FITS else 5
+    verb = "hold" if first.strength >= ProposalStrength.FITS else "may hold"
+    most = _MOST_LISTED if first.strength >= ProposalStrength.FITS else 5
     titles = listing((rival.names[0] for rival in rivals), most)
     return table.error(
         f"several questions {verb} rankings: {titles}. "

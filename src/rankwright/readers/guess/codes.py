@@ -9,7 +9,7 @@ from rankwright.errors import listing
 from rankwright.readers.cells import NO_ITEM_HERE, parse_rank, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import vocabulary_of
-from rankwright.readers.guess.evidence import Evidence
+from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.proposal import Scene, with_words
 from rankwright.readers.layouts.forms import roles_by_task
 from rankwright.readers.layouts.groups import groups_of, positions_within
@@ -98,7 +98,7 @@ def _codes(scene: Scene, values: Array, rows: Array, has_gaps: bool) -> list[flo
         codes += [code for code in values[values >= 99] if code not in codes]
     values = values[~np.isin(values, codes)]
     negatives = values[values < 0].tolist()
-    are_ranks = Evidence(np.where((rows > 0) & ~np.isin(rows, codes), rows, np.nan)).is_plain
+    are_ranks = RankPatterns(np.where((rows > 0) & ~np.isin(rows, codes), rows, np.nan)).is_plain
     if best not in ("highest", "lowest"):
         if len(negatives) > 1 and (-1 in negatives or not are_ranks):
             advice = [

@@ -15,7 +15,7 @@ from rankwright.readers.guess.people import (
     with_weight,
     with_weight_kind,
 )
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
 from rankwright.readers.guess.row_groups import label_of
 from rankwright.readers.guess.task_columns import (
     with_anchor,
@@ -53,7 +53,7 @@ def from_proposal(scene: Scene, proposal: Proposal, beside: Table | None) -> Set
     reading, why_kind = with_weight_kind(reading, entries, beside)
     unused = _unused(table, reading)
     overlooked.refuse_unheeded_availability(scene, reading, unused, entries)
-    if proposal.standing < Standing.NAMED and not proposal.is_vouched_for:
+    if proposal.strength < ProposalStrength.NAMED and not proposal.is_vouched_for:
         unexplained = [column for column in unused if column.name not in proposal.claim]
         overlooked.refuse_unheeded_answers(table, unexplained, entries)
     question = reading.question or (proposal.names[0] if scene.options.question else None)

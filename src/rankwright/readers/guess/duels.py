@@ -10,14 +10,14 @@ from rankwright.readers import limits
 from rankwright.readers.cells import UNRANKED, folded, parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.beside import with_described
-from rankwright.readers.guess.evidence import Evidence
+from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.headers import are_places, families
-from rankwright.readers.guess.offers import Offer, rows_differ, share_names
+from rankwright.readers.guess.offers import ShownItems, rows_differ, share_names
 from rankwright.readers.guess.pick_columns import side_named
 from rankwright.readers.guess.proposal import (
     Proposal,
+    ProposalStrength,
     Scene,
-    Standing,
     roles,
     with_words,
     words_by_meaning,
@@ -51,14 +51,14 @@ _NO_FINAL_SCORE = Words(
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d")
 
 
-def by_scores(scene: Scene, offers: list[Offer], standing: Standing) -> list[Proposal]:
+def by_scores(scene: Scene, offers: list[ShownItems], strength: ProposalStrength) -> list[Proposal]:
     """The scores of the likeliest sides."""
-    found = [(offer, _scored(scene, offer, standing)) for offer in offers if not _is_ranking(offer)]
+    found = [(offer, _scored(scene, offer, strength)) for offer in offers if not _is_ranking(offer)]
     top = max((offer.likeness for offer, own in found if own), default=None)
     return [proposal for offer, own in found if offer.likeness == top for proposal in own]
 
 
-def scores(scene: Scene, offer: Offer, first: Column, second: Column) -> Proposal:
+def scores(scene: Scene, offer: ShownItems, first: Column, second: Column) -> Proposal:
     words = set(tokens(first.header)) - {word for own in offer.slots for word in tokens(own.header)}
     are_flags = all(mark_of(text) is not None for own in (first, second) for text in own.values[:9])
     if any(map(_WINS.match, words)) or (are_flags and WINNER.occur_in(first.header)):
@@ -70,7 +70,7 @@ def scores(scene: Scene, offer: Offer, first: Column, second: Column) -> Proposa
     return _duel(scene, reading, [first.name, second.name]).noting(*_on_direction(scene))
 
 
-def scorelines(scene: Scene, offer: Offer, column: Column) -> Proposal:
+def scorelines(scene: Scene, offer: ShownItems, column: Column) -> Proposal:
     blanks = [text for text in column.values[:1_000] if text and _is_blank(text)]
     given = {**offer.roles, **roles(score=column)}
     return _duel(scene, Reading("pairs", given, missing=blanks, best=_best(scene)), [column.name])
@@ -81,11 +81,11 @@ def holds_scorelines(column: Column) -> bool:
     return bool(cells) and bool(np.mean([lead_in(cell) is not None for cell in cells]) >= 0.9)
 
 
-def has_twin(scene: Scene, offer: Offer, column: Column) -> bool:
+def has_twin(scene: Scene, offer: ShownItems, column: Column) -> bool:
     return any(column in twins for twins in _twins(scene, offer).values())
 
 
-def without_result(scene: Scene, offers: list[Offer]) -> list[Proposal]:
+def without_result(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
     """The doubt about two sides whose result was not found."""
     sides = [own for own in offers if not own.is_numeric and share_names(own.slots)]
     sides = [offer for offer in sides if not _is_ranking(offer)]
@@ -94,7 +94,7 @@ def without_result(scene: Scene, offers: list[Offer]) -> list[Proposal]:
     offer = max(sides, key=lambda offer: offer.likeness)
     twins = [own for stem, own in _twins(scene, offer).items() if not KEY.occur_in(stem)]
     numbers = [own for own in scene.free if own.is_numeric and not own.is_empty]
-    standing = Standing.NAMED if twins else Standing.HINTED
+    strength = ProposalStrength.NAMED if twins else ProposalStrength.HINTED
     twins = twins or ([numbers] if len(numbers) == 2 else [])
     others = [own for own in scene.free if own not in offer.slots and 1 < len(own.values) < 6]
     advice = [
@@ -109,7 +109,7 @@ def without_result(scene: Scene, offers: list[Offer]) -> list[Proposal]:
     doubt = f"{names_of(offer.slots)} name two sides, but it is unclear which column says who won."
     # Low scores would pass for the ranks of two items.
     explained = [*offer.slots, *(column for own in twins for column in own)]
-    return [Proposal(Reading("pairs"), standing, [offer.slots[0].name], explained, doubt, advice)]
+    return [Proposal(Reading("pairs"), strength, [offer.slots[0].name], explained, doubt, advice)]
 
 
 def winner_and_loser(scene: Scene) -> list[Proposal]:
@@ -140,7 +140,9 @@ def winner_and_loser(scene: Scene) -> list[Proposal]:
     if not (lead == 0).any():
         return [proposal]
     points = points[:: 1 if np.nansum(np.sign(lead)) >= 0 else -1]
-    by_points = replace(scores(scene, Offer.of(sides), *points), standing=Standing.NAMED)
+    by_points = replace(
+        scores(scene, ShownItems.of(sides), *points), strength=ProposalStrength.NAMED
+    )
     if DRAW.occur_in(sides[0].header):  # "Winner/tie"
         return [replace(by_points, notes=[])]
     return [
@@ -154,7 +156,7 @@ def winner_and_loser(scene: Scene) -> list[Proposal]:
 
 def won_and_lost(scene: Scene, winner: Column, loser: Column) -> Proposal:
     reading = Reading("pairs", roles(winner=winner, loser=loser))
-    return with_draws(scene, Proposal(reading, Standing.NAMED, [loser.name]), DRAW.occur_in)
+    return with_draws(scene, Proposal(reading, ProposalStrength.NAMED, [loser.name]), DRAW.occur_in)
 
 
 def with_draws(scene: Scene, proposal: Proposal, names_draws: Callable[[str], bool]) -> Proposal:
@@ -186,35 +188,35 @@ def square(scene: Scene) -> list[Proposal]:
         return []
     columns = [by_name[name] for name in names.values[names.codes]]
     reading = Reading("pairs", roles(item=names, opponents=columns))
-    proposal = Proposal(reading, Standing.NAMED, ["the square table"])
+    proposal = Proposal(reading, ProposalStrength.NAMED, ["the square table"])
     if scene.options.layout:
         return [proposal]
     cells = np.column_stack([column.mapped(parse_rank) for column in columns])
     ranks = np.where(cells > 0, cells, np.nan)
-    if any(way.share(way.valid) >= 0.9 for way in (Evidence(ranks), Evidence(ranks.T))):
+    if any(way.share(way.valid) >= 0.9 for way in (RankPatterns(ranks), RankPatterns(ranks.T))):
         return []  # the members of a group rank each other
     advice = Advice("If each cell counts its row's wins over its column", {"layout": "pairs"})
     return [proposal.doubting("the same names stand down the side and across the top.", advice)]
 
 
 def _duel(scene: Scene, reading: Reading, names: list[str]) -> Proposal:
-    proposal = Proposal(reading, Standing.FITS, names)
+    proposal = Proposal(reading, ProposalStrength.FITS, names)
     return with_described(scene, proposal, families(scene.table.columns))
 
 
-def _scored(scene: Scene, offer: Offer, standing: Standing) -> list[Proposal]:
+def _scored(scene: Scene, offer: ShownItems, strength: ProposalStrength) -> list[Proposal]:
     twins = _twins(scene, offer)
     named = [stem for stem in twins if (SCORE | WINNER).occur_in(stem)]
     plain = [stem for stem in named if (SCORE | WINNER).match(stem)]
     proposals = [scores(scene, offer, *twins[stem]) for stem in plain or named]
-    proposals = [replace(proposal, standing=standing) for proposal in proposals]
+    proposals = [replace(proposal, strength=strength) for proposal in proposals]
     first, second = (scene.table.columns.index(scene.table.named(own.name)) for own in offer.slots)
     for column in scene.free:
         if column.is_numeric or not holds_scorelines(column) or not _is_final(column, offer):
             continue
         proposal = scorelines(scene, offer, column)
         is_named = (GOOD_END | SCORE).occur_in(column.header)
-        proposal = replace(proposal, standing=standing if is_named else Standing.HINTED)
+        proposal = replace(proposal, strength=strength if is_named else ProposalStrength.HINTED)
         if first > second:
             advice = [
                 Advice(f"If it is that of '{own[0].name}'", _as_pairs([*own, column]))
@@ -226,7 +228,7 @@ def _scored(scene: Scene, offer: Offer, standing: Standing) -> list[Proposal]:
     return proposals
 
 
-def _twins(scene: Scene, offer: Offer) -> dict[str, list[Column]]:
+def _twins(scene: Scene, offer: ShownItems) -> dict[str, list[Column]]:
     """By the words that they share, pairs of columns with a number for each side."""
     own_names = {name for names in offer.roles.values() for name in names}
     numeric = [own for own in scene.free if own.is_numeric and not own.is_empty]
@@ -252,7 +254,7 @@ def _twins(scene: Scene, offer: Offer) -> dict[str, list[Column]]:
     return {stem: [own[0], own[1]] for stem, own in by_stem.items() if len(own) == 2}
 
 
-def _is_final(column: Column, offer: Offer) -> bool:
+def _is_final(column: Column, offer: ShownItems) -> bool:
     """A kick-off at 20:30, the season 23-24 and the score at half time are written alike."""
     if _NO_FINAL_SCORE.occur_in(column.header) and "full" not in tokens(column.header):
         return False
@@ -261,7 +263,7 @@ def _is_final(column: Column, offer: Offer) -> bool:
     return (GOOD_END | SCORE).occur_in(column.header) or not (is_unlikely or offer.is_numeric)
 
 
-def _is_ranking(offer: Offer) -> bool:
+def _is_ranking(offer: ShownItems) -> bool:
     """Under "Rank 1" and "Rank 2" stand places, but under "first" and "second" maybe sides."""
     has_undervotes = any(UNDERVOTE.match(name) for side in offer.slots for name in side.values)
     return has_undervotes or (are_places(offer.slots) and len(tokens(offer.slots[0].header)) > 1)

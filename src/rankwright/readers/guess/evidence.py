@@ -13,7 +13,7 @@ _MOST_SIFTED = 30
 _MOST_GROUPED = 200
 
 
-class Evidence:
+class RankPatterns:
     """What the answered rows of some columns show."""
 
     def __init__(self, numbers: Array) -> None:
@@ -116,7 +116,7 @@ class Evidence:
     def need(self, column: int) -> float:
         """Of the valid rows in which a column has a rank, the share that break without it."""
         rows = self.valid & ~np.isnan(self.numbers[:, column])
-        without = Evidence(np.delete(self.numbers[rows], column, axis=1))
+        without = RankPatterns(np.delete(self.numbers[rows], column, axis=1))
         return float(np.mean(~without.valid)) if rows.any() else 0.0
 
     @cached_property
@@ -142,10 +142,10 @@ def sift(numbers: Array, suspects: Array) -> Array:
     """
     kept = np.ones(numbers.shape[1], dtype=bool)
     for _ in range(min(_MOST_SIFTED, len(kept) - 2)):
-        evidence = Evidence(numbers[:, kept])
-        misfits = evidence.misfits()
+        patterns = RankPatterns(numbers[:, kept])
+        misfits = patterns.misfits()
         worst = np.argsort(-(misfits + 0.3 * suspects[kept]), kind="stable")[:5]
-        strangers = (at for at in worst if misfits[at] >= 0.5 and evidence.need(at) <= 0.05)
+        strangers = (at for at in worst if misfits[at] >= 0.5 and patterns.need(at) <= 0.05)
         stranger = next(strangers, None)
         if stranger is None:
             break
@@ -158,7 +158,7 @@ def _with_rare_items(numbers: Array, kept: Array) -> Array:
     for at in np.flatnonzero(~kept):
         ranked = ~np.isnan(numbers[:, at])
         widened = kept | (np.arange(len(kept)) == at)
-        if not ranked.all() and Evidence(numbers[ranked][:, widened]).plain.all():
+        if not ranked.all() and RankPatterns(numbers[ranked][:, widened]).plain.all():
             kept = widened
     return kept
 
@@ -177,4 +177,4 @@ def plain_blocks(numbers: Array) -> list[Array]:
         else:
             own.append(at)
     masks = (np.isin(np.arange(numbers.shape[1]), group) for group in groups if len(group) > 1)
-    return [mask for mask in masks if Evidence(numbers[:, mask]).is_conclusive]
+    return [mask for mask in masks if RankPatterns(numbers[:, mask]).is_conclusive]

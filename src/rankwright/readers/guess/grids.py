@@ -8,7 +8,7 @@ import numpy as np
 from rankwright.readers.cells import folded
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.pick_columns import PickMeanings, marks_in
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.picks import MARK_SIGNS, mark_of
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Column
@@ -20,7 +20,7 @@ _PIPED = re.compile(r"(?i)\[Field-(?P<field>.+)\]|\$\{e://Field/(?P<raw>.+)\}")
 
 
 @dataclass(frozen=True)
-class _Task:
+class _MaxDiffGrid:
     columns: list[Column]
     marks: PickMeanings
     roles: Roles
@@ -90,7 +90,7 @@ def _without_flags(columns: list[Column]) -> list[Column]:
     return [columns[at] for at in np.flatnonzero(kept)]
 
 
-def _task(scene: Scene, columns: list[Column]) -> _Task | None:
+def _task(scene: Scene, columns: list[Column]) -> _MaxDiffGrid | None:
     marks = marks_in(columns, scene) if len(columns) > 2 else None
     if marks is None or "worst" not in marks.words:
         return None
@@ -107,15 +107,15 @@ def _task(scene: Scene, columns: list[Column]) -> _Task | None:
     piped = [_PIPED.fullmatch(column.label) for column in columns]
     if all(piped):
         fields = [match["field"] or match["raw"] for match in filter(None, piped)]
-        return _Task(columns, marks, {"shown": fields, **roles(marks=columns)})
+        return _MaxDiffGrid(columns, marks, {"shown": fields, **roles(marks=columns)})
     # Headers that are only codes, Q5_1 and Q6_1, number the same item.
     names = [re.sub(r"(?i)^q\d+_(?=\d+$)", "", column.label) for column in columns]
-    return _Task(columns, marks, {"names": names, **given})
+    return _MaxDiffGrid(columns, marks, {"names": names, **given})
 
 
-def _series(tasks: list[_Task]) -> list[list[_Task]]:
+def _series(tasks: list[_MaxDiffGrid]) -> list[list[_MaxDiffGrid]]:
     """Tasks belong together if they ask the same, or if each draws its own items from one pool."""
-    by_text: dict[str, list[_Task]] = {}
+    by_text: dict[str, list[_MaxDiffGrid]] = {}
     for task in tasks:
         by_text.setdefault(re.sub(r"\d", "", folded(task.text)), []).append(task)
     series = [alike for alike in by_text.values() if len(alike) > 1]
@@ -125,24 +125,24 @@ def _series(tasks: list[_Task]) -> list[list[_Task]]:
     return [*series, pooled] if pooled else series
 
 
-def _share_a_pool(task: _Task, other: _Task) -> bool:
+def _share_a_pool(task: _MaxDiffGrid, other: _MaxDiffGrid) -> bool:
     differ = task.items != other.items or bool(task.roles.keys() & {"display_order", "shown"})
     return task is not other and differ and bool(task.items & other.items)
 
 
-def _is_no_top_two(series: list[_Task]) -> bool:
+def _is_no_top_two(series: list[_MaxDiffGrid]) -> bool:
     text = series[0].text
     return len(series) > 1 or (BEST.occur_in(text) and WORST.occur_in(text))
 
 
-def _proposal(scene: Scene, series: list[_Task]) -> Proposal:
+def _proposal(scene: Scene, series: list[_MaxDiffGrid]) -> Proposal:
     first = series[0]
     reading = Reading(LAYOUT, tasks=[task.roles for task in series])
     reading = with_words(reading, *(task.marks.words for task in series))
     names = [first.text or "the columns of marks", *(task.columns[0].code for task in series)]
     # Whatever stands beside loose marks describes the task.
     beside = [] if first.text else [column for column in scene.free if not column.question]
-    proposal = Proposal(reading, Standing.NAMED, names, beside)
+    proposal = Proposal(reading, ProposalStrength.NAMED, names, beside)
     if doubted := next((task.marks for task in series if task.marks.doubt), None):
         top_two = Advice("If the numbers are the places of a top two", {"layout": "item-columns"})
         advice = [*doubted.advice, top_two] if first.in_numbers else doubted.advice
@@ -152,7 +152,7 @@ def _proposal(scene: Scene, series: list[_Task]) -> Proposal:
         is_likely = (
             first.in_numbers or _is_no_top_two(series) or not first.marks.words.get("neither")
         )
-        return proposal if is_likely else replace(proposal, standing=Standing.HINTED)
+        return proposal if is_likely else replace(proposal, strength=ProposalStrength.HINTED)
     if all(task.says_what_was_shown for task in series):
         return proposal
     lists_all = len(series) > 1 and all(task.items == first.items for task in series)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.readers.guess.codes import NO_ANSWER_CODES, sampled_numbers
-from rankwright.readers.guess.evidence import Evidence, plain_blocks, sift
+from rankwright.readers.guess.evidence import RankPatterns, plain_blocks, sift
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import NO_ITEM, RESPONDENT, TASK, WEIGHT, Words
 
@@ -33,8 +33,8 @@ def sampled_ranks(columns: list[Column], best: str | None) -> Array:
     return np.where(numbers > 0, numbers, np.nan)
 
 
-def evidence_in(columns: list[Column], best: str | None) -> Evidence:
-    return Evidence(sampled_ranks(columns, best))
+def rank_patterns_in(columns: list[Column], best: str | None) -> RankPatterns:
+    return RankPatterns(sampled_ranks(columns, best))
 
 
 def choose_ranks(columns: list[Column], best: str | None) -> ItemChoice | None:
@@ -46,14 +46,14 @@ def choose_ranks(columns: list[Column], best: str | None) -> ItemChoice | None:
     candidates = on_scale & free
     if candidates.sum() < 2:
         return None
-    evidence = Evidence(numbers[:, candidates])
-    if evidence.plain.all():
+    patterns = RankPatterns(numbers[:, candidates])
+    if patterns.plain.all():
         return ItemChoice(_those(columns, candidates))
     # Of a longer ranking, the items that nobody likes look too large, and all of them untied.
-    is_part = Evidence(numbers[:, free]).is_part_of_ranking
-    if is_part and evidence.share(evidence.valid) < 0.9 and (free & ~on_scale).any():
+    is_part = RankPatterns(numbers[:, free]).is_part_of_ranking
+    if is_part and patterns.share(patterns.valid) < 0.9 and (free & ~on_scale).any():
         return None
-    return _sifted(_those(columns, candidates), evidence)
+    return _sifted(_those(columns, candidates), patterns)
 
 
 def choose_points(columns: list[Column]) -> ItemChoice:
@@ -101,15 +101,15 @@ def _other_roles(columns: list[Column], numbers: Array, on_scale: Array) -> Arra
     named = np.array(list(map(_has_role, columns)))
     for at in np.flatnonzero(named & on_scale):
         among = on_scale & (~named | (np.arange(len(columns)) == at))
-        evidence = Evidence(numbers[:, among])
+        patterns = RankPatterns(numbers[:, among])
         # Any two small counters look like the ranks of two items, ties allowed.
-        is_ranked = evidence.is_ranked if evidence.width > 2 else evidence.is_plain
-        if columns[at].header and evidence.width > 1 and is_ranked:
-            named[at] = evidence.need(int(among[:at].sum())) < 0.25 or len(numbers) < 2
+        is_ranked = patterns.is_ranked if patterns.width > 2 else patterns.is_plain
+        if columns[at].header and patterns.width > 1 and is_ranked:
+            named[at] = patterns.need(int(among[:at].sum())) < 0.25 or len(numbers) < 2
     return named
 
 
-def _sifted(columns: list[Column], whole: Evidence) -> ItemChoice | None:
+def _sifted(columns: list[Column], whole: RankPatterns) -> ItemChoice | None:
     numbers = whole.numbers
     blocks = plain_blocks(numbers)
     if len(blocks) > 1 and not _twinned(numbers).all():
@@ -120,8 +120,8 @@ def _sifted(columns: list[Column], whole: Evidence) -> ItemChoice | None:
         # A stranger would vary the pattern, unless it is a constant beside plain rankings.
         varies = np.ptp(np.nan_to_num(numbers[whole.answered]), axis=0) > 0
         kept |= varies
-        kept |= ~suspects & (not Evidence(numbers[:, kept]).is_plain)
-    rest = Evidence(numbers[:, kept])
+        kept |= ~suspects & (not RankPatterns(numbers[:, kept]).is_plain)
+    rest = RankPatterns(numbers[:, kept])
     if not rest.is_plain and (part := _plain_part(columns, whole)):
         return part
     if kept.all() or not rest.is_ranked:
@@ -129,7 +129,7 @@ def _sifted(columns: list[Column], whole: Evidence) -> ItemChoice | None:
     return _judge_sifted(columns, whole, kept, suspects)
 
 
-def _plain_part(columns: list[Column], whole: Evidence) -> ItemChoice | None:
+def _plain_part(columns: list[Column], whole: RankPatterns) -> ItemChoice | None:
     """Plain rankings beside strangers that sifting keeps, since they fill each other's gaps."""
     numbers = whole.numbers
     sparsest_first = np.argsort(-np.isnan(numbers).sum(axis=0), kind="stable")
@@ -159,11 +159,11 @@ def _always_last(numbers: Array) -> Array:
 
 
 def _judge_sifted(
-    columns: list[Column], whole: Evidence, kept: Array, suspects: Array
+    columns: list[Column], whole: RankPatterns, kept: Array, suspects: Array
 ) -> ItemChoice | None:
     """Sifting leaves rankings by its nature, so each column sifted out needs more against it."""
     numbers = whole.numbers
-    rest = Evidence(numbers[:, kept])
+    rest = RankPatterns(numbers[:, kept])
     # An item that always shares one place, and a constant, look the same.
     may_be_tier = whole.has_one_pattern and whole.is_ranked and not suspects[~kept].all()
     if rest.is_conclusive and not may_be_tier:

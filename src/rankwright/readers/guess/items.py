@@ -13,11 +13,11 @@ from rankwright.readers.guess.item_choice import (
     ItemChoice,
     choose_points,
     choose_ranks,
-    evidence_in,
+    rank_patterns_in,
     sampled_ranks,
 )
 from rankwright.readers.guess.orders import may_be_places
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import DISPLAY_ORDER, NO_ITEM, RANK, tokens
@@ -42,10 +42,12 @@ def propose(scene: Scene) -> list[Proposal]:
     return proposals
 
 
-def proposal_of(scene: Scene, items: list[Column], standing: Standing, *names: str) -> Proposal:
+def proposal_of(
+    scene: Scene, items: list[Column], strength: ProposalStrength, *names: str
+) -> Proposal:
     reading = Reading(LAYOUT, roles(items=items))
-    proposal = Proposal(reading, standing, names or [_LOOSE])
-    if not scene.options.best and evidence_in(items, None).variety < 0.7:
+    proposal = Proposal(reading, strength, names or [_LOOSE])
+    if not scene.options.best and rank_patterns_in(items, None).variety < 0.7:
         advice = Advice("If the numbers are ratings", {"best": "highest"})
         return proposal.noting(f"Most items tie with others, and 1 was read as best. {advice}")
     return proposal
@@ -69,9 +71,9 @@ def _in_grid(scene: Scene, columns: list[Column], names: list[str]) -> list[Prop
     """The header says that these columns are one question. Its answers may yet be ratings."""
     if are_places(columns) and scene.options.layout != LAYOUT:
         return []
-    evidence = evidence_in(columns, scene.options.best)
-    proposal = proposal_of(scene, columns, Standing.FITS, *names)
-    if evidence.is_ranked or evidence.is_part_of_ranking or may_be_places(columns):
+    patterns = rank_patterns_in(columns, scene.options.best)
+    proposal = proposal_of(scene, columns, ProposalStrength.FITS, *names)
+    if patterns.is_ranked or patterns.is_part_of_ranking or may_be_places(columns):
         return [_unless_other_numbers(scene, proposal, columns)]
     if _is_vouched_for(scene):
         return [proposal]
@@ -93,7 +95,11 @@ def _among_loose(scene: Scene, columns: list[Column]) -> list[Proposal]:
     choices = [choice]
     while len(choice.strangers) > 1:
         choice = choose_ranks(choice.strangers, options.best)
-        if choice is None or choice.unsure or not evidence_in(choice.items, None).is_conclusive:
+        if (
+            choice is None
+            or choice.unsure
+            or not rank_patterns_in(choice.items, None).is_conclusive
+        ):
             break
         choices.append(choice)
     return [_as_ranks(scene, columns, choice, len(choices) > 1) for choice in choices]
@@ -109,7 +115,7 @@ def _may_be_ratings(scene: Scene, columns: list[Column], choice: ItemChoice) -> 
     """Where ratings go below zero, the few above it can pass for ranks."""
     numbers = sampled_numbers(columns)
     if np.any((numbers >= -10) & (numbers < -1)):
-        return len(choice.items) < 2 or not evidence_in(choice.items, None).is_conclusive
+        return len(choice.items) < 2 or not rank_patterns_in(choice.items, None).is_conclusive
     return bool(choice.unsure) and _is_vouched_for(scene) and scene.options.layout != LAYOUT
 
 
@@ -121,11 +127,13 @@ def _as_ranks(
     if choice.unsure:
         return _doubt_about_columns(scene, columns, choice)
     # Two constants such as a version and a wave, or a category as 0 and 1, pass for ranks too.
-    evidence = evidence_in(items, scene.options.best)
-    varies = any(len(column.values) > 1 for column in items) and evidence.highest > 1
-    is_borne_out = varies and (len(items) > 2 or evidence.is_conclusive)
+    patterns = rank_patterns_in(items, scene.options.best)
+    varies = any(len(column.values) > 1 for column in items) and patterns.highest > 1
+    is_borne_out = varies and (len(items) > 2 or patterns.is_conclusive)
     names = [column.name for column in items] if has_rivals else []
-    proposal = proposal_of(scene, items, Standing.FITS if is_borne_out else Standing.HINTED, *names)
+    proposal = proposal_of(
+        scene, items, ProposalStrength.FITS if is_borne_out else ProposalStrength.HINTED, *names
+    )
     if choice.strangers and not has_rivals:
         proposal = proposal.noting(
             f"The rows are rankings only without {names_of(choice.strangers)}, so those are no "
@@ -138,14 +146,14 @@ def _as_points(scene: Scene, columns: list[Column]) -> list[Proposal]:
     choice = choose_points([column for column in columns if not column.is_empty])
     if len(choice.items) < 2:
         return []
-    proposal = proposal_of(scene, choice.items, Standing.LAST_RESORT)
+    proposal = proposal_of(scene, choice.items, ProposalStrength.LAST_RESORT)
     if not _is_vouched_for(scene):
         if may_be_places(choice.items):
             return [_unless_other_numbers(scene, proposal, choice.items)]
-        evidence = evidence_in(choice.items, scene.options.best)
+        patterns = rank_patterns_in(choice.items, scene.options.best)
         if (
-            evidence.is_part_of_ranking
-            and evidence.highest < 2 * evidence.width
+            patterns.is_part_of_ranking
+            and patterns.highest < 2 * patterns.width
             and not choice.unsure
         ):
             return [proposal]
@@ -153,12 +161,12 @@ def _as_points(scene: Scene, columns: list[Column]) -> list[Proposal]:
         return [_as_ratings(proposal, [*choice.items, *choice.unsure], named)]
     if choice.unsure:
         return [_doubt_about_columns(scene, columns, choice)]
-    return [replace(proposal, standing=Standing.HINTED)]
+    return [replace(proposal, strength=ProposalStrength.HINTED)]
 
 
 def _as_ratings(proposal: Proposal, columns: list[Column], named: dict[str, list[str]]) -> Proposal:
     labels = listing((column.label or column.name for column in columns), 12)
-    return replace(proposal, standing=Standing.LAST_RESORT).doubting(
+    return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
         f"{labels} hold ratings, points, marks or other numbers, not ranks.",
         Advice("If each row rates the items, the highest best", {"best": "highest", **named}),
         Advice("If the lowest is best", {"best": "lowest", **named}),
@@ -173,9 +181,9 @@ def _doubt_about_columns(scene: Scene, columns: list[Column], choice: ItemChoice
         if own
     ]
     doubt = f"it is unclear whether the items include {names_of(choice.unsure)}."
-    is_sure = len(choice.items) > 2 and evidence_in(choice.items, None).is_conclusive
-    standing = Standing.FITS if is_sure else Standing.HINTED
-    return proposal_of(scene, everything, standing).doubting(doubt, *advice)
+    is_sure = len(choice.items) > 2 and rank_patterns_in(choice.items, None).is_conclusive
+    strength = ProposalStrength.FITS if is_sure else ProposalStrength.HINTED
+    return proposal_of(scene, everything, strength).doubting(doubt, *advice)
 
 
 def _unless_other_numbers(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal:
@@ -185,7 +193,7 @@ def _unless_other_numbers(scene: Scene, proposal: Proposal, items: list[Column])
     shared = set.intersection(*(set(tokens(column.header)) for column in items))
     if len(shared) <= 3 and any(map(DISPLAY_ORDER.match, shared)):
         doubt = f"{names_of(items)} seem to say how the items were shown, and to be no answer."
-        weak = replace(proposal, standing=Standing.LAST_RESORT)
+        weak = replace(proposal, strength=ProposalStrength.LAST_RESORT)
         return weak.doubting(doubt, Advice("If they are ranks", proposal.spelled_out))
     if not may_be_places(items):
         says_ranks = any(RANK.match(word) and word not in ("order", "position") for word in shared)

@@ -9,10 +9,10 @@ from rankwright.arrays import Array
 from rankwright.readers import limits
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.evidence import Evidence
-from rankwright.readers.guess.item_choice import choose_ranks, evidence_in
+from rankwright.readers.guess.evidence import RankPatterns
+from rankwright.readers.guess.item_choice import choose_ranks, rank_patterns_in
 from rankwright.readers.guess.offers import share_names
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.tables.values import holds_dates
@@ -41,7 +41,7 @@ def by_item(scene: Scene) -> list[Proposal]:
     if len(judges) < 2:
         return []
     names = max(texts, key=lambda column: (THING.occur_in(column.header), _has_letters(column)))
-    down = Evidence(_downwards(scene, judges))
+    down = RankPatterns(_downwards(scene, judges))
     if scene.options.layout != LAYOUT and not _reads_downwards(scene, names, judges, down):
         is_square = len(judges) == len(scene.table) > 2 and down.plain.all()
         if not is_square or NO_ITEM.occur_in(names.header):
@@ -58,7 +58,7 @@ def by_item(scene: Scene) -> list[Proposal]:
     texts = [column for column in scene.free if column is not names and not column.is_numeric]
     proposal = proposal_of(scene, names, judges + [own for own in texts if _stem(own) in stems])
     if len(judges) == 2 and not down.is_plain:
-        proposal = replace(proposal, standing=Standing.FITS)  # as two low scores would
+        proposal = replace(proposal, strength=ProposalStrength.FITS)  # as two low scores would
     if not unsure:
         return [proposal]
     return [
@@ -74,7 +74,7 @@ def by_item(scene: Scene) -> list[Proposal]:
 def proposal_of(scene: Scene, side: Column, judges: list[Column]) -> Proposal:
     role = "place" if side.is_numeric and not judges[0].is_numeric else "item"
     reading = Reading(LAYOUT, roles(**{role: side}, judges=judges))
-    proposal = Proposal(reading, Standing.NAMED, ["the columns of judges"])
+    proposal = Proposal(reading, ProposalStrength.NAMED, ["the columns of judges"])
     return replace(proposal, explains=scene.table.columns)
 
 
@@ -107,7 +107,7 @@ def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
     ]
     if len(columns) < 2:
         return [], []
-    down = Evidence(_downwards(scene, columns))
+    down = RankPatterns(_downwards(scene, columns))
     numbers = np.nan_to_num(down.numbers)
     stems = [_stem(column) for column in columns]
     counts = Counter(stems)
@@ -138,7 +138,7 @@ def _stem(column: Column) -> tuple[str, ...]:
     return tuple(opening) if last.isdecimal() or len(last) == 1 else (*opening, last)
 
 
-def _reads_downwards(scene: Scene, names: Column, judges: list[Column], down: Evidence) -> bool:
+def _reads_downwards(scene: Scene, names: Column, judges: list[Column], down: RankPatterns) -> bool:
     if not down.is_ranked or down.variety < 0.7:
         return False
     if THING.match(names.header) or all(RESPONDENT.occur_in(judge.header) for judge in judges):
@@ -147,5 +147,5 @@ def _reads_downwards(scene: Scene, names: Column, judges: list[Column], down: Ev
     choice = choose_ranks(numeric, scene.options.best)
     if choice is None or not choice.items:
         return True
-    across = evidence_in(choice.items, scene.options.best)
+    across = rank_patterns_in(choice.items, scene.options.best)
     return down.is_plain and not across.is_plain and 2 * len(judges) > len(numeric)

@@ -7,7 +7,7 @@ import numpy as np
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import products
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
 from rankwright.readers.guess.row_groups import is_constant, share_distinct, without_codes
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.picks import MARK_SIGNS, mark_of
@@ -44,7 +44,7 @@ def propose(scene: Scene) -> list[Proposal]:
 def proposals_of(scene: Scene, key: Column, item: Column, rank: Column) -> list[Proposal]:
     person = scene.respondent([item, rank])
     reading = Reading("long", roles(respondent=person, ranking=key, item=item, rank=rank))
-    proposal = Proposal(reading, Standing.NAMED, [rank.name], scene.table.columns)
+    proposal = Proposal(reading, ProposalStrength.NAMED, [rank.name], scene.table.columns)
     asked = scene.table.find(_QUESTION, [key, item, rank])
     if asked is None or len(asked.values) == 1 or asked.name in scene.options.unused:
         return [proposal]
@@ -61,7 +61,7 @@ def _of_products(scene: Scene, key: Column, item: Column | None, rank: Column) -
     if scene.options.layout != "products" and (item or not scene.options.price):
         return None
     reading = Reading("long", roles(respondent=scene.respondent([rank]), ranking=key, rank=rank))
-    proposal = Proposal(reading, Standing.NAMED, [rank.name], scene.table.columns)
+    proposal = Proposal(reading, ProposalStrength.NAMED, [rank.name], scene.table.columns)
     return products.in_rows(scene, proposal, [])
 
 
@@ -96,7 +96,7 @@ def _unless_displayed(
 
     others = [column for column in scene.free if column not in (key, item, rank)]
     answers = [own for own in others if _may_be_answer(own, item) and strays(own)]
-    weak = replace(proposal, standing=Standing.FITS)
+    weak = replace(proposal, strength=ProposalStrength.FITS)
     if not answers:
         return weak
     answer = answers[0]
@@ -130,7 +130,7 @@ def _of_points(scene: Scene) -> list[Proposal]:
     points = table.find(_RATING, [key, item])
     if not (key and item and points and points.is_numeric) or 2 * len(key.values) > len(table):
         return []
-    proposal = replace(proposals_of(scene, key, item, points)[0], standing=Standing.HINTED)
+    proposal = replace(proposals_of(scene, key, item, points)[0], strength=ProposalStrength.HINTED)
     if scene.options.best in ("highest", "lowest"):
         return [proposal]
     return [

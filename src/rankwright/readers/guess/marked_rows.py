@@ -7,8 +7,8 @@ import numpy as np
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import products
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
-from rankwright.readers.guess.row_answers import Answer, marked_answers, numbered_answers
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
+from rankwright.readers.guess.row_answers import PickedRows, marked_answers, numbered_answers
 from rankwright.readers.guess.row_groups import (
     are_regular,
     is_constant,
@@ -42,12 +42,14 @@ def propose(scene: Scene) -> list[Proposal]:
     return found
 
 
-def proposal_of(scene: Scene, keys: list[Column], item: Column | None, answer: Answer) -> Proposal:
+def proposal_of(
+    scene: Scene, keys: list[Column], item: Column | None, answer: PickedRows
+) -> Proposal:
     tasks = groups_of(keys)
     given = roles(respondent=respondent_of(scene, keys, tasks), task=keys, item=item)
     reading = with_words(Reading(answer.layout, {**given, **answer.roles}), answer.words)
     names = [answer.columns[0].name]
-    proposal = Proposal(reading, Standing.NAMED, names, scene.table.columns)
+    proposal = Proposal(reading, ProposalStrength.NAMED, names, scene.table.columns)
     # For a logit model, each task is written twice, and a 1 marks the best and then the worst.
     for column in scene.table.columns:
         ends = column.values if len(column.values) == 2 else ()
@@ -81,14 +83,14 @@ def _numbered(scene: Scene) -> list[Proposal]:
     ]
 
 
-def _marks_the_first(rank: Column | None, answer: Answer) -> bool:
+def _marks_the_first(rank: Column | None, answer: PickedRows) -> bool:
     """Then a `position` is the finish, and not the screen's."""
     if rank is None or not rank.is_numeric or rank in answer.columns:
         return False
     return bool(np.all(rank.mapped(parse_rank)[answer.signs > 0] == 1))
 
 
-def _with_keys(scene: Scene, keys: list[Column], answer: Answer) -> list[Proposal]:
+def _with_keys(scene: Scene, keys: list[Column], answer: PickedRows) -> list[Proposal]:
     if not keys:
         return []
     tasks = groups_of(keys)
@@ -109,7 +111,9 @@ def _with_keys(scene: Scene, keys: list[Column], answer: Answer) -> list[Proposa
     is_telling = np.count_nonzero(answer.signs > 0) >= 5 and not holds_numbers(items[0])
     if not is_named:
         is_weak = answer.doubt or not (answer.is_named or is_telling or scene.options.layout)
-        proposal = replace(proposal, standing=Standing.HINTED if is_weak else Standing.FITS)
+        proposal = replace(
+            proposal, strength=ProposalStrength.HINTED if is_weak else ProposalStrength.FITS
+        )
     advice = [
         Advice(f"If '{item.name}' names the item", own.spelled_out)
         for item, own in zip(items, [proposal, *rivals], strict=False)
@@ -120,7 +124,7 @@ def _with_keys(scene: Scene, keys: list[Column], answer: Answer) -> list[Proposa
         return [proposal.doubting(f"column '{empty[0].name}' is empty.", *advice)]
     if rivals:
         return [proposal.doubting(f"any of {names_of(items)} could name the item.", *advice)]
-    if proposal.standing == Standing.HINTED and not answer.doubt:
+    if proposal.strength == ProposalStrength.HINTED and not answer.doubt:
         doubt = f"it is unclear whether {names_of(answer.columns)} marks what was picked."
         return [proposal.doubting(doubt, Advice("If it does", proposal.spelled_out))]
     if holds_numbers(items[0]) and not THING.occur_in(items[0].header):

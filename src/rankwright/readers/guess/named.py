@@ -18,10 +18,10 @@ from rankwright.readers.guess import (
     wide,
 )
 from rankwright.readers.guess.headers import are_places, families
-from rankwright.readers.guess.offers import Offer
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing
+from rankwright.readers.guess.offers import ShownItems
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
 from rankwright.readers.guess.row_groups import share_well_marked
-from rankwright.readers.guess.row_tasks import Task, proposal_of
+from rankwright.readers.guess.row_tasks import TaskColumns, proposal_of
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.tables.table import Column
 
@@ -44,7 +44,7 @@ def propose(scene: Scene) -> list[Proposal]:
         if layout in _SEQUENCES:
             raise scene.table.error(f"for layout {layout}, --columns names {_SEQUENCES[layout]}.")
         raise scene.table.error("say with --layout what the --columns hold.")
-    return [replace(proposal, standing=Standing.NAMED) for proposal in proposals]
+    return [replace(proposal, strength=ProposalStrength.NAMED) for proposal in proposals]
 
 
 def _in_layout(scene: Scene, layout: str | None, columns: list[Column]) -> list[Proposal]:
@@ -54,8 +54,8 @@ def _in_layout(scene: Scene, layout: str | None, columns: list[Column]) -> list[
         case "judge-columns", [side, first, *others]:
             return [judges.proposal_of(scene, side, [first, *others])]
         case "best-worst", [_, _, _, best, worst]:
-            offer = replace(Offer.of(columns[:3]), numbered=False)
-            return [proposal_of(scene, [Task(offer, best, worst)], layout)]
+            offer = replace(ShownItems.of(columns[:3]), numbered=False)
+            return [proposal_of(scene, [TaskColumns(offer, best, worst)], layout)]
         case "pairs", _:
             return unlisted.duels_in_headers(scene) or _as_pairs(scene, columns)
         case "choices" | "maxdiff", _:
@@ -69,26 +69,30 @@ def _in_layout(scene: Scene, layout: str | None, columns: list[Column]) -> list[
             likeliest = items.LAYOUT if are_ranks else orders.PLACES
             return ballots.as_marks(scene) or _in_layout(scene, likeliest, columns)
         case "item-columns", _:
-            return [items.proposal_of(scene, columns, Standing.NAMED)]
+            return [items.proposal_of(scene, columns, ProposalStrength.NAMED)]
         case "place-columns", _:
-            return [orders.places(columns, Standing.NAMED)]
+            return [orders.places(columns, ProposalStrength.NAMED)]
     return []
 
 
 def _as_pairs(scene: Scene, columns: list[Column]) -> list[Proposal]:
-    offer = Offer.of(columns[:2])
+    offer = ShownItems.of(columns[:2])
     match columns:
         case [winner, loser]:
             return [duels.won_and_lost(scene, winner, loser)]
         case [_, _, result] if duels.holds_scorelines(result):
             return [duels.scorelines(scene, offer, result)]
         case [_, _, result]:
-            return [proposal_of(scene, [Task(offer, result)], "pairs")]
+            return [proposal_of(scene, [TaskColumns(offer, result)], "pairs")]
         case [_, _, first, second]:
             return [duels.scores(scene, offer, first, second)]
         case [_, _, _, _, result]:
             return [
-                proposal_of(scene, [Task(Offer.joined(columns[:2], columns[2:4]), result)], "pairs")
+                proposal_of(
+                    scene,
+                    [TaskColumns(ShownItems.joined(columns[:2], columns[2:4]), result)],
+                    "pairs",
+                )
             ]
     return []
 
@@ -140,6 +144,8 @@ def _in_a_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
         if n_ends == 1:
             return wide.propose(scene)
         return [unlisted.of_ends(scene, [columns])] if len(columns) == 2 else []
-    offer = Offer.of(shown) if len(shown) > 1 else Offer.listed(shown[0])
+    offer = ShownItems.of(shown) if len(shown) > 1 else ShownItems.listed(shown[0])
     marked = grids.propose(scene) if n_ends == 2 else []
-    return marked or [proposal_of(scene, [Task(offer, *columns[-n_ends:])], scene.options.layout)]
+    return marked or [
+        proposal_of(scene, [TaskColumns(offer, *columns[-n_ends:])], scene.options.layout)
+    ]

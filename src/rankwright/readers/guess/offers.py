@@ -21,7 +21,7 @@ _MOST_LEVELS = 30
 
 
 @dataclass(frozen=True)
-class Offer:
+class ShownItems:
     """For each position in a task, the item that stood there in each row.
 
     Attributes:
@@ -71,32 +71,32 @@ class Offer:
         return not self.is_numeric, self.names_things, share_names(self.slots)
 
 
-def numbered_offers(columns: list[Column]) -> list[Offer]:
+def numbered_offers(columns: list[Column]) -> list[ShownItems]:
     found = {
         stem: family
         for stem, family in families(columns).items()
         if all(map(_may_hold_items, family))
         if not all((BEST | WORST).occur_in(column.header) for column in family)
     }
-    offers = [Offer.of(family) for family in found.values() if rows_differ(family)]
+    offers = [ShownItems.of(family) for family in found.values() if rows_differ(family)]
     offers = [offer for offer in offers if not offer.is_numeric or _are_codes(offer)]
     return offers + in_two_parts([own for stem, own in found.items() if not SCORE.occur_in(stem)])
 
 
-def _are_codes(offer: Offer) -> bool:
+def _are_codes(offer: ShownItems) -> bool:
     """The ranks of `item1` to `item4` reach no further than 4, but the codes of items do."""
     codes = set().union(*map(names_in, offer.slots)) - {"0", "-99", "99"}
     return len(codes) > len(offer.slots) and offer.names_things
 
 
-def in_two_parts(found: list[list[Column]]) -> list[Offer]:
+def in_two_parts(found: list[list[Column]]) -> list[ShownItems]:
     """A model often meets itself if a second column, such as its version, tells them apart."""
     if len(found) != 2 or any(len(family) != 2 for family in found):
         return []
     names, levels = sorted(found, key=lambda family: family[0].is_numeric)
     if names[0].is_numeric or rows_differ(names) or len(levels[0].values) > _MOST_LEVELS:
         return []
-    offer = Offer.joined([names[0], levels[0]], [names[1], levels[1]])
+    offer = ShownItems.joined([names[0], levels[0]], [names[1], levels[1]])
     return [offer] if share_names(names) and rows_differ(offer.slots) else []
 
 

@@ -11,7 +11,7 @@ from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.codes import sampled_numbers
 from rankwright.readers.guess.headers import Place, are_places, place_of
 from rankwright.readers.guess.offers import alike_groups, rows_differ, share_names
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
 from rankwright.readers.layouts.orders import split_order
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table, names_of
@@ -32,7 +32,7 @@ _NUMBERED = re.compile(r"(?P<before>.*?)(?P<number>\d{1,4})(?P<after>\D*)", re.D
 
 
 @dataclass
-class _Block:
+class _PlaceColumns:
     """One question's columns by place. They are `named` as places, or else only numbered."""
 
     title: str
@@ -51,13 +51,15 @@ def by_place(scene: Scene) -> list[Proposal]:
     if scene.options.layout in (PLACES, "ballots") and not found:
         others = [own for own in scene.free if own.header and not RESPONDENT.match(own.header)]
         groups = [others] if scene.options.layout == PLACES else alike_groups(others)
-        found = [places(own, Standing.HINTED) for own in groups if len(own) > 1 and _overlap(own)]
+        found = [
+            places(own, ProposalStrength.HINTED) for own in groups if len(own) > 1 and _overlap(own)
+        ]
     return found
 
 
-def places(columns: list[Column], standing: Standing, *names: str) -> Proposal:
+def places(columns: list[Column], strength: ProposalStrength, *names: str) -> Proposal:
     reading = Reading(PLACES, roles(places=columns))
-    return Proposal(reading, standing, names or ["the columns of places"])
+    return Proposal(reading, strength, names or ["the columns of places"])
 
 
 def lacks_header(table: Table) -> bool:
@@ -82,7 +84,7 @@ def without_header(scene: Scene) -> list[Proposal]:
     # The last places may be mostly empty.
     columns += [own for own in scene.free if own not in columns and _overlap([own, *columns])]
     columns.sort(key=scene.table.columns.index)
-    proposal = places(columns, Standing.NAMED).noting(
+    proposal = places(columns, ProposalStrength.NAMED).noting(
         "There is no header: each row is read as an order, best first."
     )
     numbers = [own.name for own in scene.free if own not in columns and own.is_numeric]
@@ -130,10 +132,10 @@ def hold_items(columns: list[Column]) -> bool:
     return bool(np.sum(is_name) > np.isfinite(sampled_numbers(columns)).sum())
 
 
-def _blocks(columns: list[Column]) -> list[_Block]:
+def _blocks(columns: list[Column]) -> list[_PlaceColumns]:
     """KoboToolbox repeats "1st choice" for each question, after an empty column with its text."""
-    blocks: list[_Block] = []
-    current: dict[tuple[str, str], _Block] = {}
+    blocks: list[_PlaceColumns] = []
+    current: dict[tuple[str, str], _PlaceColumns] = {}
     for before, column in zip([None, *columns], columns, strict=False):
         named = place_of(column.label)
         place = named or _numbered(column.label)
@@ -142,7 +144,9 @@ def _blocks(columns: list[Column]) -> list[_Block]:
         key = (column.question, "" if named and column.question else place.question)
         if key not in current or place.number in current[key].by_place:
             heading = before.header if before and before.is_empty else ""
-            current[key] = _Block(column.question or place.question or heading, named is not None)
+            current[key] = _PlaceColumns(
+                column.question or place.question or heading, named is not None
+            )
             blocks.append(current[key])
         current[key].by_place[place.number] = column
     return blocks
@@ -156,11 +160,13 @@ def _numbered(label: str) -> Place | None:
     return Place(stem or label, int(match["number"]), sure=False)
 
 
-def _from_block(scene: Scene, block: _Block) -> Proposal | None:
+def _from_block(scene: Scene, block: _PlaceColumns) -> Proposal | None:
     columns = block.columns
     first = columns[0]
     is_asked_for = scene.options.layout == PLACES
-    proposal = places(columns, Standing.FITS, block.title or "the columns of places", first.code)
+    proposal = places(
+        columns, ProposalStrength.FITS, block.title or "the columns of places", first.code
+    )
     if not (is_asked_for or hold_items(columns)):
         return None
     is_shown = len(tokens(first.header)) <= 4 and DISPLAY_ORDER.occur_in(first.header)
@@ -171,7 +177,7 @@ def _from_block(scene: Scene, block: _Block) -> Proposal | None:
     # LimeSurvey's "Rank 1", in another language
     if is_asked_for or (first.question and not (THING | DISPLAY_ORDER).occur_in(first.label)):
         return proposal
-    return replace(proposal, standing=Standing.LAST_RESORT).doubting(
+    return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
         f"{names_of(columns)} name items, but not whether as places or only as they were shown.",
         Advice("If they are places, best first", proposal.spelled_out),
     )
@@ -186,7 +192,7 @@ def _under_one_header(scene: Scene) -> list[Proposal]:
         elif runs:
             runs[-1].append(column)
     return [
-        places(run, Standing.FITS, run[0].name)
+        places(run, ProposalStrength.FITS, run[0].name)
         for run in runs
         if len(run) > 1 and hold_items(run) and share_names(run)
         if _are_reordered(
@@ -232,12 +238,12 @@ def listed(scene: Scene, column: Column) -> Proposal | None:
     if not is_asked_for and ">" in separator and len(names) == 2 and all(map(slot_of, names)):
         return None  # "A>B" is a verdict on two sides
     is_telling = reordered and separator not in (" ", ",")
-    standing = Standing.FITS if is_telling else Standing.HINTED
+    strength = ProposalStrength.FITS if is_telling else ProposalStrength.HINTED
     reading = Reading("list", roles(order=column), separator=separator)
-    proposal = Proposal(reading, standing, [column.name, column.label])
+    proposal = Proposal(reading, strength, [column.name, column.label])
     is_display = len(tokens(column.header)) <= 3 and DISPLAY_ORDER.occur_in(column.header)
     if is_display and not options.columns:
-        return replace(proposal, standing=Standing.LAST_RESORT).doubting(
+        return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
             f"'{column.name}' seems to list what was shown, not an answer.",
             Advice("If it is an order, best first", proposal.spelled_out),
         )

@@ -11,7 +11,7 @@ from rankwright.readers.filters import Filter
 from rankwright.readers.guess.choose import choose, nothing_found, proposals_for, titles_of
 from rankwright.readers.guess.complete import Settled, from_proposal, from_reading
 from rankwright.readers.guess.orders import lacks_header
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
 from rankwright.readers.guess.unlisted import version_column
 from rankwright.readers.layouts.forms import parse
 from rankwright.readers.reading import Reading
@@ -40,7 +40,7 @@ class Part:
     @property
     def is_likely(self) -> bool:
         return bool(self.saved) or any(
-            own.standing > Standing.LAST_RESORT or not own.doubt for own in self.proposals
+            own.strength > ProposalStrength.LAST_RESORT or not own.doubt for own in self.proposals
         )
 
     @property

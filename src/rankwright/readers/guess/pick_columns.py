@@ -14,7 +14,7 @@ from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.readers.cells import folded, word_of
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.offers import Offer, names_in
+from rankwright.readers.guess.offers import ShownItems, names_in
 from rankwright.readers.guess.proposal import Scene, words_by_meaning
 from rankwright.readers.picks import (
     MARK_SIGNS,
@@ -69,7 +69,7 @@ class PickMeanings:
 
 
 def picks_in(
-    column: Column, offer: Offer, scene: Scene, prefers_position: bool = False
+    column: Column, offer: ShownItems, scene: Scene, prefers_position: bool = False
 ) -> PickMeanings:
     """Return the way of picking among the `offer` that explains most of the column."""
     named = _by_name(column, offer, scene)
@@ -156,7 +156,7 @@ def _hold_game_results(columns: Sequence[Column]) -> bool:
     return are_named and all(game_result_of(text) for column in columns for text in column.values)
 
 
-def side_named(column: Column, offer: Offer) -> int | None:
+def side_named(column: Column, offer: ShownItems) -> int | None:
     """The side that a header such as `home_win` or `score_b` speaks of, counted from 0."""
     first, second = (set(tokens(side.header)) for side in offer.slots)
     words = set(tokens(column.header))
@@ -179,7 +179,7 @@ def _fit(column: Column, meanings: Meanings) -> float:
     return share_understood(meanings[text] for text in column.sample())
 
 
-def _by_name(column: Column, offer: Offer, scene: Scene) -> PickMeanings:
+def _by_name(column: Column, offer: ShownItems, scene: Scene) -> PickMeanings:
     names = set().union(*map(names_in, offer.slots))
     others = [text for text in column.values[:1_000] if folded(text) not in names]
     meanings = {text: scene.stated.get(word_of(text), draw_or_no_pick(text)) for text in others}
@@ -189,7 +189,7 @@ def _by_name(column: Column, offer: Offer, scene: Scene) -> PickMeanings:
 
 
 def _unless_ambiguous(
-    column: Column, offer: Offer, named: PickMeanings, placed: PickMeanings
+    column: Column, offer: ShownItems, named: PickMeanings, placed: PickMeanings
 ) -> PickMeanings:
     """Return the picks by name, with a doubt if names such as A and B could be positions."""
     positions = position_names(len(offer.slots))
@@ -210,7 +210,7 @@ def _unless_ambiguous(
     return replace(named, doubt=doubt, advice=advice)
 
 
-def _as_verdicts(column: Column, offer: Offer, scene: Scene) -> PickMeanings | None:
+def _as_verdicts(column: Column, offer: ShownItems, scene: Scene) -> PickMeanings | None:
     """Return the column understood as one side's marks, such as W and L, or 1 and 0."""
     words = set(map(word_of, column.values))
     marks = {text: game_result_of(text) for text in column.values}

@@ -11,8 +11,8 @@ from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position
 from rankwright.readers.guess.products import with_kinds
 from rankwright.readers.guess.proposal import (
     Proposal,
+    ProposalStrength,
     Scene,
-    Standing,
     roles,
     with_words,
     words_by_meaning,
@@ -37,12 +37,12 @@ from rankwright.readers.words import (
 )
 
 # For each attribute, a column for each product.
-Task: TypeAlias = dict[str, list[Column]]
+AttributeColumns: TypeAlias = dict[str, list[Column]]
 _FILLER = TASK | Words("t q p option alt alternative concept profile product")
 _SAWTOOTH_TASK = Words("random")
 
 
-class _Picks(NamedTuple):
+class _PickColumns(NamedTuple):
     """A column for each of some tasks, by the task's number."""
 
     name: str
@@ -69,7 +69,9 @@ def propose(scene: Scene) -> list[Proposal]:
     described = [column for task in tasks.values() for own in task.values() for column in own]
     if scene.options.columns:
         fits = len(scene.free) == len(tasks)
-        found = [_Picks(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))] * fits
+        found = [
+            _PickColumns(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))
+        ] * fits
     else:
         found = _picks(scene, tasks, described)
     if found or not (added or scene.options.layout == "products"):
@@ -78,18 +80,24 @@ def propose(scene: Scene) -> list[Proposal]:
         f"there are products in {len(tasks)} tasks, but it is unclear which columns pick among "
         "them. Name one for each task, in their order, with --layout products --columns."
     )
-    return [Proposal(Reading("products"), Standing.DESCRIBED, ["the products"], described, doubt)]
+    return [
+        Proposal(
+            Reading("products"), ProposalStrength.DESCRIBED, ["the products"], described, doubt
+        )
+    ]
 
 
 def _has_a_row_for_each_option(scene: Scene) -> bool:
     """Then numbered headers are a product's own dummies or attributes."""
     return any(
-        own.standing == Standing.NAMED and not own.doubt and "counts" not in own.reading.roles
+        own.strength == ProposalStrength.NAMED
+        and not own.doubt
+        and "counts" not in own.reading.roles
         for own in marked_rows.propose(scene)
     )
 
 
-def _added_tasks(scene: Scene) -> dict[int, Task]:
+def _added_tasks(scene: Scene) -> dict[int, AttributeColumns]:
     """Those of a design file, or of Qualtrics' fields."""
     cells = {}
     for column in scene.table.columns:
@@ -98,7 +106,7 @@ def _added_tasks(scene: Scene) -> dict[int, Task]:
     return _as_tasks(scene, cells)
 
 
-def _numbered_tasks(scene: Scene) -> dict[int, Task]:
+def _numbered_tasks(scene: Scene) -> dict[int, AttributeColumns]:
     """Headers such as task2_price_1 or price_2_B: the task comes before the product."""
     cells = {}
     for column in scene.table.columns:
@@ -110,7 +118,9 @@ def _numbered_tasks(scene: Scene) -> dict[int, Task]:
     return tasks if len(tasks) > 1 else {}
 
 
-def _as_tasks(scene: Scene, cells: dict[tuple[int, int, str], Column]) -> dict[int, Task]:
+def _as_tasks(
+    scene: Scene, cells: dict[tuple[int, int, str], Column]
+) -> dict[int, AttributeColumns]:
     """With the attributes that every product of every task has."""
     tasks = sorted({task for task, _, _ in cells})
     products = sorted({product for _, product, _ in cells})
@@ -128,8 +138,8 @@ def _as_tasks(scene: Scene, cells: dict[tuple[int, int, str], Column]) -> dict[i
     }
 
 
-def _one_task(scene: Scene) -> dict[int, Task]:
-    by_width: dict[int, Task] = {}
+def _one_task(scene: Scene) -> dict[int, AttributeColumns]:
+    by_width: dict[int, AttributeColumns] = {}
     for stem, family in families(scene.table.columns).items():
         name = " ".join(word for word in stem.split() if not _FILLER.match(word)) or stem
         is_left_out = family[0].name in scene.options.unused or family[0].question
@@ -153,7 +163,9 @@ def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bo
     return (is_text or THING.match(stem)) and rows_differ(family)
 
 
-def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> list[_Picks]:
+def _picks(
+    scene: Scene, tasks: dict[int, AttributeColumns], described: list[Column]
+) -> list[_PickColumns]:
     """Columns of positions that ask one question, or whose headers count the tasks."""
     family = next(iter(next(iter(tasks.values())).values()))
     labels = _position_labels(family)
@@ -167,7 +179,8 @@ def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> lis
         named = [own for own in fitting if (ANSWER | CHOSEN).occur_in(own.header + " " + own.label)]
         is_lone = ADDED_ATTRIBUTE.fullmatch(family[0].name) and not named
         return [
-            _Picks(own.name, dict.fromkeys(tasks, own)) for own in (fitting if is_lone else named)
+            _PickColumns(own.name, dict.fromkeys(tasks, own))
+            for own in (fitting if is_lone else named)
         ]
     by_stem: dict[str, dict[int, Column]] = {}
     by_question: dict[str, list[Column]] = {}
@@ -175,9 +188,11 @@ def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> lis
         by_question.setdefault(column.question or column.label, []).append(column)
         if slot := slot_of(column.header):
             by_stem.setdefault(" ".join(slot.stem), {})[slot.position] = column
-    counted = [_Picks(stem, own) for stem, own in by_stem.items() if own.keys() == tasks.keys()]
+    counted = [
+        _PickColumns(stem, own) for stem, own in by_stem.items() if own.keys() == tasks.keys()
+    ]
     asked = [
-        _Picks(question, dict(zip(tasks, own, strict=True)))
+        _PickColumns(question, dict(zip(tasks, own, strict=True)))
         for question, own in by_question.items()
         if len(own) == len(tasks)
     ]
@@ -204,7 +219,7 @@ def _picks_products(scene: Scene, column: Column, labels: PositionLabels) -> boo
 
 
 def _proposal(
-    scene: Scene, tasks: dict[int, Task], picks: _Picks, described: list[Column]
+    scene: Scene, tasks: dict[int, AttributeColumns], picks: _PickColumns, described: list[Column]
 ) -> Proposal:
     first = next(iter(tasks.values()))
     flags = [name for name, family in first.items() if all(map(says_availability, family))]
@@ -226,7 +241,7 @@ def _proposal(
     reading = replace(reading, opt_out=next(iter(words.pop(OPT_OUT_MEANING, ())), None))
     columns = {name: [own for task in tasks.values() for own in task[name]] for name in attributes}
     reading = with_kinds(scene, with_words(reading, words), columns)
-    return Proposal(reading, Standing.DESCRIBED, [picks.name], described)
+    return Proposal(reading, ProposalStrength.DESCRIBED, [picks.name], described)
 
 
 def _without_design(scene: Scene) -> list[Proposal]:
@@ -237,5 +252,5 @@ def _without_design(scene: Scene) -> list[Proposal]:
                 f"{names_of(family[:3])} look like Sawtooth's choices, but the products are in its "
                 "design file. Export that, and name it with --design FILE."
             )
-            return [Proposal(Reading("products"), Standing.NAMED, [stem], family, doubt)]
+            return [Proposal(Reading("products"), ProposalStrength.NAMED, [stem], family, doubt)]
     return []

@@ -22,7 +22,7 @@ _DISPLAY_ORDER = re.compile(
 )
 
 
-class Standing(IntEnum):
+class ProposalStrength(IntEnum):
     """How much speaks for a proposal.
 
     `DESCRIBED`: columns describe products, and none of them is a list of items.
@@ -49,7 +49,7 @@ class Proposal:
     """
 
     reading: Reading
-    standing: Standing
+    strength: ProposalStrength
     names: Sequence[str]
     explains: Sequence[Column] = ()
     doubt: str = ""

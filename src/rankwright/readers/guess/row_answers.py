@@ -9,7 +9,7 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.readers.cells import folded, parse_rank, word_of
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.evidence import Evidence
+from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.offers import names_in, share_names
 from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position, marks_in
 from rankwright.readers.guess.proposal import Scene, pooled, roles
@@ -42,7 +42,7 @@ _MOST_OPTIONS = 50
 
 
 @dataclass(frozen=True)
-class Answer:
+class PickedRows:
     """The roles and words of an answer, and each row's sign: 1 the best, −1 the worst, else 0."""
 
     columns: list[Column]
@@ -67,7 +67,7 @@ def names_answer(column: Column) -> bool:
     return len(tokens(column.header)) <= 3 and _ANSWER.occur_in(column.header)
 
 
-def marked_answers(scene: Scene) -> list[Answer]:
+def marked_answers(scene: Scene) -> list[PickedRows]:
     """The answers that can be understood without knowing which rows are a task."""
     columns = [column for column in scene.free if not column.question]
     worst = [column for column in columns if WORST.occur_in(column.header)]
@@ -83,7 +83,7 @@ def marked_answers(scene: Scene) -> list[Answer]:
     return [*found, named] if named else found
 
 
-def in_one(scene: Scene, column: Column) -> Answer | None:
+def in_one(scene: Scene, column: Column) -> PickedRows | None:
     marks = marks_in([column], scene)
     if marks is None:
         return None
@@ -95,10 +95,10 @@ def in_one(scene: Scene, column: Column) -> Answer | None:
         marks = replace(marks, meanings=meanings)
     signs = np.nan_to_num(marks.signs_in(column))
     doubt = marks.doubt and f"in column '{column.name}', {marks.doubt}"
-    return Answer([column], roles(marks=column), signs, marks.words, doubt, marks.advice)
+    return PickedRows([column], roles(marks=column), signs, marks.words, doubt, marks.advice)
 
 
-def in_two(scene: Scene, best: Column, worst: Column) -> Answer | None:
+def in_two(scene: Scene, best: Column, worst: Column) -> PickedRows | None:
     """A tick for the best in one column, and for the worst in another."""
     good, bad = in_one(scene, best), in_one(scene, worst)
     if not good or not bad or good.doubt or bad.doubt or good.layout != "choices":
@@ -107,10 +107,12 @@ def in_two(scene: Scene, best: Column, worst: Column) -> Answer | None:
         return None
     ticks = {"worst" if meaning == "best" else meaning: own for meaning, own in bad.words.items()}
     given = roles(best_marks=best, worst_marks=worst)
-    return Answer([best, worst], given, good.signs - np.abs(bad.signs), pooled(good.words, ticks))
+    return PickedRows(
+        [best, worst], given, good.signs - np.abs(bad.signs), pooled(good.words, ticks)
+    )
 
 
-def by_name(item: Column, ends: list[Column]) -> Answer | None:
+def by_name(item: Column, ends: list[Column]) -> PickedRows | None:
     """Each row of a task may repeat the name of the item that was picked."""
     best = ends[0]
     may_be_ticks = best.is_numeric and (len(best.values) < 3 or "0" in best.values)
@@ -120,12 +122,12 @@ def by_name(item: Column, ends: list[Column]) -> Answer | None:
     given = roles(best=best, worst=ends[1]) if is_worst else roles(chosen=best)
     blanks = [text for end in ends for text in end.values[:99] if is_no_pick(text)]
     blanks = [text for text in blanks if text not in item.values]
-    return Answer(ends, given, 1.0 * is_best - sum(is_worst), {"": blanks})
+    return PickedRows(ends, given, 1.0 * is_best - sum(is_worst), {"": blanks})
 
 
 def numbered_answers(
     scene: Scene, column: Column, tasks: Array, is_named: bool = False
-) -> Iterator[Answer]:
+) -> Iterator[PickedRows]:
     """The number of the option that was picked, or else how many picked each."""
     may_pick = is_named or names_answer(column)
     may_count = is_named or (_SAYS_CHOSEN | _TALLY).occur_in(column.header)
@@ -147,9 +149,9 @@ def numbered_answers(
             given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
             blanks = [text for text in column.values if not (parse_rank(text) or 0) > 0]
             blanks = [text for text in blanks if option is None or text not in option.values]
-            yield Answer([column], given, 1.0 * (own == of_task), {"": blanks})
+            yield PickedRows([column], given, 1.0 * (own == of_task), {"": blanks})
     elif may_count and not _have_one_pattern(numbers, tasks, positions):
-        answer = Answer([column], roles(counts=column), 1.0 * (numbers == of_task))
+        answer = PickedRows([column], roles(counts=column), 1.0 * (numbers == of_task))
         advice = Advice("If it counts those who chose each option", {"layout": "choices"})
         doubted = replace(
             answer, doubt=f"it is unclear what '{column.name}' counts.", advice=[advice]
@@ -158,7 +160,7 @@ def numbered_answers(
         yield answer if is_said else doubted
 
 
-def _by_position_word(scene: Scene, column: Column, tasks: Array) -> Answer | None:
+def _by_position_word(scene: Scene, column: Column, tasks: Array) -> PickedRows | None:
     """Return the answer in a column that gives the picked row's position as "B" or "Option 2"."""
     width = np.bincount(tasks).max()
     has_few_words = len(column.values) <= MOST_PICK_WORDS
@@ -183,7 +185,7 @@ def _by_position_word(scene: Scene, column: Column, tasks: Array) -> Answer | No
     of_row = option.mapped(parse_rank) if option else positions_within(tasks)
     of_task = pd.Series(numbers).groupby(tasks).transform("max").to_numpy()
     given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
-    return Answer([column], given, 1.0 * (of_row == of_task), picks.words)
+    return PickedRows([column], given, 1.0 * (of_row == of_task), picks.words)
 
 
 def _has_one_value_per_task(column: Column, numbers: Array, tasks: Array) -> bool:
@@ -196,7 +198,9 @@ def _have_one_pattern(numbers: Array, tasks: Array, positions: Array) -> bool:
     cells = pd.DataFrame({"task": tasks, "at": positions, "n": numbers})[:3_000]
     by_task = cells.pivot_table(index="task", columns="at", values="n").to_numpy()
     is_small = numbers.max() <= by_task.shape[1]
-    return bool(is_small and (Evidence(by_task).has_one_pattern or Evidence(by_task).is_plain))
+    return bool(
+        is_small and (RankPatterns(by_task).has_one_pattern or RankPatterns(by_task).is_plain)
+    )
 
 
 def _option_numbers(scene: Scene, pick: Column, picked: set[str], tasks: Array) -> Column | None:

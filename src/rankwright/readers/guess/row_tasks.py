@@ -10,7 +10,7 @@ from rankwright.readers.guess import duels, tricot
 from rankwright.readers.guess.beside import with_described
 from rankwright.readers.guess.headers import families, place_of
 from rankwright.readers.guess.offers import (
-    Offer,
+    ShownItems,
     alike_groups,
     holds_lists,
     names_in,
@@ -19,7 +19,7 @@ from rankwright.readers.guess.offers import (
     share_names,
 )
 from rankwright.readers.guess.pick_columns import picks_in
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.picks import named_position
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Column, names_of
@@ -54,8 +54,8 @@ _END = BEST | WORST | LOSER | _GOOD_TRAIT | _BAD_TRAIT
 
 
 @dataclass(frozen=True)
-class Task:
-    offer: Offer
+class TaskColumns:
+    offer: ShownItems
     best: Column | None = None
     worst: Column | None = None
 
@@ -80,12 +80,14 @@ def propose(scene: Scene) -> list[Proposal]:
     proposals = [_weighed(scene, [task]) for task in tasks]
     sides = [offer for offer in offers if len(offer.slots) == 2]
     # Scores are the result unless a column picks a side.
-    has_pick = any(proposal.standing >= Standing.FITS for proposal in proposals)
-    proposals += duels.by_scores(scene, sides, Standing.FITS if has_pick else Standing.NAMED)
+    has_pick = any(proposal.strength >= ProposalStrength.FITS for proposal in proposals)
+    proposals += duels.by_scores(
+        scene, sides, ProposalStrength.FITS if has_pick else ProposalStrength.NAMED
+    )
     return proposals or _not_understood(scene, offers) or duels.without_result(scene, sides)
 
 
-def proposal_of(scene: Scene, tasks: list[Task], layout: str | None = None) -> Proposal:
+def proposal_of(scene: Scene, tasks: list[TaskColumns], layout: str | None = None) -> Proposal:
     """The reading of tasks whose columns are known."""
     first = tasks[0]
     layout = layout or _layout(scene, tasks)
@@ -102,7 +104,7 @@ def proposal_of(scene: Scene, tasks: list[Task], layout: str | None = None) -> P
     else:
         reading = reading.with_roles(first.roles)
     reading = with_words(reading, *(own.words for own in picks))
-    proposal = Proposal(reading, Standing.NAMED, [column.name for column in first.ends])
+    proposal = Proposal(reading, ProposalStrength.NAMED, [column.name for column in first.ends])
     if layout == "best-worst":
         proposal = tricot.as_trial(scene, proposal, first.ends[0], trait_of(first.ends[0]))
     elif len(tasks) == 1 and first.offer.numbered:
@@ -119,8 +121,8 @@ def names_an_end(column: Column) -> bool:
     return (is_named or _names_worst(column)) and place_of(column.label) is None
 
 
-def task_of(offer: Offer, pick: Column) -> Task:
-    return Task(offer, worst=pick) if _names_worst(pick) else Task(offer, best=pick)
+def task_of(offer: ShownItems, pick: Column) -> TaskColumns:
+    return TaskColumns(offer, worst=pick) if _names_worst(pick) else TaskColumns(offer, best=pick)
 
 
 def _names_worst(column: Column) -> bool:
@@ -132,7 +134,7 @@ def trait_of(column: Column) -> str:
     return " ".join(word for word in tokens(column.header) if not _END.match(word))
 
 
-def _layout(scene: Scene, tasks: list[Task]) -> str:
+def _layout(scene: Scene, tasks: list[TaskColumns]) -> str:
     first, *others = tasks
     asked = scene.options.layout
     width = len(first.offer.slots)
@@ -145,7 +147,7 @@ def _layout(scene: Scene, tasks: list[Task]) -> str:
     return "best-worst" if is_trial and (is_usual or asked == "best-worst") else "maxdiff"
 
 
-def _offers(scene: Scene) -> list[Offer]:
+def _offers(scene: Scene) -> list[ShownItems]:
     """Every group of columns that could list a task's items."""
     columns = [
         column for column in scene.free if column.header and not tricot.holds_verdicts(column)
@@ -162,7 +164,7 @@ def _offers(scene: Scene) -> list[Offer]:
             shown = [column for column in shown if not _repeats_others(column, shown)]
         if len(shown) > 1 and rows_differ(shown):
             shown.sort(key=lambda column: SECOND_SIDE.match(column.header))  # the `opponent`
-            offers.append(replace(Offer.of(shown), numbered=False))
+            offers.append(replace(ShownItems.of(shown), numbered=False))
     return offers
 
 
@@ -173,7 +175,7 @@ def _repeats_others(column: Column, group: list[Column]) -> bool:
     return bool(is_named.sum() >= 0.98 * is_pick.sum())
 
 
-def _match(scene: Scene, column: Column, offer: Offer) -> tuple[object, ...] | None:
+def _match(scene: Scene, column: Column, offer: ShownItems) -> tuple[object, ...] | None:
     """How well a column's picks suit an offer: the higher, the better."""
     is_named = names_an_end(column)
     if _is_ranking(offer, column):
@@ -195,7 +197,7 @@ def _match(scene: Scene, column: Column, offer: Offer) -> tuple[object, ...] | N
     return picks.way == "name" and not offer.is_numeric, len(shared_numbers), offer.likeness
 
 
-def _is_ranking(offer: Offer, column: Column) -> bool:
+def _is_ranking(offer: ShownItems, column: Column) -> bool:
     """Beside a ranking, people may well name one of its items."""
     places = [place_of(slot.label) for slot in offer.slots]
     if not all(places) or (len(places) == 2 and WINNER.occur_in(column.header)):
@@ -203,7 +205,7 @@ def _is_ranking(offer: Offer, column: Column) -> bool:
     return any(place and place.sure for place in places) or not names_an_end(column)
 
 
-def _tasks(scene: Scene, offers: list[Offer]) -> list[Task]:
+def _tasks(scene: Scene, offers: list[ShownItems]) -> list[TaskColumns]:
     """Give each column of picks to the offers that it suits best."""
     shown = {slot.name for offer in offers for slot in offer.slots}
     picks: list[list[Column]] = [[] for _ in offers]
@@ -221,29 +223,29 @@ def _tasks(scene: Scene, offers: list[Offer]) -> list[Task]:
     return [task for task in tasks if not task.offer.is_numeric] or tasks
 
 
-def _paired(scene: Scene, offer: Offer, picks: list[Column]) -> list[Task]:
+def _paired(scene: Scene, offer: ShownItems, picks: list[Column]) -> list[TaskColumns]:
     """Each best with its worst, even one whose cells do not fit, so that they are refused."""
     named = list(filter(names_an_end, picks))
     if len(offer.slots) == 2:
         return [task_of(offer, column) for column in named or picks]
     if len(picks) == 2 and len({*map(_names_worst, named)}) == len(named):
         best, worst = sorted(picks, key=lambda end: (_names_worst(end), end not in named))
-        return [Task(offer, best, worst)]
+        return [TaskColumns(offer, best, worst)]
     ends = [column for column in scene.free if _END.occur_in(column.header)]
     by_trait = {(trait_of(column), _names_worst(column)): column for column in ends}
     tasks = []
     for column in named or picks:
         twins = [by_trait.get((trait_of(column), is_bad)) for is_bad in (False, True)]
-        task = Task(offer, *twins) if column in twins else task_of(offer, column)
+        task = TaskColumns(offer, *twins) if column in twins else task_of(offer, column)
         tasks += [] if task in tasks else [task]
     return tasks
 
 
-def _tasks_from_lists(scene: Scene) -> Iterator[Task]:
+def _tasks_from_lists(scene: Scene) -> Iterator[TaskColumns]:
     """One cell may list the items shown. It is a ranking instead if its first is the best."""
     picks = [column for column in filter(names_an_end, scene.free) if not holds_lists(column)]
     for column in filter(holds_lists, scene.free if picks else []):
-        sampled = Offer.listed(column.sampled).slots
+        sampled = ShownItems.listed(column.sampled).slots
         is_subset = len(set().union(*map(names_in, sampled))) > len(sampled)
         own = []
         for pick in picks:
@@ -252,10 +254,10 @@ def _tasks_from_lists(scene: Scene) -> Iterator[Task]:
             fits = np.sum(positions >= 0) >= _LEAST_FIT * max(1, pick.sampled.filled().sum())
             own += [pick] if fits and (is_spread or DISPLAY_ORDER.occur_in(column.header)) else []
         if own:
-            yield from _paired(scene, Offer.listed(column), own)
+            yield from _paired(scene, ShownItems.listed(column), own)
 
 
-def _weighed(scene: Scene, tasks: list[Task]) -> Proposal:
+def _weighed(scene: Scene, tasks: list[TaskColumns]) -> Proposal:
     proposal = proposal_of(scene, tasks)
     offer = tasks[0].offer
     ends = tasks[0].ends
@@ -264,10 +266,10 @@ def _weighed(scene: Scene, tasks: list[Task]) -> Proposal:
     words = set(tokens(ends[0].header)) - of_sides
     is_plain = all(_PLAIN_RESULT.match(word) and not _FAVOURITE.match(word) for word in words)
     if proposal.doubt:
-        return proposal if is_plain else replace(proposal, standing=Standing.HINTED)
+        return proposal if is_plain else replace(proposal, strength=ProposalStrength.HINTED)
     if all(map(names_an_end, ends)):
         is_named = is_plain or len(offer.slots) > 2
-        return proposal if is_named else replace(proposal, standing=Standing.FITS)
+        return proposal if is_named else replace(proposal, strength=ProposalStrength.FITS)
     picks = picks_in(ends[0], offer, scene)
     headers = {tokens(slot.header) for slot in offer.slots}
     has_words = max(map(len, ends[0].sampled.values)) > 1
@@ -275,20 +277,20 @@ def _weighed(scene: Scene, tasks: list[Task]) -> Proposal:
     is_clear = picks.way != "position" or (has_words and (offer.numbered or names_sides))
     if len(ends) == 1 and is_clear:
         note = f"Column '{ends[0].name}' was taken to say which item was preferred."
-        return replace(proposal, standing=Standing.FITS).noting(note)
+        return replace(proposal, strength=ProposalStrength.FITS).noting(note)
     orders = [ends, ends[::-1]][: len(ends)]
     advice = [
         Advice(
             f"If '{order[0].name}' is the best",
-            proposal_of(scene, [Task(offer, *order)], proposal.reading.layout).spelled_out,
+            proposal_of(scene, [TaskColumns(offer, *order)], proposal.reading.layout).spelled_out,
         )
         for order in orders
     ]
     doubt = f"{names_of(ends)} may pick among {names_of(offer.slots)}, but as what is unclear."
-    return replace(proposal, standing=Standing.HINTED).doubting(doubt, *advice)
+    return replace(proposal, strength=ProposalStrength.HINTED).doubting(doubt, *advice)
 
 
-def _not_understood(scene: Scene, offers: list[Offer]) -> list[Proposal]:
+def _not_understood(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
     """An answer beside items. Its reading lacks some words, and the parser says which."""
     answers = [column for column in scene.free if ANSWER.match(column.header)]
     answers = [column for column in answers if not column.is_empty]

@@ -6,10 +6,10 @@ from dataclasses import replace
 from rankwright.errors import listing
 from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.offers import Offer, rows_differ, share_names
+from rankwright.readers.guess.offers import ShownItems, rows_differ, share_names
 from rankwright.readers.guess.pick_columns import picks_in
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
-from rankwright.readers.guess.row_tasks import Task, proposal_of, trait_of
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
+from rankwright.readers.guess.row_tasks import TaskColumns, proposal_of, trait_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import shown_in
 from rankwright.readers.tables.table import Column, names_of
@@ -32,24 +32,26 @@ def duels_in_headers(scene: Scene) -> list[Proposal]:
     tasks = [task for task in tasks if any(sides.count(own.name) > 1 for own in task.offer.slots)]
     if len(tasks) < 2:
         return []
-    proposal = replace(proposal_of(scene, tasks, "pairs"), standing=Standing.FITS)
+    proposal = replace(proposal_of(scene, tasks, "pairs"), strength=ProposalStrength.FITS)
     if scene.options.layout or not proposal.reading.results.keys() & {"first", "second"}:
         return [proposal]
     doubt = f"{names_of(task.ends[0] for task in tasks)} look like duels."
     advice = Advice("If 1 or A means that the first named won", {"layout": "pairs"})
-    return [replace(proposal, standing=Standing.NAMED).doubting(doubt, advice)]
+    return [replace(proposal, strength=ProposalStrength.NAMED).doubting(doubt, advice)]
 
 
-def _duel(scene: Scene, column: Column) -> Task | None:
+def _duel(scene: Scene, column: Column) -> TaskColumns | None:
     match = _DUEL.fullmatch(column.label[-300:]) if len(column.values) <= _MOST_ANSWERS else None
     if match is None or column.is_empty:
         return None
-    offer = Offer.fixed([side.strip() for side in match.group("first", "second")], len(scene.table))
+    offer = ShownItems.fixed(
+        [side.strip() for side in match.group("first", "second")], len(scene.table)
+    )
     picks = picks_in(column, offer, scene)
     if picks.fit < 0.8 and set(picks.meanings.values()) - {"", "draw"}:
         return None
     asks_for_loser = names_bad_end(f"{column.question} {match['question'] or ''}")
-    return Task(offer, worst=column) if asks_for_loser else Task(offer, best=column)
+    return TaskColumns(offer, worst=column) if asks_for_loser else TaskColumns(offer, best=column)
 
 
 def sawtooth(scene: Scene) -> list[Proposal]:
@@ -64,7 +66,7 @@ def sawtooth(scene: Scene) -> list[Proposal]:
         if len(tasks) < 2 or not all(len(ends) == 2 for ends in tasks.values()):
             continue
         answers = [column for ends in tasks.values() for column in ends.values()]
-        proposal = Proposal(Reading("maxdiff"), Standing.NAMED, [question], answers)
+        proposal = Proposal(Reading("maxdiff"), ProposalStrength.NAMED, [question], answers)
         given = [{"shown": _designed(scene, task), **roles(**ends)} for task, ends in tasks.items()]
         lacking = [task for task in tasks if not _designed(scene, task)]
         doubt = (
@@ -107,7 +109,7 @@ def bare_ends(scene: Scene) -> list[Proposal]:
     ends = [pair for pair in ends if rows_differ(pair) and share_names(pair)]
     if not ends:
         return []
-    proposal = replace(of_ends(scene, ends), standing=Standing.HINTED)
+    proposal = replace(of_ends(scene, ends), strength=ProposalStrength.HINTED)
     if scene.options.layout:
         return [proposal]
     return [
@@ -129,4 +131,4 @@ def of_ends(scene: Scene, ends: list[list[Column]]) -> Proposal:
     blanks = [text for pair in ends for own in pair for text in own.values if is_missing(text)]
     reading = with_words(Reading("maxdiff", tasks=tasks), {"": blanks})
     note = "Each task is taken to have shown every item that anyone named as its best or worst."
-    return Proposal(reading, Standing.NAMED, [ends[0][0].name]).noting(note)
+    return Proposal(reading, ProposalStrength.NAMED, [ends[0][0].name]).noting(note)

@@ -8,9 +8,9 @@ from rankwright.errors import listing
 from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.beside import with_described
-from rankwright.readers.guess.item_choice import evidence_in
-from rankwright.readers.guess.offers import Offer, names_in, rows_differ, share_names
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles, with_words
+from rankwright.readers.guess.item_choice import rank_patterns_in
+from rankwright.readers.guess.offers import ShownItems, names_in, rows_differ, share_names
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.guess.row_tasks import task_of
 from rankwright.readers.layouts.tasks import VARYING
 from rankwright.readers.picks import is_no_pick, position_names
@@ -70,24 +70,28 @@ def _names_picked(pick: Column) -> set[str]:
 def _are_no_attribute(columns: list[Column]) -> bool:
     """They may rank the options, or name the two sides of a duel."""
     if columns[0].is_numeric:
-        return evidence_in(columns, None).is_conclusive
+        return rank_patterns_in(columns, None).is_conclusive
     return len(columns) == 2 and rows_differ(columns) and share_names(columns)
 
 
 def _proposal(scene: Scene, pick: Column, options: _Options) -> Proposal:
     names, attributes = options
     blanks = [text for text in pick.values if is_no_pick(text) and text not in names]
-    reading = Reading("choices", task_of(Offer.fixed(names, len(scene.table)), pick).roles)
+    reading = Reading("choices", task_of(ShownItems.fixed(names, len(scene.table)), pick).roles)
     explained = [column for columns in attributes.values() for column in columns]
-    proposal = Proposal(with_words(reading, {"": blanks}), Standing.NAMED, [pick.name], explained)
+    proposal = Proposal(
+        with_words(reading, {"": blanks}), ProposalStrength.NAMED, [pick.name], explained
+    )
     proposal = with_described(scene, proposal, attributes)
     if not scene.options.varying:
         proposal = replace(proposal, reading=_all_varying(scene, proposal.reading, attributes))
     if _names_picked(pick) <= {*map(folded, names), *scene.stated}:
         return proposal
     in_order = [f"{meaning}={at}" for at, meaning in enumerate(position_names(len(names)), 1)]
-    standing = Standing.NAMED if "available" in proposal.reading.roles else Standing.HINTED
-    return replace(proposal, standing=standing).doubting(
+    strength = (
+        ProposalStrength.NAMED if "available" in proposal.reading.roles else ProposalStrength.HINTED
+    )
+    return replace(proposal, strength=strength).doubting(
         f"it is unclear which of {listing(names)} the numbers in '{pick.name}' stand for.",
         Advice("If they count them in that order", {"results": in_order}),
     )

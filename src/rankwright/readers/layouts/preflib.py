@@ -22,7 +22,7 @@ _VOTE = re.compile(r"(?P<count>\d{1,30})\s*[:,](?P<order>(?:[\d\s,]|\{[\d\s,]*\}
 _TIE = re.compile(r"\{[^}]*\}|\d+")
 
 
-class _Line(NamedTuple):
+class _NumberedLine(NamedTuple):
     number: int
     text: str
 
@@ -32,7 +32,7 @@ class _Contents(NamedTuple):
 
     names: dict[str, str]
     n_voters: int | None
-    votes: list[_Line]
+    votes: list[_NumberedLine]
 
 
 def looks_like_preflib(document: Document) -> bool:
@@ -87,7 +87,9 @@ def read(document: Document, encoding: str | None) -> Entries:
 def _contents(source: str, text: str) -> _Contents:
     limits.refuse_above(limits.RANKINGS + 2 * limits.ITEMS, text.count("\n"), "lines", source)
     lines = [
-        _Line(at, line) for at, raw in enumerate(text.splitlines(), 1) if (line := cleaned(raw))
+        _NumberedLine(at, line)
+        for at, raw in enumerate(text.splitlines(), 1)
+        if (line := cleaned(raw))
     ]
     comments = [line.text for line in lines if line.text.startswith("#")]
     votes = [line for line in lines if not line.text.startswith("#")]
@@ -109,7 +111,7 @@ def _contents(source: str, text: str) -> _Contents:
     return contents
 
 
-def _old_contents(source: str, lines: list[_Line]) -> _Contents:
+def _old_contents(source: str, lines: list[_NumberedLine]) -> _Contents:
     """The old header is the number of alternatives, a line for each, and a line of totals."""
     first, *rest = lines
     count = int(first.text)
