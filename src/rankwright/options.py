@@ -1,7 +1,8 @@
-"""Every option of a survey, declared once.
+"""This module declares every option of a survey in one place.
 
 The command's flags, the config's keys and the keywords of `analyze` and `read_rankings` are all
-made from these fields. This module imports no NumPy, so that `--help` and the Snakefile stay quick.
+made from these fields. The module does not import NumPy, so that `--help` and the Snakefile start
+quickly.
 """
 
 import difflib
@@ -19,21 +20,21 @@ LAYOUTS = (
 )
 MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
-# The options that name a further file.
+# The options whose value is another file.
 FILE_OPTIONS = ("reading", "design", "items", "respondents", "labels")
 
 
 @dataclass(frozen=True)
 class Option:
-    """How one option is offered.
+    """This class describes how an option appears on the command line and in the config.
 
     Attributes:
-        help: Its line in `--help`.
-        takes: "text" and "number" are one value. "words" is a list after one flag, "repeated" a
-            list with a flag for each value, and "switch" is true or false.
+        help: The option's line in `--help`.
+        takes: The kind of value. "text" and "number" are one value, "words" is a list after one
+            flag, "repeated" is a list with a flag before each value, and "switch" is true or false.
         metavar: What `--help` calls the value.
-        choices: The values allowed, if they are few.
-        flag: The flag, where it is not the field's name with dashes.
+        choices: The values that are allowed, if there are only a few.
+        flag: The flag, if it is not simply the field's name with dashes.
     """
 
     help: str
@@ -64,10 +65,10 @@ def _columns(help: str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What a user can say about a survey file; see docs/survey-files.md."""
+    """These options tell the reader about a survey file; see docs/survey-files.md."""
 
     reading: Any = _option(
-        "a reading that `check --save` wrote: nothing is guessed", metavar="FILE"
+        "read the file as `check --save` recorded, without guessing", metavar="FILE"
     )
     layout: str | None = _option("needed only where the layout is unclear", choices=LAYOUTS)
     unranked: str | None = _option(
@@ -90,11 +91,13 @@ class ReadOptions:
     )
     sheet: str | None = _option("the sheet of a workbook, or the file in a zip", metavar="NAME")
     encoding: str | None = _option("for text that is not UTF-8, e.g. cp1252", metavar="NAME")
-    design: Any = _option("what each version showed in each task", metavar="FILE")
+    design: Any = _option(
+        "the items that each version of the survey showed in each task", metavar="FILE"
+    )
     id: str | None = _option("the column that names the respondent", metavar="COLUMN")
     weight: str | None = _option("the column of weights, or 'none'", metavar="COLUMN")
     weight_kind: str | None = _option(
-        "whether a weight counts people, or only tilts the sample",
+        "whether a weight counts people, or only corrects the mix of the sample",
         choices=("frequency", "sampling"),
     )
     columns: Sequence[str] = _option(
@@ -103,7 +106,7 @@ class ReadOptions:
     available: str | None = _option(
         "the column that says which options were offered", metavar="COLUMN"
     )
-    unused: Sequence[str] = _option("columns that play no part", takes="words", metavar="COLUMN")
+    unused: Sequence[str] = _option("columns to ignore", takes="words", metavar="COLUMN")
     price: str | None = _option(
         "the attribute in whose units willingness to pay is given", metavar="COLUMN"
     )
@@ -122,7 +125,9 @@ class ReadOptions:
         "in a tricot trial, what to call the local variety, or 'none'", metavar="NAME"
     )
     where: Sequence[str] = _option(
-        "only those with this value (repeatable)", takes="repeated", metavar="COLUMN=VALUE"
+        "keep only the rows or respondents with this value (repeatable)",
+        takes="repeated",
+        metavar="COLUMN=VALUE",
     )
     keep_previews: bool = _option("keep Qualtrics' previews, tests and spam", takes="switch")
     varying: Sequence[str] = _columns("a column that varies by respondent and item")
@@ -135,12 +140,12 @@ class ReadOptions:
 
     @classmethod
     def declared(cls) -> dict[str, Option]:
-        """The options by name."""
+        """Return the options by name."""
         return {declared.name: declared.metadata["option"] for declared in fields(cls)}
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
-        """As the constructor, but an unknown keyword gets a message that suggests the right one."""
+        """Return the options. For an unknown keyword, the error suggests the one that was meant."""
         known = list(cls.declared())
         for name in keywords:
             if name not in known:
@@ -150,7 +155,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class InputOptions(ReadOptions):
-    """A survey with its side tables. In Python a side table may be a DataFrame too."""
+    """These options add a survey's side tables, which in Python may also be DataFrames."""
 
     items: Any = _option("the items' attributes; the first column is the item", metavar="FILE")
     respondents: Any = _option("covariates; the first column is the respondent", metavar="FILE")
@@ -159,10 +164,10 @@ class InputOptions(ReadOptions):
     )
     labels: Any = _option("what to call items, groups and questions: code, label", metavar="FILE")
     wording: str | None = _option(
-        'what the top item is the most of, such as "important"', metavar="WORD"
+        'the quality that items were ranked by, such as "important"', metavar="WORD"
     )
     not_offered: str | None = _option(
-        "an item that a group of this column never names was not on its list; or 'none'",
+        "treat items that a group of this column never names as not offered to it; or 'none'",
         metavar="COLUMN",
     )
     min_group: int | None = _option(
@@ -175,7 +180,7 @@ class InputOptions(ReadOptions):
 
 @dataclass(frozen=True)
 class SurveyOptions(InputOptions):
-    """All that `analyze` can be told about a survey."""
+    """These are all the options that `analyze` takes for a survey."""
 
     segments: int | None = _option(
         "fix the number of segments",
@@ -188,13 +193,13 @@ class SurveyOptions(InputOptions):
         choices=("taste", "covariates"),
     )
     drop_careless: bool = _option(
-        "leave out those whose answers are no better than chance", takes="switch"
+        "leave out respondents whose answers are no better than chance", takes="switch"
     )
     title: str | None = _option("the report's title (default: the file's name)")
 
 
 class UnknownOptionError(RankwrightError, TypeError):
-    """A keyword that is no option. It is a TypeError too, as for any other function."""
+    """A keyword is not an option. As for any other function, this is also a TypeError."""
 
 
 def flag_of(name: str) -> str:
@@ -202,7 +207,7 @@ def flag_of(name: str) -> str:
 
 
 def as_flags(options: Mapping[str, Any]) -> str:
-    """Options as they are typed into a shell."""
+    """Return the options as they would be typed into a shell."""
     words = []
     for name, value in options.items():
         takes = SurveyOptions.declared()[name].takes
@@ -211,13 +216,16 @@ def as_flags(options: Mapping[str, Any]) -> str:
         elif takes == "words":
             words += [flag_of(name), *map(_as_value, value)]
         else:
-            for each in value if isinstance(value, list | tuple) else [value]:
-                words += [flag_of(name), _as_value(str(each))]
+            for single_value in value if isinstance(value, list | tuple) else [value]:
+                words += [flag_of(name), _as_value(str(single_value))]
     return shlex.join(words)
 
 
 def with_more(given: Mapping[str, Any], advised: Mapping[str, Any]) -> dict[str, Any]:
-    """The options given, with some that were advised. Lists grow, but `columns` are named anew."""
+    """Return the given options together with the advised ones.
+
+    An advised list extends the given one, except that advised `columns` replace those given.
+    """
     merged = {**given, **advised}
     for name in given.keys() & advised.keys() - {"columns"}:
         if SurveyOptions.declared()[name].is_list:
@@ -228,12 +236,12 @@ def with_more(given: Mapping[str, Any], advised: Mapping[str, Any]) -> dict[str,
 
 
 def _as_value(text: str) -> str:
-    """After a space, a name such as "-x" is not taken for a flag."""
+    """Put a space before a name such as "-x", so that it is not taken for a flag."""
     return f" {text}" if re.match(r"-(?![\d.]+$)", text) else text
 
 
 def hint(unknown: str, known: Sequence[str]) -> str:
-    """A sentence that suggests the name that was probably meant."""
+    """Return a sentence that suggests the name that was probably meant."""
     close = difflib.get_close_matches(unknown, known, n=1)
     return f"Did you mean '{close[0]}'?" if close else f"The keys here are {listing(known, 30)}."
 
@@ -242,11 +250,11 @@ def _checked(name: str, option: Option, value: Any) -> Any:
     if value is None:
         return option.default
     if option.is_list:
-        # A lone name would otherwise be taken letter by letter.
+        # A single name would otherwise be split into its letters.
         names = [value] if isinstance(value, str | int | float) else value
         return tuple(map(str, names))
     if name == "opt_out":
-        return str(value)  # it may well be a number
+        return str(value)  # the opt-out is often given as a number
     if option.choices and value not in option.choices:
         if isinstance(option.choices, range):
             allowed = f"a whole number from {option.choices[0]} to {option.choices[-1]}"

@@ -1,4 +1,4 @@
-"""Files written on one line. Rows are parted by " / ", and orders written as "a > b = c"."""
+"""These helpers write a file on one line, with " / " between rows and orders as "a > b = c"."""
 
 import re
 import shlex
@@ -21,7 +21,7 @@ def options_from(flags):
 
 
 def follow_advice(path, capsys, *flags):
-    """Run each command that `check` advises: its rankings as text, by the command's flags."""
+    """Run each command that `check` advises, and return its rankings as text, keyed by flags."""
     out = path.with_name("long.csv")
     status = main(["check", str(path), "--long", *flags])
     said = capsys.readouterr().err
@@ -44,7 +44,7 @@ def qualtrics(codes, texts, *rows):
 
 
 def grid(question, code, items="abc"):
-    """The codes and the texts of one Qualtrics question."""
+    """Return the codes and the texts of one Qualtrics question."""
     codes = ",".join(f"{code}_{at}" for at in range(1, len(items) + 1))
     return codes, ",".join(f"{question} - {item}" for item in items)
 

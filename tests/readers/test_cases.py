@@ -1,4 +1,4 @@
-"""Made-up files in the shapes of real exports. `cases.json` holds the right reading of each."""
+"""These tests read made-up files shaped like real exports. `cases.json` has the right answers."""
 
 import json
 from collections import Counter

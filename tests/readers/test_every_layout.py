@@ -1,4 +1,4 @@
-"""One survey in every layout: the same rankings or a refusal, never other rankings."""
+"""In every layout, a survey must give the same rankings or be refused."""
 
 import os
 from collections import Counter
@@ -19,7 +19,7 @@ from .writers import (
     save,
     tiers,
     top_three,
-    with_strangers,
+    with_unrelated_columns,
 )
 
 N_SURVEYS = int(os.environ.get("RANKWRIGHT_TEST_SURVEYS", 8))
@@ -44,11 +44,11 @@ def test_a_clean_file_needs_no_layout(tmp_path, writer):
 
 
 def messy_surveys(path, writer, other_words):
-    """Each with stray columns, and with all its columns shuffled."""
+    """Yield surveys that have unrelated columns added, and all their columns shuffled."""
     for seed in range(N_SURVEYS):
         written, rng = survey(writer, seed)
         written = in_other_words(rng, written) if other_words else written
-        rows = with_strangers(rng, written)
+        rows = with_unrelated_columns(rng, written)
         save(path, rows)
         used = np.hstack(list(written.reading["roles"].values()))
         yield (

@@ -1,4 +1,4 @@
-"""JSON lines, Parquet, SPSS and encodings: each gives what the same table gives as CSV."""
+"""A table in JSON lines, Parquet, SPSS or another encoding is read as it is from CSV."""
 
 import pandas as pd
 import pyreadstat

@@ -1,4 +1,4 @@
-"""Small files of each kind, as `small_files` writes them."""
+"""These tests read small files of each kind, written as `small_files` describes."""
 
 import io
 import re

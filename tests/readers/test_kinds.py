@@ -1,4 +1,4 @@
-"""Kinds of file that a guess once got wrong. More are in `fixtures/readings`, for `test_cases`."""
+"""These tests read files that are easy to misread. `test_cases` has more of them."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""Choices among products, in each form that they come in."""
+"""These tests read choices among products, in each form that they come in."""
 
 import pandas as pd
 import pytest

@@ -1,4 +1,4 @@
-"""One made-up survey, written in every layout with other headers than the fixtures have."""
+"""These functions write one made-up survey in every layout, with headers unlike the fixtures'."""
 
 import csv
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ ITEMS = ["Fig", "Kiwi", "Lime, ripe", "Pear", "Plum", "Crème", "Yuzu", "Sloe gi
 
 @dataclass
 class Written:
-    """Rows under a header, the orders that they hold, their reading, and the options they need."""
+    """This holds a file's rows, the orders in them, their reading, and the options they need."""
 
     rows: list
     orders: list
@@ -43,7 +43,7 @@ def save(path, rows):
 
 
 def draw_orders(rng, n_people, n_items):
-    """From a Plackett-Luce model, so that some items are seldom first."""
+    """Draw orders from a Plackett-Luce model, so that some items are seldom first."""
     utilities = np.linspace(2, 0, n_items) + rng.gumbel(size=(n_people, n_items))
     return [[ITEMS[at] for at in np.argsort(-row)] for row in utilities]
 
@@ -53,7 +53,7 @@ def pick(rng, *choices):
 
 
 def subsets(rng, orders, size):
-    """Of each order some items, best first, and the same items as they were shown."""
+    """Take some items from each order, and give them both best first and as they were shown."""
     for order in orders:
         shown = [order[at] for at in rng.permutation(len(order))[:size]]
         yield sorted(shown, key=order.index), shown
@@ -303,7 +303,7 @@ WRITERS = [
 
 
 def in_other_words(rng, written):
-    """With made-up words for the results, or for the headers that do not name items."""
+    """Replace the results, or the headers that do not name items, by made-up words."""
     header, *body = written.rows
     said = written.reading
     syllables = ["ka", "lo", "mu", "vi", "ze", "ru", "po", "ny"]
@@ -333,13 +333,13 @@ def in_other_words(rng, written):
     return replace(written, rows=rows, reading=said | {"roles": roles, "results": results})
 
 
-def with_strangers(rng, written):
-    """The rows with unrelated columns added, such as an id and a date, and all columns shuffled."""
+def with_unrelated_columns(rng, written):
+    """Add unrelated columns, such as an id and a date, and shuffle all the columns."""
     header, *body = written.rows
     people = written.people or range(len(body))
     count = max(people) + 1
     days = rng.integers(1, 29, count)
-    strangers = {
+    unrelated = {
         pick(rng, "record", "Nro"): np.arange(count) + pick(rng, 1, 1000),
         pick(rng, "age", "ikä"): rng.integers(18, 80, count),
         pick(rng, "score", "tyytyväisyys"): rng.integers(1, pick(rng, 6, 11, 101), count),
@@ -352,9 +352,9 @@ def with_strangers(rng, written):
         "kausi": ["2023-24"] * count,
         "town": rng.choice(["North Bay", "South Bay", "Hill"], count),
     }
-    strangers.update((name, values) for name, values in lookalikes.items() if rng.random() < 0.3)
-    rows = [[*header, *strangers]]
+    unrelated.update((name, values) for name, values in lookalikes.items() if rng.random() < 0.3)
+    rows = [[*header, *unrelated]]
     for row, person in zip(body, people, strict=True):
-        rows.append([*row, *(values[person] for values in strangers.values())])
+        rows.append([*row, *(values[person] for values in unrelated.values())])
     shuffled = rng.permutation(len(rows[0]))
     return [[row[at] for at in shuffled] for row in rows]

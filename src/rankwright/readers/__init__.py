@@ -1,1 +1,1 @@
-"""Survey files to Rankings, one module a layout."""
+"""This package reads survey files into `Rankings`. Its entry points are in `read`."""

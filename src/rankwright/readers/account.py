@@ -1,4 +1,4 @@
-"""What reading a survey gives: the rankings, and an account of how they were read."""
+"""These classes hold a survey as it was read: its rankings, and an account of the reading."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -13,7 +13,7 @@ Kind: TypeAlias = Literal["ranking", "maxdiff", "pairs", "choices", "ballots"]
 
 @dataclass(frozen=True)
 class Dropped:
-    """Rankings left out for one reason, with the row of each."""
+    """This records the rankings that were left out for one reason, with the row of each."""
 
     reason: str
     count: int
@@ -22,7 +22,7 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Absence:
-    """The rarest item, how many rankings hold it, and the first row that does not."""
+    """This records the rarest item, how many rankings have it, and the first row that lacks it."""
 
     item: str
     count: int
@@ -31,32 +31,38 @@ class Absence:
 
 @dataclass(frozen=True)
 class Account:
-    """How a survey was read, with all that was changed or left out.
+    """This records how a survey was read, including all that was changed or left out.
 
     Attributes:
-        format: The form of the source, such as "text separated by commas".
-        layout: The layout that it was read as.
-        reading: The `Reading`, as plain data; `sentence` says it in words.
+        format: The format of the source, such as "text separated by commas".
+        layout: The layout that the source was read as.
+        reading: The `Reading` as plain data.
+        sentence: One sentence that describes the reading.
         kind: What people were asked to do.
-        rankings: How many rankings were kept; likewise `respondents` and `items`.
+        rankings: The number of rankings kept.
+        respondents: The number of respondents who gave those rankings.
+        items: The number of items kept.
         total_weight: The sum of the kept rankings' weights.
         weight_kind: Whether the weights are frequencies or sampling weights.
-        weight_reason: Why they were taken so, as a clause.
-        effective_size: Kish's effective number of respondents; of frequencies, the total weight.
-        with_ties: How many rankings hold a tie, not counting draws.
-        draws: How many are a draw between the only two items compared.
+        weight_reason: Why the weights were taken to be of that kind, worded to follow "because".
+        effective_size: Kish's effective number of respondents, or the total weight if the weights
+            are frequencies.
+        with_ties: The number of rankings that have a tie, not counting draws.
+        draws: The number of rankings that compare only two items and tie them.
         unranked: What an absent item means: "below", "not-shown", "none absent" or "unsaid".
-        absence: Where an item is absent, if one is.
-        first_ranking: The first ranking in words; it stands in `first_row`.
-        id_column: The column that names the respondents, if one does; likewise `weight_column`.
-        ignored_columns: The columns that played no part.
+        absence: An example of an absent item, or None if every ranking has every item.
+        first_ranking: The first ranking in words.
+        first_row: The row of the file that holds the first ranking.
+        id_column: The column that names the respondents, if there is one.
+        weight_column: The column of weights, if there is one.
+        ignored_columns: The columns that were not used.
         dropped: The rankings left out, by reason.
-        notes: Sentences on whatever else was changed.
-        private_notes: Sentences that name people or their rows. They are for `check` alone.
+        notes: Sentences about anything else that was changed.
+        private_notes: Sentences that name people or their rows. Only `check` shows them.
         unusable_columns: The attributes and covariates that no model could use.
-        question: Its text, if the file has that, or else its name.
-        skipped: How many people in the file ranked nothing.
-        where: For each column that picked the respondents, the values that it had to have.
+        question: The question's text if the file has it, and otherwise its name.
+        skipped: The number of people in the file who ranked nothing.
+        where: For each column that `--where` filtered on, the values that were kept.
     """
 
     format: str
@@ -91,18 +97,19 @@ class Account:
 
 @dataclass(frozen=True)
 class Responses:
-    """A survey as read.
+    """This holds a survey's answers after they have been read and cleaned.
 
     Attributes:
-        rankings: The usable rankings. Items and respondents are named by text.
-        account: How they were read.
+        rankings: The usable rankings. Their items and respondents are named by strings.
+        account: How the rankings were read.
         covariates: The `covariates` columns, with a row for each ranking.
         varying: The `varying` columns, with a row for each entry of `rankings.spelled_out()`.
-        positions: Each such entry's place on the screen, from 0, if the file records it.
-        anchors: For an anchored MaxDiff, the answers on which items people would take at all.
-        price: The varying column that is a price.
+        positions: The position on the screen of each entry of `rankings.spelled_out()`, from 0. It
+            is empty if the file does not record positions.
+        anchors: For an anchored MaxDiff, people's answers on which items they would take at all.
+        price: The name of the varying column that is a price.
         opt_out: The item that stands for "none of these".
-        labels: How the file says that its items are to be shown.
+        labels: The text to show for each item, if the file gives one.
     """
 
     rankings: Rankings

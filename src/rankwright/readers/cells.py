@@ -1,4 +1,4 @@
-"""What the text of one cell means."""
+"""These functions clean the text of a single cell, compare names, and parse ranks."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ NO_ITEM_HERE = UNRANKED | {"no preference", "-99"}  # Qualtrics writes −99 for
 PLAIN_MARKS = str.maketrans("–—−‘’“”", "---''\"\"")
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u2060\x1a"))
-_IDLE_ENDING = re.compile(r"(?<=\w)\.$|(?<=\d)\.0$")
+_IGNORED_ENDING = re.compile(r"(?<=\w)\.$|(?<=\d)\.0$")
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?")
 _EXCEL_TEXT = re.compile(r'="(?P<text>[^"]*)"')
 ORDINALS = (
@@ -44,7 +44,10 @@ _RANK = re.compile(
 
 
 def text_of(value: object) -> str:
-    """A value from a workbook or from Python as a cell's text: 2.0 is "2", and a list an order."""
+    """Return a value from a workbook or from Python as a cell's text.
+
+    For example, 2.0 becomes "2", and the list ["a", ["b", "c"]] becomes the order "a;b = c;".
+    """
     if isinstance(value, list | np.ndarray):
         places = [place if isinstance(place, list | tuple | set) else [place] for place in value]
         return ";".join(" = ".join(map(text_of, tied)) for tied in places) + ";"
@@ -52,19 +55,22 @@ def text_of(value: object) -> str:
 
 
 def cleaned(text: str) -> str:
-    """Without outer space, invisible marks, or the apostrophe that disarms a formula."""
+    """Return the text without outer spaces, invisible characters, or a formula's escape.
+
+    Spreadsheets escape a text such as =a by putting an apostrophe before it.
+    """
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\xa0", " ")
         if text.isdecimal():  # full-width digits
             text = unicodedata.normalize("NFKC", text)
     text = text.replace("\r\n", "\n").strip().rstrip("\x1a")
-    if match := _EXCEL_TEXT.fullmatch(text):  # as Dominion keeps numbers from being reformatted
+    if match := _EXCEL_TEXT.fullmatch(text):  # Dominion's exports write numbers as ="12"
         return match["text"]
     return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
 
 
 def are_clean(texts: Iterable[str]) -> bool:
-    """A quick proof that `cleaned` would change none of many texts, such as a column of keys."""
+    """Return True if a quick test shows that `cleaned` would change none of the texts."""
     joined = "\0".join(["", *texts, ""])
     has_outer_space = "\0 " in joined or " \0" in joined
     is_printable = joined.isascii() and joined.replace("\0", "").isprintable()
@@ -72,14 +78,14 @@ def are_clean(texts: Iterable[str]) -> bool:
 
 
 def folded(text: str) -> str:
-    """The form in which names are compared, without what typing and spreadsheets vary."""
+    """Return a name in the form used for comparing, which ignores case, spacing and quote style."""
     plain = unicodedata.normalize("NFKC", text).translate(PLAIN_MARKS).casefold()
-    return _IDLE_ENDING.sub("", " ".join(plain.split()))
+    return _IGNORED_ENDING.sub("", " ".join(plain.split()))
 
 
 @lru_cache(maxsize=20_000)
 def word_of(text: str) -> str:
-    """The form in which the words of results are compared: "1.0", "+1" and "1E+00" are all "1"."""
+    """Return a word in the form used for comparing. "1.0", "+1" and "1E+00" all become "1"."""
     plain = folded(text).lstrip("'")
     return f"{float(plain.replace(',', '.')):.12g}" if _PLAIN_NUMBER.fullmatch(plain) else plain
 
@@ -89,7 +95,7 @@ def is_missing(text: str) -> bool:
 
 
 def parse_rank(text: str) -> float | None:
-    """The number in "2", "2nd choice" or "Rank 2"; NaN for no answer; None for other text."""
+    """Return the number in "2", "2nd choice" or "Rank 2", NaN for no answer, or else None."""
     return _parse_rank(text[:200])
 
 

@@ -1,4 +1,4 @@
-"""How a file was read, in words and as a table."""
+"""These functions tell the user how a file was read, in sentences or as a table."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ _KINDS = {
 
 
 def describe(account: Account, in_private: bool = True) -> list[str]:
-    """The account as sentences. Only `in_private` do they name a row or a person."""
+    """Return the account as sentences. They name rows and people only if `in_private` is true."""
     is_of_products = account.layout == "products"
     what = "tasks among products" if is_of_products else f"rankings of {account.items:,} items"
     lines = [
@@ -64,6 +64,7 @@ def describe(account: Account, in_private: bool = True) -> list[str]:
 
 
 def needs_unranked(absence: Absence) -> Doubt:
+    """Return the error that asks the user what an absent item means."""
     return Doubt(
         "some rankings leave items out, and the file does not say what that means. The rarest "
         f"item, '{absence.item}', is in {absence.count:,} of the rankings, and not in row "
@@ -109,7 +110,7 @@ def _on_dropped(dropped: Dropped, in_private: bool) -> str:
 
 
 def describe_table(table: pd.DataFrame, what: str) -> list[str]:
-    """Each column of a side table: its kind and its values."""
+    """Return a sentence for each column of a side table, with its range or its categories."""
     return [f"{what} '{name}': {_values(column)}." for name, column in table.items()]
 
 
@@ -120,7 +121,7 @@ def _values(column: "pd.Series[Any]") -> str:
 
 
 def long_table(rankings: Rankings) -> pd.DataFrame:
-    """`ranking,item,rank`, with `weight` and `respondent` where they add something."""
+    """Return the rankings as `ranking,item,rank`, with `weight` and `respondent` if needed."""
     owners = rankings.owners
     one_ranking_each = len(rankings.respondent_names) == len(rankings)
     people = np.array(rankings.respondent_names, dtype=object)[rankings.respondents[owners]]
@@ -129,7 +130,8 @@ def long_table(rankings: Rankings) -> pd.DataFrame:
     table = pd.DataFrame({"ranking": keys, "item": items, "rank": rankings.places})
     if (rankings.weights != 1).any():
         table["weight"] = rankings.weights[owners]
-    # Read back, whole weights are sampling weights only if the rows name respondents.
+    # When this table is read again, whole weights count as sampling weights only if its rows name
+    # respondents.
     if not one_ranking_each or rankings.weight_kind == "sampling":
         table["respondent"] = people
     return table

@@ -1,4 +1,4 @@
-"""A refusal, with the options that would settle it."""
+"""This module defines the error for an ambiguous file, which lists options to resolve it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from rankwright.options import as_flags
 
 
 class Advice(NamedTuple):
-    """The `options` to add if the `condition`, such as "If 2 is best", holds."""
+    """This suggests `options` to add if a `condition`, such as "If 2 is best", is true."""
 
     condition: str
     options: Mapping[str, Any]
@@ -18,7 +18,7 @@ class Advice(NamedTuple):
 
 
 class Doubt(RankwrightError):
-    """The command line turns each piece of `advice` into a whole command."""
+    """A file cannot be read as it is. The command line prints each `advice` as a whole command."""
 
     def __init__(self, cause: str, advice: Sequence[Advice] = ()) -> None:
         super().__init__(" ".join([cause, *map(str, advice)]))

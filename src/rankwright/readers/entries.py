@@ -1,4 +1,4 @@
-"""What a layout hands back: a flat list of which ranking gave which item which rank."""
+"""Every layout returns `Entries`: a flat list of which ranking gave which item which rank."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -19,28 +19,33 @@ DECLINED = 'the answer is "none of these"'
 
 
 def option_name(number: object) -> str:
-    """A product is known to a ranking only by its number in the task."""
+    """Return a product's name in a ranking, which is only its number in the task."""
     return f"option {number}"
 
 
 @dataclass(frozen=True)
 class Entries:
-    """One entry for each item named in a ranking.
+    """This holds one entry for each item that is named in a ranking.
 
     Attributes:
+        table: The table that the entries were read from.
         ranking: Each entry's ranking, numbered from 0.
         item: Each entry's index in `items`.
-        rank: Each entry's rank, lowest best. NaN means named but not ranked.
-        first_rows: Each ranking's row of the table.
-        entry_rows: Each entry's row, where a ranking spans several.
+        rank: Each entry's rank, where the lowest is best. NaN means named but not ranked.
+        items: The names of the items.
+        first_rows: The first table row of each ranking.
+        entry_rows: The table row of each entry, or None if each ranking lies in one row.
         varying: The varying columns, with a row for each entry.
-        position: Each entry's place on the screen, from 0, if the file records it.
+        position: Each entry's position on the screen, from 0, if the file records it.
         opt_out: The item that stands for "none of these".
-        respondent: The respondents' keys, where no column of the table holds them.
-        weights: Each ranking's weight, if the layout gives one; `weight_kind` is their meaning.
-        unranked: What an absent item means, if the layout says.
-        faults: For each reason, a mask of the rankings that cannot be used.
-        notes: Sentences for the account; its `private_notes` name rows.
+        respondent: The respondents' keys, if no column of the table holds them.
+        weights: Each ranking's weight, if the layout gives one.
+        weight_kind: Whether those weights are frequencies or sampling weights.
+        unranked: What an absent item means, if the layout determines that.
+        kind: What people were asked to do.
+        faults: For each reason to drop a ranking, a mask of the rankings that it applies to.
+        notes: Sentences for the account.
+        private_notes: Sentences for the account that name rows.
     """
 
     table: Table
@@ -67,11 +72,11 @@ class Entries:
 
     @property
     def rows(self) -> Array:
-        """Each entry's row of the table."""
+        """Return the table row of each entry."""
         return self.first_rows[self.ranking] if self.entry_rows is None else self.entry_rows
 
     def take(self, kept: Array) -> Self:
-        """Only the entries of a mask, in the same rankings and of the same items."""
+        """Return the entries that a mask selects. Rankings and items keep their numbers."""
         if kept.all():
             return self
         return replace(
@@ -85,17 +90,20 @@ class Entries:
         )
 
     def without_items(self, gone: Array) -> Self:
-        """Without the items of a mask, and without their entries."""
+        """Return the entries without the items that a mask selects."""
         if not gone.any():
             return self
         rest = self.take(~gone[self.item])
         renumbered = np.cumsum(~gone, dtype=np.int32) - 1
-        items = [self.items[at] for at in np.flatnonzero(~gone)]
+        items = [self.items[index] for index in np.flatnonzero(~gone)]
         return replace(rest, item=renumbered[rest.item], items=items)
 
 
 class Vocabulary(NamedTuple):
-    """The names in some columns, and row × column their indexes, −1 where a cell is empty."""
+    """This holds the distinct names in some columns, and which of them each cell has.
+
+    `codes` is a row × column array of indexes into `names`, with −1 for an empty cell.
+    """
 
     names: list[str]
     codes: Array
@@ -104,7 +112,7 @@ class Vocabulary(NamedTuple):
 def vocabulary_of(table: Table, columns: Sequence[Column]) -> Vocabulary:
     texts = np.concatenate([column.values for column in columns])
     names = pd.Index(texts, dtype=object).unique().drop("", "ignore")
-    # Spellings are yet to be merged, so the limit itself is applied later.
+    # Different spellings have not been merged yet, so the exact limit is applied later.
     if len(names) > 2 * limits.ITEMS:
         limits.refuse_above(limits.ITEMS, len(names), "items", table.source)
     codes = [
@@ -115,7 +123,7 @@ def vocabulary_of(table: Table, columns: Sequence[Column]) -> Vocabulary:
 
 
 def row_entries(table: Table, shown: Vocabulary, ranks: Array) -> Entries:
-    """One ranking a row, of the items `shown`. `ranks` broadcasts against their codes."""
+    """Return a ranking of the items `shown` in each row. `ranks` broadcasts against their codes."""
     present = shown.codes >= 0
     rows = np.arange(len(table), dtype=np.int32)
     return Entries(
@@ -128,49 +136,51 @@ def row_entries(table: Table, shown: Vocabulary, ranks: Array) -> Entries:
     )
 
 
-def stack(parts: Sequence[Entries]) -> Entries:
-    """Several rankings a row, from parts that each hold one. A row's rankings stay together."""
-    first, *others = parts
+def stack(tasks: Sequence[Entries]) -> Entries:
+    """Merge entries that each have one ranking per row, keeping a row's rankings together."""
+    first, *others = tasks
     if not others:
         return first
-    items = list(dict.fromkeys(name for part in parts for name in part.items))
-    index = {name: at for at, name in enumerate(items)}
-    rows = np.concatenate([part.first_rows for part in parts])
+    items = list(dict.fromkeys(name for task in tasks for name in task.items))
+    index = {name: number for number, name in enumerate(items)}
+    rows = np.concatenate([task.first_rows for task in tasks])
     by_row = np.argsort(rows, kind="stable")
-    ends = np.cumsum([len(part.first_rows) for part in parts])
+    ends = np.cumsum([len(task.first_rows) for task in tasks])
     new_numbers = np.split(np.argsort(by_row), ends[:-1])
-    reasons = dict.fromkeys(reason for part in parts for reason in part.faults)
-    weights = [part.weights for part in parts if part.weights is not None]
-    positions = [part.position for part in parts if part.position is not None]
+    reasons = dict.fromkeys(reason for task in tasks for reason in task.faults)
+    weights = [task.weights for task in tasks if task.weights is not None]
+    positions = [task.position for task in tasks if task.position is not None]
     return replace(
         first,
         ranking=np.concatenate(
-            [numbers[part.ranking] for numbers, part in zip(new_numbers, parts, strict=True)]
+            [numbers[task.ranking] for numbers, task in zip(new_numbers, tasks, strict=True)]
         ),
-        item=np.concatenate([_items_by(index, part) for part in parts]),
-        rank=np.concatenate([part.rank for part in parts]),
+        item=np.concatenate([_items_by(index, task) for task in tasks]),
+        rank=np.concatenate([task.rank for task in tasks]),
         items=items,
         first_rows=rows[by_row],
-        varying=[end_to_end(own) for own in zip(*(part.varying for part in parts), strict=True)],
-        position=np.concatenate(positions) if len(positions) == len(parts) else None,
+        varying=[
+            end_to_end(columns) for columns in zip(*(task.varying for task in tasks), strict=True)
+        ],
+        position=np.concatenate(positions) if len(positions) == len(tasks) else None,
         weights=np.concatenate(weights)[by_row] if weights else None,
-        faults={reason: _faulty(parts, reason)[by_row] for reason in reasons},
-        notes=list(dict.fromkeys(note for part in parts for note in part.notes)),
+        faults={reason: _faulty(tasks, reason)[by_row] for reason in reasons},
+        notes=list(dict.fromkeys(note for task in tasks for note in task.notes)),
     )
 
 
 def end_to_end(columns: Sequence[Column]) -> Column:
-    """One column under another, with the name of the first."""
+    """Return the columns joined one under another, with the name of the first."""
     cells = joined([Cells(column.codes, column.values) for column in columns])
     return replace(columns[0], codes=cells.codes, values=cells.texts, series=None)
 
 
-def _items_by(index: dict[str, int], part: Entries) -> Array:
-    items: Array = np.array([index[name] for name in part.items], dtype=np.int32)[part.item]
+def _items_by(index: dict[str, int], task: Entries) -> Array:
+    items: Array = np.array([index[name] for name in task.items], dtype=np.int32)[task.item]
     return items
 
 
-def _faulty(parts: Sequence[Entries], reason: str) -> Array:
+def _faulty(tasks: Sequence[Entries], reason: str) -> Array:
     return np.concatenate(
-        [part.faults.get(reason, np.zeros(len(part.first_rows), dtype=bool)) for part in parts]
+        [task.faults.get(reason, np.zeros(len(task.first_rows), dtype=bool)) for task in tasks]
     )

@@ -1,4 +1,4 @@
-"""`--where`: only the rows, or the respondents, that have some value in some column."""
+"""This module applies `--where`, which keeps the rows or respondents that have some value."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ MOST_LISTED = 30
 
 
 class ColumnCondition(NamedTuple):
-    """A column of the survey or of the table of respondents, and the values that it may have."""
+    """This gives the values allowed in a column of the survey or of the table of respondents."""
 
     column: Column
     values: list[str]
@@ -31,18 +31,18 @@ class ColumnCondition(NamedTuple):
 
 
 class Filter(NamedTuple):
-    """Every condition has to hold."""
+    """This holds the conditions on the survey's rows and on its respondents. All must be met."""
 
     on_rows: list[ColumnCondition]
     on_people: list[ColumnCondition]
 
     @classmethod
-    def of(cls, where: Sequence[str], table: Table, beside: Table | None) -> "Filter":
-        """Several values of one column are alternatives."""
+    def of(cls, where: Sequence[str], table: Table, respondent_table: Table | None) -> "Filter":
+        """Parse the `--where` options. Several values for one column are alternatives."""
         wanted: dict[Column, list[str]] = {}
         for text in where:
-            column, value = _column_and_value(text, table, beside)
-            spellings = [own for own in column.values if word_of(own) == word_of(value)]
+            column, value = _column_and_value(text, table, respondent_table)
+            spellings = [cell for cell in column.values if word_of(cell) == word_of(value)]
             if not spellings:
                 known = listing(sorted(filter(None, column.values)), MOST_LISTED)
                 raise RankwrightError(
@@ -51,37 +51,53 @@ class Filter(NamedTuple):
             wanted.setdefault(column, []).extend(spellings)
         conditions = [ColumnCondition(*pair) for pair in wanted.items()]
         return cls(
-            on_rows=[own for own in conditions if own.column in table.columns],
-            on_people=[own for own in conditions if own.column not in table.columns],
+            on_rows=[condition for condition in conditions if condition.column in table.columns],
+            on_people=[
+                condition for condition in conditions if condition.column not in table.columns
+            ],
         )
 
     @property
     def plain(self) -> dict[str, list[str]]:
-        """By column, one spelling of each value."""
-        return {
-            own.column.name: list({word_of(value): value for value in own.values[::-1]}.values())[
-                ::-1
-            ]
-            for own in (*self.on_rows, *self.on_people)
-        }
+        """Return the allowed values by column name, with one spelling of each."""
+        allowed = {}
+        for condition in (*self.on_rows, *self.on_people):
+            # Going backwards leaves the first spelling of each value.
+            spellings = {word_of(value): value for value in reversed(condition.values)}
+            allowed[condition.column.name] = list(spellings.values())[::-1]
+        return allowed
 
     def rows_of(self, table: Table) -> Table:
-        """Before anything is guessed, so that the rest is read as a file cut by hand would be."""
+        """Return the rows that meet the conditions.
+
+        This runs before anything is guessed, so the result is read as a file with only those rows
+        would be.
+        """
         if not self.on_rows:
             return table
         notes = [
-            f"Rows with no '{own.column.name}' are outside the base: {blank:,}."
-            for own in self.on_rows
-            if "" not in own.values and (blank := np.sum(~own.column.filled()))
+            f"Rows with no '{condition.column.name}' are outside the base, "
+            f"so they were left out: {blank:,}."
+            for condition in self.on_rows
+            if "" not in condition.values and (blank := np.sum(~condition.column.filled()))
         ]
-        kept = _taken(table, np.all([own.holds for own in self.on_rows], axis=0))
+        kept = _taken(table, np.all([condition.holds for condition in self.on_rows], axis=0))
         return replace(kept, notes=[*table.notes, *notes])
 
-    def people_of(self, table: Table, entries: Entries, reading: Reading, beside: Table) -> Table:
-        """Once the reading says whose each row is."""
+    def people_of(
+        self, table: Table, entries: Entries, reading: Reading, respondent_table: Table
+    ) -> Table:
+        """Return the rows of the respondents who meet the conditions.
+
+        This runs after the file has been read once, because the reading says whose each row is.
+        """
         people = people_of(entries, reading)
-        found = match_keys(keys_of(beside), list(people.names), beside.source, "respondents")
-        is_wanted = np.all([own.holds for own in self.on_people], axis=0)[found] & (found >= 0)
+        key_rows = match_keys(
+            keys_of(respondent_table), list(people.names), respondent_table.source, "respondents"
+        )
+        is_wanted = np.all([condition.holds for condition in self.on_people], axis=0)[key_rows] & (
+            key_rows >= 0
+        )
         if entries.respondent is not None:
             raise table.error("its judges are columns, so --where cannot pick them. Use --columns.")
         if key := reading.roles.get("respondent"):
@@ -91,17 +107,21 @@ class Filter(NamedTuple):
         return _taken(table, pd.Index(table.numbers).isin(entries.table.numbers[rows]))
 
 
-def _column_and_value(text: str, table: Table, beside: Table | None) -> tuple[Column, str]:
-    """Either may hold an equals sign of its own."""
-    cuts = [at for at, character in enumerate(text) if character == "="]
+def _column_and_value(
+    text: str, table: Table, respondent_table: Table | None
+) -> tuple[Column, str]:
+    """Split COLUMN=VALUE, allowing for an equals sign within the column's name or the value."""
+    cuts = [index for index, character in enumerate(text) if character == "="]
     if not cuts:
         raise RankwrightError(f"--where takes COLUMN=VALUE, such as wave=spring, not '{text}'.")
-    tables = [table] if beside is None else [table, beside]
-    for own in tables:
+    tables = [table] if respondent_table is None else [table, respondent_table]
+    for candidate in tables:
         for cut in cuts:
-            if own.called(name := text[:cut].strip()):
-                return own.named(name), text[cut + 1 :].strip()
-    known = names_of(column for own in tables for column in own.columns if not column.question)
+            if candidate.called(name := text[:cut].strip()):
+                return candidate.named(name), text[cut + 1 :].strip()
+    known = names_of(
+        column for candidate in tables for column in candidate.columns if not column.question
+    )
     raise RankwrightError(f"--where: no column is called '{text[: cuts[0]]}'. There are {known}.")
 
 

@@ -1,4 +1,7 @@
-"""Tasks that are yet to be answered, with a row for each option, under the survey's own headers."""
+"""This module reads unanswered tasks for prediction.
+
+They have a row for each option, under the same headers as the survey.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -26,7 +29,13 @@ _IF_PRESENT = ("respondent", "position", "available", "opt_out")
 
 
 class FurtherTasks(NamedTuple):
-    """The first `entries` are the rows of `frame`. Each has its person's key, or else None."""
+    """This holds tasks whose answers are to be predicted.
+
+    Attributes:
+        frame: The rows of the options that were available.
+        entries: An entry for each row of `frame`, followed by any opt-outs that were added.
+        respondents: The key of each entry's respondent, or None if the tasks name nobody.
+    """
 
     frame: pd.DataFrame
     entries: Entries
@@ -36,7 +45,7 @@ class FurtherTasks(NamedTuple):
 def read_tasks(
     source: Any, saved: Mapping[str, Any], opt_out: str | None, encoding: str | None
 ) -> FurtherTasks:
-    """If the survey had an `opt_out` and these tasks have no row for it, it is offered too."""
+    """Read the tasks. If the survey had an `opt_out` and they have no row for it, add one."""
     is_frame = isinstance(source, pd.DataFrame)
     table = table_of(frame_grid(source)) if is_frame else file_table(Path(source), encoding)
     reading = _by_row(load_reading(saved), table)
@@ -47,7 +56,7 @@ def read_tasks(
         frame = source.iloc[table.numbers[entries.rows]]
     else:
         frame = pd.DataFrame(
-            {own.name: own.values[own.codes[entries.rows]] for own in table.columns}
+            {column.name: column.values[column.codes[entries.rows]] for column in table.columns}
         )
     if opt_out is not None:
         everywhere = np.ones(len(entries.first_rows), dtype=bool)
@@ -62,11 +71,16 @@ def read_tasks(
 
 
 def _by_row(reading: Reading, table: Table) -> Reading:
-    """Where the survey had a task in a row, the further ones have columns `task` and `item`."""
+    """Return the survey's reading, adapted to a table with a row for each option.
+
+    If the survey had a whole task in each row, the new table needs columns `task` and `item`.
+    """
     given = roles_by_task(reading)[0]
     families = [role.partition(" ")[2] for role in given if role.startswith((VARYING, ATTRIBUTE))]
     roles = {role: given[role] for role in _IF_PRESENT if role in given}
-    roles = {role: own for role, own in roles.items() if len(own) == 1 and table.called(own[0])}
+    roles = {
+        role: names for role, names in roles.items() if len(names) == 1 and table.called(names[0])
+    }
     keys = given.get("task") or given.get("ranking") or ["task"]
     is_person = [name in given.get("respondent", ()) for name in keys]
     roles["task"] = [

@@ -1,4 +1,4 @@
-"""The largest input that is read. Anything beyond is refused before it costs time or memory."""
+"""These are the limits on input. Larger input is refused before it costs time or memory."""
 
 from rankwright.errors import RankwrightError
 
@@ -11,7 +11,7 @@ COLUMNS = 10_000
 CELLS = 200_000_000
 CELLS_IN_SHEET = 20_000_000
 RANKINGS = 2_000_000
-OPTIONS = 100  # with a place of their own in one task
+OPTIONS = 100  # positions on the screen in one task
 ITEMS = 3_000
 
 

@@ -185,8 +185,10 @@ class PositionLabels:
         slot = slot_of(word)
         if slot is None or word.startswith("-"):
             return None
-        in_headers = {part for header in self.headers for part in header if slot_of(part) is None}
-        is_bare = all(part in in_headers or _POSITION_FILLERS.match(part) for part in slot.stem)
+        in_headers = {
+            token for header in self.headers for token in header if slot_of(token) is None
+        }
+        is_bare = all(token in in_headers or _POSITION_FILLERS.match(token) for token in slot.stem)
         return slot.position if is_bare or self.are_products else None
 
 

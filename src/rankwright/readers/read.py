@@ -1,4 +1,4 @@
-"""The readers' entry points: from a file, a DataFrame or `Rankings` to `Responses`."""
+"""These entry points read a file, a DataFrame or `Rankings` into `Responses`."""
 
 import os
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def read_rankings(path: Location | pd.DataFrame, **options: Any) -> Rankings:
 
 
 def read_survey(source: Source, options: ReadOptions) -> Responses:
-    """Read a file, a DataFrame in any layout, or `Rankings`, with an account of how."""
+    """Read a file, a DataFrame in any layout, or `Rankings`, and record how it was read."""
     responses = inspect_survey(source, options)
     account = responses.account
     if account.absence and account.unranked == "unsaid":
@@ -51,18 +51,18 @@ def read_survey(source: Source, options: ReadOptions) -> Responses:
 
 
 def inspect_survey(source: Source, options: ReadOptions) -> Responses:
-    """As `read_survey`, but the meaning of an absent item may be left unsaid."""
+    """Read a survey as `read_survey` does, without insisting on what an absent item means."""
     if isinstance(source, Rankings):
-        return _as_given(entries_of(source), "rankings", options, "the rankings say so")
-    options, part, beside = _opened(source, options)
+        return _read_without_table(entries_of(source), "rankings", options, "the rankings say so")
+    options, part, respondent_table = _opened(source, options)
     if isinstance(part, Document):
         entries = preflib.read(part, options.encoding)
-        return _as_given(entries, "preflib", options, "they are counts")
-    return part.read(beside)
+        return _read_without_table(entries, "preflib", options, "they are counts")
+    return part.read(respondent_table)
 
 
 def questions_in(source: Source, options: ReadOptions) -> list[str]:
-    """The names of the source's ranking questions."""
+    """Return the names of the source's ranking questions."""
     part = None if isinstance(source, Rankings) else _opened(source, options)[1]
     if not isinstance(part, Part) or part.saved:
         raise RankwrightError("There are no questions to choose among. Leave out --question.")
@@ -72,71 +72,87 @@ def questions_in(source: Source, options: ReadOptions) -> list[str]:
 def _opened(
     source: Location | pd.DataFrame, options: ReadOptions
 ) -> tuple[ReadOptions, Part | Document, Table | None]:
-    """The options under any saved reading, what holds the rankings, and the respondents' table."""
+    """Return the options, the part of the source with rankings, and the table of respondents.
+
+    The options include those that a saved reading gives.
+    """
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
         kind = type(source).__name__
         raise RankwrightError(f"A survey is a path, a DataFrame or Rankings, not {kind}.")
     saved = None if options.reading is None else load_reading(options.reading)
-    options = _under(saved, options) if saved else options
+    options = _with_saved_options(saved, options) if saved else options
     people = getattr(options, "respondents", None)
-    beside = None if people is None else side_table(people, options.encoding)
+    respondent_table = None if people is None else side_table(people, options.encoding)
     if isinstance(source, pd.DataFrame):
-        return options, part_of(frame_grid(source), options, saved, beside), beside
-    return options, _part_in_file(Path(source), options, saved, beside), beside
+        return (
+            options,
+            part_of(frame_grid(source), options, saved, respondent_table),
+            respondent_table,
+        )
+    return options, _part_in_file(Path(source), options, saved, respondent_table), respondent_table
 
 
-def _as_given(entries: Entries, layout: str, options: ReadOptions, why_kind: str) -> Responses:
-    """Rankings that come without a table."""
+def _read_without_table(
+    entries: Entries, layout: str, options: ReadOptions, weight_reason: str
+) -> Responses:
+    """Return the responses for rankings that do not come from a table."""
     on_columns = ("id", "columns", "question", "covariates", "varying", "available", "design")
     for name in (*on_columns, "price", "opt_out", "anchor", "where"):
         if getattr(options, name):
             raise entries.table.error(f"there are no columns here, so leave out {flag_of(name)}.")
     reading = Reading("ballots" if options.layout == "ballots" else layout).filled_from(options)
-    return finish(entries, reading, None, "that was asked for" if options.weight_kind else why_kind)
+    return finish(
+        entries, reading, None, "that was asked for" if options.weight_kind else weight_reason
+    )
 
 
-def _under(saved: Reading, options: ReadOptions) -> ReadOptions:
-    """The options, with what a saved reading says of the file itself."""
+def _with_saved_options(saved: Reading, options: ReadOptions) -> ReadOptions:
+    """Return the options, completed by what a saved reading says about the file itself."""
     if clashing := [
         name for name in ("layout", "columns", "question", "best_mark") if getattr(options, name)
     ]:
-        raise RankwrightError(f"A reading says that already. Leave out {flag_of(clashing[0])}.")
+        raise RankwrightError(
+            "A reading says that already: it gives the layout, columns and marks. "
+            f"Leave out {flag_of(clashing[0])}."
+        )
     shared = ("sheet", "encoding", "keep_previews", "unranked", "weight_kind")
     merged = {name: getattr(options, name) or getattr(saved, name) for name in shared}
     return replace(options, layout=None if saved.columns else saved.layout, **merged)
 
 
 def _part_in_file(
-    path: Path, options: ReadOptions, saved: Reading | None, beside: Table | None
+    path: Path, options: ReadOptions, saved: Reading | None, respondent_table: Table | None
 ) -> Part | Document:
-    """The one sheet, or the one file in a zip, that holds rankings."""
-    found: dict[str, Part | Document] = {}
+    """Return the one sheet, or the one file in a zip, that holds rankings."""
+    parts: dict[str, Part | Document] = {}
     failures: dict[str, RankwrightError] = {}
     sources = list(_sources(path, options))
     for source in sources:
         if isinstance(source, Document):
-            found[source.member] = source
+            parts[source.member] = source
             continue
         try:
             if isinstance(source, RankwrightError):
                 raise source
-            found[source.part] = part_of(source, options, saved, beside, is_alone=len(sources) == 1)
+            parts[source.part] = part_of(
+                source, options, saved, respondent_table, is_alone=len(sources) == 1
+            )
         except RankwrightError as error:
             failures[str(error)] = error
-    if not found:
+    if not parts:
         if len(failures) == 1:
             raise next(iter(failures.values()))
         raise RankwrightError("\n".join(failures) or f"{path} has no file '{options.sheet}'.")
-    likely = [name for name, part in found.items() if isinstance(part, Document) or part.is_likely]
-    first, *others = likely or found
+    likely = [name for name, part in parts.items() if isinstance(part, Document) or part.is_likely]
+    first, *others = likely or parts
     if others:
         advice = [Advice(f"For '{name}'", {"sheet": name}) for name in (first, *others)]
         raise Doubt(f"{path}: several of its parts may hold rankings.", advice)
-    return found[first]
+    return parts[first]
 
 
 def _sources(path: Path, options: ReadOptions) -> Iterator[Grid | Document | RankwrightError]:
-    """Each table, each PrefLib file, and why any other part is neither."""
+    """Yield each table and PrefLib file in `path`, or the error for a part that is neither."""
     for document in documents_in(path):
         sheet = options.sheet
         if sheet and document.member:  # within a zip, the option is FILE or FILE/SHEET

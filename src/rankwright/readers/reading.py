@@ -1,4 +1,4 @@
-"""A `Reading`: all that has to be known to turn a table into rankings, as plain data."""
+"""A `Reading` is plain data that says everything needed to turn a table into rankings."""
 
 import os
 import re
@@ -17,9 +17,9 @@ from rankwright.readers.cells import text_of, word_of
 
 Roles: TypeAlias = Mapping[str, Sequence[str]]
 
-# These stand among the roles, but list what the headers say, and no columns.
+# These roles list texts taken from the headers, and not names of columns.
 LITERAL_ROLES = ("names", "numbers")
-# One column holds the meanings of one group, so within a group a word can have only one.
+# The meanings on one line can occur in the same column, so a word may have only one of them.
 _MEANINGS = (
     "first second option1 draw",
     "best worst neither",
@@ -35,20 +35,22 @@ _FILLED_BY_OPTIONS = ("unranked", "weight_kind", "keep_previews", "encoding", "p
 
 @dataclass(frozen=True)
 class Reading:
-    """docs/readings.md has the roles and the meanings of each layout.
+    """This says how a table is read. docs/readings.md lists each layout's roles and meanings.
 
     Attributes:
-        roles: The columns in each role.
-        tasks: Where a row holds several tasks, the roles that each has to itself.
+        layout: The name of the layout.
+        roles: The columns that have each role.
+        tasks: If a row holds several tasks, the roles that differ from task to task.
         results: For each meaning, the words that have it in a column of results.
-        missing: The cells that mean no answer, besides an empty one.
-        best: Which end of the numbers is best. Unless it is given, they are ranks from 1.
-        separator: What parts the items that one cell lists.
-        question: Its name. Under the role `question`, it picks the rows.
-        header: Whether the file has one. If not, its columns are "column 1" and so on.
-        unused: The columns that are known to play no part.
+        missing: The texts that mean no answer, besides an empty cell.
+        best: Which end of the numbers is best. If it is None, they are ranks that start at 1.
+        separator: The text between the items in a cell that lists several.
+        question: The question's name. If a column has the role `question`, only the rows with this
+            value are read.
+        header: Whether the file has a header. If not, its columns are "column 1" and so on.
+        unused: The columns that are known to be irrelevant.
 
-    The others are the options of the same name.
+    The other fields are the options of the same name.
     """
 
     layout: str
@@ -74,7 +76,7 @@ class Reading:
 
     @property
     def columns(self) -> list[str]:
-        """Those that have a role."""
+        """Return the names of the columns that have a role."""
         return [
             name
             for roles in (self.roles, *self.tasks)
@@ -84,17 +86,17 @@ class Reading:
         ]
 
     def with_roles(self, roles: Roles) -> Self:
-        """With these roles added or replaced. A role without columns is taken away."""
+        """Return the reading with these roles added or replaced. An empty role is removed."""
         merged = {**self.roles, **roles}
         return replace(self, roles={role: names for role, names in merged.items() if names})
 
     def filled_from(self, options: ReadOptions) -> Self:
-        """With the fields that options give outright."""
+        """Return the reading with the fields that the options set directly."""
         given = {name: getattr(options, name) for name in _FILLED_BY_OPTIONS}
         stated = stated_results(options)
         results = {}
         for meaning in {**self.results, **stated}:
-            rivals = [own for other, own in stated.items() if _group(other) == _group(meaning)]
+            rivals = [words for other, words in stated.items() if _group(other) == _group(meaning)]
             kept = _without(self.results.get(meaning, ()), options.missing, *rivals)
             results[meaning] = [*kept, *stated.get(meaning, ())]
         missing = _without(self.missing, options.missing, *stated.values())
@@ -118,12 +120,12 @@ class Reading:
                 has_two = (
                     meaning_of.setdefault((_group(meaning), word_of(word)), meaning) != meaning
                 )
-                # With a column for each end, one tick marks the best here and the worst there.
+                # With separate columns for best and worst, the same tick is used in both.
                 if has_two and "best_marks" not in self.roles:
                     raise RankwrightError(f"The reading gives '{word}' two meanings.")
 
     def plain(self) -> dict[str, Any]:
-        """As it is written: without the fields at their defaults, and a lone column as its name."""
+        """Return the reading as it is saved: no default fields, and no list around one column."""
         written = vars(self) | {
             "roles": _plain_roles(self.roles),
             "tasks": list(map(_plain_roles, self.tasks)),
@@ -146,12 +148,12 @@ def _group(meaning: str) -> str:
 
 
 def _without(words: Sequence[str], *others: Sequence[str]) -> list[str]:
-    gone = {word_of(word) for own in others for word in own}
+    gone = {word_of(word) for group in others for word in group}
     return [word for word in words if word_of(word) not in gone]
 
 
 def stated_results(options: ReadOptions) -> dict[str, list[str]]:
-    """The meanings that `--results` gives."""
+    """Return the words that `--results` gives for each meaning."""
     results: dict[str, list[str]] = {}
     for pair in options.results:
         meaning, equals, word = pair.partition("=")
@@ -169,7 +171,7 @@ def reading_text(plain: Mapping[str, Any]) -> str:
 
 
 def save_reading(path: Path, plain: Mapping[str, Any]) -> None:
-    """It may replace an earlier reading, but no other file."""
+    """Write a reading to a file. It may replace an earlier reading, but no other file."""
     try:
         if path.exists() and path.stat().st_size:
             load_reading(path)
@@ -181,13 +183,13 @@ def save_reading(path: Path, plain: Mapping[str, Any]) -> None:
 
 
 def load_reading(source: Any) -> Reading:
-    """From a YAML file, or from the mapping that one holds."""
+    """Load a reading from a YAML file, or from a mapping with the same keys."""
     is_file = isinstance(source, str | os.PathLike)
     name = str(source) if is_file else "The reading"
     try:
         if is_file:
             limits.refuse_above(limits.READING_BYTES, Path(source).stat().st_size, "bytes", name)
-        # Every value is text, so that the words 007, no and 1:0 stay as they are.
+        # BaseLoader reads every value as text, so 007, no and 1:0 stay as they are.
         plain = yaml.load(Path(source).read_bytes(), yaml.BaseLoader) if is_file else source
         return _from_plain(plain)
     except OSError as error:
@@ -207,7 +209,7 @@ def _from_plain(plain: Any) -> Reading:
         if value is not None and value not in ("", "null"):
             values[key] = _field(key, value)
     shared = values.keys() & {"layout", "best", "unranked", "weight_kind", "no_pick"}
-    ReadOptions(**{key: values[key] for key in shared})  # refuses a value that is none of theirs
+    ReadOptions(**{key: values[key] for key in shared})  # raises on an invalid value
     return Reading(**{"layout": "", **values})
 
 
@@ -234,7 +236,7 @@ def _roles(key: str, value: Any) -> Roles:
 
 def _texts(key: str, value: Any) -> list[str]:
     values = value if isinstance(value, list | tuple) else [value]
-    if any(isinstance(each, list | Mapping) for each in values):
+    if any(isinstance(element, list | Mapping) for element in values):
         raise RankwrightError(f"'{key}' takes a name or a list of names.")
     return list(map(text_of, values))
 

@@ -1,4 +1,4 @@
-"""Tables of item attributes and respondent covariates. The first column is the key."""
+"""This module reads tables of item attributes and respondent covariates, keyed by column 1."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from rankwright.readers.words import ITEM, RESPONDENT
 
 
 class SideTable(NamedTuple):
-    """Typed columns, and sentences on those that were left out."""
+    """This holds a side table's typed columns, and notes on the columns that were left out."""
 
     frame: pd.DataFrame
     notes: list[str]
@@ -34,13 +34,13 @@ class SideTable(NamedTuple):
 def read_side_table(
     source: Location | pd.DataFrame, categorical: Sequence[str] = (), encoding: str | None = None
 ) -> SideTable:
-    """A table of attributes or covariates, indexed by its key as text.
+    """Read a table of attributes or covariates, and index it by its key as text.
 
     Args:
-        source: A file whose first column is the key, or a DataFrame indexed by it. Of a workbook,
-            the first sheet that holds a table.
+        source: A file whose first column is the key, or a DataFrame indexed by the key. In a
+            workbook, the first sheet that holds a table is read.
         categorical: The columns whose numbers are categories.
-        encoding: That of a text file, if it is not UTF-8.
+        encoding: The encoding of a text file, if it is not UTF-8.
     """
     table = side_table(source, encoding)
     frame, notes = frame_of(table, table.columns[1:], categorical)
@@ -69,7 +69,7 @@ def keys_of(table: Table) -> pd.Index:
 
 
 def file_table(path: Path, encoding: str | None, sheet: str | None = None) -> Table:
-    """The first table in a file, or in the named sheet of a workbook."""
+    """Return the first table in a file, or the one in the named sheet of a workbook."""
     grids = [
         grid for document in documents_in(path) for grid in grids_in(document, sheet, encoding)
     ]
@@ -91,7 +91,7 @@ def _frame_table(frame: pd.DataFrame) -> Table:
 
 
 def _starts_with_key(frame: pd.DataFrame) -> bool:
-    """As `pd.read_csv` leaves a side table: the key is the first column, and not yet the index."""
+    """Return whether the key is the first column and not the index, as after `pd.read_csv`."""
     if frame.shape[1] < 2:
         return False
     first = frame.iloc[:, 0]
@@ -100,19 +100,19 @@ def _starts_with_key(frame: pd.DataFrame) -> bool:
 
 
 def _is_row_numbers(column: Column) -> bool:
-    """As R and pandas write them, before the key or as the key."""
+    """Return whether the column holds the unnamed row numbers that R and pandas write."""
     start = [column.cell(row) for row in range(min(2, len(column.codes)))]
     return not column.header and start in (["0", "1"], ["1", "2"])
 
 
 def _may_be_key(column: Column) -> bool:
-    """Not if it holds decimals or mostly repeats; a few repeats are a key's faults."""
+    """Return whether the column has no decimals and few repeats. Those are reported later."""
     decimals = any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in column.sample())
     return not decimals and len(column.values) > 0.9 * len(column.codes)
 
 
 def frame_of(table: Table, columns: Sequence[Column], categorical: Sequence[str]) -> SideTable:
-    """Typed columns, without those that no model here can use."""
+    """Return the columns as numbers or categories, leaving out dates, which no model can use."""
     wanted = {folded(name) for name in categorical}
     notes = []
     frame = pd.DataFrame(index=pd.RangeIndex(len(table)))
@@ -133,13 +133,16 @@ def frame_of(table: Table, columns: Sequence[Column], categorical: Sequence[str]
 
 
 def match_keys(keys: pd.Index, names: Sequence[str], source: object, what: str) -> Array:
-    """The position of each name among the keys, or −1. Letter case counts only where it has to."""
+    """Return the position of each name among the keys, or −1.
+
+    An exact match comes first. The remaining names are matched without regard to letter case.
+    """
     rows = keys.get_indexer(pd.Index(names, dtype=object))
     if (rows < 0).any():
         free = np.setdiff1d(np.arange(len(keys)), rows)
         loose = {folded(key): row for key, row in zip(keys[free], free, strict=True)}
-        for at in np.flatnonzero(rows < 0).tolist():
-            rows[at] = loose.get(folded(names[at]), -1)
+        for index in np.flatnonzero(rows < 0).tolist():
+            rows[index] = loose.get(folded(names[index]), -1)
     if _is_off_by_one(keys, names):
         raise RankwrightError(
             f"{source}: its keys count from 0, but the survey's {what} from 1. "
@@ -155,7 +158,7 @@ def match_keys(keys: pd.Index, names: Sequence[str], source: object, what: str) 
 
 
 def _is_off_by_one(keys: pd.Index, names: Sequence[str]) -> bool:
-    """Rows counted from 0 against names counted from 1 would match each to its neighbour."""
+    """Return whether keys count from 0 and names from 1, so each would match its neighbour."""
     if not len(keys) or keys[0] != "0" or "0" in names or str(len(keys)) not in names:
         return False
     return keys.tolist() == [str(number) for number in range(len(keys))]

@@ -1,7 +1,7 @@
-"""The words by which headers and cells are known, in the commoner languages.
+"""These word lists recognise headers and cells in the more common languages.
 
-Structure finds a layout. Words only settle what structure cannot, such as which of two columns
-holds the winner. Where no word is known, the reader asks.
+A layout is found from the table's structure. Words only settle what structure cannot, such as which
+of two columns holds the winner. If no word is known, the reader asks the user.
 """
 
 import re
@@ -16,7 +16,7 @@ _FIRST_UNSPACED_CHARACTER = "\u2e80"  # Chinese and Japanese put no space betwee
 
 @lru_cache(maxsize=20_000)
 def tokens(text: str) -> tuple[str, ...]:
-    """The words and numbers of a text, without case or accents: "Équipe1" is ("equipe", "1")."""
+    """Split a text into words and numbers without case or accents: "Équipe1" is ("equipe", "1")."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:300])
     letters = unicodedata.normalize("NFKD", parted.casefold())
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -24,7 +24,7 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 class Words:
-    """Words of one meaning, the most telling first."""
+    """This is a list of words with one meaning, with the most reliable ones first."""
 
     def __init__(self, *lines: str) -> None:
         self.spelled = " ".join(lines).split()
@@ -35,11 +35,11 @@ class Words:
         return _joined(self, other)
 
     def match(self, text: str) -> bool:
-        """Whether the whole text is one of the words, spaces and punctuation aside."""
+        """Return whether the whole text is one of the words, ignoring spaces and punctuation."""
         return "".join(tokens(text)) in self.plain
 
     def occur_in(self, text: str) -> bool:
-        """Whether the text is one of the words, or holds one."""
+        """Return whether the text is one of the words or contains one."""
         if self.match(text) or any(token in self.plain for token in tokens(text)):
             return True
         return any(word in token for token in tokens(text) for word in self._unspaced)
@@ -120,7 +120,7 @@ NO_ITEM = (RESPONDENT | WEIGHT | SUMMARY | BALLOT) | Words(
     "comentario comentarios observaciones choice chosen favourite favorite winner",
 )
 
-# Which end is which
+# Which item or side is the good one
 
 WINNER = Words(
     "winner winners winning won win wins victor better preferred gewinner sieger sieg siege",
@@ -183,7 +183,7 @@ OVERVOTE = Words("overvote overvoted overvotes")
 
 
 def names_bad_end(header: str) -> bool:
-    """Whether a header speaks of the worst or the loser, or of what was "not chosen"."""
+    """Return whether a header refers to the worst, the loser, or what was "not chosen"."""
     words = tokens(header)
     is_denied = any(
         NEGATION.match(word) and word != "un" and CHOSEN.match(following)  # "un choix" is a choice
@@ -193,7 +193,13 @@ def names_bad_end(header: str) -> bool:
 
 
 class Slot(NamedTuple):
-    """A text such as "model_b": its `stem` ("model",), its `marker` "b", and its `position` 2."""
+    """This is a text with a position in it, such as "model_b".
+
+    Attributes:
+        stem: The other words, here ("model",).
+        marker: The word that gives the position, here "b".
+        position: The position as a number, here 2.
+    """
 
     stem: tuple[str, ...]
     marker: str
@@ -201,13 +207,13 @@ class Slot(NamedTuple):
 
 
 def slot_of(text: str) -> Slot | None:
-    """The last number or letter in a text, or else its last word for a side."""
+    """Return the position in a text's last number or letter, or else by a word like "left"."""
     words = tokens(text)
     for position_of in (_counted_position, _side_position):
-        for at in reversed(range(len(words))):
-            position = position_of(words[at])
+        for index in reversed(range(len(words))):
+            position = position_of(words[index])
             if position is not None:
-                return Slot(words[:at] + words[at + 1 :], words[at], position)
+                return Slot(words[:index] + words[index + 1 :], words[index], position)
     return None
 
 

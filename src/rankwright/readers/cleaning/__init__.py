@@ -1,1 +1,1 @@
-"""From any layout's `Entries` to `Responses`, with all that is dropped counted; see `finish`."""
+"""This package turns `Entries` into `Responses` and counts what it drops; see `finish`."""

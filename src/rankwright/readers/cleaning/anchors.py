@@ -1,4 +1,4 @@
-"""Anchored MaxDiff: beside the tasks, people say which items they would take at all."""
+"""This module reads an anchored MaxDiff, where people also say which items they would take."""
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,11 @@ _MEANINGS = {"accepted": 1, "rejected": -1, "some": 0}
 
 
 def anchors_of(entries: Entries, rankings: Rankings, kept: Array, reading: Reading) -> pd.DataFrame:
-    """A row for each answer: the numbers of a `ranking` by its person and of its `item`, and
-    whether the person `takes` that. `rankings` are the `kept` ones among the entries'."""
+    """Return a row for each answer on whether a person would take an item at all.
+
+    The columns are `ranking` (the number of one of the person's rankings), `item` (the item's
+    number) and `takes`. `kept` marks which of the entries' rankings are in `rankings`.
+    """
     if "anchor" not in reading.roles:
         return pd.DataFrame()
     view = View(entries.table, reading, reading.roles)
@@ -27,10 +30,10 @@ def anchors_of(entries: Entries, rankings: Rankings, kept: Array, reading: Readi
     if entries.entry_rows is not None and len(columns) == 1:
         answers = _by_entry(entries, signs[entries.entry_rows, 0], is_by_task)
     elif None not in named:
-        ranking, at = np.indices((len(entries.first_rows), len(columns))).reshape(2, -1)
-        item = np.array(named)[at]
+        ranking, anchor_column = np.indices((len(entries.first_rows), len(columns))).reshape(2, -1)
+        item = np.array(named)[anchor_column]
         answers = pd.DataFrame({"ranking": ranking, "item": item})
-        answers["sign"] = signs[entries.first_rows[ranking], at]
+        answers["sign"] = signs[entries.first_rows[ranking], anchor_column]
     elif len(columns) == max(len(reading.tasks), 1):
         turn = turns_of(entries.first_rows, queue=np.arange(len(entries.first_rows)))
         is_by_task = True
@@ -42,26 +45,34 @@ def anchors_of(entries: Entries, rankings: Rankings, kept: Array, reading: Readi
     answers = answers[kept[answers["ranking"]] & (answers["sign"].abs() == 1)]
     numbers = pd.Index(list(rankings.items)).get_indexer(pd.Index(entries.items))
     ranking = (np.cumsum(kept) - 1)[answers["ranking"]]
-    found = pd.DataFrame(
+    anchors = pd.DataFrame(
         {"ranking": ranking, "item": numbers[answers["item"]], "takes": answers["sign"] > 0}
     )
     # A person is asked about an item once, however many of their rows repeat the answer.
-    is_repeat = found.assign(ranking=rankings.respondents[ranking]).duplicated() & (not is_by_task)
-    found = found[(found["item"] >= 0) & ~is_repeat].reset_index(drop=True)
-    if found.empty:
+    is_repeat = anchors.assign(ranking=rankings.respondents[ranking]).duplicated() & (
+        not is_by_task
+    )
+    anchors = anchors[(anchors["item"] >= 0) & ~is_repeat].reset_index(drop=True)
+    if anchors.empty:
         raise entries.table.error("the columns of --anchor hold no answer.")
-    return found
+    return anchors
 
 
 def _item_named(column: Column, items: list[str]) -> int | None:
-    """The longest item's name that ends the header."""
+    """Return the index of the item whose name ends the header, preferring the longest name."""
     words = tokens(column.label or column.header)
-    ending = [at for at, item in enumerate(items) if words[-len(tokens(item)) :] == tokens(item)]
-    return max(ending, key=lambda at: len(items[at]), default=None)
+    ending = [
+        index for index, item in enumerate(items) if words[-len(tokens(item)) :] == tokens(item)
+    ]
+    return max(ending, key=lambda index: len(items[index]), default=None)
 
 
 def _by_entry(entries: Entries, signs: Array, is_by_task: bool) -> pd.DataFrame:
-    """Of a task, "some" says only that its best is taken and that its worst is not."""
+    """Return each entry's answer as a sign.
+
+    If a task's answer is "some", its best item is taken, its worst is not, and the rest are
+    unknown.
+    """
     answers = pd.DataFrame({"ranking": entries.ranking, "item": entries.item, "sign": signs})
     if is_by_task:
         of_task = answers.groupby("ranking")["sign"].transform("first")

@@ -1,6 +1,7 @@
-"""The rules by which ranked ballots are counted.
+"""This module applies the rules by which ranked ballots are counted.
 
-An undervote is passed over, a ballot stops at an overvote, and only a first mention counts.
+An undervote is skipped, a ballot stops at an overvote, and only the first mention of a candidate
+counts.
 """
 
 import re
@@ -54,7 +55,10 @@ def _up_to_overvotes(entries: Entries, is_overvote: Array) -> Entries:
 
 
 def _with_plain_names(entries: Entries) -> Entries:
-    """In one export, some precincts write "Ann Lee (5931)" and the others "Ann Lee"."""
+    """Give one name to "Ann Lee (5931)" and "Ann Lee", and one to all the write-in lines.
+
+    Precincts within one export may differ in whether they add the number.
+    """
     bare = [_CANDIDATE_NUMBER.sub("", name) for name in entries.items]
     counts = Counter(bare)
     known = set(entries.items)
@@ -80,7 +84,7 @@ def _first_mentions(entries: Entries) -> Entries:
 
 
 def _noting(entries: Entries, opening: str, ballots: Array) -> Entries:
-    """How many ballots these are and, in private, where the first stand."""
+    """Add a note that counts these ballots, and a private note with the first few rows."""
     rows = entries.table.numbers[entries.first_rows[np.flatnonzero(np.bincount(ballots))]]
     more = ", ..." if len(rows) > 5 else ""
     where = f"{opening} in row {', '.join(map(str, rows[:5]))}{more}."

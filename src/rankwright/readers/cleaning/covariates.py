@@ -1,4 +1,4 @@
-"""Covariates that stand in the survey file itself."""
+"""This module reads the covariates that are in the survey file itself."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from rankwright.readers.side_tables import SideTable, frame_of
 
 
 def covariates_of(entries: Entries, kept: Array, reading: Reading) -> SideTable:
-    """The `covariates` columns, with a row for each `kept` ranking."""
+    """Return the `covariates` columns, with a row for each `kept` ranking."""
     if "covariates" not in reading.roles:
         return SideTable(pd.DataFrame(), [])
     table = entries.table
@@ -28,7 +28,7 @@ def covariates_of(entries: Entries, kept: Array, reading: Reading) -> SideTable:
 
 
 def _rows_with_value(entries: Entries, column: "pd.Series[Any]") -> Array:
-    """A row of each ranking that holds its value. People often write it only once."""
+    """Return the first row of each ranking that has a value, since it is often given only once."""
     codes, _ = column.factorize()
     entry_rows = np.asarray(entries.entry_rows)
     filled = codes[entry_rows] >= 0

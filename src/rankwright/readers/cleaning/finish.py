@@ -1,4 +1,4 @@
-"""From any layout's entries to `Responses`. Data passes each stage once, in order."""
+"""This module runs the cleaning steps in order, from `Entries` to `Responses`."""
 
 from dataclasses import replace
 from typing import Any, cast
@@ -27,16 +27,20 @@ from rankwright.readers.tables.table import Table
 
 _MIRRORED = (
     "Every game stands twice, once from each side. Both rows are counted, but as one respondent's, "
-    "so the errors hold even if they are the same game."
+    "so the standard errors are valid even if they are the same game."
 )
 
 
-def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: str) -> Responses:
-    """Weigh the rankings, screen them, name their respondents, and give an account of it all.
+def finish(
+    entries: Entries, reading: Reading, respondent_table: Table | None, weight_reason: str
+) -> Responses:
+    """Weight the rankings, drop the unusable ones, name their respondents, and write the account.
 
     Args:
-        beside: The table of respondents, which may hold the weights.
-        why_kind: A clause on why the weights are of their kind.
+        entries: The entries that a layout returned.
+        reading: The reading that they were parsed with.
+        respondent_table: The table of respondents, which may hold the weights.
+        weight_reason: Why the weights are of their kind, worded to follow "because".
     """
     table = entries.table
     limits.refuse_above(limits.RANKINGS, len(entries.first_rows), "rankings", table.source)
@@ -46,16 +50,15 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
         entries = with_opt_out(merge_spellings(entries), reading)
     limits.refuse_above(limits.ITEMS, len(entries.items), "items", table.source)
     people = people_of(entries, reading)
-    # Where people have one row each, two twins cannot be told from one game written twice.
-    twins = (
-        _twins(entries) if len(people.names) == len(people.of_ranking) and beside is None else None
-    )
-    if twins is not None:
-        people = people._replace(of_ranking=people.of_ranking[twins])
+    # If each row is a different respondent, two mirrored duels may be one game written twice.
+    has_one_row_each = len(people.names) == len(people.of_ranking) and respondent_table is None
+    first_copies = _first_copies(entries) if has_one_row_each else None
+    if first_copies is not None:
+        people = people._replace(of_ranking=people.of_ranking[first_copies])
     (weight,) = reading.roles.get("weight", [""])
     if weight and entries.weights is not None:
         raise table.error("its rows are counts already, so they take no further weight.")
-    weights = weights_in(weight, entries, people, beside) if weight else entries.weights
+    weights = weights_in(weight, entries, people, respondent_table) if weight else entries.weights
     unranked = _meaning_of_absence(entries, reading)
 
     everything = _assemble(entries, weights, cast(Unranked, unranked or "not-shown"))
@@ -68,7 +71,7 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
     varying, positions = shown_with(entries, rankings, screened.kept, reading)
 
     draws = int(rankings.drawn.sum())
-    mirrored = [] if twins is None else [_MIRRORED]
+    mirrored = [] if first_copies is None else [_MIRRORED]
     account = Account(
         format=table.form,
         layout=reading.layout,
@@ -80,7 +83,7 @@ def finish(entries: Entries, reading: Reading, beside: Table | None, why_kind: s
         items=rankings.n_items,
         total_weight=float(rankings.weights.sum()),
         weight_kind=weight_kind,
-        weight_reason=why_kind,
+        weight_reason=weight_reason,
         effective_size=effective_size(rankings),
         with_ties=_count_tied(rankings) - draws,
         draws=draws,
@@ -118,7 +121,7 @@ def _meaning_of_absence(entries: Entries, reading: Reading) -> str | None:
 
 
 def _kind(entries: Entries, rankings: Rankings, reading: Reading) -> Kind:
-    """What people were asked to do, which the layout alone may not say."""
+    """Return what people were asked to do, which the layout alone may not say."""
     roles = reading.roles.keys()
     if entries.kind != "ranking":
         return entries.kind
@@ -127,7 +130,7 @@ def _kind(entries: Entries, rankings: Rankings, reading: Reading) -> Kind:
     has_several_tasks = 2 * len(rankings.respondent_names) <= len(rankings)
     if reading.layout == "best-worst" and has_several_tasks and "against_local" not in roles:
         return "maxdiff"
-    # Elections are published as orders from the top, each with a count of nameless voters.
+    # Elections are published as orders from the top, each with a count of anonymous voters.
     is_tally = roles >= {"places", "weight"} and "respondent" not in roles
     is_election = is_tally and rankings.weight_kind == "frequency" and reading.unranked == "below"
     return "ballots" if is_election else "ranking"
@@ -158,8 +161,11 @@ def _assemble(entries: Entries, weights: Array | None, unranked: Unranked) -> Ra
         raise entries.table.error(message, entries.rows[entry], advice) from None
 
 
-def _twins(entries: Entries) -> Array | None:
-    """If each duel has a twin with the sides swapped and the same outcome, the earlier one."""
+def _first_copies(entries: Entries) -> Array | None:
+    """Detect a file that lists every duel twice, once from each side.
+
+    Return the index of the earlier copy for each duel, or None if some duel has no mirror image.
+    """
     n_duels = len(entries.first_rows)
     is_regular = entries.kind == "pairs" and len(entries.item) == 2 * n_duels
     if not is_regular or n_duels < 6 or entries.weights is not None:
@@ -170,13 +176,13 @@ def _twins(entries: Entries) -> Array | None:
     mirrors = 3 * (second * len(entries.items) + first) - outcome
     if outcome.sum() != 0 or not np.array_equal(np.sort(games), np.sort(mirrors)):
         return None
-    twin = np.empty(n_duels, dtype=int)
-    twin[np.argsort(games, kind="stable")] = np.argsort(mirrors, kind="stable")
-    return np.minimum(np.arange(n_duels), twin)
+    mirror_of = np.empty(n_duels, dtype=int)
+    mirror_of[np.argsort(games, kind="stable")] = np.argsort(mirrors, kind="stable")
+    return np.minimum(np.arange(n_duels), mirror_of)
 
 
 def _first_absence(rankings: Rankings, entries: Entries) -> Absence | None:
-    """Where the rarest item is first left out, which also shows up a misspelt name."""
+    """Return where the rarest item is first left out. This also reveals a misspelt name."""
     counts = times_ranked(rankings)
     answered = rankings.lengths > 0
     if not answered.any() or counts.min() == answered.sum():
@@ -190,13 +196,16 @@ def _first_absence(rankings: Rankings, entries: Entries) -> Absence | None:
 
 
 def _count_tied(rankings: Rankings) -> int:
-    """Tied items share the best of their places, so the places sum to less than 1 + ... + n."""
+    """Return the number of rankings that have a tie.
+
+    Tied items share the best of their places, so the places then sum to less than 1 + ... + n.
+    """
     place_sums = np.add.reduceat(rankings.places, rankings.offsets[:-1], dtype=np.int32)
     return int(np.count_nonzero(2 * place_sums < rankings.lengths * (rankings.lengths + 1)))
 
 
 def _in_words(order: list[Any], most: int = 12) -> str:
-    """So that a user sees at once if ranks were taken for an order."""
-    places = [" tied with ".join(at) if isinstance(at, list) else at for at in order]
+    """Spell out an order, so that the user sees at once if ranks were mistaken for an order."""
+    places = [" tied with ".join(place) if isinstance(place, list) else place for place in order]
     rest = f", then {len(places) - most} more" if len(places) > most else ""
     return "; then ".join([f"{places[0]} first", *places[1:most]]) + rest

@@ -1,4 +1,4 @@
-"""The opt-out: the option that stands for "none of these", or the tasks with that answer."""
+"""This module finds the opt-out, which is the option or answer that means "none of these"."""
 
 from dataclasses import replace
 
@@ -16,26 +16,28 @@ from rankwright.readers.tables.values import holds_numbers
 from rankwright.readers.words import OPT_OUT, YES
 
 NONE = "none"
-# Fewer tasks without a pick than this share change no answer, whatever they mean.
+# Up to this share of tasks may lack a pick before the user is asked what that means.
 _FEW_UNPICKED = 0.02
 
 
 def with_opt_out(entries: Entries, reading: Reading) -> Entries:
-    """The opt-out as one item, whose varying columns are blank."""
-    told = reading.opt_out or next(iter(reading.roles.get("opt_out", ())), None)
-    if not (told or reading.no_pick or entries.kind == "choices" or reading.layout == "products"):
+    """Return the entries with the opt-out as one item, whose varying columns are blank."""
+    declared = reading.opt_out or next(iter(reading.roles.get("opt_out", ())), None)
+    if not (
+        declared or reading.no_pick or entries.kind == "choices" or reading.layout == "products"
+    ):
         return entries
     nowhere = np.zeros(len(entries.first_rows), dtype=bool)
     was_offered = np.bincount(entries.ranking, minlength=len(nowhere)) > 1
     unpicked = entries.faults.get(NO_PICK, nowhere) & was_offered
     declined = unpicked if reading.no_pick == "none" else entries.faults.get(DECLINED, nowhere)
-    is_out = _as_told(entries, reading)
-    if told and not (is_out.any() or declined.any()):
+    is_out = _declared_opt_outs(entries, reading)
+    if declared and not (is_out.any() or declined.any()):
         raise entries.table.error(
-            f"--opt-out '{told}' marks no option and no pick. "
+            f"--opt-out '{declared}' marks no option and no pick. "
             f"The options are {listing(entries.items)}."
         )
-    is_out = is_out if is_out.any() else _unasked(entries, reading)
+    is_out = is_out if is_out.any() else _inferred_opt_outs(entries, reading)
     if is_out.any():
         return _as_one_item(entries, is_out, reading)
     if declined.any():
@@ -50,7 +52,8 @@ def with_opt_out(entries: Entries, reading: Reading) -> Entries:
     return entries
 
 
-def _as_told(entries: Entries, reading: Reading) -> Array:
+def _declared_opt_outs(entries: Entries, reading: Reading) -> Array:
+    """Return a mask of the entries that the reading declares to be the opt-out."""
     table = entries.table
     if "opt_out" in reading.roles:
         flags = table.named(reading.roles["opt_out"][0])
@@ -63,23 +66,29 @@ def _as_told(entries: Entries, reading: Reading) -> Array:
     names = {wanted, option_name(wanted)} if reading.layout == "products" else {wanted}
     is_out = np.array([word_of(item) in names for item in entries.items])[entries.item]
     numbering = [table.named(name).take(entries.rows) for name in reading.roles.get("position", ())]
-    describing = [own for own in entries.varying if not holds_numbers(own)]
+    describing = [column for column in entries.varying if not holds_numbers(column)]
     for column in (*numbering, *(describing if reading.layout == "products" else ())):
         if not is_out.any():
             is_out = column.mapped(lambda text: word_of(text) == wanted, bool)
     return np.asarray(is_out)
 
 
-def _unasked(entries: Entries, reading: Reading) -> Array:
-    """An option that has no attributes, or that has only zeros once in every task."""
+def _inferred_opt_outs(entries: Entries, reading: Reading) -> Array:
+    """Return a mask of the entries that look like an opt-out, though none was declared.
+
+    Such an option has a name like "None", or has no attributes, or has only zeros and occurs once
+    in every task.
+    """
     is_product = reading.layout == "products"
     is_named = np.array(list(map(OPT_OUT.match, entries.items)))[entries.item]
     if is_named.any() or not entries.varying:
         return np.asarray(is_named)
-    is_out = np.all([own.mapped(_is_blank, bool) for own in entries.varying], axis=0)
-    # To walk costs nothing, and is an item even so. Only a category of 0 betrays a code.
+    is_out = np.all([column.mapped(_is_blank, bool) for column in entries.varying], axis=0)
+    # A real item, such as walking, can cost 0. Among items, only a 0 in a text column is a code.
     if not is_out.any() and (is_product or not all(map(holds_numbers, entries.varying))):
-        is_out = np.all([own.mapped(_is_blank_or_zero, bool) for own in entries.varying], axis=0)
+        is_out = np.all(
+            [column.mapped(_is_blank_or_zero, bool) for column in entries.varying], axis=0
+        )
         is_out &= (np.bincount(entries.ranking, is_out) == 1).all()
     return np.asarray(is_out & (is_product or len(np.unique(entries.item[is_out])) == 1))
 
@@ -97,7 +106,7 @@ def _as_one_item(entries: Entries, is_out: Array, reading: Reading) -> Entries:
     if (twice := is_out & (counts > 1)[entries.ranking]).any():
         message = 'this task has two options that would be "none of these". Leave out unused rows.'
         raise entries.table.error(message, entries.rows[twice.argmax()])
-    names = [entries.items[at] for at in np.unique(entries.item[is_out])]
+    names = [entries.items[index] for index in np.unique(entries.item[is_out])]
     name = NONE if reading.layout == "products" else names[0]
     items = list(dict.fromkeys([*entries.items, name]))
     marked = replace(
@@ -117,7 +126,7 @@ def _as_one_item(entries: Entries, is_out: Array, reading: Reading) -> Entries:
 
 
 def _with_further_option(entries: Entries, declined: Array) -> Entries:
-    """It is first in the tasks that were declined, and among the last in the others."""
+    """Add an opt-out to every task: first if the task was declined, and otherwise tied last."""
     if entries.kind not in ("choices", "pairs"):
         raise entries.table.error('"none of these" can be an answer only in choice tasks.')
     by_task = pd.Series(entries.rank).groupby(entries.ranking)
@@ -146,7 +155,7 @@ def _with_further_option(entries: Entries, declined: Array) -> Entries:
 def _blanked(column: Column, is_out: Array) -> Column:
     values = column.values if "" in column.values else np.append(column.values, "")
     codes = np.where(is_out, np.argmax(values == ""), column.codes.astype(np.int32))
-    # A DataFrame's own cells would still show the opt-out's; only its categories are kept.
+    # The source series still has the opt-out's values, so it is kept only for its categories.
     has_levels = column.series is not None and isinstance(column.series.dtype, pd.CategoricalDtype)
     series = column.series if has_levels else None
     return replace(column, codes=codes, values=values, series=series).take(slice(None))

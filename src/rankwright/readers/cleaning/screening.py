@@ -1,4 +1,4 @@
-"""Which rankings and items can be used, and why the others cannot."""
+"""This module drops the rankings and items that cannot be used, and records why."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from rankwright.readers.entries import Entries
 
 
 class Screened(NamedTuple):
-    """The usable rankings, the mask that picked them, and what was left out."""
+    """This holds the usable rankings, the mask that selected them, and what was left out."""
 
     rankings: Rankings
     kept: Array
@@ -22,7 +22,7 @@ class Screened(NamedTuple):
 
 
 def screen(everything: Rankings, entries: Entries) -> Screened:
-    """Leave out the rankings that say nothing, and the items that no other ranking bears on."""
+    """Leave out the rankings that say nothing, and the items that no usable ranking covers."""
     kept = np.ones(len(everything), dtype=bool)
     dropped = []
     for reason, applies in _reasons(everything, entries).items():
@@ -31,16 +31,16 @@ def screen(everything: Rankings, entries: Entries) -> Screened:
             dropped.append(Dropped(reason, len(rows), rows.tolist()))
             kept &= ~applies
     if not (kept & everything.informative).any():
-        why = "; ".join(line.reason for line in dropped) or "all are draws"
+        reasons = "; ".join(line.reason for line in dropped) or "all are draws"
         favourites = Advice("If people named only their favourite", {"unranked": "below"})
         are_lone = entries.kind == "ranking" and (everything.lengths == 1).any()
-        message = f"no ranking puts one item above another ({why})."
+        message = f"no ranking puts one item above another ({reasons})."
         raise entries.table.error(message, advice=[favourites] if are_lone else [])
     rankings = everything if kept.all() else everything.take(kept)
     ranked = times_ranked(rankings) > 0
     if ranked.all():
         return Screened(rankings, kept, dropped, [])
-    never = listing(entries.items[at] for at in np.flatnonzero(~ranked))
+    never = listing(entries.items[index] for index in np.flatnonzero(~ranked))
     if rankings.unranked == "below":
         return Screened(rankings, kept, dropped, [f"Nobody ranked {never}, which is read as last."])
     note = f"Left out {never}: in no usable ranking."
@@ -48,7 +48,10 @@ def screen(everything: Rankings, entries: Entries) -> Screened:
 
 
 def times_ranked(rankings: Rankings) -> Array:
-    """For each item. At once, `np.bincount` would copy every entry as a 64-bit number."""
+    """Return the number of rankings that list each item.
+
+    It counts in slices, because one call of `np.bincount` would copy every entry to 64 bits.
+    """
     counts = np.zeros(rankings.n_items, dtype=np.int64)
     for run in slices(len(rankings.listed), 1, 100_000):
         counts += np.bincount(rankings.listed[run], minlength=rankings.n_items)
@@ -56,12 +59,12 @@ def times_ranked(rankings: Rankings) -> Array:
 
 
 def _reasons(rankings: Rankings, entries: Entries) -> dict[str, Array]:
-    """A mask for each reason. A ranking is dropped for the first that applies."""
-    idle = ~(rankings.informative | rankings.drawn)
+    """Return a mask for each reason to drop a ranking. The first that applies is reported."""
+    says_nothing = ~(rankings.informative | rankings.drawn)
     return {
         **entries.faults,
         "no item ranked": rankings.lengths == 0,
         "weight zero": rankings.weights == 0,
-        "only one item ranked": idle & (rankings.lengths == 1),
-        "all items tied": idle,
+        "only one item ranked": says_nothing & (rankings.lengths == 1),
+        "all items tied": says_nothing,
     }

@@ -1,4 +1,4 @@
-"""Names that differ only as typing makes them differ are one item."""
+"""This module merges item names that differ only in case, spacing or punctuation style."""
 
 from dataclasses import replace
 
@@ -11,9 +11,9 @@ from rankwright.readers.entries import Entries
 
 
 def merge_spellings(entries: Entries, on_ballots: bool = False) -> Entries:
-    """Tuna and tuna become one item, under the commoner spelling, unless a ranking has both.
+    """Merge "Tuna" and "tuna" under the more common spelling, unless a ranking has both.
 
-    A ballot may name one candidate twice, so `on_ballots` that keeps nothing apart.
+    A ballot may name one candidate twice, so with `on_ballots` they are merged even then.
     """
     alike: dict[str, list[int]] = {}
     for number, name in enumerate(entries.items):
@@ -29,13 +29,13 @@ def merge_spellings(entries: Entries, on_ballots: bool = False) -> Entries:
             continue
         commonest = spellings[int(uses[spellings].argmax())]
         target[spellings] = commonest
-        others = listing(entries.items[at] for at in spellings if at != commonest)
-        if len({entries.items[at] for at in spellings}) > 1:
+        others = listing(entries.items[index] for index in spellings if index != commonest)
+        if len({entries.items[index] for index in spellings}) > 1:
             notes.append(f"Read {others} as '{entries.items[commonest]}'.")
         else:
             notes.append(f"Read {others} with and without a number as one candidate.")
     survivors, renumbered = np.unique(target, return_inverse=True)
-    items = [entries.items[at] for at in survivors]
+    items = [entries.items[index] for index in survivors]
     return replace(entries, item=renumbered[entries.item], items=items).noting(*notes)
 
 

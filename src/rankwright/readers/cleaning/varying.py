@@ -1,4 +1,4 @@
-"""What varies by ranking and item, such as a price or a place on the screen, entry by entry."""
+"""This module reads what varies by ranking and item, such as a price or a screen position."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,14 +18,17 @@ from rankwright.readers.tables.values import numbers_in
 
 
 class Shown(NamedTuple):
-    """For each entry of `rankings.spelled_out()`, or empty. An opt-out has no value or position."""
+    """This holds the varying columns and positions of each entry of `rankings.spelled_out()`.
+
+    Either is empty if the file does not have it. An opt-out has no values and no position.
+    """
 
     varying: pd.DataFrame
     positions: Array
 
 
 def shown_with(entries: Entries, rankings: Rankings, kept: Array, reading: Reading) -> Shown:
-    """`kept` marks the `rankings` among all of the entries'."""
+    """Return what each item was shown with. `kept` marks which rankings are in `rankings`."""
     nothing = Shown(pd.DataFrame(), np.zeros(0, dtype=np.int8))
     if not entries.varying and entries.position is None and not reading.price:
         return nothing
@@ -39,7 +42,7 @@ def shown_with(entries: Entries, rankings: Rankings, kept: Array, reading: Readi
 
 
 def varying_of(entries: Entries, chosen: Array, reading: Reading) -> pd.DataFrame:
-    """The varying columns of the `chosen` entries, as numbers or as categories."""
+    """Return the varying columns of the `chosen` entries, as numbers or as categories."""
     by_entry = replace(entries.table, columns=[], numbers=entries.table.numbers[entries.rows])
     frame, left_out = frame_of(by_entry, entries.varying, reading.categorical)
     if left_out:
@@ -57,7 +60,7 @@ def varying_of(entries: Entries, chosen: Array, reading: Reading) -> pd.DataFram
 
 
 def price_in(varying: pd.DataFrame, reading: Reading) -> str | None:
-    """The name of the price's column, as the table spells it."""
+    """Return the name of the price column, as the table spells it."""
     wanted = folded(reading.price or "")
     return next((str(name) for name in varying if folded(str(name)) == wanted), None)
 
@@ -75,18 +78,18 @@ def _prices(by_entry: Table, entries: Entries, frame: pd.DataFrame, reading: Rea
 
 
 def _entries_of(whole: Rankings, entries: Entries, kept: Array) -> Array:
-    """Where each entry of `whole` is among `entries`, by a key made of its ranking and item."""
+    """Return the index in `entries` of each entry of `whole`, matched by ranking and item."""
     n_items = len(entries.items)
     keys = entries.ranking.astype(np.int64) * n_items + entries.item
     by_key = np.argsort(keys, kind="stable")
     ranking = np.flatnonzero(kept)[whole.owners]
     item = pd.Index(entries.items).get_indexer(pd.Index(whole.items))[whole.listed]
     wanted = ranking * n_items + item
-    found: Array = by_key[np.searchsorted(keys[by_key], wanted).clip(max=len(keys) - 1)]
-    if (absent := keys[found] != wanted).any():
+    indexes: Array = by_key[np.searchsorted(keys[by_key], wanted).clip(max=len(keys) - 1)]
+    if (absent := keys[indexes] != wanted).any():
         entry = int(absent.argmax())
         message = (
             f"this ranking has no row for '{entries.items[item[entry]]}', which --varying needs."
         )
         raise entries.table.error(message, entries.first_rows[ranking[entry]])
-    return found
+    return indexes

@@ -1,4 +1,4 @@
-"""Ballots: a scanner's grid of marks, and the words that make any ranking a ballot."""
+"""This module recognises ballots, by a scanner's grid of marks or by words like "undervote"."""
 
 import re
 from dataclasses import replace
@@ -21,12 +21,14 @@ _CLEAR_BALLOT = re.compile(
     r"(?i)choice[_ ]\d+[_ ]\d+:(?P<contest>.*):(?P<place>\d{1,3}):[^:]*:(?P<candidate>[^:]+):[^:]*"
 )
 _DOMINION = re.compile(r"(?P<candidate>.+?) ?\((?P<place>\d{1,3})\)")
-# Words that are no sign of a ballot, but on one are no candidate.
+# On a ballot these words are not candidates. Words such as "blank" do not prove that it is one.
 _NO_VOTE = UNDERVOTE | Words("under blank xxx novote")
 _TOO_MANY = OVERVOTE | Words("over")
 
 
 class _Oval(NamedTuple):
+    """This is a scanner's column for one oval on the ballot: one candidate at one place."""
+
     contest: str
     candidate: str
     place: int
@@ -34,20 +36,24 @@ class _Oval(NamedTuple):
 
 
 def as_marks(scene: Scene) -> list[Proposal]:
+    """Propose a reading for each contest that has a column for each candidate at each place."""
     contests: dict[str, list[_Oval]] = {}
     for oval in filter(None, map(_oval, scene.free)):
         contests.setdefault(oval.contest, []).append(oval)
-    return [_of_marks(contest, own) for contest, own in contests.items() if _fill_a_grid(own)]
+    return [_of_marks(contest, ovals) for contest, ovals in contests.items() if _fill_a_grid(ovals)]
 
 
 def with_ballot_rules(scene: Scene, reading: Reading) -> Reading:
-    """As ballots, if that was asked for or the cells say so. A header's word alone does not."""
+    """Return the reading as ballots, if the user asked for that or the cells show it.
+
+    A word such as "ballot" in a header is not enough by itself.
+    """
     if reading.layout not in MAY_BE_BALLOTS:
         return reading
     named = [name for role in ("places", "order", "item") for name in reading.roles.get(role, ())]
     columns = list(map(scene.table.named, named))
     names = dict.fromkeys(
-        text for own in columns for text in own.values[: 2 * limits.ITEMS] if text
+        text for column in columns for text in column.values[: 2 * limits.ITEMS] if text
     )
     if reading.separator:
         lists = (split_order(text, reading.separator) for text in names)
@@ -57,7 +63,7 @@ def with_ballot_rules(scene: Scene, reading: Reading) -> Reading:
     overvotes = [name for name in names if _TOO_MANY.match(name) or _are_two(name, names)]
     is_said = scene.options.layout == LAYOUT or any(map((UNDERVOTE | OVERVOTE).match, names))
     # A long header is a survey's question, which may speak of ballots too.
-    headers = [own.header for own in scene.table.columns if len(tokens(own.header)) <= 3]
+    headers = [column.header for column in scene.table.columns if len(tokens(column.header)) <= 3]
     if not is_said and any(map(BALLOT.occur_in, headers)):
         has_repeats = "places" in reading.roles and _has_repeats(columns)
         is_said = has_repeats or bool(overvotes) or len(undervotes) > 1
@@ -71,19 +77,20 @@ def with_ballot_rules(scene: Scene, reading: Reading) -> Reading:
         return reading
     words = {"undervote": undervotes, "overvote": overvotes}
     return with_words(
-        replace(reading, layout=LAYOUT), {key: own for key, own in words.items() if own}
+        replace(reading, layout=LAYOUT), {key: texts for key, texts in words.items() if texts}
     )
 
 
 def _are_two(name: str, names: dict[str, None]) -> bool:
-    first, *others = (part.strip() for part in name.split("|"))
-    return bool(others) and all(part in names for part in (first, *others))
+    """Return whether a cell such as "Bo|Cy" names several candidates, which is an overvote."""
+    first, *others = (piece.strip() for piece in name.split("|"))
+    return bool(others) and all(piece in names for piece in (first, *others))
 
 
 def _has_repeats(places: list[Column]) -> bool:
     words = [column.mapped(word_of, object) for column in places[:12]]
-    pairs = ((own, other) for at, own in enumerate(words) for other in words[:at])
-    return any(((own == other) & (own != "")).any() for own, other in pairs)
+    pairs = ((later, other) for index, later in enumerate(words) for other in words[:index])
+    return any(((later == other) & (later != "")).any() for later, other in pairs)
 
 
 def _of_marks(contest: str, ovals: list[_Oval]) -> Proposal:

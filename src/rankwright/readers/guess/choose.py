@@ -1,4 +1,7 @@
-"""Weigh what the proposers find. Each sees the whole table, and their order changes nothing."""
+"""This module runs the proposers and chooses among their proposals.
+
+Each proposer sees the whole table, so their order does not matter.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -54,37 +57,44 @@ _MOST_LISTED = 30
 
 
 def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
-    """Those in the layout asked for whose columns no stronger one explains, from left to right."""
+    """Return the proposals for a table, from left to right.
+
+    A proposal is left out if it is not in the layout asked for, or if a stronger one uses some of
+    its columns.
+    """
     if scene.options.columns:
         return named.propose(scene)
     proposers = PROPOSERS if has_header else (orders.without_header,)
-    found = [proposal for propose in proposers for proposal in propose(scene)]
+    proposals = [proposal for propose in proposers for proposal in propose(scene)]
     if layout := scene.options.layout:
         wanted: tuple[str, ...]
         wanted = (layout, *ballots.MAY_BE_BALLOTS) if layout == "ballots" else (layout,)
         wanted += ("products",) if layout in ("choices", "maxdiff", "long") else ()
-        found = [proposal for proposal in found if proposal.reading.layout in wanted]
+        proposals = [proposal for proposal in proposals if proposal.reading.layout in wanted]
     unbeaten = [
-        own
-        for own in found
-        if not any(other.strength > own.strength and other.claim & own.claim for other in found)
+        proposal
+        for proposal in proposals
+        if not any(
+            other.strength > proposal.strength and other.claim & proposal.claim
+            for other in proposals
+        )
     ]
-    position = {column.name: at for at, column in enumerate(scene.table.columns)}
+    position = {column.name: index for index, column in enumerate(scene.table.columns)}
 
     def from_the_left(proposal: Proposal) -> tuple[object, ...]:
         first = min((position.get(name, 0) for name in proposal.claim), default=0)
         return first, proposal.reading.layout, position.get(proposal.names[0], 0)
 
-    return _told_apart(sorted(unbeaten, key=from_the_left))
+    return _with_unique_titles(sorted(unbeaten, key=from_the_left))
 
 
 def choose(scene: Scene, proposals: list[Proposal]) -> Proposal:
-    """The one proposal that the options leave, or else a refusal that says how to choose."""
+    """Return the one proposal that fits the options, or raise an error that says how to choose."""
     if scene.options.question:
         proposals = _matching(scene, proposals, scene.options.question)
     rivals = _without_copies(scene, _strongest(proposals))
     if len(rivals) > 1:
-        raise _among(scene, rivals)
+        raise _ambiguity_error(scene, rivals)
     (chosen,) = rivals
     if chosen.doubt:
         raise scene.table.error(chosen.doubt, advice=chosen.advice)
@@ -92,10 +102,10 @@ def choose(scene: Scene, proposals: list[Proposal]) -> Proposal:
 
 
 def titles_of(scene: Scene, proposals: list[Proposal]) -> list[str]:
-    """Of the table's questions."""
+    """Return the titles of the table's questions."""
     rivals = _without_copies(scene, _strongest(proposals)) if proposals else []
     if len(rivals) > 1 and _are_one_question(rivals):
-        raise _among(scene, rivals)
+        raise _ambiguity_error(scene, rivals)
     return [rival.names[0] for rival in rivals]
 
 
@@ -111,18 +121,20 @@ def nothing_found(scene: Scene) -> Doubt:
 
 
 def _strongest(proposals: list[Proposal]) -> list[Proposal]:
-    """All that the data bear out; if there are none, the likeliest of the rest."""
+    """Return all the proposals that the data support, or else the strongest of the rest."""
     least = min(ProposalStrength.FITS, max(proposal.strength for proposal in proposals))
     return [proposal for proposal in proposals if proposal.strength >= least]
 
 
-def _told_apart(proposals: list[Proposal]) -> list[Proposal]:
-    """Each gets a short title of its own, in front of its other names."""
+def _with_unique_titles(proposals: list[Proposal]) -> list[Proposal]:
+    """Give each proposal a short, unique title as its first name."""
     strongest = _strongest(proposals) if proposals else []
     # Questions often differ only in their last words.
     opening = commonprefix([proposal.names[0] for proposal in strongest]).rpartition(" ")[0]  # noqa: RUF071
     opening = opening if len(opening) > _LONGEST_TITLE / 2 and len(strongest) > 1 else ""
-    titles = [own.names[0].removeprefix(opening).strip()[:_LONGEST_TITLE] for own in proposals]
+    titles = [
+        proposal.names[0].removeprefix(opening).strip()[:_LONGEST_TITLE] for proposal in proposals
+    ]
     totals = Counter(titles)
     seen: Counter[str] = Counter()
     apart = []
@@ -142,7 +154,11 @@ def _told_apart(proposals: list[Proposal]) -> list[Proposal]:
 def _matching(scene: Scene, proposals: list[Proposal], text: str) -> list[Proposal]:
     wanted = folded(text)
     exact = [proposal for proposal in proposals if wanted in map(folded, proposal.names)]
-    partly = [own for own in proposals if wanted in folded(" / ".join(filter(None, own.names[1:])))]
+    partly = [
+        proposal
+        for proposal in proposals
+        if wanted in folded(" / ".join(filter(None, proposal.names[1:])))
+    ]
     if not exact and not partly:
         titles = listing((proposal.names[0] for proposal in _strongest(proposals)), _MOST_LISTED)
         raise scene.table.error(f"no ranking question matches '{text}'. There are {titles}.")
@@ -150,24 +166,29 @@ def _matching(scene: Scene, proposals: list[Proposal], text: str) -> list[Propos
 
 
 def _without_copies(scene: Scene, rivals: list[Proposal]) -> list[Proposal]:
-    """A log may give its result twice, by side and by name, or as a winner and as scores."""
+    """Merge proposals that give the same rankings.
+
+    A log may give its result twice: by side and by name, or as a winner and as scores.
+    """
     kept: list[Proposal] = []
     for rival in rivals:
-        twin = next((own for own in kept if _give_the_same(scene, own, rival)), None)
-        if twin is None:
+        original = next(
+            (earlier for earlier in kept if _give_the_same(scene, earlier, rival)), None
+        )
+        if original is None:
             kept.append(rival)
         else:
             copied = [column for column in scene.table.columns if column.name in rival.claim]
-            kept[kept.index(twin)] = replace(twin, explains=[*twin.explains, *copied])
+            kept[kept.index(original)] = replace(original, explains=[*original.explains, *copied])
     return kept
 
 
-def _give_the_same(scene: Scene, one: Proposal, other: Proposal) -> bool:
-    is_comparable = not (one.doubt or other.doubt or one.reading.question)
-    if not is_comparable or not one.claim & other.claim:
+def _give_the_same(scene: Scene, some: Proposal, other: Proposal) -> bool:
+    is_comparable = not (some.doubt or other.doubt or some.reading.question)
+    if not is_comparable or not some.claim & other.claim:
         return False
     try:
-        first, second = (parse(scene.table, proposal.reading) for proposal in (one, other))
+        first, second = (parse(scene.table, proposal.reading) for proposal in (some, other))
     except RankwrightError:
         return False
     if first.items != second.items or not np.array_equal(first.item, second.item):
@@ -185,12 +206,13 @@ def _are_one_question(rivals: list[Proposal]) -> bool:
     )
 
 
-def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
+def _ambiguity_error(scene: Scene, rivals: list[Proposal]) -> Doubt:
+    """Return the error that asks the user to choose among several proposals."""
     table = scene.table
     first = rivals[0]
     if _are_one_question(rivals):
         doubts = [rival.doubt for rival in rivals if rival.doubt]
-        advice = [piece for rival in rivals[:8] for piece in _ways_to(rival)]
+        advice = [piece for rival in rivals[:8] for piece in _advice_for(rival)]
         cause = (
             doubts[0] if len(doubts) == len(rivals) else "the columns can be read in several ways."
         )
@@ -205,7 +227,8 @@ def _among(scene: Scene, rivals: list[Proposal]) -> Doubt:
     )
 
 
-def _ways_to(rival: Proposal) -> list[Advice]:
+def _advice_for(rival: Proposal) -> list[Advice]:
+    """Return the options that would select a proposal."""
     if rival.doubt:
         return [
             Advice(piece.condition, {"layout": rival.reading.layout, **piece.options})

@@ -1,4 +1,4 @@
-"""The codes and words by which a file says that there is no answer."""
+"""This module finds the codes and words that a file uses for no answer, such as −99 or NA."""
 
 from dataclasses import replace
 
@@ -23,15 +23,15 @@ _MOST_PLACES = 1_000
 
 
 def sampled_numbers(columns: list[Column]) -> Array:
-    """Sampled row × column; NaN for text and for empty cells."""
+    """Return a sampled row × column array of numbers, with NaN for text and empty cells."""
     return np.column_stack([column.sampled.mapped(parse_rank) for column in columns])
 
 
 def with_codes(scene: Scene, reading: Reading) -> Reading:
-    """With the cells that mean no answer, unless the user has named them."""
+    """Add the cells that mean no answer to the reading, unless the user has named them."""
     roles = roles_by_task(reading)
     listing_roles = (*_LISTS_ITEMS, "judges") if "place" in reading.roles else _LISTS_ITEMS
-    names = [name for own in roles for role in listing_roles for name in own.get(role, ())]
+    names = [name for task in roles for role in listing_roles for name in task.get(role, ())]
     if names and not reading.separator:
         reading = _with_empty_places(scene, reading, list(map(scene.table.named, names)))
     role = next((role for role in ("rank", "items", "judges") if role in reading.roles), None)
@@ -53,7 +53,11 @@ def with_codes(scene: Scene, reading: Reading) -> Reading:
 
 
 def _with_empty_places(scene: Scene, reading: Reading, columns: list[Column]) -> Reading:
-    """Among places, "NA" is an item if it stands once in a row and, somewhere, above a real one."""
+    """Decide whether a word such as "NA" is an item or means no answer.
+
+    In columns of places it is an item if no row has it twice, and some row has it above a real
+    item.
+    """
     declared = {word_of(word) for words in reading.results.values() for word in words}
     declared = (declared if reading.layout == "ballots" else set()) | scene.stated.keys()
     texts = {text for column in columns for text in column.values[: 10 * _MOST_PLACES]}
@@ -70,7 +74,7 @@ def _with_empty_places(scene: Scene, reading: Reading, columns: list[Column]) ->
 
 
 def _by_ranking(scene: Scene, reading: Reading, columns: list[Column]) -> Array:
-    """Some rankings × their numbers."""
+    """Return an array with the numbers of one sampled ranking in each row."""
     if "rank" not in reading.roles:
         numbers = sampled_numbers(columns)
         return numbers.T if "judges" in reading.roles else numbers
@@ -84,9 +88,10 @@ def _by_ranking(scene: Scene, reading: Reading, columns: list[Column]) -> Array:
 
 
 def _codes(scene: Scene, values: Array, rows: Array, has_gaps: bool) -> list[float]:
-    """Those of a file's distinct `values` that are no answer.
+    """Return those of a file's distinct `values` that mean no answer.
 
-    If the rankings have gaps, the file has another way to leave an item out than a 0.
+    `has_gaps` says that the rankings have blank cells or missing rows. The file then has another
+    way to leave an item out, so a 0 is less likely to mean that.
     """
     best = scene.options.best
     others = values[~np.isin(values, NO_ANSWER_CODES)]

@@ -1,4 +1,4 @@
-"""From the chosen proposal, or from a saved reading, to a whole `Reading` and its entries."""
+"""This module completes the chosen proposal, or a saved reading, and parses the table."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,8 +7,8 @@ from rankwright.options import flag_of
 from rankwright.readers.entries import Entries
 from rankwright.readers.guess import overlooked
 from rankwright.readers.guess.ballots import with_ballot_rules
-from rankwright.readers.guess.beside import says_availability, with_available
 from rankwright.readers.guess.codes import with_codes
+from rankwright.readers.guess.option_columns import says_availability, with_available
 from rankwright.readers.guess.people import (
     refuse_unclear_rows,
     with_key,
@@ -31,60 +31,62 @@ from rankwright.readers.tables.workbook import refuse_uncalculated
 
 
 class Settled(NamedTuple):
-    """`why_kind` is a clause on why the weights are of their kind."""
+    """This holds a complete reading, its entries, and why the weights are of their kind."""
 
     reading: Reading
     entries: Entries
-    why_kind: str
+    weight_reason: str
 
 
-def from_proposal(scene: Scene, proposal: Proposal, beside: Table | None) -> Settled:
+def from_proposal(scene: Scene, proposal: Proposal, respondent_table: Table | None) -> Settled:
     table = scene.table
     reading = with_codes(scene, with_ballot_rules(scene, proposal.reading))
-    reading = _with_options(scene, reading, beside)
+    reading = _with_options(scene, reading, respondent_table)
     if reading.roles.keys() & {"rank", "task"} and "available" not in reading.roles:
         named = [column for column in _unused(table, reading) if says_availability(column)]
         reading = with_available(reading, named) if len(named) == 1 else reading
     reading = with_opt_out_word(scene, with_position(scene, reading))
     reading = _with_label(table, reading)
     entries = _parsed(table, reading)
-    reading = with_key(scene, reading, entries, beside)
-    reading = with_weight(scene, reading, entries, beside)
-    reading, why_kind = with_weight_kind(reading, entries, beside)
+    reading = with_key(scene, reading, entries, respondent_table)
+    reading = with_weight(scene, reading, entries, respondent_table)
+    reading, weight_reason = with_weight_kind(reading, entries, respondent_table)
     unused = _unused(table, reading)
     overlooked.refuse_unheeded_availability(scene, reading, unused, entries)
-    if proposal.strength < ProposalStrength.NAMED and not proposal.is_vouched_for:
+    if proposal.strength < ProposalStrength.NAMED and not proposal.headers_say_ranks:
         unexplained = [column for column in unused if column.name not in proposal.claim]
         overlooked.refuse_unheeded_answers(table, unexplained, entries)
     question = reading.question or (proposal.names[0] if scene.options.question else None)
-    entries = entries.noting(*proposal.notes, *_on_idle_options(scene, reading))
-    return Settled(_listing_the_rest(table, replace(reading, question=question)), entries, why_kind)
+    entries = entries.noting(*proposal.notes, *_notes_on_ignored_options(scene, reading))
+    return Settled(
+        _listing_the_rest(table, replace(reading, question=question)), entries, weight_reason
+    )
 
 
-def from_reading(scene: Scene, reading: Reading, beside: Table | None) -> Settled:
-    """Nothing is guessed. The options only fill in or change its fields."""
+def from_reading(scene: Scene, reading: Reading, respondent_table: Table | None) -> Settled:
+    """Parse a table by a saved reading, without guessing. Options only add or change fields."""
     table = scene.table
     options = scene.options
     reading = replace(
         reading, best=options.best or reading.best, local=options.local or reading.local
     )
-    reading = _with_options(scene, reading, beside)
+    reading = _with_options(scene, reading, respondent_table)
     entries = _parsed(table, reading)
     overlooked.refuse_unlisted(table, _unused(table, reading), reading)
-    if beside is not None and not reading.roles.keys() & {"respondent", "item"}:
-        refuse_unclear_rows(table, beside)
-    reading, why_kind = with_weight_kind(reading, entries, beside)
-    return Settled(_listing_the_rest(table, reading), entries, why_kind)
+    if respondent_table is not None and not reading.roles.keys() & {"respondent", "item"}:
+        refuse_unclear_rows(table, respondent_table)
+    reading, weight_reason = with_weight_kind(reading, entries, respondent_table)
+    return Settled(_listing_the_rest(table, reading), entries, weight_reason)
 
 
-def _with_options(scene: Scene, reading: Reading, beside: Table | None) -> Reading:
-    """With the fields that options fill in, and every column under its own name."""
+def _with_options(scene: Scene, reading: Reading, respondent_table: Table | None) -> Reading:
+    """Return the reading with the options applied, and with columns spelled as in the table."""
     table = scene.table
     options = scene.options
     for name in options.unused:
         is_attribute = any(column.name.startswith(name) for column in table.columns)
-        if not (is_attribute or (beside and beside.called(name))):
-            table.named(name)  # refuses a name that is none
+        if not (is_attribute or (respondent_table and respondent_table.called(name))):
+            table.named(name)  # raises if there is no such column
     if reading.roles.keys() & {"rank", "task"}:
         if options.available:
             reading = with_available(reading, [table.named(options.available)])
@@ -97,7 +99,9 @@ def _with_options(scene: Scene, reading: Reading, beside: Table | None) -> Readi
         raise table.error("--varying needs a row for each item, or a column for each option.")
     reading = with_anchor(scene, with_opt_out_option(scene, reading.filled_from(options)))
     spelled = {
-        role: [own[0].name if len(own := table.called(name)) == 1 else name for name in names]
+        role: [
+            matches[0].name if len(matches := table.called(name)) == 1 else name for name in names
+        ]
         for role, names in reading.roles.items()
         if role in ("respondent", "weight", "covariates", "varying", "attributes")
     }
@@ -115,12 +119,16 @@ def _count_families(reading: Reading) -> int:
 
 
 def _parsed(table: Table, reading: Reading) -> Entries:
-    refuse_uncalculated(table, [own for name in reading.columns for own in table.called(name)])
+    refuse_uncalculated(
+        table, [column for name in reading.columns for column in table.called(name)]
+    )
     return parse(table, reading)
 
 
 def _unused(table: Table, reading: Reading) -> list[Column]:
-    known = {own for name in (*reading.columns, *reading.unused) for own in table.called(name)}
+    known = {
+        column for name in (*reading.columns, *reading.unused) for column in table.called(name)
+    }
     return [column for column in table.columns if column not in known]
 
 
@@ -129,7 +137,8 @@ def _listing_the_rest(table: Table, reading: Reading) -> Reading:
     return replace(reading, unused=[column.name for column in rest])
 
 
-def _on_idle_options(scene: Scene, reading: Reading) -> list[str]:
+def _notes_on_ignored_options(scene: Scene, reading: Reading) -> list[str]:
+    """Return a note for each option that has no effect on this file."""
     options = scene.options
     has_effect = {
         "best": reading.best or reading.results.keys() & {"first", "second", "worst"},

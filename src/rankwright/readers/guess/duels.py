@@ -1,4 +1,4 @@
-"""Duels in which no side is picked: a winner and a loser, scores, or a square of wins."""
+"""This module recognises duels given as a winner and a loser, as scores, or as a table of wins."""
 
 import re
 from collections.abc import Callable
@@ -9,10 +9,10 @@ import numpy as np
 from rankwright.readers import limits
 from rankwright.readers.cells import UNRANKED, folded, parse_rank
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.beside import with_described
 from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.headers import are_places, families
 from rankwright.readers.guess.offers import ShownItems, rows_differ, share_names
+from rankwright.readers.guess.option_columns import with_described
 from rankwright.readers.guess.pick_columns import side_named
 from rankwright.readers.guess.proposal import (
     Proposal,
@@ -52,17 +52,28 @@ _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d")
 
 
 def by_scores(scene: Scene, offers: list[ShownItems], strength: ProposalStrength) -> list[Proposal]:
-    """The scores of the likeliest sides."""
-    found = [(offer, _scored(scene, offer, strength)) for offer in offers if not _is_ranking(offer)]
-    top = max((offer.likeness for offer, own in found if own), default=None)
-    return [proposal for offer, own in found if offer.likeness == top for proposal in own]
+    """Propose readings from scores, for the columns that are most likely to be the two sides."""
+    by_offer = [
+        (offer, _scored(scene, offer, strength)) for offer in offers if not _is_ranking(offer)
+    ]
+    top = max((offer.likeness for offer, proposals in by_offer if proposals), default=None)
+    return [
+        proposal for offer, proposals in by_offer if offer.likeness == top for proposal in proposals
+    ]
 
 
 def scores(scene: Scene, offer: ShownItems, first: Column, second: Column) -> Proposal:
-    words = set(tokens(first.header)) - {word for own in offer.slots for word in tokens(own.header)}
-    are_flags = all(mark_of(text) is not None for own in (first, second) for text in own.values[:9])
+    """Propose that two columns hold the sides' scores, or their counts of wins."""
+    words = set(tokens(first.header)) - {
+        word for slot in offer.slots for word in tokens(slot.header)
+    }
+    are_flags = all(
+        mark_of(text) is not None for column in (first, second) for text in column.values[:9]
+    )
     if any(map(_WINS.match, words)) or (are_flags and WINNER.occur_in(first.header)):
-        flags = [own for own in scene.table.columns if own.is_numeric and _names_draws(own)]
+        flags = [
+            column for column in scene.table.columns if column.is_numeric and _names_draws(column)
+        ]
         counts = roles(first_wins=first, second_wins=second, draws=flags[:1])
         return _duel(scene, Reading("pairs", {**offer.roles, **counts}), [first.name])
     given = roles(first_score=first, second_score=second)
@@ -81,43 +92,54 @@ def holds_scorelines(column: Column) -> bool:
     return bool(cells) and bool(np.mean([lead_in(cell) is not None for cell in cells]) >= 0.9)
 
 
-def has_twin(scene: Scene, offer: ShownItems, column: Column) -> bool:
-    return any(column in twins for twins in _twins(scene, offer).values())
+def is_in_number_pair(scene: Scene, offer: ShownItems, column: Column) -> bool:
+    """Return whether the column is one of a pair with a number for each side."""
+    return any(column in number_pairs for number_pairs in _number_pairs(scene, offer).values())
 
 
 def without_result(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
-    """The doubt about two sides whose result was not found."""
-    sides = [own for own in offers if not own.is_numeric and share_names(own.slots)]
+    """Return a proposal that asks who won, for two sides whose result was not found."""
+    sides = [
+        candidate
+        for candidate in offers
+        if not candidate.is_numeric and share_names(candidate.slots)
+    ]
     sides = [offer for offer in sides if not _is_ranking(offer)]
     if not sides:
         return []
     offer = max(sides, key=lambda offer: offer.likeness)
-    twins = [own for stem, own in _twins(scene, offer).items() if not KEY.occur_in(stem)]
-    numbers = [own for own in scene.free if own.is_numeric and not own.is_empty]
-    strength = ProposalStrength.NAMED if twins else ProposalStrength.HINTED
-    twins = twins or ([numbers] if len(numbers) == 2 else [])
-    others = [own for own in scene.free if own not in offer.slots and 1 < len(own.values) < 6]
+    number_pairs = [
+        columns for stem, columns in _number_pairs(scene, offer).items() if not KEY.occur_in(stem)
+    ]
+    numbers = [column for column in scene.free if column.is_numeric and not column.is_empty]
+    strength = ProposalStrength.NAMED if number_pairs else ProposalStrength.HINTED
+    number_pairs = number_pairs or ([numbers] if len(numbers) == 2 else [])
+    others = [
+        column for column in scene.free if column not in offer.slots and 1 < len(column.values) < 6
+    ]
     advice = [
-        Advice(f"If {names_of(own)} are their scores", scores(scene, offer, *own).spelled_out)
-        for own in twins[:3]
+        Advice(
+            f"If {names_of(columns)} are their scores", scores(scene, offer, *columns).spelled_out
+        )
+        for columns in number_pairs[:3]
     ] + [
-        Advice(f"If '{own.name}' does", _as_pairs([*offer.slots, own]))
-        for own in others[:3]
-        if not twins and all(len(text) < 2 for text in own.values)
+        Advice(f"If '{column.name}' does", _as_pairs([*offer.slots, column]))
+        for column in others[:3]
+        if not number_pairs and all(len(text) < 2 for text in column.values)
     ]
     advice.append(Advice("If the first always won", _as_pairs(offer.slots)))
     doubt = f"{names_of(offer.slots)} name two sides, but it is unclear which column says who won."
     # Low scores would pass for the ranks of two items.
-    explained = [*offer.slots, *(column for own in twins for column in own)]
+    explained = [*offer.slots, *(column for columns in number_pairs for column in columns)]
     return [Proposal(Reading("pairs"), strength, [offer.slots[0].name], explained, doubt, advice)]
 
 
 def winner_and_loser(scene: Scene) -> list[Proposal]:
-    """Of `winner_name`, `winner_id` and `winner_age`, the first, with its loser."""
-    losers = [own for own in scene.free if names_bad_end(own.header)]
+    """Propose a column of winners and one of losers, preferring names to IDs or ages."""
+    losers = [column for column in scene.free if names_bad_end(column.header)]
     losers = [column for column in losers if not WORST.occur_in(column.header)]
     loser_by_stem = {_without(LOSER | CHOSEN | NEGATION, column): column for column in losers}
-    found = {
+    sides_by_stem = {
         stem: [column, loser_by_stem[stem]]
         for column in scene.free
         if CHOSEN.occur_in(column.header) and column not in losers
@@ -125,15 +147,19 @@ def winner_and_loser(scene: Scene) -> list[Proposal]:
     }
     likeness = {
         stem: (not sides[0].is_numeric, not stem or THING.occur_in(stem), len(sides[0].values))
-        for stem, sides in found.items()
+        for stem, sides in sides_by_stem.items()
         if _are_rivals(stem, sides)
     }
     if not likeness:
         return []
-    sides = found[max(likeness, key=likeness.__getitem__)]
+    sides = sides_by_stem[max(likeness, key=likeness.__getitem__)]
     proposal = won_and_lost(scene, *sides)
-    proposal = replace(proposal, explains=[column for own in found.values() for column in own])
-    points = [own for own in scene.free if own.is_numeric and SCORE.occur_in(own.header)]
+    proposal = replace(
+        proposal, explains=[column for columns in sides_by_stem.values() for column in columns]
+    )
+    points = [
+        column for column in scene.free if column.is_numeric and SCORE.occur_in(column.header)
+    ]
     if len(points) != 2 or "drawn" in proposal.reading.roles:
         return [proposal]
     lead = points[0].mapped(parse_rank) - points[1].mapped(parse_rank)
@@ -160,7 +186,7 @@ def won_and_lost(scene: Scene, winner: Column, loser: Column) -> Proposal:
 
 
 def with_draws(scene: Scene, proposal: Proposal, names_draws: Callable[[str], bool]) -> Proposal:
-    """A further column may say that a game was drawn after all."""
+    """Add the role `drawn` if another column says which games were draws."""
     for column in scene.table.columns:
         is_taken = column.name in (*proposal.claim, *scene.options.unused)
         if is_taken or len(column.values) > 10:
@@ -179,6 +205,7 @@ def with_draws(scene: Scene, proposal: Proposal, names_draws: Callable[[str], bo
 
 
 def square(scene: Scene) -> list[Proposal]:
+    """Propose a table that has the same items down the side and across the top."""
     table = scene.table
     names = table.columns[0]
     if not 2 < len(table) == len(names.values) <= limits.ITEMS:
@@ -205,12 +232,14 @@ def _duel(scene: Scene, reading: Reading, names: list[str]) -> Proposal:
 
 
 def _scored(scene: Scene, offer: ShownItems, strength: ProposalStrength) -> list[Proposal]:
-    twins = _twins(scene, offer)
-    named = [stem for stem in twins if (SCORE | WINNER).occur_in(stem)]
+    number_pairs = _number_pairs(scene, offer)
+    named = [stem for stem in number_pairs if (SCORE | WINNER).occur_in(stem)]
     plain = [stem for stem in named if (SCORE | WINNER).match(stem)]
-    proposals = [scores(scene, offer, *twins[stem]) for stem in plain or named]
+    proposals = [scores(scene, offer, *number_pairs[stem]) for stem in plain or named]
     proposals = [replace(proposal, strength=strength) for proposal in proposals]
-    first, second = (scene.table.columns.index(scene.table.named(own.name)) for own in offer.slots)
+    first, second = (
+        scene.table.columns.index(scene.table.named(slot.name)) for slot in offer.slots
+    )
     for column in scene.free:
         if column.is_numeric or not holds_scorelines(column) or not _is_final(column, offer):
             continue
@@ -219,8 +248,8 @@ def _scored(scene: Scene, offer: ShownItems, strength: ProposalStrength) -> list
         proposal = replace(proposal, strength=strength if is_named else ProposalStrength.HINTED)
         if first > second:
             advice = [
-                Advice(f"If it is that of '{own[0].name}'", _as_pairs([*own, column]))
-                for own in (offer.slots, offer.slots[::-1])
+                Advice(f"If it is that of '{sides[0].name}'", _as_pairs([*sides, column]))
+                for sides in (offer.slots, offer.slots[::-1])
             ]
             doubt = f"it is unclear whose score comes first in '{column.name}'."
             proposal = proposal.doubting(doubt, *advice)
@@ -228,10 +257,13 @@ def _scored(scene: Scene, offer: ShownItems, strength: ProposalStrength) -> list
     return proposals
 
 
-def _twins(scene: Scene, offer: ShownItems) -> dict[str, list[Column]]:
-    """By the words that they share, pairs of columns with a number for each side."""
+def _number_pairs(scene: Scene, offer: ShownItems) -> dict[str, list[Column]]:
+    """Return pairs of columns with a number for each side, keyed by the words that they share.
+
+    For example, `home_goals` and `away_goals` have the key "goals".
+    """
     own_names = {name for names in offer.roles.values() for name in names}
-    numeric = [own for own in scene.free if own.is_numeric and not own.is_empty]
+    numeric = [column for column in scene.free if column.is_numeric and not column.is_empty]
     numeric = [column for column in numeric if column.name not in own_names]
     of_sides = {word for side in offer.slots for word in tokens(side.header)}
     by_stem: dict[str, dict[int, Column]] = {}
@@ -243,19 +275,26 @@ def _twins(scene: Scene, offer: ShownItems) -> dict[str, list[Column]]:
             words = slot.stem if slot and offer.numbered else words
         elif words[-1:] in (("for",), ("against",)):
             side, words = int(words[-1] == "against"), words[:-1]
-        elif len(same := [own for own in numeric if own.header == column.header]) == 2:
+        elif len(same := [other for other in numeric if other.header == column.header]) == 2:
             # Sports tables repeat one header, such as "PTS", beside each side.
-            places = [scene.table.columns.index(scene.table.named(own.name)) for own in offer.slots]
+            places = [
+                scene.table.columns.index(scene.table.named(slot.name)) for slot in offer.slots
+            ]
             side = same.index(column) ^ (places[0] > places[1])
         else:
             continue
         stem = " ".join(word for word in words if word not in of_sides)
         by_stem.setdefault(stem, {})[side] = column
-    return {stem: [own[0], own[1]] for stem, own in by_stem.items() if len(own) == 2}
+    return {
+        stem: [by_side[0], by_side[1]] for stem, by_side in by_stem.items() if len(by_side) == 2
+    }
 
 
 def _is_final(column: Column, offer: ShownItems) -> bool:
-    """A kick-off at 20:30, the season 23-24 and the score at half time are written alike."""
+    """Return whether a column such as 2-1 is the final score.
+
+    A kick-off at 20:30, the season 23-24 and the half-time score are all written the same way.
+    """
     if _NO_FINAL_SCORE.occur_in(column.header) and "full" not in tokens(column.header):
         return False
     cells = [cell for cell in column.sample() if not _is_blank(cell)]
@@ -264,7 +303,10 @@ def _is_final(column: Column, offer: ShownItems) -> bool:
 
 
 def _is_ranking(offer: ShownItems) -> bool:
-    """Under "Rank 1" and "Rank 2" stand places, but under "first" and "second" maybe sides."""
+    """Return whether two columns are places of a ranking, and not sides of a duel.
+
+    "Rank 1" and "Rank 2" are places, but "first" and "second" may be sides.
+    """
     has_undervotes = any(UNDERVOTE.match(name) for side in offer.slots for name in side.values)
     return has_undervotes or (are_places(offer.slots) and len(tokens(offer.slots[0].header)) > 1)
 

@@ -1,4 +1,4 @@
-"""Whether rows of numbers look like rankings.
+"""This module tests whether rows of numbers look like rankings.
 
 Every function takes a row × column array in which NaN stands for no rank.
 """
@@ -14,7 +14,7 @@ _MOST_GROUPED = 200
 
 
 class RankPatterns:
-    """What the answered rows of some columns show."""
+    """This class measures how closely the answered rows of some columns resemble rankings."""
 
     def __init__(self, numbers: Array) -> None:
         self.numbers = numbers
@@ -26,17 +26,17 @@ class RankPatterns:
         self._position = np.arange(1, self.width + 1)
 
     def share(self, rows: Array) -> float:
-        """The share of the answered rows that a mask holds."""
+        """Return the share of the answered rows that a mask selects."""
         return float(rows[self.answered].mean()) if self.answered.any() else 0.0
 
     @cached_property
     def plain(self) -> Array:
-        """The rows that count 1, 2, 3, ... with no tie and no gap."""
+        """Return a mask of the rows that hold 1, 2, 3, ... in any order, with no tie or gap."""
         return np.asarray(np.all(self.blank | (self.ordered == self._position), axis=1))
 
     @cached_property
     def valid(self) -> Array:
-        """The rows that are ranks, with ties written as 1 2 2 3, as 1 2 2 4 or as 1 2.5 2.5 4."""
+        """Return a mask of the rows that are ranks. Ties may be 1 2 2 3, 1 2 2 4 or 1 2.5 2.5 4."""
         dense = np.cumsum(self._starts_tie, axis=1)
         mean = (self._first_of_tie + self._last_of_tie) / 2
         # Whatever a voter leaves untouched may keep the last rank: 1 2 5 5 5.
@@ -53,13 +53,13 @@ class RankPatterns:
 
     @property
     def is_conclusive(self) -> bool:
-        """Whether the rows are plain, in too many cells for that to be chance."""
+        """Return whether the rows are plain ranks, in too many cells for that to be chance."""
         enough = 8 if self.width > 2 else 16
         return self.share(self.plain) >= 0.98 and int(np.sum(self.numbers > 1)) >= enough
 
     @property
     def is_ranked(self) -> bool:
-        """Whether the rows are rankings, allowing for ties and for slips."""
+        """Return whether the rows are rankings, allowing for ties and a few mistakes."""
         plain = self.share(self.plain)
         valid = self.share(self.valid)
         if self.width == 2:
@@ -81,13 +81,13 @@ class RankPatterns:
 
     @property
     def fills_a_scale(self) -> bool:
-        """Whether many items share a few numbers freely. Such ratings pass for ranks with ties."""
+        """Return whether many items share a few numbers freely, as ratings on a scale do."""
         first_is_tied = self.share((self.numbers == 1).sum(axis=1) > 1) > 0.5
         return first_is_tied and 2 * self.highest <= self.width and not self.has_one_pattern
 
     @property
     def is_part_of_ranking(self) -> bool:
-        """Whether the rows could be rankings of more items than these: no ties, and often a 1."""
+        """Return whether the rows could be part of longer rankings: no ties, and often a 1."""
         whole = np.all(self.blank | (self.ordered % 1 == 0))
         untied = self.share(np.all(self._starts_tie, axis=1)) >= 0.9
         starts_at_one = self.share(self.ordered[:, 0] == 1) >= 0.3 or len(self.ordered) < 3
@@ -95,17 +95,17 @@ class RankPatterns:
 
     @property
     def has_one_pattern(self) -> bool:
-        """Whether nearly all rows hold the same numbers, as when tiers have fixed sizes."""
+        """Return whether nearly all rows hold the same numbers, as when tiers have fixed sizes."""
         rows = np.nan_to_num(self.ordered[self.answered])
         return bool(np.mean(np.all(rows == np.median(rows, axis=0), axis=1)) >= 0.9)
 
     @property
     def variety(self) -> float:
-        """Distinct numbers in a row over numbers in a row: 1 without ties."""
+        """Return the ratio of distinct numbers to all numbers within rows. It is 1 without ties."""
         return float((self._starts_tie & ~self.blank).sum() / max(1, (~self.blank).sum()))
 
     def misfits(self) -> Array:
-        """For each column, the share of its cells that tie, plus twice that which leap a gap."""
+        """Score each column: its share of tied cells, plus twice its share that follow a gap."""
         ties = self._last_of_tie > self._first_of_tie
         leaps = self.ordered > self._last_of_tie
         by_column = np.empty(self.numbers.shape)
@@ -114,7 +114,7 @@ class RankPatterns:
         return shares
 
     def need(self, column: int) -> float:
-        """Of the valid rows in which a column has a rank, the share that break without it."""
+        """Return the share of a column's valid rows that would be invalid without that column."""
         rows = self.valid & ~np.isnan(self.numbers[:, column])
         without = RankPatterns(np.delete(self.numbers[rows], column, axis=1))
         return float(np.mean(~without.valid)) if rows.any() else 0.0
@@ -135,46 +135,50 @@ class RankPatterns:
 
 
 def sift(numbers: Array, suspects: Array) -> Array:
-    """A mask of the columns left when those that spoil the rankings are taken out, worst first.
+    """Return a mask of the columns that remain after removing those that spoil the rankings.
 
-    An item's column is needed: without it, rows have gaps. A stranger's is not, and its numbers
-    tie with the ranks or overshoot them. Among equals, the `suspects` go first.
+    Removing an item's column leaves gaps in the ranks. Removing another column does not, and its
+    numbers tie with the ranks or exceed them. The worst column goes first, and among equals one of
+    the `suspects`.
     """
     kept = np.ones(numbers.shape[1], dtype=bool)
     for _ in range(min(_MOST_SIFTED, len(kept) - 2)):
         patterns = RankPatterns(numbers[:, kept])
         misfits = patterns.misfits()
         worst = np.argsort(-(misfits + 0.3 * suspects[kept]), kind="stable")[:5]
-        strangers = (at for at in worst if misfits[at] >= 0.5 and patterns.need(at) <= 0.05)
-        stranger = next(strangers, None)
-        if stranger is None:
+        non_items = (
+            column for column in worst if misfits[column] >= 0.5 and patterns.need(column) <= 0.05
+        )
+        non_item = next(non_items, None)
+        if non_item is None:
             break
-        kept[np.flatnonzero(kept)[stranger]] = False
+        kept[np.flatnonzero(kept)[non_item]] = False
     return _with_rare_items(numbers, kept)
 
 
 def _with_rare_items(numbers: Array, kept: Array) -> Array:
-    """An item that is seldom ranked may have been taken out for tying with a stranger."""
-    for at in np.flatnonzero(~kept):
-        ranked = ~np.isnan(numbers[:, at])
-        widened = kept | (np.arange(len(kept)) == at)
+    """Restore rarely ranked items that were removed because they tied with an unrelated column."""
+    for column in np.flatnonzero(~kept):
+        ranked = ~np.isnan(numbers[:, column])
+        widened = kept | (np.arange(len(kept)) == column)
         if not ranked.all() and RankPatterns(numbers[ranked][:, widened]).plain.all():
             kept = widened
     return kept
 
 
 def plain_blocks(numbers: Array) -> list[Array]:
-    """Masks of the columns that are rankings by themselves, as of questions side by side.
+    """Return masks of the groups of columns that are rankings by themselves.
 
-    One question's items do not tie with each other, but do with another question's.
+    This separates questions that are side by side. The items of one question do not tie with each
+    other, but do tie with those of another question.
     """
     groups: list[list[int]] = []
-    for at in range(min(numbers.shape[1], _MOST_GROUPED)):
-        ties = np.mean(numbers == numbers[:, [at]], axis=0) > 0.02
-        own = next((group for group in groups if not ties[group].any()), None)
-        if own is None:
-            groups.append([at])
+    for column in range(min(numbers.shape[1], _MOST_GROUPED)):
+        ties = np.mean(numbers == numbers[:, [column]], axis=0) > 0.02
+        untied_group = next((group for group in groups if not ties[group].any()), None)
+        if untied_group is None:
+            groups.append([column])
         else:
-            own.append(at)
+            untied_group.append(column)
     masks = (np.isin(np.arange(numbers.shape[1]), group) for group in groups if len(group) > 1)
     return [mask for mask in masks if RankPatterns(numbers[:, mask]).is_conclusive]

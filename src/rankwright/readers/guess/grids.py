@@ -1,4 +1,4 @@
-"""Layout `maxdiff` as Qualtrics exports it: for each task a column for each item, with a mark."""
+"""This module recognises Qualtrics' MaxDiff export: a column of marks per task and item."""
 
 import re
 from dataclasses import dataclass, replace
@@ -15,12 +15,14 @@ from rankwright.readers.tables.table import Column
 from rankwright.readers.words import BEST, NO_ITEM, WORST
 
 LAYOUT = "maxdiff"
-# Text that Qualtrics pipes in from a field, as it writes that in a header.
+# This is how a Qualtrics header shows an item whose text is piped in from a field.
 _PIPED = re.compile(r"(?i)\[Field-(?P<field>.+)\]|\$\{e://Field/(?P<raw>.+)\}")
 
 
 @dataclass(frozen=True)
 class _MaxDiffGrid:
+    """This holds the columns of one MaxDiff task, with the meanings of their marks."""
+
     columns: list[Column]
     marks: PickMeanings
     roles: Roles
@@ -39,7 +41,7 @@ class _MaxDiffGrid:
 
     @property
     def in_numbers(self) -> bool:
-        """Marks of 1 and 2 could as well be the places of a top two."""
+        """Return whether the marks are numbers, which could also be the places of a top two."""
         words = self.marks.words
         return all(mark.isdecimal() for mark in (*words["best"], *words["worst"]))
 
@@ -55,7 +57,7 @@ def propose(scene: Scene) -> list[Proposal]:
 
 
 def _groups(columns: list[Column]) -> list[list[Column]]:
-    """Each question's columns. Without questions in the header, Q5_1 belongs with Q5_2."""
+    """Return each question's columns. If the header names no questions, Q5_1 goes with Q5_2."""
     groups: dict[tuple[str, str], list[Column]] = {}
     for column in columns:
         if column.question:
@@ -63,7 +65,10 @@ def _groups(columns: list[Column]) -> list[list[Column]]:
         elif _holds_known_marks(column):
             code = re.fullmatch(r"(?i)(?P<question>q\d+)_\d+", column.name)
             groups.setdefault(("", code["question"] if code else ""), []).append(column)
-    return [own if question else _without_flags(own) for (question, _), own in groups.items()]
+    return [
+        members if question else _without_flags(members)
+        for (question, _), members in groups.items()
+    ]
 
 
 def _holds_known_marks(column: Column) -> bool:
@@ -73,21 +78,27 @@ def _holds_known_marks(column: Column) -> bool:
 
 
 def _without_flags(columns: list[Column]) -> list[Column]:
-    """A covariate of 0 and 1 is never the worst, and is best only beside another best."""
+    """Leave out covariates of 0 and 1, which look like marks.
+
+    Such a column is never the worst, and is the best only in rows that have another best.
+    """
     signs = np.column_stack(
-        [own.sampled.mapped(lambda text: MARK_SIGNS.get(mark_of(text) or "")) for own in columns]
+        [
+            column.sampled.mapped(lambda text: MARK_SIGNS.get(mark_of(text) or ""))
+            for column in columns
+        ]
     )
     is_best = signs == 1
-    # Where one is always best and another always worst, the marks are no answers.
+    # Where one is always best and another always worst, the marks are not answers.
     if len(signs) > 2 and is_best.all(axis=0).any() and (signs == -1).all(axis=0).any():
         return []
     # An item is left empty where it was not shown.
     may_be_flag = is_best.any(axis=0) & np.all(signs >= 0, axis=0)
     kept = np.ones(len(columns), dtype=bool)
-    for at in sorted(np.flatnonzero(may_be_flag), key=lambda at: -is_best[:, at].sum()):
-        n_best = is_best[is_best[:, at]][:, kept].sum(axis=1)
-        kept[at] = np.mean(n_best > 1) < 0.9
-    return [columns[at] for at in np.flatnonzero(kept)]
+    for index in sorted(np.flatnonzero(may_be_flag), key=lambda index: -is_best[:, index].sum()):
+        n_best = is_best[is_best[:, index]][:, kept].sum(axis=1)
+        kept[index] = np.mean(n_best > 1) < 0.9
+    return [columns[index] for index in np.flatnonzero(kept)]
 
 
 def _task(scene: Scene, columns: list[Column]) -> _MaxDiffGrid | None:
@@ -114,7 +125,7 @@ def _task(scene: Scene, columns: list[Column]) -> _MaxDiffGrid | None:
 
 
 def _series(tasks: list[_MaxDiffGrid]) -> list[list[_MaxDiffGrid]]:
-    """Tasks belong together if they ask the same, or if each draws its own items from one pool."""
+    """Group the tasks that ask the same question, or that draw their items from one pool."""
     by_text: dict[str, list[_MaxDiffGrid]] = {}
     for task in tasks:
         by_text.setdefault(re.sub(r"\d", "", folded(task.text)), []).append(task)
@@ -140,9 +151,9 @@ def _proposal(scene: Scene, series: list[_MaxDiffGrid]) -> Proposal:
     reading = Reading(LAYOUT, tasks=[task.roles for task in series])
     reading = with_words(reading, *(task.marks.words for task in series))
     names = [first.text or "the columns of marks", *(task.columns[0].code for task in series)]
-    # Whatever stands beside loose marks describes the task.
-    beside = [] if first.text else [column for column in scene.free if not column.question]
-    proposal = Proposal(reading, ProposalStrength.NAMED, names, beside)
+    # If the marks belong to no named question, the other loose columns describe the task.
+    loose_columns = [] if first.text else [column for column in scene.free if not column.question]
+    proposal = Proposal(reading, ProposalStrength.NAMED, names, loose_columns)
     if doubted := next((task.marks for task in series if task.marks.doubt), None):
         top_two = Advice("If the numbers are the places of a top two", {"layout": "item-columns"})
         advice = [*doubted.advice, top_two] if first.in_numbers else doubted.advice

@@ -1,4 +1,4 @@
-"""What a header says of a column's place in a ranking, or of its position in a task."""
+"""This module reads a place in a ranking, or a position in a task, from a column's header."""
 
 import re
 from functools import lru_cache
@@ -40,7 +40,7 @@ _PLACE_FORMS = [
 
 
 class Place(NamedTuple):
-    """A header as a place. It is not `sure` if it could as well name an item."""
+    """This is a header read as a place. It is not `sure` if it could also name an item."""
 
     question: str
     number: int
@@ -49,15 +49,15 @@ class Place(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def place_of(header: str) -> Place | None:
-    """The place that a header such as "Q1 [Rank 2]" or "2nd Choice Mayor" stands for."""
+    """Return the place that a header such as "Q1 [Rank 2]" or "2nd Choice Mayor" stands for."""
     plain = header.casefold()[-300:]
     match = next(filter(None, (form.fullmatch(plain) for form in _PLACE_FORMS)), None)
     if match is None:
         return None
     # A number in brackets at the end is the voting machine's own, and may differ by place.
     after = re.sub(r"\(\d+\)$", "", match["after"])
-    around = [part.strip(" [](_-.:\n") for part in (match["before"], after)]
-    question = " ".join(part for part in around if re.search(r"\w", part))
+    around = [text.strip(" [](_-.:\n") for text in (match["before"], after)]
+    question = " ".join(text for text in around if re.search(r"\w", text))
     number = match["number"]
     if number.isdigit() and not match["word"] and question:
         return None  # "Item 2" and "Q1_2" merely end in a number
@@ -70,7 +70,10 @@ def are_places(columns: list[Column]) -> bool:
 
 
 def families(columns: list[Column]) -> dict[str, list[Column]]:
-    """By their stem, groups of columns whose headers differ only in a position, in that order."""
+    """Group columns whose headers differ only in a position, such as `price_1` and `price_2`.
+
+    The groups are keyed by their stem, here "price", and each is sorted by position.
+    """
     by_stem: dict[tuple[str, ...], dict[int, Column]] = {}
     for column in columns:
         if slot := slot_of(column.header):

@@ -1,4 +1,4 @@
-"""Which of a table's columns of numbers are items, and which only stand beside them."""
+"""This module decides which columns of numbers are items, and which are other data."""
 
 from dataclasses import dataclass, field
 
@@ -16,15 +16,21 @@ _MOST_CELLS = 50_000
 
 @dataclass(frozen=True)
 class ItemChoice:
-    """Columns that are `items`, that may be (`unsure`), and that look like ranks but are not."""
+    """This sorts columns of numbers by whether they are items.
+
+    Attributes:
+        items: The columns that are items.
+        unsure: The columns that may be items.
+        non_items: The columns that look like ranks but are not items.
+    """
 
     items: list[Column]
     unsure: list[Column] = field(default_factory=list)
-    strangers: list[Column] = field(default_factory=list)
+    non_items: list[Column] = field(default_factory=list)
 
 
 def sampled_ranks(columns: list[Column], best: str | None) -> Array:
-    """Sampled row × column, counted from 1; NaN for text and for the codes of no answer."""
+    """Return a sampled row × column array of ranks from 1, with NaN for text and no answer."""
     numbers = sampled_numbers(columns)
     if len(columns) < 90:
         numbers[np.isin(numbers, NO_ANSWER_CODES)] = np.nan
@@ -38,7 +44,7 @@ def rank_patterns_in(columns: list[Column], best: str | None) -> RankPatterns:
 
 
 def choose_ranks(columns: list[Column], best: str | None) -> ItemChoice | None:
-    """The columns whose rows are rankings, or None if there are no such columns."""
+    """Return the columns whose rows are rankings, or None if there are no such columns."""
     numbers = sampled_ranks(columns, best)
     numbers = numbers[:: max(1, numbers.size // _MOST_CELLS)]
     on_scale = ~_off_scale(numbers)
@@ -49,7 +55,7 @@ def choose_ranks(columns: list[Column], best: str | None) -> ItemChoice | None:
     patterns = RankPatterns(numbers[:, candidates])
     if patterns.plain.all():
         return ItemChoice(_those(columns, candidates))
-    # Of a longer ranking, the items that nobody likes look too large, and all of them untied.
+    # In part of a longer ranking, unpopular items have ranks that look too large, and none ties.
     is_part = RankPatterns(numbers[:, free]).is_part_of_ranking
     if is_part and patterns.share(patterns.valid) < 0.9 and (free & ~on_scale).any():
         return None
@@ -57,7 +63,7 @@ def choose_ranks(columns: list[Column], best: str | None) -> ItemChoice | None:
 
 
 def choose_points(columns: list[Column]) -> ItemChoice:
-    """The columns on one scale, for ratings or points. Their rows give no other evidence."""
+    """Return the columns that share one scale, which is the only clue for ratings or points."""
     columns = [column for column in columns if not _has_role(column)]
     if len(columns) < 2:
         return ItemChoice(columns)
@@ -75,11 +81,11 @@ def choose_points(columns: list[Column]) -> ItemChoice:
 
 
 def _those(columns: list[Column], mask: Array) -> list[Column]:
-    return [columns[at] for at in np.flatnonzero(mask)]
+    return [columns[index] for index in np.flatnonzero(mask)]
 
 
 def _off_scale(numbers: Array) -> Array:
-    """Ages, durations and serial numbers: mostly larger than any rank could be, or fractions."""
+    """Mark columns such as ages, durations and IDs: mostly too large for ranks, or fractions."""
     n_filled = (~np.isnan(numbers)).sum(axis=0)
     off = 2 * (numbers % 0.5 > 0).sum(axis=0) > n_filled
     highest = np.nan_to_num(numbers).max(axis=0)
@@ -97,40 +103,40 @@ def _has_role(column: Column) -> bool:
 
 
 def _other_roles(columns: list[Column], numbers: Array, on_scale: Array) -> Array:
-    """Keys and weights. "Weight" is an item if the rankings need it."""
+    """Mark the keys and weights. A column "Weight" is an item if the rankings need it."""
     named = np.array(list(map(_has_role, columns)))
-    for at in np.flatnonzero(named & on_scale):
-        among = on_scale & (~named | (np.arange(len(columns)) == at))
+    for index in np.flatnonzero(named & on_scale):
+        among = on_scale & (~named | (np.arange(len(columns)) == index))
         patterns = RankPatterns(numbers[:, among])
         # Any two small counters look like the ranks of two items, ties allowed.
         is_ranked = patterns.is_ranked if patterns.width > 2 else patterns.is_plain
-        if columns[at].header and patterns.width > 1 and is_ranked:
-            named[at] = patterns.need(int(among[:at].sum())) < 0.25 or len(numbers) < 2
+        if columns[index].header and patterns.width > 1 and is_ranked:
+            named[index] = patterns.need(int(among[:index].sum())) < 0.25 or len(numbers) < 2
     return named
 
 
 def _sifted(columns: list[Column], whole: RankPatterns) -> ItemChoice | None:
     numbers = whole.numbers
     blocks = plain_blocks(numbers)
-    if len(blocks) > 1 and not _twinned(numbers).all():
-        return ItemChoice(_those(columns, blocks[0]), strangers=_those(columns, ~blocks[0]))
+    if len(blocks) > 1 and not _have_copies(numbers).all():
+        return ItemChoice(_those(columns, blocks[0]), non_items=_those(columns, ~blocks[0]))
     suspects = np.array([NO_ITEM.occur_in(column.name) for column in columns])
-    kept = sift(numbers, suspects) | (~suspects & (_always_last(numbers) | _twinned(numbers)))
+    kept = sift(numbers, suspects) | (~suspects & (_always_last(numbers) | _have_copies(numbers)))
     if whole.is_ranked and whole.has_one_pattern and len(numbers) > 2:
-        # A stranger would vary the pattern, unless it is a constant beside plain rankings.
+        # An unrelated column would vary the pattern, unless it is a constant beside plain ranks.
         varies = np.ptp(np.nan_to_num(numbers[whole.answered]), axis=0) > 0
         kept |= varies
         kept |= ~suspects & (not RankPatterns(numbers[:, kept]).is_plain)
     rest = RankPatterns(numbers[:, kept])
-    if not rest.is_plain and (part := _plain_part(columns, whole)):
-        return part
+    if not rest.is_plain and (plain_choice := _plain_part(columns, whole)):
+        return plain_choice
     if kept.all() or not rest.is_ranked:
         return ItemChoice(columns) if whole.is_ranked else None
     return _judge_sifted(columns, whole, kept, suspects)
 
 
 def _plain_part(columns: list[Column], whole: RankPatterns) -> ItemChoice | None:
-    """Plain rankings beside strangers that sifting keeps, since they fill each other's gaps."""
+    """Find plain rankings beside other columns that `sift` keeps as they fill each other's gaps."""
     numbers = whole.numbers
     sparsest_first = np.argsort(-np.isnan(numbers).sum(axis=0), kind="stable")
     blocks = plain_blocks(numbers[:, sparsest_first])
@@ -140,8 +146,8 @@ def _plain_part(columns: list[Column], whole: RankPatterns) -> ItemChoice | None
     return None
 
 
-def _twinned(numbers: Array) -> Array:
-    """Two items that everyone ties do not need each other, and are items even so."""
+def _have_copies(numbers: Array) -> Array:
+    """Mark identical columns. Two items that everyone ties look removable, but are items."""
     _, kinds, counts = np.unique(
         np.nan_to_num(numbers), axis=1, return_inverse=True, return_counts=True
     )
@@ -150,7 +156,7 @@ def _twinned(numbers: Array) -> Array:
 
 
 def _always_last(numbers: Array) -> Array:
-    """An item that everyone leaves in a tie for last is never needed, and is an item even so."""
+    """Mark the columns that everyone ties for last. They look removable, but are items."""
     filled = np.nan_to_num(numbers)
     last = filled.max(axis=1, keepdims=True)
     is_tied = (filled == last).sum(axis=1, keepdims=True) > 1
@@ -161,15 +167,18 @@ def _always_last(numbers: Array) -> Array:
 def _judge_sifted(
     columns: list[Column], whole: RankPatterns, kept: Array, suspects: Array
 ) -> ItemChoice | None:
-    """Sifting leaves rankings by its nature, so each column sifted out needs more against it."""
+    """Decide whether the columns that `sift` removed are really not items.
+
+    Sifting tends to leave valid rankings whatever the data, so further evidence is needed.
+    """
     numbers = whole.numbers
     rest = RankPatterns(numbers[:, kept])
     # An item that always shares one place, and a constant, look the same.
     may_be_tier = whole.has_one_pattern and whole.is_ranked and not suspects[~kept].all()
     if rest.is_conclusive and not may_be_tier:
-        return ItemChoice(_those(columns, kept), strangers=_those(columns, ~kept))
+        return ItemChoice(_those(columns, kept), non_items=_those(columns, ~kept))
     # Where ties are many, as in tiers, no one column is needed, and so none stands out.
-    needs = [rest.need(at) for at in range(min(rest.width, 20))]
+    needs = [rest.need(index) for index in range(min(rest.width, 20))]
     is_enough = len(numbers) >= 5 or (len(numbers) > 2 and rest.width > 2 and rest.is_plain)
     stands_out = is_enough and np.median(needs) >= 0.25
     spoils = whole.share(whole.valid) < rest.share(rest.valid) - 0.05
@@ -178,7 +187,7 @@ def _judge_sifted(
     blanks = np.isnan(numbers).mean(axis=0)
     alone_in_being_full = (blanks == 0) & (blanks[kept].min() * len(numbers) >= 2)
     is_clear = stands_out or spoils or rest.is_plain
-    strangers = ~kept & (suspects | alone_in_being_full) & is_clear
+    non_items = ~kept & (suspects | alone_in_being_full) & is_clear
     return ItemChoice(
-        _those(columns, kept), _those(columns, ~kept & ~strangers), _those(columns, strangers)
+        _those(columns, kept), _those(columns, ~kept & ~non_items), _those(columns, non_items)
     )

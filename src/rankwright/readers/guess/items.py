@@ -1,4 +1,4 @@
-"""Layout `item-columns`: a column for each item, a rank in each cell."""
+"""This module recognises layout `item-columns`: a column per item, with ranks in the cells."""
 
 from dataclasses import replace
 
@@ -53,8 +53,8 @@ def proposal_of(
     return proposal
 
 
-def _is_vouched_for(scene: Scene) -> bool:
-    """Whether the user says that numbers are answers, though they may not look like ranks."""
+def _user_says_answers(scene: Scene) -> bool:
+    """Return whether the user says that the numbers are answers, even if they are not ranks."""
     return scene.options.best in ("highest", "lowest") or scene.options.layout == LAYOUT
 
 
@@ -64,24 +64,24 @@ def _with_ranks(scene: Scene, columns: list[Column]) -> list[Column]:
         ranks = np.where(np.isin(numbers, (0, -99)), np.nan, numbers)
     else:
         ranks = sampled_ranks(columns, scene.options.best)
-    return [columns[at] for at in np.flatnonzero(~np.isnan(ranks).all(axis=0))]
+    return [columns[index] for index in np.flatnonzero(~np.isnan(ranks).all(axis=0))]
 
 
 def _in_grid(scene: Scene, columns: list[Column], names: list[str]) -> list[Proposal]:
-    """The header says that these columns are one question. Its answers may yet be ratings."""
+    """Propose columns that the header groups as one question. They may be ranks or ratings."""
     if are_places(columns) and scene.options.layout != LAYOUT:
         return []
     patterns = rank_patterns_in(columns, scene.options.best)
     proposal = proposal_of(scene, columns, ProposalStrength.FITS, *names)
     if patterns.is_ranked or patterns.is_part_of_ranking or may_be_places(columns):
         return [_unless_other_numbers(scene, proposal, columns)]
-    if _is_vouched_for(scene):
+    if _user_says_answers(scene):
         return [proposal]
     return [_as_ratings(proposal, columns, {})]
 
 
 def _among_loose(scene: Scene, columns: list[Column]) -> list[Proposal]:
-    """Only their numbers say which of these columns belong together."""
+    """Propose items among columns that only their numbers show to belong together."""
     options = scene.options
     is_asked_for = options.layout == LAYOUT
     ranked = _with_ranks(scene, columns)
@@ -91,10 +91,10 @@ def _among_loose(scene: Scene, columns: list[Column]) -> list[Proposal]:
     if choice.items and not is_asked_for and (are_places(choice.items) or _are_flags(choice.items)):
         return []
     if is_asked_for:
-        choice = ItemChoice([*choice.items, *choice.unsure], strangers=choice.strangers)
+        choice = ItemChoice([*choice.items, *choice.unsure], non_items=choice.non_items)
     choices = [choice]
-    while len(choice.strangers) > 1:
-        choice = choose_ranks(choice.strangers, options.best)
+    while len(choice.non_items) > 1:
+        choice = choose_ranks(choice.non_items, options.best)
         if (
             choice is None
             or choice.unsure
@@ -106,17 +106,17 @@ def _among_loose(scene: Scene, columns: list[Column]) -> list[Proposal]:
 
 
 def _are_flags(columns: list[Column]) -> bool:
-    """Whether there are only 1s, and one column has them all along. People's favourites differ."""
+    """Return whether the only rank is 1 and one column always has it, unlike real favourites."""
     numbers = sampled_numbers(columns)
     return len(numbers) > 2 and not np.any(numbers > 1) and bool(np.all(numbers == 1, axis=0).any())
 
 
 def _may_be_ratings(scene: Scene, columns: list[Column], choice: ItemChoice) -> bool:
-    """Where ratings go below zero, the few above it can pass for ranks."""
+    """Return whether these may be ratings. If some are negative, the rest can pass for ranks."""
     numbers = sampled_numbers(columns)
     if np.any((numbers >= -10) & (numbers < -1)):
         return len(choice.items) < 2 or not rank_patterns_in(choice.items, None).is_conclusive
-    return bool(choice.unsure) and _is_vouched_for(scene) and scene.options.layout != LAYOUT
+    return bool(choice.unsure) and _user_says_answers(scene) and scene.options.layout != LAYOUT
 
 
 def _as_ranks(
@@ -129,14 +129,14 @@ def _as_ranks(
     # Two constants such as a version and a wave, or a category as 0 and 1, pass for ranks too.
     patterns = rank_patterns_in(items, scene.options.best)
     varies = any(len(column.values) > 1 for column in items) and patterns.highest > 1
-    is_borne_out = varies and (len(items) > 2 or patterns.is_conclusive)
+    is_supported = varies and (len(items) > 2 or patterns.is_conclusive)
     names = [column.name for column in items] if has_rivals else []
     proposal = proposal_of(
-        scene, items, ProposalStrength.FITS if is_borne_out else ProposalStrength.HINTED, *names
+        scene, items, ProposalStrength.FITS if is_supported else ProposalStrength.HINTED, *names
     )
-    if choice.strangers and not has_rivals:
+    if choice.non_items and not has_rivals:
         proposal = proposal.noting(
-            f"The rows are rankings only without {names_of(choice.strangers)}, so those are no "
+            f"The rows are rankings only without {names_of(choice.non_items)}, so those are not "
             "items. If they are, name all the items with --columns."
         )
     return _unless_other_numbers(scene, proposal, items)
@@ -147,7 +147,7 @@ def _as_points(scene: Scene, columns: list[Column]) -> list[Proposal]:
     if len(choice.items) < 2:
         return []
     proposal = proposal_of(scene, choice.items, ProposalStrength.LAST_RESORT)
-    if not _is_vouched_for(scene):
+    if not _user_says_answers(scene):
         if may_be_places(choice.items):
             return [_unless_other_numbers(scene, proposal, choice.items)]
         patterns = rank_patterns_in(choice.items, scene.options.best)
@@ -176,9 +176,9 @@ def _as_ratings(proposal: Proposal, columns: list[Column], named: dict[str, list
 def _doubt_about_columns(scene: Scene, columns: list[Column], choice: ItemChoice) -> Proposal:
     everything = [column for column in columns if column in {*choice.items, *choice.unsure}]
     advice = [
-        Advice(condition, {"columns": [column.name for column in own]})
-        for condition, own in (("If not", choice.items), ("If they do", everything))
-        if own
+        Advice(condition, {"columns": [column.name for column in items]})
+        for condition, items in (("If not", choice.items), ("If they do", everything))
+        if items
     ]
     doubt = f"it is unclear whether the items include {names_of(choice.unsure)}."
     is_sure = len(choice.items) > 2 and rank_patterns_in(choice.items, None).is_conclusive
@@ -187,17 +187,17 @@ def _doubt_about_columns(scene: Scene, columns: list[Column], choice: ItemChoice
 
 
 def _unless_other_numbers(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal:
-    """The codes of items by place, and positions on the screen, look just like ranks."""
+    """Add a doubt if the numbers could be items' codes by place, or positions on the screen."""
     if scene.options.layout == LAYOUT:
         return proposal
     shared = set.intersection(*(set(tokens(column.header)) for column in items))
     if len(shared) <= 3 and any(map(DISPLAY_ORDER.match, shared)):
-        doubt = f"{names_of(items)} seem to say how the items were shown, and to be no answer."
+        doubt = f"{names_of(items)} seem to say how the items were shown, and not to be an answer."
         weak = replace(proposal, strength=ProposalStrength.LAST_RESORT)
         return weak.doubting(doubt, Advice("If they are ranks", proposal.spelled_out))
     if not may_be_places(items):
         says_ranks = any(RANK.match(word) and word not in ("order", "position") for word in shared)
-        return replace(proposal, is_vouched_for=says_ranks)
+        return replace(proposal, headers_say_ranks=says_ranks)
     labels = [column.label for column in items]
     are_numbers = all(parse_rank(label) is not None for label in labels)
     return proposal.doubting(
@@ -209,14 +209,14 @@ def _unless_other_numbers(scene: Scene, proposal: Proposal, items: list[Column])
 
 
 def _unpicked(scene: Scene, columns: list[Column], items: list[Column]) -> list[Column]:
-    """Columns with no rank in the sample that are items even so, being among the others."""
+    """Return the columns among the items that nobody in the sample ranked. They are items too."""
     if not items:
         return []
     everything = scene.table.columns
     ranked = set(_with_ranks(scene, columns))
     codes = {text for column in items for text in column.sampled.values}
     leaves_items_out = bool(np.isnan(sampled_ranks(items, scene.options.best)).any())
-    barren = {
+    never_ranked = {
         column
         for column in columns
         if column not in ranked and column.header and not column.header.endswith("?")
@@ -225,9 +225,9 @@ def _unpicked(scene: Scene, columns: list[Column], items: list[Column]) -> list[
     }
     first = everything.index(items[0])
     last = everything.index(items[-1])
-    while leaves_items_out and first > 0 and everything[first - 1] in barren:
+    while leaves_items_out and first > 0 and everything[first - 1] in never_ranked:
         first -= 1
-    while leaves_items_out and last + 1 < len(everything) and everything[last + 1] in barren:
+    while leaves_items_out and last + 1 < len(everything) and everything[last + 1] in never_ranked:
         last += 1
     among = set(everything[first : last + 1])
-    return [column for column in barren if column in among or not column.is_empty]
+    return [column for column in never_ranked if column in among or not column.is_empty]

@@ -1,4 +1,4 @@
-"""Layout `judge-columns`: items or places down the side, and a column for each judge."""
+"""This module recognises layout `judge-columns`: a row per item or place, a column per judge."""
 
 from collections import Counter
 from dataclasses import replace
@@ -27,7 +27,7 @@ def by_place(scene: Scene) -> list[Proposal]:
     if places is None or len(scene.table) > limits.ITEMS or not places.counts_rows:
         return []
     judges = [column for column in scene.free if not column.is_numeric]
-    name_each_once = all(np.sum(own.values != "") == own.filled().sum() for own in judges)
+    name_each_once = all(np.sum(judge.values != "") == judge.filled().sum() for judge in judges)
     if len(judges) < 2 or not name_each_once or not share_names(judges):
         return []
     return [proposal_of(scene, places, judges)]
@@ -53,12 +53,12 @@ def by_item(scene: Scene) -> list[Proposal]:
                 Advice("If they are the respondents", {"layout": "item-columns"}),
             )
         ]
-    # A column that is named like the judges is one, and reading it says what is wrong with it.
+    # A text column that is named like the judges is included, so that the parser reports it.
     stems = {_stem(judge) for judge in judges if _stem(judge) != tokens(judge.header)} - {()}
     texts = [column for column in scene.free if column is not names and not column.is_numeric]
-    proposal = proposal_of(scene, names, judges + [own for own in texts if _stem(own) in stems])
+    proposal = proposal_of(scene, names, judges + [text for text in texts if _stem(text) in stems])
     if len(judges) == 2 and not down.is_plain:
-        proposal = replace(proposal, strength=ProposalStrength.FITS)  # as two low scores would
+        proposal = replace(proposal, strength=ProposalStrength.FITS)  # they could be scores
     if not unsure:
         return [proposal]
     return [
@@ -90,14 +90,14 @@ def _has_letters(column: Column) -> bool:
 
 
 def _downwards(scene: Scene, judges: list[Column]) -> Array:
-    """Judge × item, with NaN for no rank."""
+    """Return a judge × item array of ranks, with NaN for no rank."""
     numbers = np.array([column.mapped(parse_rank) for column in judges])
     numbers += scene.options.best == "zero"
     return np.where(numbers > 0, numbers, np.nan)
 
 
 def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
-    """The columns that surely hold a ranking from top to bottom, and those that may."""
+    """Return the columns that surely hold a ranking from top to bottom, and those that may."""
     options = scene.options
     columns = [
         column
@@ -127,13 +127,13 @@ def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
         sure = ((down.valid if ties_are_usual else down.plain) & ~counts_rows) | is_rated
         sure &= ~is_suspect
     return (
-        [columns[at] for at in np.flatnonzero(possible & sure)],
-        [columns[at] for at in np.flatnonzero(possible & ~sure)],
+        [columns[index] for index in np.flatnonzero(possible & sure)],
+        [columns[index] for index in np.flatnonzero(possible & ~sure)],
     )
 
 
 def _stem(column: Column) -> tuple[str, ...]:
-    """What "Judge A" and "Judge 12" share."""
+    """Return the header without its number or letter: what "Judge A" and "Judge 12" share."""
     *opening, last = tokens(column.header) or ("0",)
     return tuple(opening) if last.isdecimal() or len(last) == 1 else (*opening, last)
 

@@ -1,4 +1,4 @@
-"""Layout `long`: a row for each item of each ranking."""
+"""This module recognises layout `long`, which has a row for each item of each ranking."""
 
 from dataclasses import replace
 
@@ -32,7 +32,7 @@ def propose(scene: Scene) -> list[Proposal]:
     item = table.find(ITEM, taken) or _item_by_structure(scene, key, rank)
     if described := _of_products(scene, key, item, rank):
         return [described]
-    # In a wide file these are further answers, and each key stands in one row only.
+    # If each key is in one row only, this is a wide file, and these columns are other questions.
     if item is None or (len(key.values) == len(table) and len(table.columns) > 4):
         return []
     proposals = proposals_of(scene, key, item, rank)
@@ -57,7 +57,7 @@ def proposals_of(scene: Scene, key: Column, item: Column, rank: Column) -> list[
 
 
 def _of_products(scene: Scene, key: Column, item: Column | None, rank: Column) -> Proposal | None:
-    """Ranked options keep their numbers for names, unless products are asked for."""
+    """Propose ranked products, if the user asks for them or gives a price but no item column."""
     if scene.options.layout != "products" and (item or not scene.options.price):
         return None
     reading = Reading("long", roles(respondent=scene.respondent([rank]), ranking=key, rank=rank))
@@ -66,36 +66,41 @@ def _of_products(scene: Scene, key: Column, item: Column | None, rank: Column) -
 
 
 def _item_by_structure(scene: Scene, key: Column, rank: Column) -> Column | None:
-    """The one column of names that differ within each ranking, as the ranks do, and recur."""
+    """Return the only text column whose names differ within each ranking and recur across them."""
     n_rows = len(scene.table)
     if 2 * len(key.values) > n_rows or not rank.is_numeric:
         return None
     groups = groups_of([key])
-    found = [
+    candidates = [
         column
         for column in scene.free
         if not column.is_numeric and not holds_dates(column) and len(column.values) < n_rows
         if share_distinct(column, groups) == 1
     ]
-    found = without_codes(found)
-    return found[0] if len(found) == 1 and share_distinct(rank, groups) >= 0.8 else None
+    candidates = without_codes(candidates)
+    return candidates[0] if len(candidates) == 1 and share_distinct(rank, groups) >= 0.8 else None
 
 
 def _unless_displayed(
     scene: Scene, proposal: Proposal, key: Column, item: Column, rank: Column
 ) -> Proposal:
-    """An `order` or `position` is the screen's if an answer beside it does not follow it."""
+    """Add a doubt if a column `order` or `position` may be only the order on the screen.
+
+    That is suspected when another column looks like an answer and does not follow it.
+    """
     groups = groups_of(list(filter(None, [scene.respondent([item, rank]), key])))
     best_first = np.lexsort((rank.mapped(parse_rank), groups))
     within = np.diff(groups[best_first]) == 0
 
-    def strays(column: Column) -> bool:
+    def disagrees_with_rank(column: Column) -> bool:
         values = column.mapped(_as_number)[best_first]
         varies = np.diff(column.codes[best_first])[within].any()
         return bool(varies and (np.isinf(values).any() or (np.diff(values)[within] > 0).any()))
 
     others = [column for column in scene.free if column not in (key, item, rank)]
-    answers = [own for own in others if _may_be_answer(own, item) and strays(own)]
+    answers = [
+        column for column in others if _may_be_answer(column, item) and disagrees_with_rank(column)
+    ]
     weak = replace(proposal, strength=ProposalStrength.FITS)
     if not answers:
         return weak
@@ -111,19 +116,19 @@ def _unless_displayed(
 
 
 def _may_be_answer(column: Column, item: Column) -> bool:
-    """By its header, or as a few marks that are no attribute of the items."""
+    """Return whether the header names an answer, or the cells are marks that vary for an item."""
     are_marks = len(column.values) <= 3 and not is_constant(column, item.codes)
     return are_marks or (ANSWER | _RATING).occur_in(column.header)
 
 
 def _as_number(text: str) -> float:
-    """Infinity for a word that is not understood."""
+    """Return a rank or a mark as a number, and infinity for a word that is not understood."""
     number = parse_rank(text)
     return MARK_SIGNS.get(mark_of(text) or "", np.inf) if number is None else np.nan_to_num(number)
 
 
 def _of_points(scene: Scene) -> list[Proposal]:
-    """A rating or points for each item of each key."""
+    """Propose a table that has a rating or points for each item of each key."""
     table = scene.table
     key = table.find(RANKING | RESPONDENT | Words("game match"))
     item = table.find(THING, [key])

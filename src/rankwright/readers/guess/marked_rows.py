@@ -1,4 +1,4 @@
-"""Layouts `choices` and `maxdiff` with a row for each item shown."""
+"""This module recognises layouts `choices` and `maxdiff` with a row for each item shown."""
 
 from dataclasses import replace
 
@@ -33,13 +33,13 @@ def propose(scene: Scene) -> list[Proposal]:
         return []  # beside ranks, a mark is only the winner or a covariate
     answers = marked_answers(scene)
     unnamed = [answer for answer in answers if not answer.is_named][:_MOST_UNNAMED]
-    found = _numbered(scene)
-    numbered = {proposal.names[0] for proposal in found}
+    proposals = _numbered(scene)
+    numbered = {proposal.names[0] for proposal in proposals}
     for answer in [answer for answer in answers if answer.is_named] + unnamed:
         if answer.columns[0].name not in numbered and not _marks_the_first(rank, answer):
             others = [column for column in scene.table.columns if column not in answer.columns]
-            found += _with_keys(scene, task_keys(others, answer.signs), answer)
-    return found
+            proposals += _with_keys(scene, task_keys(others, answer.signs), answer)
+    return proposals
 
 
 def proposal_of(
@@ -66,7 +66,10 @@ def proposal_of(
 
 
 def _numbered(scene: Scene) -> list[Proposal]:
-    """Numbers do not show which rows are a task, so the keys need usual headers."""
+    """Propose picks given as an option's number, or counts of picks.
+
+    Unlike marks, these do not show which rows form a task, so the keys need recognisable headers.
+    """
     keys = list(filter(None, [scene.respondent([]), scene.table.find(TASK)]))
     if not keys or 2 * len(keys[-1].values) > len(scene.table) + 1:
         return []
@@ -84,7 +87,7 @@ def _numbered(scene: Scene) -> list[Proposal]:
 
 
 def _marks_the_first(rank: Column | None, answer: PickedRows) -> bool:
-    """Then a `position` is the finish, and not the screen's."""
+    """Return whether the marked rows all have rank 1, so that `position` is the finishing order."""
     if rank is None or not rank.is_numeric or rank in answer.columns:
         return False
     return bool(np.all(rank.mapped(parse_rank)[answer.signs > 0] == 1))
@@ -96,7 +99,7 @@ def _with_keys(scene: Scene, keys: list[Column], answer: PickedRows) -> list[Pro
     tasks = groups_of(keys)
     is_named = answer.is_named and all((RESPONDENT | TASK).occur_in(key.header) for key in keys)
     if not (is_named or are_regular(tasks)):
-        return []  # among many columns, some part a few rows like tasks by chance
+        return []  # among many columns, some split the rows like tasks by chance
     others = [column for column in scene.free if column not in (*keys, *answer.columns)]
     items = likeliest_items(others, tasks)
     if is_named or (answer.is_named and scene.options.layout == "products"):
@@ -115,11 +118,11 @@ def _with_keys(scene: Scene, keys: list[Column], answer: PickedRows) -> list[Pro
             proposal, strength=ProposalStrength.HINTED if is_weak else ProposalStrength.FITS
         )
     advice = [
-        Advice(f"If '{item.name}' names the item", own.spelled_out)
-        for item, own in zip(items, [proposal, *rivals], strict=False)
+        Advice(f"If '{item.name}' names the item", candidate.spelled_out)
+        for item, candidate in zip(items, [proposal, *rivals], strict=False)
     ]
     advice += [products.AS_PRODUCTS] if len(others) > len(items[:1]) else []
-    empty = [own for own in scene.free if own.is_empty and ITEM.match(own.header)]
+    empty = [column for column in scene.free if column.is_empty and ITEM.match(column.header)]
     if empty:
         return [proposal.doubting(f"column '{empty[0].name}' is empty.", *advice)]
     if rivals:

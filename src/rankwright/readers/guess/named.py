@@ -1,4 +1,4 @@
-"""What `--columns` says: each layout takes the columns in a sequence of its own."""
+"""This module builds proposals from `--columns`, which each layout takes in its own order."""
 
 from dataclasses import replace
 
@@ -98,7 +98,7 @@ def _as_pairs(scene: Scene, columns: list[Column]) -> list[Proposal]:
 
 
 def _by_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
-    """The task's keys, the item, and the answer in one column or in two."""
+    """Read the columns as the task's keys, the item, and the answer in one column or two."""
     for n_ends in (2, 1) if scene.options.layout == "maxdiff" else (1,):
         if len(columns) < n_ends + 2:
             continue
@@ -122,7 +122,7 @@ def _by_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
 
 
 def _products_by_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
-    """The task's keys, and the answer."""
+    """Read the columns as the task's keys and the answer."""
     *keys, end = columns
     if not keys or 2 * (groups_of(keys).max() + 1) > len(scene.table) or families(columns):
         return []
@@ -137,7 +137,7 @@ def _products_by_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
 
 
 def _in_a_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
-    """The items shown, in one column or in several, and then the picks."""
+    """Read the columns as the items shown, in one column or several, and then the picks."""
     n_ends = 2 if scene.options.layout == "maxdiff" else 1
     shown = columns[:-n_ends]
     if not shown:

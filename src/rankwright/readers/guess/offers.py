@@ -1,4 +1,4 @@
-"""Columns that list the items shown, such as `left` and `right` or `item1` to `item4`."""
+"""This module finds columns that list the items shown, such as `left` and `right`."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -22,11 +22,13 @@ _MOST_LEVELS = 30
 
 @dataclass(frozen=True)
 class ShownItems:
-    """For each position in a task, the item that stood there in each row.
+    """This holds the items that each row's task showed. The guesser calls this an offer.
 
     Attributes:
-        roles: How a reading names them.
-        numbered: Whether their headers put them in order.
+        slots: A column for each position in the task, with the item shown there.
+        roles: The roles that a reading gives to these columns.
+        numbered: Whether the headers put the columns in order, as `item1` to `item4` do.
+        separator: The text between the items, if one cell lists them all.
     """
 
     slots: list[Column]
@@ -61,39 +63,44 @@ class ShownItems:
 
     @property
     def names_things(self) -> bool:
-        """Whether the headers are bare, as `left`, or speak of things, as `team_a`."""
+        """Return whether the headers are bare, like `left`, or name a thing, like `team_a`."""
         slot = slot_of(self.slots[0].header)
         return slot is None or not slot.stem or THING.occur_in(" ".join(slot.stem))
 
     @property
     def likeness(self) -> tuple[bool, ...]:
-        """The higher, the likelier that these are the items, not what describes them."""
+        """Return a sort key that is higher the likelier these are items, and not attributes."""
         return not self.is_numeric, self.names_things, share_names(self.slots)
 
 
 def numbered_offers(columns: list[Column]) -> list[ShownItems]:
-    found = {
+    by_stem = {
         stem: family
         for stem, family in families(columns).items()
         if all(map(_may_hold_items, family))
         if not all((BEST | WORST).occur_in(column.header) for column in family)
     }
-    offers = [ShownItems.of(family) for family in found.values() if rows_differ(family)]
+    offers = [ShownItems.of(family) for family in by_stem.values() if rows_differ(family)]
     offers = [offer for offer in offers if not offer.is_numeric or _are_codes(offer)]
-    return offers + in_two_parts([own for stem, own in found.items() if not SCORE.occur_in(stem)])
+    return offers + in_two_parts(
+        [family for stem, family in by_stem.items() if not SCORE.occur_in(stem)]
+    )
 
 
 def _are_codes(offer: ShownItems) -> bool:
-    """The ranks of `item1` to `item4` reach no further than 4, but the codes of items do."""
+    """Return whether the numbers are items' codes. Ranks of four items would not exceed 4."""
     codes = set().union(*map(names_in, offer.slots)) - {"0", "-99", "99"}
     return len(codes) > len(offer.slots) and offer.names_things
 
 
-def in_two_parts(found: list[list[Column]]) -> list[ShownItems]:
-    """A model often meets itself if a second column, such as its version, tells them apart."""
-    if len(found) != 2 or any(len(family) != 2 for family in found):
+def in_two_parts(candidates: list[list[Column]]) -> list[ShownItems]:
+    """Return an offer whose sides are each named by two columns, such as a model and version.
+
+    The sign of this is that a name often meets itself, and the second column tells the two apart.
+    """
+    if len(candidates) != 2 or any(len(family) != 2 for family in candidates):
         return []
-    names, levels = sorted(found, key=lambda family: family[0].is_numeric)
+    names, levels = sorted(candidates, key=lambda family: family[0].is_numeric)
     if names[0].is_numeric or rows_differ(names) or len(levels[0].values) > _MOST_LEVELS:
         return []
     offer = ShownItems.joined([names[0], levels[0]], [names[1], levels[1]])
@@ -101,19 +108,21 @@ def in_two_parts(found: list[list[Column]]) -> list[ShownItems]:
 
 
 def alike_groups(columns: list[Column]) -> list[list[Column]]:
-    """Groups of text columns that draw on the same names, whatever their headers."""
+    """Return groups of text columns that draw on the same names, whatever their headers."""
     texts = [column for column in columns if not column.is_numeric and _may_hold_items(column)]
     groups: list[list[Column]] = []
     names: list[set[str]] = []
     for column in texts[:_MOST_TEXT_COLUMNS]:
-        own = names_in(column)
-        at = next((at for at, known in enumerate(names) if _overlap(own, known)), None)
-        if at is None:
+        column_names = names_in(column)
+        match = next(
+            (index for index, known in enumerate(names) if _overlap(column_names, known)), None
+        )
+        if match is None:
             groups.append([column])
-            names.append(own)
+            names.append(column_names)
         else:
-            groups[at].append(column)
-            names[at] |= own
+            groups[match].append(column)
+            names[match] |= column_names
     return [group for group in groups if len(group) > 1 and not holds_dates(group[0])]
 
 
@@ -122,13 +131,13 @@ def names_in(column: Column) -> set[str]:
 
 
 def share_names(columns: list[Column]) -> bool:
-    """Whether the first column's names turn up in the others."""
+    """Return whether the first column's names also occur in the other columns."""
     first, *others = map(names_in, columns)
     return _overlap(first, set().union(*others))
 
 
 def rows_differ(columns: list[Column]) -> bool:
-    """Whether nearly every row that is filled names no item twice."""
+    """Return whether nearly every filled row names each item at most once."""
     index: dict[str, int] = {}
 
     def code(text: str) -> float:

@@ -1,4 +1,4 @@
-"""Layouts that list the items best first: a column for each place, or a list in one cell."""
+"""This module recognises items listed best first, in a column for each place or in one cell."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -26,14 +26,17 @@ from rankwright.readers.words import (
 )
 
 PLACES = "place-columns"
-# From the least likely to stand inside a name to the most.
+# The separators that are least likely to occur inside a name come first.
 _SEPARATORS = (";", "|", "\n", " > ", ",", ">", " ")
 _NUMBERED = re.compile(r"(?P<before>.*?)(?P<number>\d{1,4})(?P<after>\D*)", re.DOTALL)
 
 
 @dataclass
 class _PlaceColumns:
-    """One question's columns by place. They are `named` as places, or else only numbered."""
+    """This holds one question's columns by place.
+
+    `named` is true if the headers speak of places, and false if they are only numbered.
+    """
 
     title: str
     named: bool
@@ -46,15 +49,19 @@ class _PlaceColumns:
 
 def by_place(scene: Scene) -> list[Proposal]:
     blocks = [block for block in _blocks(scene.free) if len(block.by_place) > 1]
-    found = [own for block in blocks if (own := _from_block(scene, block))]
-    found += _under_one_header(scene)
-    if scene.options.layout in (PLACES, "ballots") and not found:
-        others = [own for own in scene.free if own.header and not RESPONDENT.match(own.header)]
-        groups = [others] if scene.options.layout == PLACES else alike_groups(others)
-        found = [
-            places(own, ProposalStrength.HINTED) for own in groups if len(own) > 1 and _overlap(own)
+    proposals = [proposal for block in blocks if (proposal := _from_block(scene, block))]
+    proposals += _under_one_header(scene)
+    if scene.options.layout in (PLACES, "ballots") and not proposals:
+        others = [
+            column for column in scene.free if column.header and not RESPONDENT.match(column.header)
         ]
-    return found
+        groups = [others] if scene.options.layout == PLACES else alike_groups(others)
+        proposals = [
+            places(group, ProposalStrength.HINTED)
+            for group in groups
+            if len(group) > 1 and _overlap(group)
+        ]
+    return proposals
 
 
 def places(columns: list[Column], strength: ProposalStrength, *names: str) -> Proposal:
@@ -63,31 +70,34 @@ def places(columns: list[Column], strength: ProposalStrength, *names: str) -> Pr
 
 
 def lacks_header(table: Table) -> bool:
-    """Whether the first row is an order like the rest: its names recur in their own columns."""
+    """Return whether the first row is an order like the rest, since its names recur below it."""
     texts = [column for column in table.columns[:100] if not column.is_numeric and column.header]
     cells = {cell for column in texts for cell in column.sampled.values}
     places = [column for column in texts if column.header in cells]
     own_cells = {cell for column in places for cell in column.sampled.values}
     others = [column for column in table.columns if column not in places and column.header]
     are_cells = all(
-        (parse_rank(own.header) is not None) == own.is_numeric and not NO_ITEM.match(own.header)
-        for own in others
+        (parse_rank(column.header) is not None) == column.is_numeric
+        and not NO_ITEM.match(column.header)
+        for column in others
     )
-    are_keys = all(own.is_numeric or len(own.values) == len(table) for own in others)
+    are_keys = all(column.is_numeric or len(column.values) == len(table) for column in others)
     recur = len(places) > 1 and all(column.header in own_cells for column in places)
     return recur and are_cells and are_keys and bool(table.columns[0].header)
 
 
 def without_header(scene: Scene) -> list[Proposal]:
-    """Any other column of such a table has to be explained."""
+    """Propose a table of orders with no header, and ask about any column of numbers in it."""
     columns = max(alike_groups(scene.free), key=len, default=[])
     # The last places may be mostly empty.
-    columns += [own for own in scene.free if own not in columns and _overlap([own, *columns])]
+    columns += [
+        column for column in scene.free if column not in columns and _overlap([column, *columns])
+    ]
     columns.sort(key=scene.table.columns.index)
     proposal = places(columns, ProposalStrength.NAMED).noting(
         "There is no header: each row is read as an order, best first."
     )
-    numbers = [own.name for own in scene.free if own not in columns and own.is_numeric]
+    numbers = [column.name for column in scene.free if column not in columns and column.is_numeric]
     numbers = [name for name in numbers if not scene.table.named(name).counts_rows]
     if not numbers:
         return [proposal] if columns else []
@@ -105,7 +115,10 @@ def without_header(scene: Scene) -> list[Proposal]:
 
 
 def may_be_places(columns: list[Column]) -> bool:
-    """Whether numbers could be items' codes, as under "Q [Word 1]" in a language not known here."""
+    """Return whether the numbers could be items' codes by place.
+
+    For example, "Q [Word 1]" may mean "Rank 1" in a language that is not known here.
+    """
     numbers = sampled_numbers(columns)
     highest = np.nanmax(numbers, initial=0)
     labels = [parse_rank(column.label) for column in columns]
@@ -124,16 +137,22 @@ def may_be_places(columns: list[Column]) -> bool:
 
 
 def hold_items(columns: list[Column]) -> bool:
-    """Numbers are items only under headers that surely are places, or among ballots' marks."""
+    """Return whether the cells name items.
+
+    Numbers count as items only under headers that surely are places, or beside undervotes.
+    """
     sampled = [column.sampled for column in columns]
-    if are_places(columns) or any(any(map(UNDERVOTE.match, own.values)) for own in sampled):
+    if are_places(columns) or any(any(map(UNDERVOTE.match, column.values)) for column in sampled):
         return True
-    is_name = [own.mapped(lambda text: parse_rank(text) is None, bool) for own in sampled]
+    is_name = [column.mapped(lambda text: parse_rank(text) is None, bool) for column in sampled]
     return bool(np.sum(is_name) > np.isfinite(sampled_numbers(columns)).sum())
 
 
 def _blocks(columns: list[Column]) -> list[_PlaceColumns]:
-    """KoboToolbox repeats "1st choice" for each question, after an empty column with its text."""
+    """Group numbered columns by question.
+
+    KoboToolbox repeats "1st choice" for each question, after an empty column with its text.
+    """
     blocks: list[_PlaceColumns] = []
     current: dict[tuple[str, str], _PlaceColumns] = {}
     for before, column in zip([None, *columns], columns, strict=False):
@@ -171,20 +190,21 @@ def _from_block(scene: Scene, block: _PlaceColumns) -> Proposal | None:
         return None
     is_shown = len(tokens(first.header)) <= 4 and DISPLAY_ORDER.occur_in(first.header)
     if block.named and not is_shown:
-        return replace(proposal, is_vouched_for=are_places(columns))
+        return replace(proposal, headers_say_ranks=are_places(columns))
     if not rows_differ(columns) or (len(scene.table) > 1 and not share_names(columns)):
         return None
     # LimeSurvey's "Rank 1", in another language
     if is_asked_for or (first.question and not (THING | DISPLAY_ORDER).occur_in(first.label)):
         return proposal
     return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
-        f"{names_of(columns)} name items, but not whether as places or only as they were shown.",
+        f"{names_of(columns)} name items, but it is unclear whether as places, "
+        "or only in the order that they were shown.",
         Advice("If they are places, best first", proposal.spelled_out),
     )
 
 
 def _under_one_header(scene: Scene) -> list[Proposal]:
-    """ES&S names a contest above its first place, and leaves the later headers blank."""
+    """Propose ES&S's form, in which only a contest's first place has a header."""
     runs: list[list[Column]] = []
     for column in scene.free:
         if column.header:
@@ -206,9 +226,11 @@ def _rows(columns: list[Column]) -> list[tuple[str, ...]]:
 
 
 def _overlap(columns: list[Column]) -> bool:
-    """Whether each column's cells recur in another."""
+    """Return whether each column shares some of its cells with another."""
     cells = [set(column.sample()) - {""} for column in columns]
-    return all(not own or any(own & other for other in cells if other is not own) for own in cells)
+    return all(
+        not texts or any(texts & other for other in cells if other is not texts) for texts in cells
+    )
 
 
 def in_one_cell(scene: Scene) -> list[Proposal]:
@@ -234,7 +256,7 @@ def listed(scene: Scene, column: Column) -> Proposal | None:
     reordered = _are_reordered(lists)
     if not is_asked_for and not (reordered and _name_items(lists, separator)):
         return None
-    names = {name for own in lists for name in own}
+    names = {name for order in lists for name in order}
     if not is_asked_for and ">" in separator and len(names) == 2 and all(map(slot_of, names)):
         return None  # "A>B" is a verdict on two sides
     is_telling = reordered and separator not in (" ", ",")
@@ -251,13 +273,16 @@ def listed(scene: Scene, column: Column) -> Proposal | None:
 
 
 def _are_reordered(lists: list[list[str]]) -> bool:
-    """A "tick all that apply" answer lists items too, but always in the same sequence."""
+    """Return whether some two items occur in both orders.
+
+    A "tick all that apply" answer lists items too, but always in the same order.
+    """
     pairs = {pair for names in lists for pair in combinations(names, 2)}
     return any((second, first) in pairs for first, second in pairs if first != second)
 
 
 def _name_items(lists: list[list[str]], separator: str) -> bool:
-    """Unlike the words of a comment, items recur between the lists and not within them."""
+    """Return whether the words are items, which recur between lists but not within one."""
     named = [name for names in lists for name in names]
     recur = 2 * len(set(named)) <= len(named) or separator in (";", " > ")
     return recur and 2 * sum(len(set(names)) == len(names) for names in lists) > len(lists)

@@ -1,4 +1,4 @@
-"""Columns without a role that could change the answer. None is passed over in silence."""
+"""These checks refuse a file if a column without a role could change the result."""
 
 import numpy as np
 import pandas as pd
@@ -6,8 +6,8 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries, end_to_end
-from rankwright.readers.guess.beside import says_availability
 from rankwright.readers.guess.headers import families
+from rankwright.readers.guess.option_columns import says_availability
 from rankwright.readers.guess.proposal import Scene
 from rankwright.readers.layouts.tasks import VARYING
 from rankwright.readers.picks import mark_of
@@ -15,12 +15,12 @@ from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table
 from rankwright.readers.words import ANSWER, WEIGHT, tokens
 
-# If picks at random would so seldom avoid the rows of a flag, it may say what was available.
+# A flag may mark availability if random picks would avoid its rows with less than this chance.
 _UNLIKELY = 0.15
 
 
 def refuse_unheeded_answers(table: Table, unused: list[Column], entries: Entries) -> None:
-    """Beside an answer that does not follow it, an order may be only that on the screen."""
+    """Refuse an order that an unused answer column contradicts. It may be the screen's order."""
     answers = [
         column
         for column in unused
@@ -32,9 +32,9 @@ def refuse_unheeded_answers(table: Table, unused: list[Column], entries: Entries
     top = _is_top(entries)
     for column in answers:
         rows = entries.rows[top]
-        said = pd.DataFrame({"item": entries.item[top], "answer": column.codes[rows]})
-        said = said[column.filled()[rows]].drop_duplicates()
-        if said["item"].duplicated().any():
+        top_and_answer = pd.DataFrame({"item": entries.item[top], "answer": column.codes[rows]})
+        top_and_answer = top_and_answer[column.filled()[rows]].drop_duplicates()
+        if top_and_answer["item"].duplicated().any():
             advice = Advice("If it is another question", {"unused": [column.name]})
             raise table.error(
                 f"'{column.name}' looks like an answer, but does not follow what would be read as "
@@ -47,7 +47,10 @@ def refuse_unheeded_answers(table: Table, unused: list[Column], entries: Entries
 def refuse_unheeded_availability(
     scene: Scene, reading: Reading, unused: list[Column], entries: Entries
 ) -> None:
-    """An option that was not offered would count as a loser."""
+    """Refuse a file if an unused column may say which options were offered.
+
+    Ignoring it would count an option that was not offered as a loser.
+    """
     is_task = entries.kind in ("choices", "maxdiff", "pairs")
     spans_rows = entries.entry_rows is not None
     if not (is_task or spans_rows):
@@ -69,13 +72,17 @@ def refuse_unheeded_availability(
             other = "varying" if VARYING + name in reading.roles else "unused"
             advice = [
                 Advice("If it says which options were available", {"available": name}),
-                Advice("If not", {other: [own.name for own in members] or [name]}),
+                Advice("If not", {other: [member.name for member in members] or [name]}),
             ]
-            raise table.error(f"no option is ever picked on one side of '{name}'.", advice=advice)
+            message = (
+                f"no option is ever picked on one side of '{name}': "
+                "all the picked options have the same value in it."
+            )
+            raise table.error(message, advice=advice)
 
 
 def refuse_unlisted(table: Table, unused: list[Column], reading: Reading) -> None:
-    """A saved reading knows its columns. A new one may be a further item, task or weight."""
+    """Refuse a column that a saved reading lacks, if it may be another item, task or weight."""
     used = [table.named(name) for name in reading.columns if table.called(name)]
     questions = {(column.question, column.code) for column in used if column.question}
     stems = {_stem(column) for column in used if _stem(column) != tokens(column.header)}
@@ -102,7 +109,7 @@ def _is_flag(column: Column) -> bool:
 
 
 def _is_top(entries: Entries) -> Array:
-    """The entries that are alone at the top of their ranking."""
+    """Return a mask of the entries that are alone at the top of their ranking."""
     best = np.full(len(entries.first_rows), np.inf)
     np.fmin.at(best, entries.ranking, entries.rank)
     top = entries.rank == best[entries.ranking]
@@ -115,27 +122,30 @@ def _flags_by_entry(
     if entries.entry_rows is not None:
         flags = [column for column in unused if len(column.values) == 2 and _is_flag(column)]
         return {column.name: column.take(entries.rows) for column in flags}
-    found = {} if scene.options.varying else {own.name: own for own in entries.varying}
+    candidates = (
+        {} if scene.options.varying else {varying.name: varying for varying in entries.varying}
+    )
     width = len(reading.roles.get("shown", "ab"))
     is_regular = len(entries.item) == width * len(scene.table) == width * len(entries.first_rows)
     for stem, family in families(unused).items():
         if is_regular and len(family) == width and all(map(_is_flag, family)):
             by_row = np.arange(len(entries.item)).reshape(width, -1).T.ravel()
-            found[stem] = end_to_end(family).take(by_row)
+            candidates[stem] = end_to_end(family).take(by_row)
     return {
         name: column
-        for name, column in found.items()
+        for name, column in candidates.items()
         if len(column.values) == 2 and _is_flag(column)
     }
 
 
 def _rules_out_picks(flags: Column, entries: Entries) -> bool:
+    """Return whether all picks have one value of the flag, and that is unlikely to be chance."""
     top = _is_top(entries)
     side = np.unique(flags.codes[top])
     if len(side) != 1:
         return False
     ruled_out = flags.codes != side[0]
-    # A dummy for an item that nobody likes, or a copy of the answer, says nothing of that.
+    # A dummy for an item that nobody likes, or a copy of the answer, does not show availability.
     is_copy = np.array_equal(~ruled_out, top)
     is_dummy = not np.isin(entries.item[ruled_out], entries.item[~ruled_out]).any()
     picked = entries.ranking[top]

@@ -1,4 +1,4 @@
-"""One table of a file, with the readings that it may have."""
+"""This module reads one part of a file: a sheet, a file in a zip, or the only table."""
 
 from dataclasses import dataclass, replace
 
@@ -28,7 +28,16 @@ from rankwright.readers.words import RESPONDENT, SUMMARY, TASK
 
 @dataclass(frozen=True)
 class Part:
-    """It has a `saved` reading, or else `proposals`. `sheet` is its name, if it needs one."""
+    """This holds one table with its possible readings.
+
+    Attributes:
+        scene: The table and the user's options.
+        saved: The reading that the user gave, if any.
+        proposals: The guessed readings, if none was given.
+        has_header: Whether the table has a header.
+        sheet: The part's name, if `--sheet` is needed to choose it.
+        filter: The conditions of `--where`.
+    """
 
     scene: Scene
     saved: Reading | None
@@ -40,21 +49,24 @@ class Part:
     @property
     def is_likely(self) -> bool:
         return bool(self.saved) or any(
-            own.strength > ProposalStrength.LAST_RESORT or not own.doubt for own in self.proposals
+            proposal.strength > ProposalStrength.LAST_RESORT or not proposal.doubt
+            for proposal in self.proposals
         )
 
     @property
     def questions(self) -> list[str]:
-        """What `--question` may call each."""
+        """Return the name by which `--question` can choose each question."""
         return titles_of(self.scene, self.proposals)
 
-    def read(self, beside: Table | None) -> Responses:
-        reading, entries, why_kind = self._settled(beside)
+    def read(self, respondent_table: Table | None) -> Responses:
+        reading, entries, weight_reason = self._settled(respondent_table)
         table = self.scene.table
-        if beside is not None and self.filter.on_people:
-            table = self.filter.people_of(table, entries, reading, beside)
+        if respondent_table is not None and self.filter.on_people:
+            table = self.filter.people_of(table, entries, reading, respondent_table)
             entries = parse(table, reading)
-        responses = finish(entries, replace(reading, sheet=self.sheet), beside, why_kind)
+        responses = finish(
+            entries, replace(reading, sheet=self.sheet), respondent_table, weight_reason
+        )
         account = replace(
             responses.account,
             question=_text_of_question(table, reading),
@@ -63,12 +75,12 @@ class Part:
         )
         return replace(responses, account=account)
 
-    def _settled(self, beside: Table | None) -> Settled:
+    def _settled(self, respondent_table: Table | None) -> Settled:
         if self.saved:
-            return from_reading(self.scene, self.saved, beside)
+            return from_reading(self.scene, self.saved, respondent_table)
         proposal = choose(self.scene, self.proposals)
         proposal = replace(proposal, reading=replace(proposal.reading, header=self.has_header))
-        settled = from_proposal(self.scene, proposal, beside)
+        settled = from_proposal(self.scene, proposal, respondent_table)
         is_designed = any(name.startswith(ADDED) for name in settled.reading.columns)
         if self.scene.options.design is not None and not is_designed:
             raise self.scene.table.error("--design needs answers such as MD_1_b or CBC_Random1.")
@@ -87,10 +99,10 @@ def part_of(
     grid: Grid,
     options: ReadOptions,
     saved: Reading | None,
-    beside: Table | None = None,
+    respondent_table: Table | None = None,
     is_alone: bool = True,
 ) -> Part:
-    """Refuses a table that has no reading at all. `beside` is the table of respondents."""
+    """Prepare a grid and propose readings for it. Raise an error if none is found."""
     table = table_of(grid, saved.header if saved else True)
     names_a_header = any(map(table.called, options.columns))
     has_header = saved.header if saved else names_a_header or not lacks_header(table)
@@ -98,12 +110,16 @@ def part_of(
         table = table_of(grid, has_header=False)
     if not options.keep_previews:
         table = qualtrics.without_trials(table)
-    chosen = Filter.of(options.where, table, beside)
-    table = with_products(chosen.rows_of(table))
-    # A column that holds 1 in every row that is left would pass for an item.
+    row_filter = Filter.of(options.where, table, respondent_table)
+    table = with_products(row_filter.rows_of(table))
+    # After filtering, such a column may hold 1 in every row, and be mistaken for an item.
     keys = RESPONDENT | TASK
-    idle = [own.column.name for own in chosen.on_rows if not keys.match(own.column.header)]
-    options = replace(options, unused=[*options.unused, *idle])
+    filtered_on = [
+        condition.column.name
+        for condition in row_filter.on_rows
+        if not keys.match(condition.column.header)
+    ]
+    options = replace(options, unused=[*options.unused, *filtered_on])
     if options.design is not None:
         named = [table.named(name) for name in saved.roles.get("version", ())] if saved else []
         version = next(iter(named), None) if saved else version_column(Scene(table, options))
@@ -112,9 +128,11 @@ def part_of(
     sheet = options.sheet or (None if is_alone else grid.part)
     if saved:
         table.named(next(iter(saved.columns), table.columns[0].name))
-        return Part(scene, saved, [], has_header, sheet, chosen)
-    refuse_uncalculated(table, [own for own in scene.free if not SUMMARY.occur_in(own.header)])
+        return Part(scene, saved, [], has_header, sheet, row_filter)
+    refuse_uncalculated(
+        table, [column for column in scene.free if not SUMMARY.occur_in(column.header)]
+    )
     proposals = proposals_for(scene, has_header)
     if not proposals:
         raise Doubt(" ".join([str(nothing_found(scene)), *grid.notes]))
-    return Part(scene, None, proposals, has_header, sheet, chosen)
+    return Part(scene, None, proposals, has_header, sheet, row_filter)

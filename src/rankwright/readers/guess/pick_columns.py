@@ -157,14 +157,14 @@ def _hold_game_results(columns: Sequence[Column]) -> bool:
 
 
 def side_named(column: Column, offer: ShownItems) -> int | None:
-    """The side that a header such as `home_win` or `score_b` speaks of, counted from 0."""
+    """Return the side that a header such as `home_win` or `score_b` refers to, as 0 or 1."""
     first, second = (set(tokens(side.header)) for side in offer.slots)
     words = set(tokens(column.header))
-    mentioned = [bool(own & words) for own in (first - second, second - first)]
+    mentioned = [bool(side_words & words) for side_words in (first - second, second - first)]
     if sum(mentioned) == 1:
         return mentioned.index(True)
     slot = slot_of(column.header)
-    positions = [own.position for side in offer.slots if (own := slot_of(side.header))]
+    positions = [side_slot.position for side in offer.slots if (side_slot := slot_of(side.header))]
     if offer.numbered and slot and slot.position in positions:
         return positions.index(slot.position)
     return None

@@ -1,12 +1,12 @@
-"""Layout `products` with a column for each attribute of each product, in one task or several."""
+"""This module recognises layout `products` with a column per attribute of each product."""
 
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from rankwright.readers.guess import marked_rows
-from rankwright.readers.guess.beside import says_availability, with_available
 from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.offers import in_two_parts, rows_differ, share_names
+from rankwright.readers.guess.option_columns import says_availability, with_available
 from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position
 from rankwright.readers.guess.products import with_kinds
 from rankwright.readers.guess.proposal import (
@@ -43,14 +43,14 @@ _SAWTOOTH_TASK = Words("random")
 
 
 class _PickColumns(NamedTuple):
-    """A column for each of some tasks, by the task's number."""
+    """This holds one question's column of picks for each task, by the task's number."""
 
     name: str
     columns: dict[int, Column]
 
 
 def propose(scene: Scene) -> list[Proposal]:
-    """With `--columns`, those are the picks."""
+    """Propose products with one or several tasks in a row. `--columns` names only the picks."""
     whole = replace(scene, options=replace(scene.options, columns=()))
     added = _added_tasks(whole)
     tasks = added or _numbered_tasks(whole) or _one_task(whole)
@@ -66,16 +66,18 @@ def propose(scene: Scene) -> list[Proposal]:
         return []
     if not added and _has_a_row_for_each_option(whole):
         return []
-    described = [column for task in tasks.values() for own in task.values() for column in own]
+    described = [
+        column for task in tasks.values() for columns in task.values() for column in columns
+    ]
     if scene.options.columns:
         fits = len(scene.free) == len(tasks)
-        found = [
+        candidates = [
             _PickColumns(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))
         ] * fits
     else:
-        found = _picks(scene, tasks, described)
-    if found or not (added or scene.options.layout == "products"):
-        return [_proposal(whole, tasks, picks, described) for picks in found]
+        candidates = _picks(scene, tasks, described)
+    if candidates or not (added or scene.options.layout == "products"):
+        return [_proposal(whole, tasks, picks, described) for picks in candidates]
     doubt = (
         f"there are products in {len(tasks)} tasks, but it is unclear which columns pick among "
         "them. Name one for each task, in their order, with --layout products --columns."
@@ -88,17 +90,17 @@ def propose(scene: Scene) -> list[Proposal]:
 
 
 def _has_a_row_for_each_option(scene: Scene) -> bool:
-    """Then numbered headers are a product's own dummies or attributes."""
+    """Return whether tasks span rows, so that numbered headers are one product's attributes."""
     return any(
-        own.strength == ProposalStrength.NAMED
-        and not own.doubt
-        and "counts" not in own.reading.roles
-        for own in marked_rows.propose(scene)
+        proposal.strength == ProposalStrength.NAMED
+        and not proposal.doubt
+        and "counts" not in proposal.reading.roles
+        for proposal in marked_rows.propose(scene)
     )
 
 
 def _added_tasks(scene: Scene) -> dict[int, AttributeColumns]:
-    """Those of a design file, or of Qualtrics' fields."""
+    """Return the tasks whose columns were added from a design file or from Qualtrics' fields."""
     cells = {}
     for column in scene.table.columns:
         if match := ADDED_ATTRIBUTE.fullmatch(column.name):
@@ -107,7 +109,7 @@ def _added_tasks(scene: Scene) -> dict[int, AttributeColumns]:
 
 
 def _numbered_tasks(scene: Scene) -> dict[int, AttributeColumns]:
-    """Headers such as task2_price_1 or price_2_B: the task comes before the product."""
+    """Return the tasks in headers such as task2_price_1 or price_2_B, where the task is first."""
     cells = {}
     for column in scene.table.columns:
         if (product := slot_of(column.header)) and (task := slot_of(" ".join(product.stem))):
@@ -121,7 +123,7 @@ def _numbered_tasks(scene: Scene) -> dict[int, AttributeColumns]:
 def _as_tasks(
     scene: Scene, cells: dict[tuple[int, int, str], Column]
 ) -> dict[int, AttributeColumns]:
-    """With the attributes that every product of every task has."""
+    """Arrange the columns by task, keeping the attributes that every product has in every task."""
     tasks = sorted({task for task, _, _ in cells})
     products = sorted({product for _, product, _ in cells})
     names = [
@@ -149,12 +151,15 @@ def _one_task(scene: Scene) -> dict[int, AttributeColumns]:
 
 
 def _is_wanted(scene: Scene, attribute: str) -> bool:
-    told = set(map(tokens, scene.varying if scene.options.varying else [attribute]))
-    return tokens(attribute) in told - set(map(tokens, scene.options.unused))
+    wanted = set(map(tokens, scene.varying if scene.options.varying else [attribute]))
+    return tokens(attribute) in wanted - set(map(tokens, scene.options.unused))
 
 
 def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bool:
-    """Or else say how they did. Where products are asked for, only an item's own word counts."""
+    """Return whether the columns name the items or give their results, and so are no attribute.
+
+    If the user asks for products, only the stem "item" counts as naming the items.
+    """
     if not stem or SCORE.occur_in(stem) or (ANSWER | CHOSEN).occur_in(stem):
         return True
     is_text = not holds_numbers(family[0]) and share_names(family)
@@ -166,7 +171,7 @@ def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bo
 def _picks(
     scene: Scene, tasks: dict[int, AttributeColumns], described: list[Column]
 ) -> list[_PickColumns]:
-    """Columns of positions that ask one question, or whose headers count the tasks."""
+    """Return the sets of pick columns: those that ask one question, or are numbered by task."""
     family = next(iter(next(iter(tasks.values())).values()))
     labels = _position_labels(family)
     fitting = [
@@ -176,11 +181,15 @@ def _picks(
         if _picks_products(scene, column, labels)
     ]
     if len(tasks) == 1:
-        named = [own for own in fitting if (ANSWER | CHOSEN).occur_in(own.header + " " + own.label)]
+        named = [
+            column
+            for column in fitting
+            if (ANSWER | CHOSEN).occur_in(column.header + " " + column.label)
+        ]
         is_lone = ADDED_ATTRIBUTE.fullmatch(family[0].name) and not named
         return [
-            _PickColumns(own.name, dict.fromkeys(tasks, own))
-            for own in (fitting if is_lone else named)
+            _PickColumns(column.name, dict.fromkeys(tasks, column))
+            for column in (fitting if is_lone else named)
         ]
     by_stem: dict[str, dict[int, Column]] = {}
     by_question: dict[str, list[Column]] = {}
@@ -189,12 +198,14 @@ def _picks(
         if slot := slot_of(column.header):
             by_stem.setdefault(" ".join(slot.stem), {})[slot.position] = column
     counted = [
-        _PickColumns(stem, own) for stem, own in by_stem.items() if own.keys() == tasks.keys()
+        _PickColumns(stem, columns)
+        for stem, columns in by_stem.items()
+        if columns.keys() == tasks.keys()
     ]
     asked = [
-        _PickColumns(question, dict(zip(tasks, own, strict=True)))
-        for question, own in by_question.items()
-        if len(own) == len(tasks)
+        _PickColumns(question, dict(zip(tasks, columns, strict=True)))
+        for question, columns in by_question.items()
+        if len(columns) == len(tasks)
     ]
     return asked or counted
 
@@ -239,13 +250,15 @@ def _proposal(
         meanings |= by_position(pick, labels, scene).meanings
     words = dict(words_by_meaning(meanings))
     reading = replace(reading, opt_out=next(iter(words.pop(OPT_OUT_MEANING, ())), None))
-    columns = {name: [own for task in tasks.values() for own in task[name]] for name in attributes}
+    columns = {
+        name: [column for task in tasks.values() for column in task[name]] for name in attributes
+    }
     reading = with_kinds(scene, with_words(reading, words), columns)
     return Proposal(reading, ProposalStrength.DESCRIBED, [picks.name], described)
 
 
 def _without_design(scene: Scene) -> list[Proposal]:
-    """Sawtooth's answers, CBC_Random1 and so on, say nothing of the products."""
+    """Ask for the design file if the table has only Sawtooth's answers, such as CBC_Random1."""
     for stem, family in families(scene.free).items():
         if _SAWTOOTH_TASK.match(stem.rpartition(" ")[2]) and scene.options.design is None:
             doubt = (

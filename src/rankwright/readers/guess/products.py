@@ -1,4 +1,7 @@
-"""Layout `products` with a row for each: are a task's options known only by their attributes?"""
+"""This module recognises layout `products` with a row for each product.
+
+Options are products if only their attributes describe them, and no column names an item.
+"""
 
 from dataclasses import replace
 
@@ -7,7 +10,7 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.beside import says_availability
+from rankwright.readers.guess.option_columns import says_availability
 from rankwright.readers.guess.proposal import Proposal, Scene, roles
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
 from rankwright.readers.layouts.groups import groups_of
@@ -35,7 +38,7 @@ _MOST_LEVELS = 12
 
 
 def in_rows(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal | None:
-    """A proposal that lacks its item as one of products, unless one of the `items` names that."""
+    """Return the proposal as one of products, or None if one of `items` names the options."""
     table = scene.table
     reading = proposal.reading.with_roles({"item": []})
     keys = (reading.roles.get(role, ()) for role in ("respondent", "task", "ranking"))
@@ -47,47 +50,51 @@ def in_rows(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal |
     picked_by = [] if "option" in reading.roles or "chosen" not in reading.roles else items[:1]
     reading = reading.with_roles(roles(attributes=attributes, position=position, option=picked_by))
     by_name = {column.name: [column] for column in attributes}
-    found = replace(
+    as_products = replace(
         proposal, reading=with_kinds(scene, replace(reading, layout="products"), by_name)
     )
-    asked = [own for own in attributes if _ANSWER.match(own.header) and not scene.options.varying]
-    if asked and not found.doubt:
-        return found.doubting(
+    asked = [
+        column
+        for column in attributes
+        if _ANSWER.match(column.header) and not scene.options.varying
+    ]
+    if asked and not as_products.doubt:
+        return as_products.doubting(
             f"it is unclear whether '{asked[0].name}' describes the products or is an answer.",
             Advice("If it is an answer", {"unused": [asked[0].name]}),
             Advice("If it describes them", {"varying": list(by_name)}),
         )
-    return found
+    return as_products
 
 
 def position_column(scene: Scene, reading: Reading, tasks: Array) -> Column | None:
-    """The column that numbers each task's options, as they stood on the screen."""
+    """Return the column that numbers each task's options as they were on the screen."""
     taken = set(reading.columns) - set(reading.roles.get("option", ()))
-    found = [
+    candidates = [
         column
         for column in scene.free
         if column.name not in taken and (_POSITION | _OPTION).occur_in(column.header)
         if len(tokens(column.header)) <= 2 and _numbers_options(column, tasks)
     ]
-    return min(found, key=lambda column: not _POSITION.occur_in(column.header), default=None)
+    return min(candidates, key=lambda column: not _POSITION.occur_in(column.header), default=None)
 
 
 def with_kinds(scene: Scene, reading: Reading, attributes: dict[str, list[Column]]) -> Reading:
-    """With the price, and with categories where every attribute is a level's number."""
+    """Name the price column, or mark the attributes as categories if they are all level numbers."""
     if len(attributes) > 1 and all(map(_are_levels, attributes.values())):
         price = tokens(scene.options.price or "")
-        return replace(reading, categorical=[own for own in attributes if tokens(own) != price])
-    told = set(map(tokens, scene.options.categorical))
+        return replace(reading, categorical=[name for name in attributes if tokens(name) != price])
+    categorical = set(map(tokens, scene.options.categorical))
     prices = [
         name
         for name, columns in attributes.items()
-        if PRICE.occur_in(name) and holds_numbers(columns[0]) and tokens(name) not in told
+        if PRICE.occur_in(name) and holds_numbers(columns[0]) and tokens(name) not in categorical
     ]
     return replace(reading, price=prices[0] if len(prices) == 1 else None)
 
 
 def _are_levels(columns: list[Column]) -> bool:
-    """1, 2, 3 and so on, as Sawtooth writes them. An opt-out has 0."""
+    """Return whether the cells are 1, 2, 3 and so on, as Sawtooth numbers levels, or 0."""
     words = {word_of(text) for column in columns for text in column.values[:99]} - {"", "0"}
     return 1 < len(words) <= _MOST_LEVELS and words == set(map(str, range(1, len(words) + 1)))
 
@@ -119,7 +126,7 @@ def _is_key(column: Column) -> bool:
 
 
 def _is_option(column: Column, tasks: Array) -> bool:
-    """A further number for the option, or a flag on the opt-out."""
+    """Return whether the column numbers the options again, or flags the opt-out."""
     is_flag = OPT_OUT.match(column.header) and len(column.values) == 2
     return is_flag or (_OPTION.match(column.header) and _numbers_options(column, tasks))
 
@@ -127,6 +134,7 @@ def _is_option(column: Column, tasks: Array) -> bool:
 def _are_meant(
     scene: Scene, items: list[Column], attributes: list[Column], position: Column | None
 ) -> bool:
+    """Return whether the options are products, although one of `items` might name them."""
     options = scene.options
     if options.layout == "products" or not items:
         return True

@@ -1,4 +1,4 @@
-"""What a proposer sees, and what it hands back."""
+"""This module defines a proposer's input, a `Scene`, and its output, a `Proposal`."""
 
 import re
 from collections.abc import Sequence
@@ -23,11 +23,14 @@ _DISPLAY_ORDER = re.compile(
 
 
 class ProposalStrength(IntEnum):
-    """How much speaks for a proposal.
+    """This says how strong the evidence for a proposal is.
 
-    `DESCRIBED`: columns describe products, and none of them is a list of items.
-    `NAMED`: its headers say what it is, and the cells agree. `FITS`: the cells bear it out.
-    `HINTED`: something points to it. `LAST_RESORT`: nothing does, but it could be read.
+    From the weakest to the strongest:
+        LAST_RESORT: Nothing points to it, but the table could be read this way.
+        HINTED: Something points to it.
+        FITS: The cells support it.
+        NAMED: The headers say what the columns are, and the cells agree.
+        DESCRIBED: The columns describe products, and none of them lists items.
     """
 
     LAST_RESORT = 0
@@ -39,13 +42,17 @@ class ProposalStrength(IntEnum):
 
 @dataclass(frozen=True)
 class Proposal:
-    """A reading that the table may have.
+    """This is one reading that the table may have.
 
     Attributes:
-        names: What `--question` may call it, its title first.
-        explains: Columns without a role that are part of it even so.
-        is_vouched_for: Whether its headers speak of ranks, so that it is no order on the screen.
-        doubt: Why it cannot be used as it is; the `advice` would settle that.
+        reading: The reading, still without weights or codes for no answer.
+        strength: How strong the evidence for it is.
+        names: The names by which `--question` can choose it, with its title first.
+        explains: Columns that have no role but belong to it, so weaker proposals cannot use them.
+        doubt: Why it cannot be used without asking the user, if so.
+        advice: The options that would settle the doubt.
+        notes: Sentences for the account.
+        headers_say_ranks: Whether the headers speak of ranks, so it is not the screen's order.
     """
 
     reading: Reading
@@ -55,7 +62,7 @@ class Proposal:
     doubt: str = ""
     advice: Sequence[Advice] = ()
     notes: Sequence[str] = ()
-    is_vouched_for: bool = False
+    headers_say_ranks: bool = False
 
     def doubting(self, doubt: str, *advice: Advice) -> Self:
         return replace(self, doubt=doubt, advice=advice)
@@ -65,13 +72,13 @@ class Proposal:
 
     @cached_property
     def claim(self) -> set[str]:
-        """The columns that it accounts for. Several questions may share their respondents."""
-        own = self.reading.with_roles({"respondent": []}).columns
-        return {*own, *(column.name for column in self.explains)}
+        """Return the columns that it accounts for, except the respondent, which questions share."""
+        used = self.reading.with_roles({"respondent": []}).columns
+        return {*used, *(column.name for column in self.explains)}
 
     @property
     def spelled_out(self) -> dict[str, Any]:
-        """The `--layout` and `--columns` that ask for it."""
+        """Return the `--layout` and `--columns` that select this proposal."""
         needs = form_of(self.reading).needs.replace("|", " ").split()
         columns = [
             name
@@ -85,34 +92,34 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Scene:
-    """A table, and what the user says of it."""
+    """This is what every proposer looks at: a table, and the user's options for it."""
 
     table: Table
     options: ReadOptions
 
     @cached_property
     def free(self) -> list[Column]:
-        """The columns that may hold rankings."""
+        """Return the columns that may hold rankings, because no option gives them another role."""
         options = self.options
         if options.columns:
             return list(map(self.table.named, options.columns))
         names = [options.id, options.weight, options.available, options.opt_out, *options.anchor]
         names += [*options.covariates, *options.varying, *options.unused]
         taken = {column for name in names if name for column in self.table.called(name)}
-        taken.update(own for name in options.anchor for own in self.starting_with(name))
-        taken.update(column for own in self.display_orders.values() for column in own)
+        taken.update(column for name in options.anchor for column in self.starting_with(name))
+        taken.update(column for columns in self.display_orders.values() for column in columns)
         taken.update(column for column in self.table.columns if column.name.startswith(ADDED))
         return [column for column in self.table.columns if column not in taken]
 
     @property
     def varying(self) -> list[str]:
-        """The columns that are said to describe each option."""
+        """Return the columns that `--varying` and `--price` name."""
         names = {tokens(name): name for name in (self.options.price, *self.options.varying) if name}
         return [*self.options.varying, *(set(names.values()) - set(self.options.varying))]
 
     @cached_property
     def display_orders(self) -> dict[str, list[Column]]:
-        """Qualtrics' columns on the order on the screen, by the code of their question."""
+        """Return Qualtrics' display-order columns, by the code of their question."""
         orders: dict[str, list[Column]] = {}
         for column in self.table.columns if qualtrics.is_export(self.table) else []:
             if match := _DISPLAY_ORDER.fullmatch(column.name):
@@ -122,19 +129,21 @@ class Scene:
 
     @cached_property
     def stated(self) -> dict[str, str]:
-        """The meaning that the user gives to each of some words; "" is no answer."""
+        """Return the meanings that the user gave to words. The meaning "" is no answer."""
         meanings = {"": self.options.missing, **stated_results(self.options)}
         if self.options.missing == ("none",):
             del meanings[""]
         return {word_of(word): meaning for meaning, words in meanings.items() for word in words}
 
     def starting_with(self, text: str) -> list[Column]:
-        """The columns of a question, by the first words of their names."""
+        """Return the columns whose names start with the words of `text`."""
         words = tokens(text)
-        return [own for own in self.table.columns if tokens(own.name)[: len(words)] == words]
+        return [
+            column for column in self.table.columns if tokens(column.name)[: len(words)] == words
+        ]
 
     def respondent(self, other_than: Sequence[Column]) -> Column | None:
-        """The column that the user names, or else one with a usual name."""
+        """Return the column that `--id` names, or else one with a usual name for respondents."""
         if self.options.id:
             return self.table.named(self.options.id)
         unused = [column for name in self.options.unused for column in self.table.called(name)]
@@ -142,22 +151,24 @@ class Scene:
 
 
 def roles(**columns: Column | Sequence[Column] | None) -> dict[str, Sequence[str]]:
-    """Roles as a reading has them, without those that no column fills."""
-    lists = {role: [own] if isinstance(own, Column) else own for role, own in columns.items()}
-    return {role: [column.name for column in own] for role, own in lists.items() if own}
+    """Return roles as a reading stores them, leaving out those that have no column."""
+    lists = {
+        role: [given] if isinstance(given, Column) else given for role, given in columns.items()
+    }
+    return {role: [column.name for column in given] for role, given in lists.items() if given}
 
 
 def pooled(*results: Roles) -> dict[str, Sequence[str]]:
-    """The words of several columns, by meaning."""
-    meanings = dict.fromkeys(meaning for own in results for meaning in own)
+    """Merge the words of several columns, by meaning."""
+    meanings = dict.fromkeys(meaning for words in results for meaning in words)
     return {
-        meaning: list(dict.fromkeys(word for own in results for word in own.get(meaning, ())))
+        meaning: list(dict.fromkeys(word for words in results for word in words.get(meaning, ())))
         for meaning in meanings
     }
 
 
 def with_words(reading: Reading, *words: Roles) -> Reading:
-    """With further words. Those under "" mean no answer."""
+    """Return the reading with more words. Those under the meaning "" mean no answer."""
     results = pooled(reading.results, {"": reading.missing}, *words)
     missing = [word for word in results.pop("") if word]
     return replace(reading, results=results, missing=missing)

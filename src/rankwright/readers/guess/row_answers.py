@@ -1,4 +1,4 @@
-"""Where a task spans rows: the ways in which a column can say which row was picked."""
+"""This module finds the column that says which row was picked, where a task spans rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -43,7 +43,16 @@ _MOST_OPTIONS = 50
 
 @dataclass(frozen=True)
 class PickedRows:
-    """The roles and words of an answer, and each row's sign: 1 the best, −1 the worst, else 0."""
+    """This is one way to read which rows were picked.
+
+    Attributes:
+        columns: The one or two columns that hold the answer.
+        roles: The roles that a reading gives to them.
+        signs: For each row, 1 if it is the best, −1 if it is the worst, and otherwise 0.
+        words: The words that have each meaning.
+        doubt: Why the user has to be asked, if so.
+        advice: The options that would settle the doubt.
+    """
 
     columns: list[Column]
     roles: Roles
@@ -58,7 +67,7 @@ class PickedRows:
 
     @property
     def is_named(self) -> bool:
-        """Whether its header or its cells say that it is the answer."""
+        """Return whether the header or the cells say that this is the answer."""
         column = self.columns[0]
         return names_answer(column) or any(map(BEST.occur_in, column.values[:9]))
 
@@ -68,7 +77,7 @@ def names_answer(column: Column) -> bool:
 
 
 def marked_answers(scene: Scene) -> list[PickedRows]:
-    """The answers that can be understood without knowing which rows are a task."""
+    """Return the answers that can be understood without knowing which rows form a task."""
     columns = [column for column in scene.free if not column.question]
     worst = [column for column in columns if WORST.occur_in(column.header)]
     best = [column for column in columns if (BEST | CHOSEN).occur_in(column.header)]
@@ -77,13 +86,14 @@ def marked_answers(scene: Scene) -> list[PickedRows]:
         return [both]
     # Beside a mark for the best, one that says "lost" only restates it.
     usable = [column for column in columns if not (best and names_bad_end(column.header))]
-    found = [answer for column in usable if (answer := in_one(scene, column))]
+    answers = [answer for column in usable if (answer := in_one(scene, column))]
     items = [column for column in columns if THING.match(column.header) and column not in best]
     named = by_name(items[0], [*best, *worst[:1]]) if len(best) == 1 and items else None
-    return [*found, named] if named else found
+    return [*answers, named] if named else answers
 
 
 def in_one(scene: Scene, column: Column) -> PickedRows | None:
+    """Return the answer in one column of marks, if it holds marks."""
     marks = marks_in([column], scene)
     if marks is None:
         return None
@@ -91,7 +101,10 @@ def in_one(scene: Scene, column: Column) -> PickedRows | None:
     if marks.doubt and not (names_answer(column) or scene.options.layout):
         return None
     if names_bad_end(column.header) and "worst" not in marks.words:  # a tick for the worst
-        meanings = {text: "worst" if own == "best" else own for text, own in marks.meanings.items()}
+        meanings = {
+            text: "worst" if meaning == "best" else meaning
+            for text, meaning in marks.meanings.items()
+        }
         marks = replace(marks, meanings=meanings)
     signs = np.nan_to_num(marks.signs_in(column))
     doubt = marks.doubt and f"in column '{column.name}', {marks.doubt}"
@@ -99,13 +112,15 @@ def in_one(scene: Scene, column: Column) -> PickedRows | None:
 
 
 def in_two(scene: Scene, best: Column, worst: Column) -> PickedRows | None:
-    """A tick for the best in one column, and for the worst in another."""
+    """Return the answer if one column ticks the best and another ticks the worst."""
     good, bad = in_one(scene, best), in_one(scene, worst)
     if not good or not bad or good.doubt or bad.doubt or good.layout != "choices":
         return None
     if np.ptp(bad.signs) > 1:
         return None
-    ticks = {"worst" if meaning == "best" else meaning: own for meaning, own in bad.words.items()}
+    ticks = {
+        "worst" if meaning == "best" else meaning: words for meaning, words in bad.words.items()
+    }
     given = roles(best_marks=best, worst_marks=worst)
     return PickedRows(
         [best, worst], given, good.signs - np.abs(bad.signs), pooled(good.words, ticks)
@@ -113,7 +128,7 @@ def in_two(scene: Scene, best: Column, worst: Column) -> PickedRows | None:
 
 
 def by_name(item: Column, ends: list[Column]) -> PickedRows | None:
-    """Each row of a task may repeat the name of the item that was picked."""
+    """Return the answer if each row of a task repeats the name of the item that was picked."""
     best = ends[0]
     may_be_ticks = best.is_numeric and (len(best.values) < 3 or "0" in best.values)
     if may_be_ticks or not share_names([best, item]):
@@ -128,7 +143,7 @@ def by_name(item: Column, ends: list[Column]) -> PickedRows | None:
 def numbered_answers(
     scene: Scene, column: Column, tasks: Array, is_named: bool = False
 ) -> Iterator[PickedRows]:
-    """The number of the option that was picked, or else how many picked each."""
+    """Yield the column read as the picked option's number, or as how many picked each option."""
     may_pick = is_named or names_answer(column)
     may_count = is_named or (_SAYS_CHOSEN | _TALLY).occur_in(column.header)
     if may_pick and (answer := _by_position_word(scene, column, tasks)):
@@ -145,11 +160,11 @@ def numbered_answers(
         if may_pick and numbers.max() <= _MOST_OPTIONS:
             picked = {text for text in column.values if (parse_rank(text) or 0) > 0}
             option = _option_numbers(scene, column, picked, tasks)
-            own = option.mapped(parse_rank) if option else positions
+            of_row = option.mapped(parse_rank) if option else positions
             given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
             blanks = [text for text in column.values if not (parse_rank(text) or 0) > 0]
             blanks = [text for text in blanks if option is None or text not in option.values]
-            yield PickedRows([column], given, 1.0 * (own == of_task), {"": blanks})
+            yield PickedRows([column], given, 1.0 * (of_row == of_task), {"": blanks})
     elif may_count and not _have_one_pattern(numbers, tasks, positions):
         answer = PickedRows([column], roles(counts=column), 1.0 * (numbers == of_task))
         advice = Advice("If it counts those who chose each option", {"layout": "choices"})
@@ -171,7 +186,7 @@ def _by_position_word(scene: Scene, column: Column, tasks: Array) -> PickedRows 
     is_understood = picks.fit >= 0.9 and "draw" not in picks.meanings.values()
     if not is_understood or all(word_of(text).isdecimal() for text in words):
         return None
-    # Nothing says that "home" is a task's first row. And "B" may be a name in another column.
+    # "Home" need not be a task's first row, and "B" may be a name in another column.
     others = [other for other in scene.free if other is not column and not other.is_numeric]
     names_sides = any(map((FIRST_SIDE | SECOND_SIDE).occur_in, words))
     names = {*map(folded, words), *(slot.marker for slot in map(slot_of, words) if slot)}
@@ -194,7 +209,7 @@ def _has_one_value_per_task(column: Column, numbers: Array, tasks: Array) -> boo
 
 
 def _have_one_pattern(numbers: Array, tasks: Array, positions: Array) -> bool:
-    """Marks and ranks are the same few numbers in every task, and counts are not."""
+    """Return whether every task has the same few numbers, as with ranks but not counts."""
     cells = pd.DataFrame({"task": tasks, "at": positions, "n": numbers})[:3_000]
     by_task = cells.pivot_table(index="task", columns="at", values="n").to_numpy()
     is_small = numbers.max() <= by_task.shape[1]
@@ -204,12 +219,12 @@ def _have_one_pattern(numbers: Array, tasks: Array, positions: Array) -> bool:
 
 
 def _option_numbers(scene: Scene, pick: Column, picked: set[str], tasks: Array) -> Column | None:
-    """The column that numbers a task's rows. The items' own codes may be meant instead."""
-    found = [
+    """Return the column whose numbers the picks refer to: positions, or the items' own codes."""
+    candidates = [
         column
         for column in scene.free
         if column is not pick and column.is_numeric and picked <= set(column.values)
         if (THING | Words("position pos")).occur_in(column.header)
         if share_distinct(column, tasks) == 1
     ]
-    return min(found, key=lambda column: len(column.values), default=None)
+    return min(candidates, key=lambda column: len(column.values), default=None)

@@ -1,4 +1,4 @@
-"""Where a task spans rows: the columns that name the task, the item and the respondent."""
+"""This module finds the columns of the task, item and respondent, where a task spans rows."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -28,38 +28,43 @@ _MOST_COLUMNS = 30
 
 
 def task_keys(columns: list[Column], signs: Array) -> list[Column]:
-    """The fewest columns that cut the rows into tasks with one best item; usual headers first."""
+    """Return the fewest columns that split the rows into tasks with one best item each.
+
+    Columns with a usual header for a task or a respondent are tried first.
+    """
     varying = [column for column in columns if 1 < len(column.values) <= len(signs) / 2]
     varying = [column for column in varying if not ITEM.match(column.header)]
-    varying.sort(key=lambda own: (not (RESPONDENT | TASK).occur_in(own.header), "" in own.values))
+    varying.sort(
+        key=lambda column: (not (RESPONDENT | TASK).occur_in(column.header), "" in column.values)
+    )
     named = [column for column in varying if (RESPONDENT | TASK).occur_in(column.header)]
     return _keys_among(named, signs, least=0.95) or _keys_among(varying, signs, least=0.8)
 
 
 def _keys_among(columns: list[Column], signs: Array, least: float) -> list[Column]:
-    found: dict[tuple[Column, ...], float] = {}
+    shares: dict[tuple[Column, ...], float] = {}
     for size, most in ((1, _MOST_COLUMNS), (2, _MOST_COLUMNS), (3, 6)):
         for keys in combinations(columns[:most], size):
             rows = _probed_rows(keys)
             groups = groups_of([replace(key, codes=key.codes[rows]) for key in keys], exact=True)
-            found[keys] = share_well_marked(groups, signs[rows])
-            if found[keys] == 1:
+            shares[keys] = share_well_marked(groups, signs[rows])
+            if shares[keys] == 1:
                 return list(keys)
-    best = max(found, key=found.__getitem__, default=())
-    return list(best) if best and found[best] >= least else []
+    best = max(shares, key=shares.__getitem__, default=())
+    return list(best) if best and shares[best] >= least else []
 
 
 def _probed_rows(keys: tuple[Column, ...]) -> Array:
-    """Some whole tasks, however the rows are sorted: those of the finest key's first values."""
+    """Return a sample of whole tasks: the rows with the first values of the most detailed key."""
     finest = max(keys, key=lambda key: len(key.values))
     n_values = 1 + _PROBED_ROWS * len(finest.values) // len(finest.codes)
     return np.flatnonzero(finest.codes < n_values)
 
 
 def share_well_marked(groups: Array, signs: Array) -> float:
-    """The share of tasks with several items, one best, and at most one worst.
+    """Return the share of tasks that have several items, one best, and at most one worst.
 
-    A task with no mark at all counts for little: people skip tasks, or choose none.
+    A task with no mark at all gets little weight, because people skip tasks or choose none.
     """
     if not (signs > 0).any():  # only the worst was asked for
         signs = -signs
@@ -72,7 +77,7 @@ def share_well_marked(groups: Array, signs: Array) -> float:
 
 
 def are_regular(tasks: Array) -> bool:
-    """Whether each task's rows follow each other, or else nearly all tasks are of one size."""
+    """Return whether each task's rows are consecutive, or nearly all tasks have one size."""
     sizes = np.bincount(tasks)
     if np.count_nonzero(np.diff(tasks)) < len(sizes):
         return True
@@ -80,12 +85,12 @@ def are_regular(tasks: Array) -> bool:
 
 
 def share_distinct(column: Column, groups: Array) -> float:
-    """The share of the rows whose value no earlier row of their group has."""
+    """Return the share of rows whose value is in no earlier row of their group."""
     return len(pd.unique(groups.astype(np.int64) * len(column.values) + column.codes)) / len(groups)
 
 
 def likeliest_items(columns: list[Column], tasks: Array) -> list[Column]:
-    """The likeliest of the columns that differ within each task. Attributes may do so too."""
+    """Return the likeliest item columns among those that differ within each task."""
     size = np.bincount(tasks).max()
 
     def likeness(column: Column) -> tuple[bool, ...]:
@@ -108,12 +113,12 @@ def likeliest_items(columns: list[Column], tasks: Array) -> list[Column]:
 
 
 def without_codes(columns: list[Column]) -> list[Column]:
-    """A code and its label give the same rankings, so the label stands for both."""
+    """Drop each column of codes whose label is also listed, since both give the same rankings."""
     return [column for column in columns if label_of(column, columns) is None]
 
 
 def label_of(item: Column, others: list[Column]) -> Column | None:
-    """A column of text that changes just as the item does, and is headed as its label.
+    """Return the text column that matches the item one to one and is headed as its label.
 
     Beside `wine`, that is `label` or `wine_name`, but not `grower_name`.
     """
@@ -122,12 +127,12 @@ def label_of(item: Column, others: list[Column]) -> Column | None:
     for column in others:
         rest = [word for word in tokens(column.header) if word not in tokens(item.header)]
         is_headed = any(map(LABEL.match, rest)) and all(map((LABEL | ITEM).match, rest))
-        if is_headed and not holds_numbers(column) and _are_twins(item, column):
+        if is_headed and not holds_numbers(column) and _match_one_to_one(item, column):
             return column
     return None
 
 
-def _are_twins(first: Column, second: Column) -> bool:
+def _match_one_to_one(first: Column, second: Column) -> bool:
     return np.array_equal(groups_of([first]), groups_of([second]))
 
 
@@ -135,7 +140,7 @@ def respondent_of(scene: Scene, keys: list[Column], tasks: Array) -> Column | No
     changing = [column for column in scene.table.columns if RESPONDENT.match(column.header)]
     changing = [column for column in changing if not is_constant(column, tasks)]
     people = [key for key in keys if not TASK.occur_in(key.header)] if len(keys) > 1 else []
-    # A person's tasks follow each other.
+    # A person's tasks are consecutive, so the person's key is the one that changes least often.
     by_runs = min(people, key=lambda key: np.count_nonzero(np.diff(key.codes)), default=None)
     return scene.respondent(changing) or by_runs
 

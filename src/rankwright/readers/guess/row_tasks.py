@@ -1,4 +1,4 @@
-"""Tasks that lie in a row: which columns list the items shown, and which pick among them."""
+"""This module recognises tasks in one row: columns of items shown, and columns of picks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +7,6 @@ import numpy as np
 
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import duels, tricot
-from rankwright.readers.guess.beside import with_described
 from rankwright.readers.guess.headers import families, place_of
 from rankwright.readers.guess.offers import (
     ShownItems,
@@ -18,6 +17,7 @@ from rankwright.readers.guess.offers import (
     rows_differ,
     share_names,
 )
+from rankwright.readers.guess.option_columns import with_described
 from rankwright.readers.guess.pick_columns import picks_in
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.picks import named_position
@@ -55,12 +55,15 @@ _END = BEST | WORST | LOSER | _GOOD_TRAIT | _BAD_TRAIT
 
 @dataclass(frozen=True)
 class TaskColumns:
+    """This holds one task's columns: the items shown, and the picks of the best and the worst."""
+
     offer: ShownItems
     best: Column | None = None
     worst: Column | None = None
 
     @property
     def ends(self) -> list[Column]:
+        """Return the columns that pick the best and the worst, which are the ranking's two ends."""
         return [column for column in (self.best, self.worst) if column]
 
     @property
@@ -76,8 +79,8 @@ def propose(scene: Scene) -> list[Proposal]:
     columns = [column for task in tasks for column in (*task.offer.slots, *task.ends)]
     is_series = len(tasks) > 1 and len(set(columns)) == len(columns)
     if is_series and share_names([task.offer.slots[0] for task in tasks]):
-        return [_weighed(scene, tasks)]
-    proposals = [_weighed(scene, [task]) for task in tasks]
+        return [_with_strength(scene, tasks)]
+    proposals = [_with_strength(scene, [task]) for task in tasks]
     sides = [offer for offer in offers if len(offer.slots) == 2]
     # Scores are the result unless a column picks a side.
     has_pick = any(proposal.strength >= ProposalStrength.FITS for proposal in proposals)
@@ -88,14 +91,14 @@ def propose(scene: Scene) -> list[Proposal]:
 
 
 def proposal_of(scene: Scene, tasks: list[TaskColumns], layout: str | None = None) -> Proposal:
-    """The reading of tasks whose columns are known."""
+    """Return the proposal for tasks whose columns are known."""
     first = tasks[0]
     layout = layout or _layout(scene, tasks)
     picks = []
     for task in tasks:
         ways = [picks_in(end, task.offer, scene, layout == "best-worst") for end in task.ends]
         # Items' numbers can pass for positions. If one end is a position, so is the other.
-        if any(own.way == "position" for own in ways):
+        if any(way.way == "position" for way in ways):
             ways = [picks_in(end, task.offer, scene, prefers_position=True) for end in task.ends]
         picks += ways
     reading = Reading(layout, separator=first.offer.separator)
@@ -103,7 +106,7 @@ def proposal_of(scene: Scene, tasks: list[TaskColumns], layout: str | None = Non
         reading = replace(reading, tasks=[task.roles for task in tasks])
     else:
         reading = reading.with_roles(first.roles)
-    reading = with_words(reading, *(own.words for own in picks))
+    reading = with_words(reading, *(way.words for way in picks))
     proposal = Proposal(reading, ProposalStrength.NAMED, [column.name for column in first.ends])
     if layout == "best-worst":
         proposal = tricot.as_trial(scene, proposal, first.ends[0], trait_of(first.ends[0]))
@@ -111,11 +114,12 @@ def proposal_of(scene: Scene, tasks: list[TaskColumns], layout: str | None = Non
         proposal = with_described(scene, proposal, families(scene.table.columns))
     if picks[0].way == "verdict" and len(tasks) == 1:
         proposal = duels.with_draws(scene, proposal, DRAW.match)
-    doubted = next((own for own in picks if own.doubt), None)
+    doubted = next((way for way in picks if way.doubt), None)
     return proposal.doubting(doubted.doubt, *doubted.advice) if doubted else proposal
 
 
 def names_an_end(column: Column) -> bool:
+    """Return whether the header says that the column picks the best or the worst."""
     is_named = (GOOD_END | _GOOD_TRAIT | _ANSWER).occur_in(column.header)
     is_named = (is_named or ANSWER.match(column.header)) and not BALLOT.match(column.header)
     return (is_named or _names_worst(column)) and place_of(column.label) is None
@@ -130,7 +134,7 @@ def _names_worst(column: Column) -> bool:
 
 
 def trait_of(column: Column) -> str:
-    """What "taste_best" and "taste_worst" share."""
+    """Return the header without its word for best or worst: "taste" for "taste_best"."""
     return " ".join(word for word in tokens(column.header) if not _END.match(word))
 
 
@@ -148,7 +152,7 @@ def _layout(scene: Scene, tasks: list[TaskColumns]) -> str:
 
 
 def _offers(scene: Scene) -> list[ShownItems]:
-    """Every group of columns that could list a task's items."""
+    """Return every group of columns that could list a task's items."""
     columns = [
         column for column in scene.free if column.header and not tricot.holds_verdicts(column)
     ]
@@ -158,7 +162,8 @@ def _offers(scene: Scene) -> list[ShownItems]:
         shown = [
             column
             for column in group
-            if not names_an_end(column) and not any(_match(scene, column, own) for own in offers)
+            if not names_an_end(column)
+            and not any(_match(scene, column, offer) for offer in offers)
         ]
         if len(shown) > 2 and not rows_differ(shown):
             shown = [column for column in shown if not _repeats_others(column, shown)]
@@ -176,7 +181,7 @@ def _repeats_others(column: Column, group: list[Column]) -> bool:
 
 
 def _match(scene: Scene, column: Column, offer: ShownItems) -> tuple[object, ...] | None:
-    """How well a column's picks suit an offer: the higher, the better."""
+    """Return a sort key for how well a column's picks suit an offer, or None if they do not."""
     is_named = names_an_end(column)
     if _is_ranking(offer, column):
         return None
@@ -188,7 +193,7 @@ def _match(scene: Scene, column: Column, offer: ShownItems) -> tuple[object, ...
     picks = picks_in(column, offer, scene)
     if picks.way == "verdict":
         is_said = (is_named or is_judgement) and not DRAW.occur_in(column.header)
-        if not is_said or duels.has_twin(scene, offer, column):
+        if not is_said or duels.is_in_number_pair(scene, offer, column):
             return None
     elif picks.fit < _LEAST_FIT or (column.is_numeric and not is_named):
         return None
@@ -198,7 +203,7 @@ def _match(scene: Scene, column: Column, offer: ShownItems) -> tuple[object, ...
 
 
 def _is_ranking(offer: ShownItems, column: Column) -> bool:
-    """Beside a ranking, people may well name one of its items."""
+    """Return whether the offer is really a ranking, beside which the column names one item."""
     places = [place_of(slot.label) for slot in offer.slots]
     if not all(places) or (len(places) == 2 and WINNER.occur_in(column.header)):
         return False
@@ -206,25 +211,25 @@ def _is_ranking(offer: ShownItems, column: Column) -> bool:
 
 
 def _tasks(scene: Scene, offers: list[ShownItems]) -> list[TaskColumns]:
-    """Give each column of picks to the offers that it suits best."""
+    """Assign each column of picks to the offers that it suits best."""
     shown = {slot.name for offer in offers for slot in offer.slots}
     picks: list[list[Column]] = [[] for _ in offers]
     for column in scene.free:
-        matches = [] if column.name in shown else [_match(scene, column, own) for own in offers]
+        matches = [] if column.name in shown else [_match(scene, column, offer) for offer in offers]
         top = max(filter(None, matches), default=())
-        for own, match in zip(picks, matches, strict=False):
-            own += [column] if match == top else []
+        for offer_picks, match in zip(picks, matches, strict=False):
+            offer_picks += [column] if match == top else []
     tasks = [
         task
-        for offer, own in zip(offers, picks, strict=True)
-        for task in _paired(scene, offer, own)
+        for offer, offer_picks in zip(offers, picks, strict=True)
+        for task in _paired(scene, offer, offer_picks)
     ]
     # Numbers beside names are the same items' keys.
     return [task for task in tasks if not task.offer.is_numeric] or tasks
 
 
 def _paired(scene: Scene, offer: ShownItems, picks: list[Column]) -> list[TaskColumns]:
-    """Each best with its worst, even one whose cells do not fit, so that they are refused."""
+    """Pair each best with its worst, even if its cells do not fit, so that they are reported."""
     named = list(filter(names_an_end, picks))
     if len(offer.slots) == 2:
         return [task_of(offer, column) for column in named or picks]
@@ -235,29 +240,35 @@ def _paired(scene: Scene, offer: ShownItems, picks: list[Column]) -> list[TaskCo
     by_trait = {(trait_of(column), _names_worst(column)): column for column in ends}
     tasks = []
     for column in named or picks:
-        twins = [by_trait.get((trait_of(column), is_bad)) for is_bad in (False, True)]
-        task = TaskColumns(offer, *twins) if column in twins else task_of(offer, column)
+        trait_ends = [by_trait.get((trait_of(column), is_bad)) for is_bad in (False, True)]
+        task = TaskColumns(offer, *trait_ends) if column in trait_ends else task_of(offer, column)
         tasks += [] if task in tasks else [task]
     return tasks
 
 
 def _tasks_from_lists(scene: Scene) -> Iterator[TaskColumns]:
-    """One cell may list the items shown. It is a ranking instead if its first is the best."""
+    """Yield tasks in which one cell lists the items shown.
+
+    If the pick is nearly always first in the list, the list is a ranking instead.
+    """
     picks = [column for column in filter(names_an_end, scene.free) if not holds_lists(column)]
     for column in filter(holds_lists, scene.free if picks else []):
         sampled = ShownItems.listed(column.sampled).slots
         is_subset = len(set().union(*map(names_in, sampled))) > len(sampled)
-        own = []
+        fitting_picks = []
         for pick in picks:
             positions = named_position(pick.sampled, sampled)
             is_spread = np.mean(positions == 0) < 0.7 and is_subset
             fits = np.sum(positions >= 0) >= _LEAST_FIT * max(1, pick.sampled.filled().sum())
-            own += [pick] if fits and (is_spread or DISPLAY_ORDER.occur_in(column.header)) else []
-        if own:
-            yield from _paired(scene, ShownItems.listed(column), own)
+            fitting_picks += (
+                [pick] if fits and (is_spread or DISPLAY_ORDER.occur_in(column.header)) else []
+            )
+        if fitting_picks:
+            yield from _paired(scene, ShownItems.listed(column), fitting_picks)
 
 
-def _weighed(scene: Scene, tasks: list[TaskColumns]) -> Proposal:
+def _with_strength(scene: Scene, tasks: list[TaskColumns]) -> Proposal:
+    """Return the tasks' proposal, with a strength that depends on how clear the headers are."""
     proposal = proposal_of(scene, tasks)
     offer = tasks[0].offer
     ends = tasks[0].ends
@@ -286,12 +297,15 @@ def _weighed(scene: Scene, tasks: list[TaskColumns]) -> Proposal:
         )
         for order in orders
     ]
-    doubt = f"{names_of(ends)} may pick among {names_of(offer.slots)}, but as what is unclear."
+    doubt = (
+        f"{names_of(ends)} may pick among {names_of(offer.slots)}, "
+        "but it is unclear whether as the best or as the worst."
+    )
     return replace(proposal, strength=ProposalStrength.HINTED).doubting(doubt, *advice)
 
 
 def _not_understood(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
-    """An answer beside items. Its reading lacks some words, and the parser says which."""
+    """Propose an answer column whose words are unknown, so that the parser reports those words."""
     answers = [column for column in scene.free if ANSWER.match(column.header)]
     answers = [column for column in answers if not column.is_empty]
     shown = [offer for offer in offers if not offer.is_numeric and share_names(offer.slots)]

@@ -1,4 +1,4 @@
-"""What a reading of tasks may have besides: places on the screen, an opt-out and an anchor."""
+"""This module adds the optional parts of a task: screen positions, an opt-out and an anchor."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ def with_position(scene: Scene, reading: Reading) -> Reading:
 
 
 def with_opt_out_option(scene: Scene, reading: Reading) -> Reading:
-    """`--opt-out` names a column if there is one of that name."""
+    """Apply `--opt-out`, which names a column if there is one of that name, and else an option."""
     text = scene.options.opt_out
     if not text:
         return reading
@@ -34,17 +34,17 @@ def with_opt_out_option(scene: Scene, reading: Reading) -> Reading:
 
 
 def with_opt_out_word(scene: Scene, reading: Reading) -> Reading:
-    """A pick of "none" is an answer, and not the lack of one."""
+    """Make a pick such as "none" the opt-out, since it is an answer and not a missing one."""
     if reading.layout not in ("choices", "products") or reading.opt_out:
         return reading
     picks = [name for task in roles_by_task(reading) for name in task.get("chosen", ())]
     words = [text for name in picks for text in scene.table.named(name).values[:99]]
-    found = [text for text in words if OPT_OUT.match(text) and word_of(text) not in scene.stated]
-    return replace(reading, opt_out=found[0]) if found else reading
+    opt_outs = [text for text in words if OPT_OUT.match(text) and word_of(text) not in scene.stated]
+    return replace(reading, opt_out=opt_outs[0]) if opt_outs else reading
 
 
 def with_anchor(scene: Scene, reading: Reading) -> Reading:
-    """Each name of `--anchor` is a column, or else the start of several."""
+    """Apply `--anchor`. Each of its names is a column, or the start of several columns' names."""
     table = scene.table
     columns = [
         column
@@ -59,7 +59,10 @@ def with_anchor(scene: Scene, reading: Reading) -> Reading:
 
 
 def _meaning(text: str) -> str | None:
-    """By its first word, as in "Some of these are important". 1, 2 and 3 could mean anything."""
+    """Return an anchor's meaning from its first word, as in "Some of these are important".
+
+    Codes such as 2 and 3 could mean anything, so they get no meaning.
+    """
     first = next(iter(tokens(word_of(text))), "")
     if word_of(text).startswith("-"):
         return None

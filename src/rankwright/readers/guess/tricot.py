@@ -1,4 +1,4 @@
-"""What a tricot trial has besides a best and a worst: traits, and a local variety."""
+"""This module adds a tricot trial's trait, and its comparisons with the local variety."""
 
 from dataclasses import replace
 
@@ -15,16 +15,18 @@ _TRAIT = Words("char characteristic trait")
 def as_trial(scene: Scene, proposal: Proposal, best: Column, trait: str) -> Proposal:
     trait = _name_of(scene, trait)
     proposal = replace(proposal, names=[trait or "best and worst", best.name])
-    found = [own for own in families(scene.table.columns).values() if len(own) == 3]
-    found = [family for family in found if all(map(holds_verdicts, family))]
-    # Among several traits, verdicts that name none judge the overall one.
-    own = [family for family in found if set(tokens(trait)) <= set(tokens(family[0].header))]
-    own = own or (found if "overall" in trait else [])
+    candidates = [family for family in families(scene.table.columns).values() if len(family) == 3]
+    candidates = [family for family in candidates if all(map(holds_verdicts, family))]
+    # Among several traits, comparisons that name no trait are about the overall one.
+    of_trait = [
+        family for family in candidates if set(tokens(trait)) <= set(tokens(family[0].header))
+    ]
+    of_trait = of_trait or (candidates if "overall" in trait else [])
     local = scene.options.local
-    if local == "none" or not found:
+    if local == "none" or not candidates:
         return proposal
-    verdicts = (own or found)[0]
-    if len(own) != 1:
+    verdicts = (of_trait or candidates)[0]
+    if len(of_trait) != 1:
         return proposal.noting(f"{names_of(verdicts)} are not about this trait, and are left out.")
     if not local and not LOCAL.occur_in(verdicts[0].header):
         advice = Advice("To count them as pairs with the local variety", {"local": "Local"})
@@ -47,7 +49,7 @@ def holds_verdicts(column: Column) -> bool:
 
 
 def _name_of(scene: Scene, trait: str) -> str:
-    """ClimMob numbers the traits, and names trait 2 in every cell of `char_2`."""
+    """Return a trait's name. ClimMob numbers the traits, and names trait 2 in column `char_2`."""
     for column in scene.table.columns:
         *opening, number = tokens(column.header) or ("",)
         names = [value for value in column.values[:3] if value]

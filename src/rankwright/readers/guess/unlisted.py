@@ -1,4 +1,4 @@
-"""Tasks in a row whose items no column lists: the headers name them, or a design file does."""
+"""This module recognises tasks in a row whose items are in the headers or in a design file."""
 
 import re
 from dataclasses import replace
@@ -25,11 +25,11 @@ _MOST_ANSWERS = 8
 
 
 def duels_in_headers(scene: Scene) -> list[Proposal]:
-    """A column for each duel, as in "Tea vs Coffee"."""
+    """Propose a table with a column for each duel, such as "Tea vs Coffee"."""
     tasks = [task for column in scene.free if (task := _duel(scene, column))]
     sides = [side.name for task in tasks for side in task.offer.slots]
     # A lone "Rent or own?" is a covariate. Duels among some items name each more than once.
-    tasks = [task for task in tasks if any(sides.count(own.name) > 1 for own in task.offer.slots)]
+    tasks = [task for task in tasks if any(sides.count(slot.name) > 1 for slot in task.offer.slots)]
     if len(tasks) < 2:
         return []
     proposal = replace(proposal_of(scene, tasks, "pairs"), strength=ProposalStrength.FITS)
@@ -55,7 +55,7 @@ def _duel(scene: Scene, column: Column) -> TaskColumns | None:
 
 
 def sawtooth(scene: Scene) -> list[Proposal]:
-    """Answers such as MD_1_b and MD_1_w. A design's items are further columns of the table."""
+    """Propose answers such as MD_1_b and MD_1_w, whose items were added from the design file."""
     questions: dict[str, dict[int, dict[str, Column]]] = {}
     for column in scene.free:
         if match := _SAWTOOTH_END.fullmatch(column.header):
@@ -83,13 +83,26 @@ def sawtooth(scene: Scene) -> list[Proposal]:
 
 
 def version_column(scene: Scene) -> Column | None:
-    """Sawtooth calls it sys_MaxDiffVersion_NAME, and has one for each exercise."""
-    found = [own for own in scene.table.columns if Words("version cbcversion").occur_in(own.header)]
-    found = [column for column in found if column.is_numeric]
+    """Return the column with the design's version, such as sys_MaxDiffVersion_NAME.
+
+    Sawtooth writes one for each exercise.
+    """
+    candidates = [
+        column
+        for column in scene.table.columns
+        if Words("version cbcversion").occur_in(column.header)
+    ]
+    candidates = [column for column in candidates if column.is_numeric]
     wanted = folded(scene.options.question or "")
-    own = [column for column in found if wanted and folded(column.header).endswith(wanted)]
-    own = own or [column for column in found if _EXERCISE.search(column.header)] or found
-    return own[0] if len(own) == 1 else None
+    matching = [
+        column for column in candidates if wanted and folded(column.header).endswith(wanted)
+    ]
+    matching = (
+        matching
+        or [column for column in candidates if _EXERCISE.search(column.header)]
+        or candidates
+    )
+    return matching[0] if len(matching) == 1 else None
 
 
 def _designed(scene: Scene, task: int) -> list[str]:
@@ -99,7 +112,7 @@ def _designed(scene: Scene, task: int) -> list[str]:
 
 
 def bare_ends(scene: Scene) -> list[Proposal]:
-    """Columns name the best and the worst, and none lists the items shown."""
+    """Propose columns that name the best and the worst, where none lists the items shown."""
     worst = {trait_of(column): column for column in scene.free if WORST.occur_in(column.label)}
     ends = [
         [column, worst[trait_of(column)]]
@@ -128,7 +141,9 @@ def of_ends(scene: Scene, ends: list[list[Column]]) -> Proposal:
             text for text in (*best.values, *worst.values) if not is_missing(text)
         )
         tasks.append({"names": list(names), **roles(best=best, worst=worst)})
-    blanks = [text for pair in ends for own in pair for text in own.values if is_missing(text)]
+    blanks = [
+        text for pair in ends for column in pair for text in column.values if is_missing(text)
+    ]
     reading = with_words(Reading("maxdiff", tasks=tasks), {"": blanks})
     note = "Each task is taken to have shown every item that anyone named as its best or worst."
     return Proposal(reading, ProposalStrength.NAMED, [ends[0][0].name]).noting(note)

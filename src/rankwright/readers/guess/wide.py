@@ -1,4 +1,4 @@
-"""Layout `choices` with a column for each attribute of each option, as in `price.Bus`."""
+"""This module recognises layout `choices` with columns such as `price.Bus` and `price.Car`."""
 
 import re
 from dataclasses import replace
@@ -7,9 +7,9 @@ from typing import NamedTuple
 from rankwright.errors import listing
 from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.beside import with_described
 from rankwright.readers.guess.item_choice import rank_patterns_in
 from rankwright.readers.guess.offers import ShownItems, names_in, rows_differ, share_names
+from rankwright.readers.guess.option_columns import with_described
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.guess.row_tasks import task_of
 from rankwright.readers.layouts.tasks import VARYING
@@ -22,7 +22,7 @@ _MOST_OPTIONS = 100
 
 
 class _Options(NamedTuple):
-    """Their names, and for each attribute a column for each of them."""
+    """This holds the options' names and, for each attribute, a column for each option."""
 
     names: list[str]
     attributes: dict[str, list[Column]]
@@ -41,7 +41,7 @@ def propose(scene: Scene) -> list[Proposal]:
 
 
 def _options(scene: Scene, pick: Column) -> _Options | None:
-    """Those that the headers name and the column picks, with the most attributes."""
+    """Return the options that the headers name and `pick` picks, with the most attributes."""
     by_names: dict[frozenset[str], dict[str, dict[str, Column]]] = {}
     for stem, members in _by_stem(scene, pick).items():
         are_names = all(len(name) > 1 and not name.isdecimal() for name in members)
@@ -50,7 +50,9 @@ def _options(scene: Scene, pick: Column) -> _Options | None:
     picked = _names_picked(pick)
     fitting = [names for names in by_names if picked <= names]
     if pick.is_numeric and not fitting:
-        fitting = [own for own in by_names if len(by_names[own]) > 1 and len(picked) <= len(own)]
+        fitting = [
+            names for names in by_names if len(by_names[names]) > 1 and len(picked) <= len(names)
+        ]
     if not fitting:
         return None
     stems = by_names[max(fitting, key=lambda names: (len(by_names[names]), len(names)))]
@@ -68,7 +70,7 @@ def _names_picked(pick: Column) -> set[str]:
 
 
 def _are_no_attribute(columns: list[Column]) -> bool:
-    """They may rank the options, or name the two sides of a duel."""
+    """Return whether the columns rank the options or name the two sides of a duel."""
     if columns[0].is_numeric:
         return rank_patterns_in(columns, None).is_conclusive
     return len(columns) == 2 and rows_differ(columns) and share_names(columns)
@@ -87,7 +89,9 @@ def _proposal(scene: Scene, pick: Column, options: _Options) -> Proposal:
         proposal = replace(proposal, reading=_all_varying(scene, proposal.reading, attributes))
     if _names_picked(pick) <= {*map(folded, names), *scene.stated}:
         return proposal
-    in_order = [f"{meaning}={at}" for at, meaning in enumerate(position_names(len(names)), 1)]
+    in_order = [
+        f"{meaning}={number}" for number, meaning in enumerate(position_names(len(names)), 1)
+    ]
     strength = (
         ProposalStrength.NAMED if "available" in proposal.reading.roles else ProposalStrength.HINTED
     )
@@ -98,7 +102,7 @@ def _proposal(scene: Scene, pick: Column, options: _Options) -> Proposal:
 
 
 def _by_stem(scene: Scene, pick: Column) -> dict[str, dict[str, Column]]:
-    """Each way to part a header into an attribute and an option, whichever comes first."""
+    """Split each header into an attribute and an option in every way, and in both orders."""
     stems: dict[str, dict[str, Column]] = {}
     for column in scene.table.columns:
         header = column.header.removesuffix("]") if column is not pick else ""
@@ -109,13 +113,13 @@ def _by_stem(scene: Scene, pick: Column) -> dict[str, dict[str, Column]]:
     return stems
 
 
-def _all_varying(scene: Scene, reading: Reading, found: dict[str, list[Column]]) -> Reading:
-    """Every attribute that has a value wherever the others have one."""
+def _all_varying(scene: Scene, reading: Reading, attributes: dict[str, list[Column]]) -> Reading:
+    """Add as varying every attribute that has a value wherever the others have one."""
     taken = {*reading.columns, *scene.options.unused}
     blanks = {
         stem: sum(int(column.mapped(is_missing, bool).sum()) for column in family)
-        for stem, family in found.items()
-        if not taken & {stem, *(own.name for own in family)}
+        for stem, family in attributes.items()
+        if not taken & {stem, *(column.name for column in family)}
     }
     complete = [stem for stem in blanks if blanks[stem] == min(blanks.values())]
-    return reading.with_roles(roles(**{VARYING + stem: found[stem] for stem in complete}))
+    return reading.with_roles(roles(**{VARYING + stem: attributes[stem] for stem in complete}))

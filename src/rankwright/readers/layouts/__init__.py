@@ -1,1 +1,4 @@
-"""From a table and a `Reading` to `Entries`. Nothing here guesses; `forms` lists the parsers."""
+"""This package parses a table into `Entries` by following a `Reading`, without guessing.
+
+The module `forms` lists the parsers.
+"""

@@ -1,4 +1,7 @@
-"""Layout `pairs` where no side is picked: a winner and a loser, scores, or counts of wins."""
+"""These parsers read layout `pairs` from a winner and a loser, scores, or counts of wins.
+
+Duels in which a column picks one side are parsed in `tasks`.
+"""
 
 import re
 from dataclasses import replace
@@ -26,7 +29,7 @@ def winner_and_loser(view: View) -> Entries:
 
 def scores(view: View) -> Entries:
     columns = [view.column("first_score"), view.column("second_score")]
-    first, second = (numbers_in(view.table, _without_missing(view, own)) for own in columns)
+    first, second = (numbers_in(view.table, _without_missing(view, column)) for column in columns)
     return _by_lead(view, first - second)
 
 
@@ -42,7 +45,7 @@ def scorelines(view: View) -> Entries:
 
 
 def lead_in(text: str) -> float | None:
-    """By how much the first side leads in a score such as "2-1", "0:3" or "½–½"."""
+    """Return the first side's lead in a score such as "2-1", "0:3" or "½–½", or else None."""
     match = _SCORELINE.fullmatch(folded(text).replace("1⁄2", "1/2"))
     if match is None:
         return None
@@ -51,7 +54,7 @@ def lead_in(text: str) -> float | None:
 
 
 def win_counts(view: View) -> Entries:
-    """A row sums up many games, as in R's BradleyTerry2, or flags the outcome of one."""
+    """Parse rows that count each side's wins, as in R's BradleyTerry2, or that flag one outcome."""
     leads = {"first_wins": 1.0, "second_wins": -1.0, "draws": 0.0}
     counts = {role: counts_in(view.table, view.column(role)) for role in leads if role in view}
     sides = slots_of(view)
@@ -67,7 +70,7 @@ def win_counts(view: View) -> Entries:
 
 
 def square(view: View) -> Entries:
-    """Each cell counts the wins of its row's item over its column's."""
+    """Parse a table in which each cell counts the wins of its row's item over its column's."""
     table = view.table
     item = view.column("item")
     columns = view.columns("opponents")
@@ -101,6 +104,6 @@ def _by_lead(view: View, lead: Array) -> Entries:
 
 
 def _duels(view: View, sides: list[Column], lead: Array) -> Entries:
-    """From the first side's lead in each row: above 0 a win, 0 a draw, NaN no result."""
+    """Return duels from the first side's lead: above 0 is a win, 0 a draw, and NaN no result."""
     ranks = np.column_stack([lead < 0, lead > 0])
     return task_entries(view, shown_in(view, sides), ranks, {"no result": np.isnan(lead)})

@@ -1,4 +1,4 @@
-"""Each form that a layout takes: its roles, its parser, and a sentence that tells of it."""
+"""This module lists the forms that each layout can take, and parses a table in one of them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,7 +18,15 @@ _PICKS = "result|chosen|best|worst"
 
 
 class Form(NamedTuple):
-    """Of the roles that it `needs`, "a|b" is either or both. The `sentence` names those in turn."""
+    """A form is one set of roles from which a layout can be parsed.
+
+    Attributes:
+        layouts: The layouts that can take this form, separated by spaces.
+        needs: The roles that it requires. "a|b" means either or both.
+        allows: The roles that are optional.
+        parse: The parser.
+        sentence: A description for the user, with a {} for the columns of each required role.
+    """
 
     layouts: str
     needs: str
@@ -188,20 +196,21 @@ FORMS = (
 
 
 def roles_by_task(reading: Reading) -> list[Roles]:
+    """Return all the roles of each task in a row, including those that the tasks share."""
     return [{**reading.roles, **task} for task in reading.tasks or [{}]]
 
 
 def form_of(reading: Reading) -> Form:
-    """The one form that all the reading's tasks have."""
-    own = [form for form in FORMS if reading.layout in form.layouts.split()]
+    """Return the form that fits all the reading's tasks, or raise an error that lists the forms."""
+    forms = [form for form in FORMS if reading.layout in form.layouts.split()]
     every_task = roles_by_task(reading)
-    for form in own:
+    for form in forms:
         if all(map(form.fits, every_task)):
             return form
     offered = "; or ".join(
         form.needs.replace(" ", ", ").replace("|", " or ")
         + (f" (and if need be {form.allows.replace(' ', ', ')})" if form.allows else "")
-        for form in own
+        for form in forms
     )
     given = dict.fromkeys(role for roles in every_task for role in roles)
     raise RankwrightError(
@@ -213,12 +222,12 @@ def form_of(reading: Reading) -> Form:
 def parse(table: Table, reading: Reading) -> Entries:
     form = form_of(reading)
     reading.refuse_two_meanings()
-    parts = [form.parse(View(table, reading, roles)) for roles in roles_by_task(reading)]
-    if len(parts) > 1 and parts[0].entry_rows is not None:
+    by_task = [form.parse(View(table, reading, roles)) for roles in roles_by_task(reading)]
+    if len(by_task) > 1 and by_task[0].entry_rows is not None:
         raise table.error("a reading has 'tasks' only where each task lies in one row.")
-    if len({tuple(column.name for column in part.varying) for part in parts}) > 1:
+    if len({tuple(column.name for column in entries.varying) for entries in by_task}) > 1:
         raise table.error("every task of a reading needs the same varying columns.")
-    return replace(stack(parts), kind=_kind_of(reading))
+    return replace(stack(by_task), kind=_kind_of(reading))
 
 
 def _kind_of(reading: Reading) -> Kind:
@@ -228,7 +237,7 @@ def _kind_of(reading: Reading) -> Kind:
 
 
 def in_words(reading: Reading) -> str:
-    """One sentence on how the rankings are found in the table."""
+    """Return one sentence on how the rankings are found in the table."""
     form = form_of(reading)
     roles = roles_by_task(reading)[0]
     described = [role.partition(" ")[2] for role in roles if role.startswith(tasks.ATTRIBUTE)]
@@ -237,7 +246,7 @@ def in_words(reading: Reading) -> str:
         listing((name for role in need.split("|") for name in roles.get(role, ())), 3)
         for need in form.needs.split()
     ]
-    if "judges" in roles:  # their names are not for the report
+    if "judges" in roles:  # the report must not name the judges
         columns[-1] = f"{len(roles['judges'])} columns"
     clauses = [form.sentence.format(*columns)]
     if len(reading.tasks) > 1:

@@ -1,4 +1,4 @@
-"""`Rankings` handed over in Python, as entries, so that they get an account like any file."""
+"""This module turns `Rankings` from Python into entries, so they get an account as files do."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rankwright.readers.tables.table import Column, Table
 
 
 def entries_of(rankings: Rankings) -> Entries:
-    """Items and respondents are named by text. Respondents without names count from 1."""
+    """Return the entries, with names as strings. Unnamed respondents are numbered from 1."""
     numbers = np.arange(len(rankings))
     table = Table("The Rankings", "Python, whose rankings count from 0", [], numbers)
     items = [text_of(item) for item in rankings.items]

@@ -1,4 +1,4 @@
-"""Rankings that span rows: which rows belong together."""
+"""These functions find which rows belong together when a ranking spans several rows."""
 
 from collections.abc import Sequence
 from unicodedata import is_normalized, normalize
@@ -15,7 +15,7 @@ from rankwright.readers.words import tokens
 
 
 def grouped_entries(view: View, key_role: str, ranks: Array) -> Entries:
-    """An entry a row, and a ranking for each combination of the respondent and the keys."""
+    """Return an entry for each row, and a ranking for each combination of respondent and keys."""
     table = view.table
     keys = list(dict.fromkeys(view.columns("respondent", key_role)))
     position = _positions_in(view.column("position")) if "position" in view else None
@@ -40,7 +40,7 @@ def grouped_entries(view: View, key_role: str, ranks: Array) -> Entries:
 
 
 def _positions_in(column: Column) -> Array:
-    """From 0, by number or else by letter. An empty cell comes last."""
+    """Return each row's position from 0, sorted by number, then by letter, with blanks last."""
 
     def sequence(text: str) -> tuple[bool, bool, tuple[int, ...], tuple[str, ...]]:
         numbers = tuple(int(word) for word in tokens(text) if word.isdecimal())
@@ -53,12 +53,12 @@ def _positions_in(column: Column) -> Array:
 
 def _options(position: Array | None, tasks: Array) -> Column:
     numbers = positions_within(tasks) - 1 if position is None else position
-    names = [option_name(at + 1) for at in range(numbers.max() + 1)]
+    names = [option_name(position + 1) for position in range(numbers.max() + 1)]
     return Column("option", numbers, np.array(names, dtype=object))
 
 
 def only_available(view: View, entries: Entries, is_picked: Array) -> Entries:
-    """Without the rows of options that were not offered. `is_picked` has a value for each row."""
+    """Drop the rows of options that were not offered. `is_picked` has a value for each row."""
     if "available" not in view:
         return entries
     column = view.column("available")
@@ -71,32 +71,36 @@ def only_available(view: View, entries: Entries, is_picked: Array) -> Entries:
 
 
 def groups_of(keys: Sequence[Column], exact: bool = False) -> Array:
-    """Number the rows by their keys, in order of first appearance. `exact` minds letter case."""
+    """Number the rows by their keys, in order of first appearance.
+
+    Letter case is ignored unless `exact` is true.
+    """
     codes = [key.codes if exact else _case_blind(key) for key in keys]
     # A group's rows mostly follow each other, so only the first row of each run is looked up.
     starts_run = np.zeros(len(codes[0]), dtype=bool)
     starts_run[:1] = True
-    for own in codes:
-        starts_run[1:] |= own[1:] != own[:-1]
+    for key_codes in codes:
+        starts_run[1:] |= key_codes[1:] != key_codes[:-1]
     starts = np.flatnonzero(starts_run)
     groups = np.zeros(len(starts), dtype=np.int64)
-    for key, own in zip(keys, codes, strict=True):
-        groups = _renumbered(groups * len(key.values) + own[starts])
+    for key, key_codes in zip(keys, codes, strict=True):
+        groups = _renumbered(groups * len(key.values) + key_codes[starts])
     return np.repeat(groups.astype(np.int32), np.diff(starts, append=len(starts_run)))
 
 
 def first_rows_of(groups: Array) -> Array:
+    """Return the first row of each group. The groups must be numbered as `groups_of` does."""
     highest = np.maximum.accumulate(groups)
     return np.flatnonzero(np.append(True, highest[1:] != highest[:-1]))
 
 
 def positions_within(groups: Array) -> Array:
-    """Each row's count within its group, from 1."""
+    """Return each row's position within its group, from 1."""
     return np.asarray(pd.Series(groups).groupby(groups).cumcount() + 1)
 
 
 def _renumbered(numbers: Array) -> Array:
-    """From 0, in order of first appearance."""
+    """Renumber the values from 0, in order of first appearance."""
     if np.all(np.diff(numbers) > 0):
         return np.arange(len(numbers))
     codes, _ = pd.factorize(numbers)
@@ -104,7 +108,7 @@ def _renumbered(numbers: Array) -> Array:
 
 
 def _case_blind(column: Column) -> Array:
-    """Codes under which R01 and r01 are one key; Qualtrics' mixed-case keys stay apart."""
+    """Return codes in which R01 and r01 are one key, but Qualtrics' mixed-case keys stay apart."""
     joined = "".join(column.values)
     if joined in (joined.lower(), joined.upper()) and is_normalized("NFKC", joined):
         return column.codes

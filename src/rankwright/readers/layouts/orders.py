@@ -1,4 +1,4 @@
-"""Layouts that list the items best first: `place-columns`, `list`, and ballots' marks."""
+"""These parsers read items that are listed best first: `place-columns`, `list` and ballots."""
 
 import re
 from array import array
@@ -12,7 +12,7 @@ from rankwright.readers.layouts.view import View
 
 OVERVOTE = "(overvote)"
 UNDERVOTE = "(undervote)"
-# As JSON and pandas write a list: ["Tea", "Coffee"] or [3, 1].
+# A list as JSON and pandas write it: ["Tea", "Coffee"] or [3, 1].
 _CODE_NAME = r"""(?:"[^"]*"|'[^']*'|\d+)"""
 _CODE_LIST = re.compile(rf"\[(?:{_CODE_NAME}(?:, ?{_CODE_NAME})*)?\]")
 
@@ -24,7 +24,7 @@ def place_columns(view: View) -> Entries:
 
 
 def listed(view: View) -> Entries:
-    """Each distinct cell is split once, and its entries are repeated for the rows that hold it."""
+    """Parse cells that list an order. Each distinct cell is split only once."""
     column = view.column("order")
     separator = separator_of(view)
     missing = view.missing
@@ -61,16 +61,19 @@ def separator_of(view: View) -> str:
 
 
 def split_order(cell: str, separator: str) -> list[list[str]]:
-    """Groups of tied names; " = " joins a tie, and so does "=" in "a>b=c"."""
+    """Split a cell into groups of tied names. " = " joins a tie, and so does "=" in "a>b=c"."""
     if _CODE_LIST.fullmatch(cell):
         return [[cleaned(name.strip("'\""))] for name in re.findall(_CODE_NAME, cell[1:-1])]
     tie = "=" if separator == ">" else " = "
-    groups = [[cleaned(name) for name in part.split(tie)] for part in cell.split(separator)]
+    groups = [[cleaned(name) for name in place.split(tie)] for place in cell.split(separator)]
     return [names for tied in groups if (names := [name for name in tied if name])]
 
 
 def ballot_marks(view: View) -> Entries:
-    """A column for each candidate at each place. No mark, or two, get the words that say so."""
+    """Parse ballots that have a column for each candidate at each place.
+
+    A place with no mark becomes `UNDERVOTE`, and one with two marks becomes `OVERVOTE`.
+    """
     columns = view.columns("marks")
     names = view.one_each("names", len(columns))
     numbers = view.one_each("numbers", len(columns))
@@ -82,10 +85,10 @@ def ballot_marks(view: View) -> Entries:
     undervote = overvote + 1
     codes = np.full((len(view.table), len(places)), undervote, dtype=np.int32)
     has_contest = np.zeros(len(view.table), dtype=bool)
-    for column, name, at in zip(columns, names, place_of_column, strict=True):
+    for column, name, place in zip(columns, names, place_of_column, strict=True):
         marked = view.meanings(column, {"marked": 1, "unmarked": 0}) == 1
-        is_first_mark = codes[marked, at] == undervote
-        codes[marked, at] = np.where(is_first_mark, candidates.index(name), overvote)
+        is_first_mark = codes[marked, place] == undervote
+        codes[marked, place] = np.where(is_first_mark, candidates.index(name), overvote)
         has_contest |= column.filled()
     codes[~has_contest] = -1
     return row_entries(view.table, Vocabulary([*candidates, OVERVOTE, UNDERVOTE], codes), places)

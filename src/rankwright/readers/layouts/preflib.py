@@ -1,4 +1,4 @@
-"""Layout `preflib`: PrefLib's soc, soi, toc and toi files, with the old header or the new."""
+"""This module reads PrefLib's soc, soi, toc and toi files, with the old header or the new."""
 
 import re
 from array import array
@@ -28,7 +28,7 @@ class _NumberedLine(NamedTuple):
 
 
 class _Contents(NamedTuple):
-    """The alternatives by number, the stated number of voters, and the lines of votes."""
+    """This holds the alternatives by number, the stated number of voters, and the vote lines."""
 
     names: dict[str, str]
     n_voters: int | None
@@ -45,7 +45,7 @@ def read(document: Document, encoding: str | None) -> Entries:
     source = document.source
     contents = _contents(source, document.text(encoding))
     limits.refuse_above(limits.ITEMS, len(contents.names), "items", source)
-    index = {number: at for at, number in enumerate(contents.names)}
+    index = {number: position for position, number in enumerate(contents.names)}
     ranking = array("i")
     item = array("i")
     rank = array("f")
@@ -87,8 +87,8 @@ def read(document: Document, encoding: str | None) -> Entries:
 def _contents(source: str, text: str) -> _Contents:
     limits.refuse_above(limits.RANKINGS + 2 * limits.ITEMS, text.count("\n"), "lines", source)
     lines = [
-        _NumberedLine(at, line)
-        for at, raw in enumerate(text.splitlines(), 1)
+        _NumberedLine(number, line)
+        for number, raw in enumerate(text.splitlines(), 1)
         if (line := cleaned(raw))
     ]
     comments = [line.text for line in lines if line.text.startswith("#")]
@@ -112,7 +112,7 @@ def _contents(source: str, text: str) -> _Contents:
 
 
 def _old_contents(source: str, lines: list[_NumberedLine]) -> _Contents:
-    """The old header is the number of alternatives, a line for each, and a line of totals."""
+    """Parse the old header: the number of alternatives, a line for each, and a line of totals."""
     first, *rest = lines
     count = int(first.text)
     named = [match for line in rest[:count] if (match := _OLD_NAME.fullmatch(line.text))]

@@ -1,4 +1,4 @@
-"""Layouts whose cells hold ranks or ratings: `long`, `item-columns` and `judge-columns`."""
+"""These parsers read cells of ranks or ratings: `long`, `item-columns` and `judge-columns`."""
 
 from dataclasses import replace
 
@@ -16,13 +16,13 @@ from rankwright.readers.tables.table import Column, Table
 
 
 def long(view: View) -> Entries:
-    view = _without_idle_rows(_of_the_question(view))
+    view = _without_blank_rows(_of_the_question(view))
     ranks = _ranks_in(view, view.column("rank"))
     is_ranked = ~np.isnan(ranks)
     entries = only_available(view, grouped_entries(view, "ranking", ranks), is_ranked)
     if "available" not in view or not (view.reading.unranked or np.isfinite(entries.rank).all()):
         return entries
-    # What ranks below the rest is what was offered and not ranked, and not every absent item.
+    # Only the items that were offered and not ranked go below the rest, not every absent item.
     rest = np.inf if view.reading.unranked == "below" else np.nan
     return replace(entries, rank=np.nan_to_num(entries.rank, nan=rest), unranked="not-shown")
 
@@ -73,18 +73,18 @@ def judges_orders(view: View) -> Entries:
 
 
 def _by_judge(view: View, names: list[str], codes: Array, ranks: Array) -> Entries:
-    """From judge × row arrays. The table is turned, so that each judge has a row."""
+    """Return entries from judge × row arrays, in a transposed table that has a row per judge."""
     judges = view.columns("judges")
     numbers = np.array([view.table.columns.index(judge) + 1 for judge in judges])
     turned = Table(view.table.source, view.table.form, [], numbers, notes=view.table.notes)
     keys = np.array([judge.name for judge in judges], dtype=object)
     entries = row_entries(turned, Vocabulary(names, codes), ranks)
     entries = replace(entries, respondent=Column("", np.arange(len(judges)), keys))
-    return entries.noting("Here a ranking's row is the number of its judge's column.")
+    return entries.noting("Each judge has a column, so a ranking's row is that column's number.")
 
 
 def _ranks_in(view: View, column: Column) -> Array:
-    """Each cell's number, with the best lowest; NaN for no answer."""
+    """Return each cell's number, signed so that the lowest is best, and NaN for no answer."""
     missing = view.missing
     missing_numbers = [number for number in map(parse_rank, missing) if number is not None]
     parsed = (np.nan if folded(text) in missing else parse_rank(text) for text in column.values)
@@ -96,7 +96,7 @@ def _ranks_in(view: View, column: Column) -> Array:
         advice = Advice("If it means no answer", {"missing": list(column.values[wrong][:8])})
         message = f"'{column.cell(row)[:80]}' in column '{column.name}' is not a rank."
         raise view.table.error(message, row, [advice])
-    # Half the memory, where that loses nothing.
+    # Use float32, which halves the memory, if that changes no number.
     small = np.clip(numbers, -1e9, 1e9).astype(np.float32)
     ranks: Array = small if np.array_equal(small, numbers, equal_nan=True) else numbers
     return np.asarray((-ranks if view.reading.best == "highest" else ranks)[column.codes])
@@ -116,10 +116,12 @@ def _of_the_question(view: View) -> View:
     return replace(view, table=view.table.take(rows))
 
 
-def _without_idle_rows(view: View) -> View:
+def _without_blank_rows(view: View) -> View:
     table = view.table
-    idle = ~np.any([own.filled() for own in view.columns("item", "attributes", "rank")], axis=0)
-    if not idle.any() or idle.all():
+    is_blank = ~np.any(
+        [column.filled() for column in view.columns("item", "attributes", "rank")], axis=0
+    )
+    if not is_blank.any() or is_blank.all():
         return view
-    note = f"Skipped {idle.sum():,} rows with no item and no rank."
-    return replace(view, table=replace(table.take(~idle), notes=[*table.notes, note]))
+    note = f"Skipped {is_blank.sum():,} rows with no item and no rank."
+    return replace(view, table=replace(table.take(~is_blank), notes=[*table.notes, note]))

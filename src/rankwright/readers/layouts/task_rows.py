@@ -1,4 +1,4 @@
-"""Layouts `choices` and `maxdiff` with a row for each item shown."""
+"""These parsers read `choices`, `maxdiff` and `products` with a row for each item shown."""
 
 from dataclasses import replace
 
@@ -21,13 +21,13 @@ from rankwright.readers.tables.grid import cells_of
 from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import counts_in
 
-# In the role `option`, for tasks whose rows no column numbers.
+# The role `option` has this value if no column numbers the rows of a task.
 ROW_IN_TASK = "(row in task)"
 _DRAW = 0.5
 
 
 def marked(view: View) -> Entries:
-    """The rows that were picked are marked, in one column or in one for each end."""
+    """Parse tasks whose picked rows are marked, in one column or in one each for best and worst."""
     if "marks" in view:
         signs = view.meanings(view.column("marks"), MARK_SIGNS | {"draw": _DRAW})
     else:
@@ -38,7 +38,7 @@ def marked(view: View) -> Entries:
 
 
 def named(view: View) -> Entries:
-    """A column names the pick, on any or all of the task's rows."""
+    """Parse tasks in which a column names the pick, on any or all of the task's rows."""
     entries = _entries(view)
     signs = np.zeros(len(view.table), dtype=np.float32)
     for role, sign in (("chosen", 1), ("best", 1), ("worst", -1)):
@@ -52,7 +52,7 @@ def named(view: View) -> Entries:
 
 
 def counted(view: View) -> Entries:
-    """Each row counts those who chose its item, and so is a choice with a frequency."""
+    """Parse rows that count how many chose their item. Each becomes a choice with that weight."""
     counts = counts_in(view.table, view.column("counts"))
     shown = only_available(view, _entries(view), counts > 0)
     picks = np.flatnonzero(counts[shown.rows] > 0)

@@ -1,4 +1,4 @@
-"""Tasks that lie in a row: some items were shown, and a best or a worst was picked among them."""
+"""These parsers read tasks that lie in one row: the items shown, and the best or worst."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,12 +26,13 @@ from rankwright.readers.tables.table import Column
 from rankwright.readers.words import tokens
 
 DRAWN = -1
-VARYING = "varying "  # and then its name: a role with a column for each item shown
-ATTRIBUTE = "attribute "  # likewise, with a column for each product
+# Prefixes of roles such as "varying price", which have a column for each item or product shown.
+VARYING = "varying "
+ATTRIBUTE = "attribute "
 
 
 def picks(view: View) -> Entries:
-    """Each row as the best, then the rest tied, then the worst."""
+    """Parse each row into a ranking: the best, then the rest tied, then the worst."""
     slots = slots_of(view)
     positions = np.arange(len(slots))
     best = _picked(view, slots, "result", "chosen", "best")
@@ -54,19 +55,21 @@ def picks(view: View) -> Entries:
 
 
 def among_products(view: View) -> Entries:
-    """As `picks`, among options that have numbers for names."""
+    """Parse picks among products, which are named "option 1", "option 2" and so on."""
     roles = {
         VARYING + role.removeprefix(ATTRIBUTE) if role.startswith(ATTRIBUTE) else role: names
         for role, names in view.roles.items()
     }
     width = max(len(names) for role, names in roles.items() if role.startswith(VARYING))
     return picks(
-        replace(view, roles={**roles, "names": [option_name(at + 1) for at in range(width)]})
+        replace(
+            view, roles={**roles, "names": [option_name(position + 1) for position in range(width)]}
+        )
     )
 
 
 def marks(view: View) -> Entries:
-    """A column for each item, marked as the best, as the worst or as neither."""
+    """Parse tasks that have a column for each item, marked as the best, the worst or neither."""
     columns = view.columns("marks")
     signs = np.column_stack([view.meanings(column, MARK_SIGNS) for column in columns])
     view.one_each("shown" if "shown" in view else "names", len(columns))
@@ -80,14 +83,14 @@ def marks(view: View) -> Entries:
         was_shown = codes >= 0
     signs = np.nan_to_num(signs)
     if (unshown := (signs != 0) & ~(was_shown & (codes >= 0))).any():
-        row, at = np.argwhere(unshown)[0]
-        raise view.table.error(f"'{columns[at].label}' is marked, but it was not shown.", row)
+        row, position = np.argwhere(unshown)[0]
+        raise view.table.error(f"'{columns[position].label}' is marked, but it was not shown.", row)
     shown = Vocabulary(names, np.where(was_shown, codes, -1))
     return task_entries(view, shown, 2 - signs, {NO_PICK: ~signs.any(axis=1)})
 
 
 def slots_of(view: View) -> list[Column]:
-    """For each position in the task, the item that stood there in each row."""
+    """Return a column for each position in the task, with the item shown there in each row."""
     if "first" in view:
         return [view.joined("first"), view.joined("second")]
     if "names" in view:
@@ -105,32 +108,32 @@ def fixed_slot(name: str, n_rows: int) -> Column:
 def listed_slots(column: Column, separator: str) -> list[Column]:
     lists = [[tied[0] for tied in split_order(text, separator)] for text in column.values]
     slots = []
-    for at in range(min(limits.OPTIONS, max(2, *map(len, lists)))):
-        texts = [names[at] if at < len(names) else "" for names in lists]
+    for position in range(min(limits.OPTIONS, max(2, *map(len, lists)))):
+        texts = [names[position] if position < len(names) else "" for names in lists]
         cells = cells_of(np.array(texts, dtype=object))
         slots.append(Column(column.name, cells.codes[column.codes], cells.texts))
     return slots
 
 
 def shown_in(view: View, slots: Sequence[Column]) -> Vocabulary:
-    """The items of the slots, without those that were not available."""
+    """Return the items in the slots, leaving out those that were not available."""
     if "names" in view:
         names = list(view.roles["names"])
         codes = np.tile(np.arange(len(names), dtype=np.int32), (len(view.table), 1))
     else:
         names, codes = view.items_in(slots)
     if "available" in view:
-        for at, name in enumerate(view.one_each("available", len(slots))):
-            codes[~view.is_available(view.table.named(name)), at] = -1
-    # As R's mlogit writes it, an option that was not offered has no value in any column.
+        for position, name in enumerate(view.one_each("available", len(slots))):
+            codes[~view.is_available(view.table.named(name)), position] = -1
+    # R's mlogit leaves every column of an option blank if the option was not offered.
     described = [columns for _, columns in _varying(view, len(slots))]
-    for at, columns in enumerate(zip(*described, strict=True) if "names" in view else ()):
-        codes[np.all([column.mapped(_is_blank, bool) for column in columns], axis=0), at] = -1
+    for position, columns in enumerate(zip(*described, strict=True) if "names" in view else ()):
+        codes[np.all([column.mapped(_is_blank, bool) for column in columns], axis=0), position] = -1
     return Vocabulary(names, codes)
 
 
 def task_entries(view: View, shown: Vocabulary, ranks: Array, faults: dict[str, Array]) -> Entries:
-    """A task a row. Logs do set an item against itself, which says nothing and is dropped."""
+    """Return a ranking for each row. A task that shows one item twice is marked to be dropped."""
     ordered = np.sort(shown.codes, axis=1)
     twice = np.any((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0), axis=1)
     codes = np.where(twice[:, None], -1, shown.codes)
@@ -146,27 +149,35 @@ def task_entries(view: View, shown: Vocabulary, ranks: Array, faults: dict[str, 
 
 
 def _records_positions(view: View) -> bool:
-    """A winner's column is no side, and a tricot trial's plots are not on a screen."""
+    """Return whether the order of the columns is the order on the screen.
+
+    It is not for columns of winners and losers, or for the plots of a tricot trial.
+    """
     has_slots = "first" in view or "shown" in view or view.reading.layout == "products"
     is_short = len(view.roles.get("shown", view.roles.get("names", ()))) <= limits.OPTIONS
     return has_slots and is_short and view.reading.layout != "best-worst"
 
 
 def _picked(view: View, slots: Sequence[Column], *roles: str) -> Array:
-    """The position picked, `DRAWN`, or NaN. A word for a position outweighs an item's name."""
+    """Return the position picked in each row, `DRAWN`, or NaN.
+
+    A word that the reading gives to a position takes precedence over an item of that name.
+    """
     role = next((role for role in roles if role in view), None)
     if role is None:
         return np.full(len(view.table), np.nan, dtype=np.float32)
     column = view.column(role)
     named = named_position(column, slots)
-    values = {name: at for at, name in enumerate(position_names(len(slots)))} | {"draw": DRAWN}
+    values = {name: position for position, name in enumerate(position_names(len(slots)))} | {
+        "draw": DRAWN
+    }
     meant = view.meanings(column, values, settled=named >= 0)
     picked: Array = np.where((meant >= 0) | (named < 0), meant, named)
     return np.where(is_drawn(view), DRAWN, picked)
 
 
 def is_drawn(view: View) -> Array:
-    """A further column may say that a game was drawn after all."""
+    """Return which rows the column with the role `drawn` marks as draws."""
     if "drawn" not in view:
         return np.zeros(len(view.table), dtype=bool)
     return np.asarray(view.meanings(view.column("drawn"), {"drawn": 1, "decided": 0}) == 1)
@@ -185,27 +196,32 @@ def _varying(view: View, width: int) -> list[tuple[str, list[Column]]]:
 
 
 def _displayed(item: Column, orders: list[Column]) -> Array:
-    """Qualtrics gives one column of names or numbers, or else splits it into one for each item."""
+    """Return the rows in which an item was shown, according to Qualtrics' display order.
+
+    That is one column that lists names or numbers, or else a column for each item.
+    """
     number = (tokens(item.name) or ("",))[-1]
     if len(orders) == 1:
         names = {number, folded(item.label)}
         return orders[0].mapped(lambda text: bool(names & set(map(folded, text.split("|")))), bool)
     by_label = [order for order in orders if order.label.endswith(f"- {item.label}")]
     by_number = [order for order in orders if tokens(order.name)[-1:] == (number,)]
-    own = by_label or by_number
-    return own[0].filled() if own else np.zeros(len(item.codes), dtype=bool)
+    matching = by_label or by_number
+    return matching[0].filled() if matching else np.zeros(len(item.codes), dtype=bool)
 
 
 def _against_local(view: View, shown: Vocabulary) -> list[Entries]:
-    """In a tricot trial, each item's verdict against the local variety is a further pair."""
+    """Return the extra pairs of a tricot trial, which compare each item with the local variety."""
     if "against_local" not in view:
         return []
     local = view.reading.local or "Local"
     of_local = np.full(len(view.table), len(shown.names))
     pairs = []
-    for at, name in enumerate(view.one_each("against_local", shown.codes.shape[1])):
+    for position, name in enumerate(view.one_each("against_local", shown.codes.shape[1])):
         lead = view.meanings(view.table.named(name), {"better": 1, "worse": -1, "draw": 0})
-        sides = Vocabulary([*shown.names, local], np.column_stack([shown.codes[:, at], of_local]))
+        sides = Vocabulary(
+            [*shown.names, local], np.column_stack([shown.codes[:, position], of_local])
+        )
         entries = row_entries(view.table, sides, np.column_stack([lead < 0, lead > 0]))
         pairs.append(replace(entries, faults={f"no comparison with '{local}'": np.isnan(lead)}))
     return pairs

@@ -1,4 +1,4 @@
-"""A table as a `Reading` sees it: columns by their roles, and cells by their meanings."""
+"""A `View` lets a parser look up a table's columns by role, and its cells by meaning."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _MOST_ADVISED = 3
 
 @dataclass(frozen=True)
 class View:
-    """`roles` are the reading's own, together with those of one of its tasks."""
+    """This pairs a table with a reading. `roles` are the reading's, plus those of one task."""
 
     table: Table
     reading: Reading
@@ -42,7 +42,7 @@ class View:
         return joined_column(self.columns(role))
 
     def one_each(self, role: str, count: int) -> Sequence[str]:
-        """A role that has an entry for each of `count` items."""
+        """Return the entries of a role, checking that it has one for each of `count` items."""
         if len(self.roles[role]) != count:
             raise self.table.error(f"the role '{role}' needs {count} entries, one for each item.")
         return self.roles[role]
@@ -52,16 +52,16 @@ class View:
         return {"", *map(word_of, self.reading.missing)}
 
     def declines(self, column: Column) -> Array:
-        """Where a column of picks says "none of these"."""
+        """Return the rows in which a column of picks says "none of these"."""
         word = word_of(self.reading.opt_out or "")
         return column.mapped(lambda text: bool(text) and word_of(text) == word, bool)
 
     def meanings(
         self, column: Column, values: Mapping[str, float], settled: Array | None = None
     ) -> Array:
-        """The value of each cell's meaning, and NaN for no answer.
+        """Return the number that `values` gives to each cell's meaning, and NaN for no answer.
 
-        A word with none of these meanings is refused, except in rows that are `settled` otherwise.
+        A word with none of these meanings is refused, except in the rows marked as `settled`.
         """
         by_word = dict.fromkeys([*self.missing, word_of(self.reading.opt_out or "")], np.nan)
         for meaning, value in values.items():
@@ -75,12 +75,16 @@ class View:
         return column.mapped(lambda text: by_word.get(word_of(text), np.nan), np.float32)
 
     def is_available(self, column: Column) -> Array:
-        """An empty cell says whatever no word does, as beside an "x" for the absent."""
+        """Return the rows in which the option was offered.
+
+        An empty cell means unavailable, unless the reading has words only for that meaning, as when
+        an "x" marks the absent options.
+        """
         offered = self.meanings(column, {"available": 1, "unavailable": 0})
         return np.asarray(offered == 1 if "available" in self.reading.results else offered != 0)
 
     def items_in(self, columns: Sequence[Column]) -> Vocabulary:
-        """The items that the cells name. A word such as NA is an item only if that is declared."""
+        """Return the items that the cells name. A word such as NA must be declared to be one."""
         names, codes = vocabulary_of(self.table, columns)
         missing = self.missing
         declared = {word_of(word) for words in self.reading.results.values() for word in words}
@@ -96,7 +100,7 @@ class View:
         if is_item.all():
             return Vocabulary(names, codes)
         renumbered = np.append(np.where(is_item, np.cumsum(is_item) - 1, -1), -1).astype(np.int32)
-        return Vocabulary([names[at] for at in np.flatnonzero(is_item)], renumbered[codes])
+        return Vocabulary([names[code] for code in np.flatnonzero(is_item)], renumbered[codes])
 
     def _unknown_words(self, column: Column, unknown: Array, meanings: list[str]) -> Doubt:
         words = list(column.values[pd.unique(column.codes[unknown])])
@@ -108,7 +112,7 @@ class View:
         message = (
             f"{listing(words)} in column '{column.name}' "
             f"{'have' if len(words) > 1 else 'has'} no known meaning"
-            f"{', beside ' + ' and '.join(known) if known else ''}. Mend a slip in the file, or "
+            f"{', beside ' + ' and '.join(known) if known else ''}. Correct any typing error, or "
             f"give each word a meaning ({listing(meanings)}) with --results MEANING=WORD."
         )
         is_rare = 2 * unknown.sum() < column.filled().sum()
@@ -134,7 +138,7 @@ class View:
 
 
 def joined_column(columns: Sequence[Column]) -> Column:
-    """Several columns may name one item together, as a model and its version do."""
+    """Join columns that name one item together, such as a model and its version."""
     whole, *parts = columns
     for part in parts:
         codes, pairs = pd.factorize(whole.codes.astype(np.int64) * len(part.values) + part.codes)

@@ -1,1 +1,1 @@
-"""From a file or a DataFrame to a `Table` of named columns. Nothing here knows of rankings."""
+"""This package turns a file or DataFrame into a `Table`. It knows nothing about rankings."""

@@ -1,4 +1,4 @@
-"""CSV and its kin as a grid."""
+"""This module reads CSV, TSV and similar text into a grid."""
 
 import csv
 import io
@@ -59,7 +59,10 @@ def _first_records(sample: str, separator: str) -> list[list[str]]:
 
 
 def _separator(sample: str) -> str:
-    """The one that cuts the most rows into equally many cells; csv.Sniffer is misled by titles."""
+    """Return the separator that splits the most rows into the same number of cells.
+
+    csv.Sniffer is not used, because a title above the table misleads it.
+    """
 
     def regularity(separator: str) -> tuple[int, int]:
         widths = Counter(len(row) for row in _first_records(sample, separator) if len(row) > 1)
@@ -70,7 +73,10 @@ def _separator(sample: str) -> str:
 
 
 def _broken(source: str, content: io.BytesIO, separator: str, width: int) -> RankwrightError:
-    """The row at fault, which pandas does not give. An open quotation runs on to the last row."""
+    """Return an error that names the faulty row, which pandas does not report.
+
+    If no row has too many cells, the fault is an unclosed quotation that runs to the last row.
+    """
     lines = io.StringIO(content.getvalue().decode(), newline=None)
     row = 1
     with suppress(csv.Error):

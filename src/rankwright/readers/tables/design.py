@@ -1,4 +1,7 @@
-"""A design file, as from Sawtooth: what each version of a survey showed in each task."""
+"""This module joins the answers to a design file, such as Sawtooth's.
+
+A design lists what each version of a survey showed in each task.
+"""
 
 import re
 from collections.abc import Iterator
@@ -20,21 +23,21 @@ _FIXED_VERSION = "0"
 
 
 def shown_in(task: int, position: int) -> str:
-    """The name of an added column with an item."""
+    """Return the name of the added column that holds the item at one position of a task."""
     return f"{ADDED}task {task}, item {position}"
 
 
 def attribute_in(task: int, product: int, attribute: str) -> str:
-    """The name of an added column with a product's attribute."""
+    """Return the name of the added column that holds one attribute of a product."""
     return f"{ADDED}task {task}, product {product}, {attribute}"
 
 
 def with_design(table: Table, design: Table, version: Column | None) -> Table:
-    """The answers, with further columns for what each task showed.
+    """Return the answers with added columns for what each task showed.
 
     The design's columns are the version, the task, and the items. For products they are the
-    version, the task, the product's number, and its attributes. Without a column `version` among
-    the answers, the design must have only one.
+    version, the task, the product's number, and its attributes. If the answers have no `version`
+    column, the design must have only one version.
     """
     if len(design.columns) < 4:
         raise design.error("a design's columns are the version, the task, and each item shown.")
@@ -46,8 +49,8 @@ def with_design(table: Table, design: Table, version: Column | None) -> Table:
     _refuse_faulty_keys(design, keys)
     seen = _versions_seen(table, design, keys.get_level_values(0), version)
     added: list[Column] = []
-    for part in keys.droplevel(0).unique():
-        numbers = list(part) if is_of_products else [part]
+    for task_key in keys.droplevel(0).unique():
+        numbers = list(task_key) if is_of_products else [task_key]
         asked = [seen, *(np.full(len(seen), number) for number in numbers)]
         rows = keys.get_indexer(pd.MultiIndex.from_arrays(asked))
         added += _columns_at(design, rows, list(map(int, numbers)))
@@ -86,7 +89,7 @@ def _versions_seen(
 
 
 def _columns_at(design: Table, rows: Array, numbers: list[int]) -> Iterator[Column]:
-    """For a task's number, or a task's and a product's. A row of −1 gives an empty cell."""
+    """Yield the columns of one task, or of one product in it. A row of −1 gives an empty cell."""
     task, *product = numbers
     for position, column in enumerate(design.columns[1 + len(numbers) :], 1):
         name = attribute_in(task, product[0], column.name) if product else shown_in(task, position)

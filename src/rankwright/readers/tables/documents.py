@@ -1,4 +1,4 @@
-"""The bytes of a file, or of each file in a zip, and their text."""
+"""This module loads a file, or each file in a zip, and decodes its text."""
 
 import io
 import zipfile
@@ -18,7 +18,7 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, 
 
 @dataclass(frozen=True)
 class Document:
-    """One file. `source` is what messages call it, and `member` is its name within a zip."""
+    """This is one file. `source` is its name in messages, and `member` its name within a zip."""
 
     source: str
     ending: str
@@ -39,7 +39,7 @@ class Document:
         return text
 
     def as_utf8(self, encoding: str | None) -> bytes:
-        """ASCII is that already, which saves two copies of a large file."""
+        """Return the content in UTF-8. ASCII is returned as it is, to save copying a large file."""
         is_ascii = self.content and self.content.isascii() and b"\0" not in self.content
         return (
             self.content
@@ -58,7 +58,7 @@ class Document:
 
 
 def documents_in(path: Path) -> Iterator[Document]:
-    """The file itself or, if it is a zip other than a workbook, the tables that it holds."""
+    """Yield the file itself or, if it is a zip other than a workbook, the tables in it."""
     if not path.is_file():
         raise RankwrightError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
     limits.refuse_above(limits.FILE_BYTES, path.stat().st_size, "bytes", path)
@@ -77,7 +77,7 @@ def documents_in(path: Path) -> Iterator[Document]:
 
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:
-    """As the zip states it. `zipfile` unpacks no more than that."""
+    """Return the size that the zip states. `zipfile` never unpacks more than that."""
     return sum(member.file_size for member in archive.infolist())
 
 
@@ -96,5 +96,5 @@ def _members(archive: zipfile.ZipFile, path: Path) -> Iterator[Document]:
 
 
 def _may_be_table(name: PurePosixPath) -> bool:
-    """macOS adds a hidden twin of each file."""
+    """Return whether the name has a table's ending, and is not a hidden file added by macOS."""
     return name.suffix.lower() in _ENDINGS and not name.name.startswith(".")

@@ -1,4 +1,4 @@
-"""Any document as grids. Each format is known by its first bytes, and read by its library."""
+"""This module recognises a document's format by its first bytes, and reads it into grids."""
 
 import re
 import warnings
@@ -17,7 +17,7 @@ _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"')
 
 
 def grids_in(document: Document, sheet: str | None, encoding: str | None) -> list[Grid]:
-    """One grid for each sheet of a workbook, and one for any other file."""
+    """Return a grid for each sheet of a workbook, or one grid for any other file."""
     grids = _grids(document, sheet, encoding)
     if not document.member:
         return grids
@@ -48,7 +48,7 @@ def _grids(document: Document, sheet: str | None, encoding: str | None) -> list[
 
 @contextmanager
 def _as_one_message(document: Document, format_name: str) -> Iterator[None]:
-    """On a damaged file, the libraries let through whatever their own parsers raise."""
+    """Turn whatever a library raises on a damaged file into one clear error."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield

@@ -1,4 +1,4 @@
-"""A DataFrame as a grid."""
+"""This module turns a DataFrame into a grid."""
 
 import re
 from typing import Any
@@ -18,9 +18,10 @@ def has_default_index(frame: pd.DataFrame) -> bool:
 
 
 def frame_grid(frame: pd.DataFrame) -> Grid:
-    """The frame as a file would hold it. An index that is named, or not 0, 1, 2, ..., comes first.
+    """Return the frame as a file would hold it.
 
-    Rows are numbered by position, as `iloc` numbers them.
+    An index that is named, or is not 0, 1, 2, ..., becomes the first column. Rows are numbered by
+    position, as `iloc` numbers them.
     """
     limits.refuse_table(*frame.shape, FRAME)
     headers = _repeats_restored([_header(name) for name in frame.columns])
@@ -34,7 +35,7 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
 
 
 def _header(name: object) -> str:
-    """A column's name as text. Two levels become "question [item]"."""
+    """Return a column's name as text. Two levels become "question [item]"."""
     if isinstance(name, tuple):
         *question, label = [text for text in map(_header, name) if text] or [""]
         return f"{' '.join(question)} [{label}]" if question else label
@@ -44,7 +45,10 @@ def _header(name: object) -> str:
 
 
 def _repeats_restored(headers: list[str]) -> list[str]:
-    """pandas reads a second "1st choice" as "1st choice.1", which would hide a second question."""
+    """Undo pandas' renaming of a repeated "1st choice" to "1st choice.1".
+
+    The repeat is what shows that a second question begins.
+    """
     known = set(headers)
     stems = [re.sub(r"\.\d+$", "", header) for header in headers]
     return [

@@ -1,4 +1,4 @@
-"""Cells as a file holds them, before any is known as a header."""
+"""A grid holds a file's cells as they are, before its header has been found."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from rankwright.arrays import Array
 
 
 class Cells(NamedTuple):
-    """A column whose row r holds `texts[codes[r]]`. `series` is its source in a DataFrame."""
+    """This is a column whose row r holds `texts[codes[r]]`. `series` is its DataFrame source."""
 
     codes: Array
     texts: Array
@@ -20,7 +20,7 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True)
 class Header:
-    """What the header says of one column; see `Column`."""
+    """This is what the header says about one column. `Column` explains the fields."""
 
     header: str
     label: str
@@ -30,16 +30,16 @@ class Header:
 
 @dataclass(frozen=True)
 class Grid:
-    """A file, a sheet or a DataFrame.
+    """This holds the cells of a file, a sheet or a DataFrame.
 
     Attributes:
-        source: What messages call it.
-        form: Its format in words.
-        columns: Its cells.
+        source: The grid's name in messages.
+        form: The format in words, such as "JSON lines".
+        columns: The cells, column by column.
         numbers: Each row's number, as a spreadsheet shows it.
-        part: Its name within a workbook or a zip, by which `--sheet` chooses it.
+        part: The name within a workbook or a zip, by which `--sheet` chooses the grid.
         notes: Sentences for the account.
-        headers: Those of a format that keeps them apart from the cells.
+        headers: The headers, if the format stores them separately from the cells.
     """
 
     source: str
@@ -52,7 +52,7 @@ class Grid:
 
 
 def coded(chunks: Iterable[pd.DataFrame]) -> list[Cells]:
-    """Chunk by chunk, so that a large file is never held as one text for every cell."""
+    """Encode the columns chunk by chunk, so a large file never needs a string for every cell."""
     by_chunk = [[cells_of(texts.to_numpy()) for _, texts in chunk.items()] for chunk in chunks]
     return [joined(pieces) for pieces in zip(*by_chunk, strict=True)]
 
@@ -63,7 +63,7 @@ def cells_of(texts: Array) -> Cells:
 
 
 def joined(pieces: Sequence[Cells]) -> Cells:
-    """One piece of a column under another."""
+    """Return the pieces of a column joined one under another."""
     texts = np.concatenate([piece.texts for piece in pieces])
     if all(map(_counts_up, pieces)) and _are_distinct(texts):
         return Cells(np.arange(len(texts), dtype=np.int32), texts)
@@ -80,6 +80,9 @@ def _counts_up(piece: Cells) -> bool:
 
 
 def _are_distinct(texts: Array) -> bool:
-    """A quick proof for a column of keys, whose hash table would not fit in the cache."""
+    """Return True if sorting the texts' hashes shows that they all differ.
+
+    For a long column of keys this is faster than a hash table, which would not fit in the cache.
+    """
     hashes = np.sort(np.fromiter(map(hash, texts), np.int64, len(texts)))
     return bool(np.all(hashes[1:] != hashes[:-1]))

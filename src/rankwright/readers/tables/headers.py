@@ -1,4 +1,4 @@
-"""Which of a grid's first rows are its header, and what they say of each column."""
+"""This module finds a grid's header rows, and reads what they say about each column."""
 
 import re
 from collections import Counter
@@ -19,12 +19,12 @@ _ESS_KEY = Words("castvoterecord")
 
 
 def header_rows(top: Rows, numbers: Array) -> range:
-    """The header's rows among the `top` ones, whose numbers in the file are `numbers`."""
-    for at, row in enumerate(top[:8]):
-        if at > 1 and _DOMINION_KEY.match(row[0]) and not top[at - 1][0]:
-            return range(at - 2, at + 1)
+    """Return which of the `top` rows are the header. `numbers` are their numbers in the file."""
+    for index, row in enumerate(top[:8]):
+        if index > 1 and _DOMINION_KEY.match(row[0]) and not top[index - 1][0]:
+            return range(index - 2, index + 1)
         if _ESS_KEY.match(row[0]) and all(row[1:2]):  # ES&S leaves a contest's later headers blank
-            return range(at, at + 1)
+            return range(index, index + 1)
     start = _first_full_row(top, numbers)
     if _is_qualtrics(top[start:]):
         return range(start, start + (3 if _has_import_ids(top[start:]) else 2))
@@ -38,7 +38,7 @@ def header_rows(top: Rows, numbers: Array) -> range:
 
 
 def headers_in(rows: Rows) -> list[Header]:
-    """Each column's header, from the header's rows."""
+    """Return each column's header, given the header rows."""
     if len(rows) == 1:
         return _with_one_spelling([plain_header(name) for name in rows[0]])
     upper, lower, *_ = rows
@@ -50,7 +50,7 @@ def headers_in(rows: Rows) -> list[Header]:
 
 
 def _with_one_spelling(headers: list[Header]) -> list[Header]:
-    """A question that was retyped above one of its items is the same question."""
+    """Give each question one spelling, in case it was retyped above some of its items."""
     first: dict[str, str] = {}
     return [
         replace(header, question=first.setdefault(folded(header.question), header.question))
@@ -59,26 +59,26 @@ def _with_one_spelling(headers: list[Header]) -> list[Header]:
 
 
 def _first_full_row(top: Rows, numbers: Array) -> int:
-    """The first row of the usual width. Those above it are a title."""
-    reach = [max(at for at, cell in enumerate(row) if cell) for row in top]
+    """Return the index of the first row of the usual width. The rows above it are a title."""
+    reach = [max(position for position, cell in enumerate(row) if cell) for row in top]
     reaches = Counter(reach[len(top) // 3 :])
     usual = max(reaches, key=reaches.__getitem__)
     wide = [
-        at
-        for at, row in enumerate(top)
-        if reach[at] >= usual and (usual == 0 or sum(map(bool, row)) > 1)
+        index
+        for index, row in enumerate(top)
+        if reach[index] >= usual and (usual == 0 or sum(map(bool, row)) > 1)
     ]
     start = wide[0] if wide else 0
-    # In a narrow table a title is as wide, but an empty row then parts it from a row of names.
-    for at in wide[1:4]:
-        follows_gap = numbers[at] > numbers[at - 1] + 1
-        if follows_gap and _names_numbers(top[at:]) and not _is_qualtrics(top[start:]):
-            start = at
+    # In a narrow table a title can be as wide as the rest. An empty row after it gives it away.
+    for index in wide[1:4]:
+        follows_gap = numbers[index] > numbers[index - 1] + 1
+        if follows_gap and _names_numbers(top[index:]) and not _is_qualtrics(top[start:]):
+            start = index
     return start
 
 
 def _names_numbers(rows: Rows) -> bool:
-    """Whether the first row is all text, above a column that is all numbers."""
+    """Return whether the first row is all text, and some column below it is all numbers."""
     if len(rows) < 2 or any(parse_rank(cell) is not None for cell in rows[0]):
         return False
     below = [[parse_rank(cell) for cell in cells if cell] for cells in zip(*rows[1:], strict=True)]
@@ -90,7 +90,7 @@ def _has_import_ids(rows: Rows) -> bool:
 
 
 def _is_qualtrics(rows: Rows) -> bool:
-    """Codes such as Q2_7 stand above texts such as "Rank these - Tea"."""
+    """Return whether codes such as Q2_7 are above texts such as "Rank these - Tea"."""
     if len(rows) < 2:
         return False
     codes, texts, *_ = rows
@@ -105,7 +105,7 @@ def _is_qualtrics(rows: Rows) -> bool:
 
 
 def _is_two_row_header(upper: list[str], lower: list[str]) -> bool:
-    """SurveyMonkey names a question once, and its items in the row below."""
+    """Return whether one row names questions and the next their items, as in SurveyMonkey."""
     only_lower = [low for up, low in zip(upper, lower, strict=True) if low and not up]
     names_items = any(parse_rank(cell) is None for cell in only_lower)
     return names_items and bool(upper[0]) and not lower[0] and sum(map(bool, upper)) > 1
@@ -138,28 +138,32 @@ def _two_row_headers(upper: list[str], lower: list[str]) -> list[Header]:
 
 
 def coded_headers(codes: list[str], texts: list[str]) -> list[Header]:
-    """Q2_7 is an item of Q2, named after the text that all of Q2's items share."""
+    """Return headers from Qualtrics' codes and texts.
+
+    Q2_7 is an item of question Q2. The text that all of Q2's items start with is the question, and
+    the rest of each text is the item's label.
+    """
     headers = [
         Header(text if re.fullmatch(r"V\d+", code) else code, text)  # V1 is the legacy ResponseID
         for code, text in zip(codes, texts, strict=True)
     ]
     members: dict[str, list[int]] = {}
-    for at, code in enumerate(codes):
+    for index, code in enumerate(codes):
         match = re.fullmatch(r"(?P<question>.+)[_ ]\d+(?:_RANK)?", code)
         if match and not match["question"].upper().endswith("_DO"):
-            members.setdefault(match["question"], []).append(at)
+            members.setdefault(match["question"], []).append(index)
     for code, columns in members.items():
-        opening = _shared_opening([texts[at] for at in columns])
+        opening = _shared_opening([texts[index] for index in columns])
         question = " ".join(opening.rstrip("- ").split()) or code
-        for at in columns:
-            label = texts[at][len(opening) :].strip()
-            headers[at] = replace(headers[at], label=label, question=question, code=code)
+        for index in columns:
+            label = texts[index][len(opening) :].strip()
+            headers[index] = replace(headers[index], label=label, question=question, code=code)
     return headers
 
 
 def _shared_opening(texts: list[str]) -> str:
-    """What the texts share, up to and with the dash that parts a question from its items."""
+    """Return the start that the texts share, through the dash between question and item."""
     shared = commonprefix([text.translate(PLAIN_MARKS) for text in texts])  # noqa: RUF071
     dash = " - " if " - " in shared else "-"
-    question, found, _ = shared.rpartition(dash)
-    return question + found
+    question, separator, _ = shared.rpartition(dash)
+    return question + separator

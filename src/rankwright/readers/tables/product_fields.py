@@ -1,6 +1,7 @@
-"""Qualtrics' fields on products, as a column for each attribute of each product in each task.
+"""This module sorts Qualtrics' conjoint fields into a column per task, product and attribute.
 
-Each respondent may see the attributes in another sequence, so a field holds now one, now another.
+Each respondent may see the attributes in a different order, so one field can hold a different
+attribute in each row.
 """
 
 import re
@@ -13,7 +14,7 @@ from rankwright.readers.tables.design import attribute_in
 from rankwright.readers.tables.grid import cells_of
 from rankwright.readers.tables.table import Column, Table
 
-# Each with the header of the field that names its attribute.
+# For each pattern of a field's header, the header of the field that names its attribute.
 _FORMATS = {
     r"(?P<start>[A-Za-z])[-.](?P<task>\d+)[-.](?P<product>\d+)[-.](?P<row>\d+)": (
         "{start}-{task}-{row}"
@@ -24,7 +25,13 @@ _MOST_ATTRIBUTES = 100
 
 
 class _Field(NamedTuple):
-    """`names` says which attribute the `levels` are of. Without it they are of attribute `row`."""
+    """This is one field of one product.
+
+    Attributes:
+        levels: The level that each respondent saw.
+        names: The attribute that each of those levels belongs to, if a column gives it.
+        row: The field's row on the screen. Without `names`, this is the attribute's name.
+    """
 
     levels: Column
     names: Column | None
@@ -32,7 +39,7 @@ class _Field(NamedTuple):
 
 
 def with_products(table: Table) -> Table:
-    """Fields such as F-2-1-3 (task, product, attribute) or feature3.2.1_CBCONJOINT, sorted out."""
+    """Replace fields such as F-2-1-3 (task, product, row) or feature3.2.1_CBCONJOINT."""
     by_header = {column.header.replace(".", "-").casefold(): column for column in table.columns}
     products: dict[tuple[int, int], list[_Field]] = {}
     for pattern, naming in _FORMATS.items():
@@ -44,18 +51,20 @@ def with_products(table: Table) -> Table:
                     products.setdefault(key, []).append(_Field(column, names, match["row"]))
     if len(products) < 2:
         return table
-    fields = [field for own in products.values() for field in own]
+    fields = [field for product_fields in products.values() for field in product_fields]
     spelled = (field.names.values if field.names else [field.row] for field in fields)
     attributes = list(dict.fromkeys(name for names in spelled for name in names if name))
     if len(attributes) > _MOST_ATTRIBUTES:
         raise table.error(f"its fields name more than {_MOST_ATTRIBUTES} attributes of products.")
     added = [
-        _gathered(attribute_in(task, product, name), name, own)
-        for (task, product), own in sorted(products.items())
+        _gathered(attribute_in(task, product, name), name, product_fields)
+        for (task, product), product_fields in sorted(products.items())
         for name in attributes
     ]
     used = {column for field in fields for column in (field.levels, field.names)}
-    return replace(table, columns=[*(own for own in table.columns if own not in used), *added])
+    return replace(
+        table, columns=[*(column for column in table.columns if column not in used), *added]
+    )
 
 
 def _gathered(header: str, attribute: str, fields: list[_Field]) -> Column:

@@ -1,4 +1,4 @@
-"""What Qualtrics exports beside the answers: previews, tests and spam."""
+"""This module recognises a Qualtrics export, and drops its previews, tests and spam."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ _KEY = Words("responseid")
 
 
 def is_export(table: Table) -> bool:
-    """By its rows of headers or, where only one was kept, by its columns."""
+    """Return whether the header rows, or else the usual columns, show a Qualtrics export."""
     has_codes = table.form != "SPSS" and any(column.code for column in table.columns)
     if has_codes or table.find(_CHANNEL):
         return True

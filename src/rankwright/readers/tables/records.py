@@ -1,4 +1,4 @@
-"""Formats that name their own columns, as grids: JSON lines, Parquet and SPSS."""
+"""This module reads the formats that name their own columns: JSON lines, Parquet and SPSS."""
 
 import io
 import json
@@ -56,7 +56,7 @@ def parquet_grid(document: Document) -> Grid:
     file = parquet.ParquetFile(io.BytesIO(document.content))
     stated = file.metadata
     limits.refuse_table(stated.num_rows, stated.num_columns, document.source)
-    size = sum(stated.row_group(at).total_byte_size for at in range(stated.num_row_groups))
+    size = sum(stated.row_group(group).total_byte_size for group in range(stated.num_row_groups))
     limits.refuse_above(limits.FILE_BYTES, size, "bytes unpacked", document.source)
     # pandas stores an index as further columns, and a side table's key has to come first.
     index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
@@ -66,7 +66,7 @@ def parquet_grid(document: Document) -> Grid:
 
 
 def spss_grid(document: Document) -> Grid:
-    """A variable's label is read as Qualtrics' second row of headers is."""
+    """Read an SPSS file. Its variable labels are treated as Qualtrics' second header row is."""
     import pyreadstat
 
     _, stated = pyreadstat.read_sav(io.BytesIO(document.content), metadataonly=True)
@@ -89,7 +89,7 @@ def spss_grid(document: Document) -> Grid:
 def _labelled(
     values: "pd.Series[Any]", labels: dict[Any, str], codes: set[Any]
 ) -> "pd.Series[Any]":
-    """Labels stand for codes. On a scale they only name some points, and its numbers stay."""
+    """Replace codes by their value labels, unless the labels only name points on a scale."""
     no_answer = {code: label for code, label in labels.items() if label.casefold() in UNRANKED}
     points = labels.keys() - no_answer.keys()
     is_scale = (

@@ -1,4 +1,4 @@
-"""Named columns of text, which remember the rows of the file that they came from."""
+"""A table has named columns of text, and remembers which file row each row came from."""
 
 from __future__ import annotations
 
@@ -22,15 +22,18 @@ SAMPLE_ROWS = 500
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Row r holds `values[codes[r]]`, so that each distinct text is parsed once.
+    """This is a column whose row r holds `values[codes[r]]`, so each text is parsed only once.
 
     Attributes:
-        name: What a reading calls it: its header, numbered if that is blank or repeated.
-        header: The header as it stands.
-        question: In a grid of questions, the question that the column belongs to.
-        label: What the header says besides the question.
+        name: The column's name in a reading. It is the header, with a number added if that is blank
+            or repeated.
+        codes: Each row's index into `values`.
+        values: The distinct texts.
+        header: The header as the file has it.
+        question: The question that the column belongs to, if it is part of a grid question.
+        label: The header without the question, which is usually an item's name.
         code: The survey tool's short name for the question.
-        series: The column's source in a DataFrame.
+        series: The column's source, if it came from a DataFrame.
     """
 
     name: str
@@ -44,14 +47,14 @@ class Column:
 
     @cached_property
     def sampled(self) -> Column:
-        """Evenly spaced rows, enough to recognise a layout by."""
+        """Return evenly spaced rows, enough to recognise a layout."""
         step = -(-len(self.codes) // SAMPLE_ROWS)
         used, codes = np.unique(self.codes[::step], return_inverse=True)
         return replace(self, codes=codes, values=self.values[used])
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether at least half of the filled cells are ranks, other numbers, or no answer."""
+        """Return whether at least half of the filled cells are numbers, ranks or no answer."""
         is_text = self.sampled.mapped(lambda text: parse_rank(text) is None, bool)
         return bool(2 * is_text.sum() <= self.sampled.filled().sum())
 
@@ -61,7 +64,7 @@ class Column:
 
     @property
     def counts_rows(self) -> bool:
-        """Whether it holds 1, 2, 3, ... from top to bottom, or the same from 0."""
+        """Return whether the column holds 1, 2, 3, ... or 0, 1, 2, ... from top to bottom."""
         if len(self.values) < len(self.codes):
             return False
         numbers = np.array(list(map(parse_rank, self.values[self.codes[:SAMPLE_ROWS]])), float)
@@ -74,6 +77,7 @@ class Column:
         return str(self.values[self.codes[row]])
 
     def mapped(self, meaning: Callable[[str], Any], dtype: type = float) -> Array:
+        """Apply a function once to each distinct text, and return its result for each row."""
         return np.array([meaning(value) for value in self.values], dtype=dtype)[self.codes]
 
     def filled(self) -> Array:
@@ -93,14 +97,15 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """The rows below a header.
+    """This holds the rows below a header.
 
     Attributes:
-        source: What messages call it.
-        form: Its format in words.
+        source: The table's name in messages.
+        form: The format in words, such as "JSON lines".
+        columns: The columns, from left to right.
         numbers: Each row's number in the file.
         header_rows: The numbers of the header's last row, and of its repeats further down.
-        notes: Sentences on what was skipped.
+        notes: Sentences about what was skipped.
         dropped: Responses that were left out before any ranking was read.
     """
 
@@ -116,7 +121,7 @@ class Table:
         return len(self.numbers)
 
     def serials(self, rows: Array) -> Array:
-        """Each row's count from the header down. An empty row counts: it is somebody's."""
+        """Number the rows from the header down. Empty rows count, since each is a respondent."""
         numbers = self.numbers[rows]
         serials: Array = numbers - self.header_rows[0]
         return serials - np.searchsorted(self.header_rows[1:], numbers)
@@ -130,14 +135,14 @@ class Table:
         return replace(self, columns=columns, numbers=self.numbers[rows])
 
     def find(self, words: Words, other_than: Iterable[Column | None] = ()) -> Column | None:
-        """The column whose header is the earliest of the words."""
+        """Return the column whose header is one of the words, preferring the earliest word."""
         taken = set(other_than)
         free = [column for column in self.columns if column not in taken]
         by_word = {"".join(tokens(column.header)): column for column in reversed(free)}
         return next((by_word[word] for word in words.plain if word in by_word), None)
 
     def called(self, name: str) -> list[Column]:
-        """The columns that a user could mean by a name."""
+        """Return the columns that a user could mean by a name."""
         if name in self._by_name:
             return [self._by_name[name]]
         wanted = folded(name)
@@ -145,12 +150,12 @@ class Table:
         return by_name or [column for column in self.columns if folded(column.label) == wanted]
 
     def named(self, name: str) -> Column:
-        found = self.called(name)
-        if not found:
+        matches = self.called(name)
+        if not matches:
             raise self.error(f"no column is called '{name}'. There are {names_of(self.columns)}.")
-        if len(found) > 1:
-            raise self.error(f"more than one column is called '{name}': {names_of(found)}.")
-        return found[0]
+        if len(matches) > 1:
+            raise self.error(f"more than one column is called '{name}': {names_of(matches)}.")
+        return matches[0]
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -158,5 +163,5 @@ class Table:
 
 
 def names_of(columns: Iterable[Column]) -> str:
-    """The headers, quoted for a message."""
+    """Return the columns' names, quoted for a message."""
     return listing((column.name for column in columns), 20)

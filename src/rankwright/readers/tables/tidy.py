@@ -1,4 +1,4 @@
-"""A grid as a table: titles, empty rows, headers and totals sorted out."""
+"""This module turns a grid into a table, skipping titles, empty rows and totals."""
 
 import re
 from collections import Counter
@@ -41,12 +41,11 @@ def table_of(grid: Grid, has_header: bool = True) -> Table:
     if header.stop > 1:  # header rows among a DataFrame's values have turned its numbers into text
         columns = [replace(column, series=None) for column in columns]
     first_row = int(in_body.argmax())
-    rows = (
-        slice(first_row, None) if in_body[first_row:].all() else in_body
-    )  # a slice copies nothing
+    # A slice avoids copying the columns.
+    rows = slice(first_row, None) if in_body[first_row:].all() else in_body
     body = [
-        replace(column, **vars(said)).take(rows)
-        for column, said in zip(columns, headers, strict=True)
+        replace(column, **vars(column_header)).take(rows)
+        for column, column_header in zip(columns, headers, strict=True)
     ]
     row_above = grid.numbers[top_rows[header.stop - 1]] if header else grid.numbers[top_rows[0]] - 1
     notes = [f"Skipped the title in row {grid.numbers[top_rows[0]]}."] if header.start else []
@@ -69,14 +68,17 @@ def _cleaned(cells: Cells) -> Column:
 
 
 def _title_rows(top: list[list[str]]) -> range:
-    """In a file without a header: the first rows, as long as none of their cells recurs."""
+    """Return an empty header range that starts below the title, for a file without a header.
+
+    The title is the first rows, for as long as none of their cells occurs again.
+    """
     uses = Counter(cell for row in top for cell in row if cell)
-    start = next((at for at, row in enumerate(top) if max(map(uses.__getitem__, row)) > 1), 0)
+    start = next((index for index, row in enumerate(top) if max(map(uses.__getitem__, row)) > 1), 0)
     return range(start, start)
 
 
 def _with_names(columns: list[Column]) -> list[Column]:
-    """Each column gets a name of its own: "column 3" for a blank, and "PTS (2)" for a repeat."""
+    """Give each column a unique name: "column 3" for a blank header, "PTS (2)" for a repeat."""
     uses = Counter(column.header for column in columns)
     seen: Counter[str] = Counter()
     named = []
@@ -105,7 +107,7 @@ def _repeated_headers(table: Table) -> Array:
     repeats = np.ones(len(table), dtype=bool)
     for column in table.columns:
         repeats &= np.asarray(column.values == column.header)[column.codes]
-    # Without a header the first order stands in for one, and its repeats are answers.
+    # In a file without a header, the first answer was taken for one. Its repeats are answers too.
     headers = {column.header for column in table.columns}
     if repeats.any() and len(headers.intersection(table.columns[0].values)) > 1:
         repeats[:] = False
@@ -113,7 +115,10 @@ def _repeated_headers(table: Table) -> Array:
 
 
 def _summaries(table: Table) -> Array:
-    """Closing rows that begin with a rule or a word such as "Total", which begins no other row."""
+    """Return a mask of the last rows that begin with a line of dashes or a word such as "Total".
+
+    The text must not begin any other row, or it could be an item or a respondent.
+    """
     first = table.columns[0]
     summaries = np.zeros(len(table), dtype=bool)
     for row in range(max(1, len(table) - 3), len(table)):

@@ -1,4 +1,4 @@
-"""A column of attributes, covariates or weights as numbers or as categories."""
+"""This module converts a column of attributes, covariates or weights to numbers or categories."""
 
 import re
 import unicodedata
@@ -44,14 +44,17 @@ def holds_dates(column: Column) -> bool:
 
 
 def holds_numbers(column: Column) -> bool:
-    """Mostly: a stray word in a column of numbers is then an error, not a reason for categories."""
+    """Return whether at least two thirds of the cells are numbers.
+
+    A stray word among them is then reported as an error, and does not make them categories.
+    """
     cells = [_bare(cell) for cell in column.sample() if not is_missing(cell)]
     numbers = [cell for cell in cells if any(form.fullmatch(cell) for form in _NUMBER.values())]
     return 3 * len(numbers) >= 2 * len(cells)
 
 
 def typed(table: Table, column: Column, as_category: bool) -> "pd.Series[Any]":
-    """A column as numbers or as categories. One from a DataFrame keeps the type that it had."""
+    """Return a column as numbers or as categories. One from a DataFrame keeps its type."""
     if column.series is not None:
         return _as_given(table, column, column.series, as_category)
     if as_category or not holds_numbers(column):
@@ -65,7 +68,7 @@ def typed(table: Table, column: Column, as_category: bool) -> "pd.Series[Any]":
 
 
 def numbers_in(table: Table, column: Column, advice: Sequence[Advice] = ()) -> Array:
-    """A column's numbers, NaN where missing. `advice` is given on a stray word."""
+    """Return a column's numbers, NaN where missing. A stray word is refused, with `advice`."""
     if column.series is not None and _is_numeric(column.series):
         numbers: Array = column.series.to_numpy(float, na_value=np.nan)[table.numbers]
     else:
@@ -77,7 +80,7 @@ def numbers_in(table: Table, column: Column, advice: Sequence[Advice] = ()) -> A
 
 
 def counts_in(table: Table, column: Column) -> Array:
-    """A column's counts, 0 where it is empty."""
+    """Return a column's counts, with 0 for an empty cell."""
     counts = np.nan_to_num(numbers_in(table, column))
     if (wrong := (counts < 0) | (counts >= 1e12)).any():
         raise table.error(f"the count in '{column.name}' is not from 0 to 10¹².", wrong.argmax())
@@ -85,7 +88,7 @@ def counts_in(table: Table, column: Column) -> Array:
 
 
 def _bare(text: str) -> str:
-    """Without currency and percent signs; accountants write −5 as (5)."""
+    """Remove currency and percent signs, and turn an accountant's (5) into −5."""
     bare = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     return f"-{bare[1:-1]}" if bare.startswith("(") and bare.endswith(")") else bare
 
@@ -96,7 +99,7 @@ def _is_numeric(series: "pd.Series[Any]") -> bool:
 
 
 def _parsed_numbers(table: Table, column: Column, advice: Sequence[Advice]) -> Array:
-    """The decimal mark is the one under which the whole column makes sense."""
+    """Parse the numbers with the decimal mark that fits the whole column."""
     texts = ["" if is_missing(value) else _bare(value) for value in column.values]
     fits = {
         mark: np.array([not text or bool(form.fullmatch(text)) for text in texts])
@@ -118,7 +121,10 @@ def _parsed_numbers(table: Table, column: Column, advice: Sequence[Advice]) -> A
 
 
 def _refuse_doubtful_marks(table: Table, column: Column, texts: list[str]) -> None:
-    """Where decimal commas are at home, 1.234 is as doubtful as 1,234 is anywhere."""
+    """Refuse 1,234 as ambiguous, and also 1.234 in a file separated by semicolons.
+
+    Such files come from countries that write decimal commas.
+    """
     marks = ",." if table.form.endswith("semicolons") else ","
     doubtful = np.array([any(mark in text for mark in marks) for text in texts])
     if doubtful.any():
@@ -131,7 +137,7 @@ def _refuse_doubtful_marks(table: Table, column: Column, texts: list[str]) -> No
 
 
 def _categories(column: Column) -> "pd.Series[Any]":
-    """Text, None where missing; spellings that differ only in case become the commonest one."""
+    """Return the texts, None where missing. Variants of a text take its commonest spelling."""
     counts = Counter(dict(zip(column.values, np.bincount(column.codes), strict=True)))
     spelling: dict[str, str] = {}
     for value, _ in counts.most_common():

@@ -1,4 +1,4 @@
-"""The sheets of an xlsx workbook as grids."""
+"""This module reads the sheets of an xlsx workbook into grids."""
 
 import io
 import zipfile
@@ -19,7 +19,7 @@ UNCALCULATED = "(a formula without a value)"
 
 
 def workbook_grids(document: Document, wanted: str | None) -> list[Grid]:
-    """The `wanted` sheet, or else those that the workbook's owner sees."""
+    """Return the `wanted` sheet, or else all the visible sheets."""
     with zipfile.ZipFile(io.BytesIO(document.content)) as archive:
         size = unpacked_size(archive)
     limits.refuse_above(limits.UNPACKED_WORKBOOK_BYTES, size, "bytes unpacked", document.source)
@@ -54,7 +54,7 @@ def refuse_uncalculated(table: Table, columns: Iterable[Column]) -> None:
 
 def _grid(document: Document, with_formulas: pd.ExcelFile, sheet: Any, notes: list[str]) -> Grid:
     source = f"{document.source}, sheet '{sheet.title}'"
-    # The size that a sheet states includes cells that are only formatted, so it has more room.
+    # A sheet's stated size includes cells that are only formatted, so a looser limit applies.
     stated_cells = (sheet.max_row or 1) * (sheet.max_column or 1)
     limits.refuse_above(limits.CELLS, stated_cells, "cells", source)
     texts = _texts(with_formulas, sheet.title)

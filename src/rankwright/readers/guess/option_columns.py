@@ -1,4 +1,4 @@
-"""Columns that describe each option of a task in a row: whether it was offered, or its price."""
+"""This module finds columns that describe each option, such as its availability or price."""
 
 from dataclasses import replace
 
@@ -10,13 +10,16 @@ from rankwright.readers.tables.table import Column
 from rankwright.readers.words import AVAILABLE, NEGATION, NO, UNAVAILABLE, YES, tokens
 
 
-def with_described(scene: Scene, proposal: Proposal, found: dict[str, list[Column]]) -> Proposal:
-    """With roles for those families of columns, by stem, that the options or their headers name."""
+def with_described(scene: Scene, proposal: Proposal, families: dict[str, list[Column]]) -> Proposal:
+    """Add roles for the groups of columns that the options or their own headers identify.
+
+    `families` maps a stem such as "price" to its column for each option.
+    """
     options = scene.options
     reading = proposal.reading
     shown = reading.roles.get("shown") or reading.roles.get("names") or "ab"
     varying = {tokens(name) for name in scene.varying}
-    for stem, family in found.items():
+    for stem, family in families.items():
         if len(family) != len(shown) or family[0].name in (*reading.columns, *options.unused):
             continue
         if tokens(stem) in varying:
@@ -27,7 +30,10 @@ def with_described(scene: Scene, proposal: Proposal, found: dict[str, list[Colum
 
 
 def says_availability(column: Column) -> bool:
-    """Whether it is a flag under such a header. `shown` may as well list items or positions."""
+    """Return whether the column is a yes-or-no flag under a header such as `available`.
+
+    The header alone is not enough, because `shown` may also list items or positions.
+    """
     is_named = len(tokens(column.header)) <= 4 and (AVAILABLE | UNAVAILABLE).occur_in(column.header)
     if not is_named or len(column.values) > 4:
         return False
@@ -52,4 +58,6 @@ def _availability_words(columns: list[Column]) -> Roles:
             return "unavailable"
         return "available" if AVAILABLE.match(folded(text)) else None
 
-    return words_by_meaning({text: meaning(text) for own in columns for text in own.values[:20]})
+    return words_by_meaning(
+        {text: meaning(text) for column in columns for text in column.values[:20]}
+    )
