@@ -1,4 +1,4 @@
-"""Layout `judge-columns`: items or places down the side, and a column for each judge."""
+"""This module recognises layout `judge-columns`: a row per item or place, a column per judge."""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,10 +9,10 @@ from rankwright.arrays import Array
 from rankwright.readers import limits
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.evidence import Evidence
-from rankwright.readers.guess.item_choice import choose_ranks, evidence_in
+from rankwright.readers.guess.evidence import RankPatterns
+from rankwright.readers.guess.item_choice import choose_ranks, rank_patterns_in
 from rankwright.readers.guess.offers import share_names
-from rankwright.readers.guess.proposal import Proposal, Scene, Standing, roles
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.tables.values import holds_dates
@@ -27,7 +27,7 @@ def by_place(scene: Scene) -> list[Proposal]:
     if places is None or len(scene.table) > limits.ITEMS or not places.counts_rows:
         return []
     judges = [column for column in scene.free if not column.is_numeric]
-    name_each_once = all(np.sum(own.values != "") == own.filled().sum() for own in judges)
+    name_each_once = all(np.sum(judge.values != "") == judge.filled().sum() for judge in judges)
     if len(judges) < 2 or not name_each_once or not share_names(judges):
         return []
     return [proposal_of(scene, places, judges)]
@@ -41,7 +41,7 @@ def by_item(scene: Scene) -> list[Proposal]:
     if len(judges) < 2:
         return []
     names = max(texts, key=lambda column: (THING.occur_in(column.header), _has_letters(column)))
-    down = Evidence(_downwards(scene, judges))
+    down = RankPatterns(_downwards(scene, judges))
     if scene.options.layout != LAYOUT and not _reads_downwards(scene, names, judges, down):
         is_square = len(judges) == len(scene.table) > 2 and down.plain.all()
         if not is_square or NO_ITEM.occur_in(names.header):
@@ -53,12 +53,12 @@ def by_item(scene: Scene) -> list[Proposal]:
                 Advice("If they are the respondents", {"layout": "item-columns"}),
             )
         ]
-    # A column that is named like the judges is one, and reading it says what is wrong with it.
+    # A text column that is named like the judges is included, so that the parser reports it.
     stems = {_stem(judge) for judge in judges if _stem(judge) != tokens(judge.header)} - {()}
     texts = [column for column in scene.free if column is not names and not column.is_numeric]
-    proposal = proposal_of(scene, names, judges + [own for own in texts if _stem(own) in stems])
+    proposal = proposal_of(scene, names, judges + [text for text in texts if _stem(text) in stems])
     if len(judges) == 2 and not down.is_plain:
-        proposal = replace(proposal, standing=Standing.FITS)  # as two low scores would
+        proposal = replace(proposal, strength=ProposalStrength.FITS)  # they could be scores
     if not unsure:
         return [proposal]
     return [
@@ -74,7 +74,7 @@ def by_item(scene: Scene) -> list[Proposal]:
 def proposal_of(scene: Scene, side: Column, judges: list[Column]) -> Proposal:
     role = "place" if side.is_numeric and not judges[0].is_numeric else "item"
     reading = Reading(LAYOUT, roles(**{role: side}, judges=judges))
-    proposal = Proposal(reading, Standing.NAMED, ["the columns of judges"])
+    proposal = Proposal(reading, ProposalStrength.NAMED, ["the columns of judges"])
     return replace(proposal, explains=scene.table.columns)
 
 
@@ -90,14 +90,14 @@ def _has_letters(column: Column) -> bool:
 
 
 def _downwards(scene: Scene, judges: list[Column]) -> Array:
-    """Judge × item, with NaN for no rank."""
+    """Return a judge × item array of ranks, with NaN for no rank."""
     numbers = np.array([column.mapped(parse_rank) for column in judges])
     numbers += scene.options.best == "zero"
     return np.where(numbers > 0, numbers, np.nan)
 
 
 def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
-    """The columns that surely hold a ranking from top to bottom, and those that may."""
+    """Return the columns that surely hold a ranking from top to bottom, and those that may."""
     options = scene.options
     columns = [
         column
@@ -107,7 +107,7 @@ def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
     ]
     if len(columns) < 2:
         return [], []
-    down = Evidence(_downwards(scene, columns))
+    down = RankPatterns(_downwards(scene, columns))
     numbers = np.nan_to_num(down.numbers)
     stems = [_stem(column) for column in columns]
     counts = Counter(stems)
@@ -127,18 +127,18 @@ def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
         sure = ((down.valid if ties_are_usual else down.plain) & ~counts_rows) | is_rated
         sure &= ~is_suspect
     return (
-        [columns[at] for at in np.flatnonzero(possible & sure)],
-        [columns[at] for at in np.flatnonzero(possible & ~sure)],
+        [columns[index] for index in np.flatnonzero(possible & sure)],
+        [columns[index] for index in np.flatnonzero(possible & ~sure)],
     )
 
 
 def _stem(column: Column) -> tuple[str, ...]:
-    """What "Judge A" and "Judge 12" share."""
+    """Return the header without its number or letter: what "Judge A" and "Judge 12" share."""
     *opening, last = tokens(column.header) or ("0",)
     return tuple(opening) if last.isdecimal() or len(last) == 1 else (*opening, last)
 
 
-def _reads_downwards(scene: Scene, names: Column, judges: list[Column], down: Evidence) -> bool:
+def _reads_downwards(scene: Scene, names: Column, judges: list[Column], down: RankPatterns) -> bool:
     if not down.is_ranked or down.variety < 0.7:
         return False
     if THING.match(names.header) or all(RESPONDENT.occur_in(judge.header) for judge in judges):
@@ -147,5 +147,5 @@ def _reads_downwards(scene: Scene, names: Column, judges: list[Column], down: Ev
     choice = choose_ranks(numeric, scene.options.best)
     if choice is None or not choice.items:
         return True
-    across = evidence_in(choice.items, scene.options.best)
+    across = rank_patterns_in(choice.items, scene.options.best)
     return down.is_plain and not across.is_plain and 2 * len(judges) > len(numeric)

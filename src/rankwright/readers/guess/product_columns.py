@@ -1,24 +1,25 @@
-"""Layout `products` with a column for each attribute of each product, in one task or several."""
+"""This module recognises layout `products` with a column per attribute of each product."""
 
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from rankwright.readers.cells import UNRANKED, word_of
 from rankwright.readers.guess import marked_rows
-from rankwright.readers.guess.beside import says_availability, with_available
-from rankwright.readers.guess.headers import families, slot_of
+from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.offers import in_two_parts, rows_differ, share_names
+from rankwright.readers.guess.option_columns import says_availability, with_available
+from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position
 from rankwright.readers.guess.products import with_kinds
 from rankwright.readers.guess.proposal import (
     Proposal,
+    ProposalStrength,
     Scene,
-    Standing,
     roles,
     with_words,
     words_by_meaning,
 )
 from rankwright.readers.guess.unlisted import version_column
-from rankwright.readers.layouts.tasks import ATTRIBUTE, position_names
+from rankwright.readers.layouts.tasks import ATTRIBUTE
+from rankwright.readers.picks import OPT_OUT_MEANING, Meanings, PositionLabels
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import ADDED_ATTRIBUTE
 from rankwright.readers.tables.table import Column, names_of
@@ -26,31 +27,30 @@ from rankwright.readers.tables.values import holds_numbers
 from rankwright.readers.words import (
     ANSWER,
     CHOSEN,
-    OPT_OUT,
     PRICE,
     SCORE,
     TASK,
     THING,
     Words,
+    slot_of,
     tokens,
 )
 
 # For each attribute, a column for each product.
-Task: TypeAlias = dict[str, list[Column]]
+AttributeColumns: TypeAlias = dict[str, list[Column]]
 _FILLER = TASK | Words("t q p option alt alternative concept profile product")
 _SAWTOOTH_TASK = Words("random")
-_MOST_WORDS = 40
 
 
-class _Picks(NamedTuple):
-    """A column for each of some tasks, by the task's number."""
+class _PickColumns(NamedTuple):
+    """This holds one question's column of picks for each task, by the task's number."""
 
     name: str
     columns: dict[int, Column]
 
 
 def propose(scene: Scene) -> list[Proposal]:
-    """With `--columns`, those are the picks."""
+    """Propose products with one or several tasks in a row. `--columns` names only the picks."""
     whole = replace(scene, options=replace(scene.options, columns=()))
     added = _added_tasks(whole)
     tasks = added or _numbered_tasks(whole) or _one_task(whole)
@@ -66,31 +66,41 @@ def propose(scene: Scene) -> list[Proposal]:
         return []
     if not added and _has_a_row_for_each_option(whole):
         return []
-    described = [column for task in tasks.values() for own in task.values() for column in own]
+    described = [
+        column for task in tasks.values() for columns in task.values() for column in columns
+    ]
     if scene.options.columns:
         fits = len(scene.free) == len(tasks)
-        found = [_Picks(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))] * fits
+        candidates = [
+            _PickColumns(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))
+        ] * fits
     else:
-        found = _picks(scene, tasks, described)
-    if found or not (added or scene.options.layout == "products"):
-        return [_proposal(whole, tasks, picks, described) for picks in found]
+        candidates = _picks(scene, tasks, described)
+    if candidates or not (added or scene.options.layout == "products"):
+        return [_proposal(whole, tasks, picks, described) for picks in candidates]
     doubt = (
         f"there are products in {len(tasks)} tasks, but it is unclear which columns pick among "
         "them. Name one for each task, in their order, with --layout products --columns."
     )
-    return [Proposal(Reading("products"), Standing.DESCRIBED, ["the products"], described, doubt)]
+    return [
+        Proposal(
+            Reading("products"), ProposalStrength.DESCRIBED, ["the products"], described, doubt
+        )
+    ]
 
 
 def _has_a_row_for_each_option(scene: Scene) -> bool:
-    """Then numbered headers are a product's own dummies or attributes."""
+    """Return whether tasks span rows, so that numbered headers are one product's attributes."""
     return any(
-        own.standing == Standing.NAMED and not own.doubt and "counts" not in own.reading.roles
-        for own in marked_rows.propose(scene)
+        proposal.strength == ProposalStrength.NAMED
+        and not proposal.doubt
+        and "counts" not in proposal.reading.roles
+        for proposal in marked_rows.propose(scene)
     )
 
 
-def _added_tasks(scene: Scene) -> dict[int, Task]:
-    """Those of a design file, or of Qualtrics' fields."""
+def _added_tasks(scene: Scene) -> dict[int, AttributeColumns]:
+    """Return the tasks whose columns were added from a design file or from Qualtrics' fields."""
     cells = {}
     for column in scene.table.columns:
         if match := ADDED_ATTRIBUTE.fullmatch(column.name):
@@ -98,8 +108,8 @@ def _added_tasks(scene: Scene) -> dict[int, Task]:
     return _as_tasks(scene, cells)
 
 
-def _numbered_tasks(scene: Scene) -> dict[int, Task]:
-    """Headers such as task2_price_1 or price_2_B: the task comes before the product."""
+def _numbered_tasks(scene: Scene) -> dict[int, AttributeColumns]:
+    """Return the tasks in headers such as task2_price_1 or price_2_B, where the task is first."""
     cells = {}
     for column in scene.table.columns:
         if (product := slot_of(column.header)) and (task := slot_of(" ".join(product.stem))):
@@ -110,8 +120,10 @@ def _numbered_tasks(scene: Scene) -> dict[int, Task]:
     return tasks if len(tasks) > 1 else {}
 
 
-def _as_tasks(scene: Scene, cells: dict[tuple[int, int, str], Column]) -> dict[int, Task]:
-    """With the attributes that every product of every task has."""
+def _as_tasks(
+    scene: Scene, cells: dict[tuple[int, int, str], Column]
+) -> dict[int, AttributeColumns]:
+    """Arrange the columns by task, keeping the attributes that every product has in every task."""
     tasks = sorted({task for task, _, _ in cells})
     products = sorted({product for _, product, _ in cells})
     names = [
@@ -128,8 +140,8 @@ def _as_tasks(scene: Scene, cells: dict[tuple[int, int, str], Column]) -> dict[i
     }
 
 
-def _one_task(scene: Scene) -> dict[int, Task]:
-    by_width: dict[int, Task] = {}
+def _one_task(scene: Scene) -> dict[int, AttributeColumns]:
+    by_width: dict[int, AttributeColumns] = {}
     for stem, family in families(scene.table.columns).items():
         name = " ".join(word for word in stem.split() if not _FILLER.match(word)) or stem
         is_left_out = family[0].name in scene.options.unused or family[0].question
@@ -139,12 +151,15 @@ def _one_task(scene: Scene) -> dict[int, Task]:
 
 
 def _is_wanted(scene: Scene, attribute: str) -> bool:
-    told = set(map(tokens, scene.varying if scene.options.varying else [attribute]))
-    return tokens(attribute) in told - set(map(tokens, scene.options.unused))
+    wanted = set(map(tokens, scene.varying if scene.options.varying else [attribute]))
+    return tokens(attribute) in wanted - set(map(tokens, scene.options.unused))
 
 
 def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bool:
-    """Or else say how they did. Where products are asked for, only an item's own word counts."""
+    """Return whether the columns name the items or give their results, and so are no attribute.
+
+    If the user asks for products, only the stem "item" counts as naming the items.
+    """
     if not stem or SCORE.occur_in(stem) or (ANSWER | CHOSEN).occur_in(stem):
         return True
     is_text = not holds_numbers(family[0]) and share_names(family)
@@ -153,20 +168,28 @@ def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bo
     return (is_text or THING.match(stem)) and rows_differ(family)
 
 
-def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> list[_Picks]:
-    """Columns of positions that ask one question, or whose headers count the tasks."""
+def _picks(
+    scene: Scene, tasks: dict[int, AttributeColumns], described: list[Column]
+) -> list[_PickColumns]:
+    """Return the sets of pick columns: those that ask one question, or are numbered by task."""
     family = next(iter(next(iter(tasks.values())).values()))
+    labels = _position_labels(family)
     fitting = [
         column
         for column in scene.free
-        if column not in described and len(column.values) <= _MOST_WORDS
-        if _fit(column, _meanings(scene, column, family)) >= 0.6
+        if column not in described and len(column.values) <= MOST_PICK_WORDS
+        if _picks_products(scene, column, labels)
     ]
     if len(tasks) == 1:
-        named = [own for own in fitting if (ANSWER | CHOSEN).occur_in(own.header + " " + own.label)]
+        named = [
+            column
+            for column in fitting
+            if (ANSWER | CHOSEN).occur_in(column.header + " " + column.label)
+        ]
         is_lone = ADDED_ATTRIBUTE.fullmatch(family[0].name) and not named
         return [
-            _Picks(own.name, dict.fromkeys(tasks, own)) for own in (fitting if is_lone else named)
+            _PickColumns(column.name, dict.fromkeys(tasks, column))
+            for column in (fitting if is_lone else named)
         ]
     by_stem: dict[str, dict[int, Column]] = {}
     by_question: dict[str, list[Column]] = {}
@@ -174,46 +197,40 @@ def _picks(scene: Scene, tasks: dict[int, Task], described: list[Column]) -> lis
         by_question.setdefault(column.question or column.label, []).append(column)
         if slot := slot_of(column.header):
             by_stem.setdefault(" ".join(slot.stem), {})[slot.position] = column
-    counted = [_Picks(stem, own) for stem, own in by_stem.items() if own.keys() == tasks.keys()]
+    counted = [
+        _PickColumns(stem, columns)
+        for stem, columns in by_stem.items()
+        if columns.keys() == tasks.keys()
+    ]
     asked = [
-        _Picks(question, dict(zip(tasks, own, strict=True)))
-        for question, own in by_question.items()
-        if len(own) == len(tasks)
+        _PickColumns(question, dict(zip(tasks, columns, strict=True)))
+        for question, columns in by_question.items()
+        if len(columns) == len(tasks)
     ]
     return asked or counted
 
 
-def _meanings(scene: Scene, pick: Column, family: list[Column]) -> dict[str, str | None]:
-    """The opt-out is a word for none, or the number after the last product's."""
-    names = position_names(len(family))
+def _position_labels(family: list[Column]) -> PositionLabels:
+    """Return what a pick may call each product, given one attribute's column for each.
+
+    "None of these" has the number after the last product's, or that of an empty column.
+    """
     slots = [slot_of(column.header) for column in family]
-    is_counted = slots[0] is not None and slots[0].position == 0 and slots[0] != slots[1]
-    start = 0 if is_counted and not ADDED_ATTRIBUTE.fullmatch(family[0].name) else 1
-    is_shown = [not column.is_empty for column in family]
-
-    def meaning(text: str) -> str | None:
-        word = word_of(text)
-        slot = slot_of(word)
-        at = slot.position - start if slot and not word.startswith("-") else -1
-        if word in scene.stated:
-            return scene.stated[word]
-        if OPT_OUT.match(text) or at == len(names) or (0 <= at < len(names) and not is_shown[at]):
-            return "opt-out"
-        if 0 <= at < len(names):
-            return names[at]
-        return "" if word in UNRANKED | {"0", "-99"} else None
-
-    return {text: meaning(text) for text in pick.values}
+    counts_from_zero = slots[0] is not None and slots[0].position == 0 and slots[0] != slots[1]
+    start = 0 if counts_from_zero and not ADDED_ATTRIBUTE.fullmatch(family[0].name) else 1
+    numbers = range(start, start + len(family))
+    empty = [number for number, column in zip(numbers, family, strict=True) if column.is_empty]
+    return PositionLabels(numbers, are_products=True, opt_out_numbers=[*empty, numbers.stop])
 
 
-def _fit(column: Column, meanings: dict[str, str | None]) -> float:
-    said = [meanings[text] for text in column.sample() if meanings[text] != ""]
-    picks_a_product = any(own not in (None, "opt-out") for own in said)
-    return sum(own is not None for own in said) / len(said) if picks_a_product else 0.0
+def _picks_products(scene: Scene, column: Column, labels: PositionLabels) -> bool:
+    picks = by_position(column, labels, scene)
+    sampled = {picks.meanings[text] for text in column.sampled.values}
+    return picks.fit >= 0.6 and bool(sampled - {None, "", OPT_OUT_MEANING})
 
 
 def _proposal(
-    scene: Scene, tasks: dict[int, Task], picks: _Picks, described: list[Column]
+    scene: Scene, tasks: dict[int, AttributeColumns], picks: _PickColumns, described: list[Column]
 ) -> Proposal:
     first = next(iter(tasks.values()))
     flags = [name for name, family in first.items() if all(map(says_availability, family))]
@@ -227,23 +244,26 @@ def _proposal(
     if len(given) == 1:
         reading = reading.with_roles(given[0])
         reading = with_available(reading, first[flags[0]]) if flags else reading
-    meanings: dict[str, str | None] = {}
+    labels = _position_labels(first[attributes[0]])
+    meanings: Meanings = {}
     for pick in picks.columns.values():
-        meanings |= _meanings(scene, pick, first[attributes[0]])
+        meanings |= by_position(pick, labels, scene).meanings
     words = dict(words_by_meaning(meanings))
-    reading = replace(reading, opt_out=next(iter(words.pop("opt-out", ())), None))
-    columns = {name: [own for task in tasks.values() for own in task[name]] for name in attributes}
+    reading = replace(reading, opt_out=next(iter(words.pop(OPT_OUT_MEANING, ())), None))
+    columns = {
+        name: [column for task in tasks.values() for column in task[name]] for name in attributes
+    }
     reading = with_kinds(scene, with_words(reading, words), columns)
-    return Proposal(reading, Standing.DESCRIBED, [picks.name], described)
+    return Proposal(reading, ProposalStrength.DESCRIBED, [picks.name], described)
 
 
 def _without_design(scene: Scene) -> list[Proposal]:
-    """Sawtooth's answers, CBC_Random1 and so on, say nothing of the products."""
+    """Ask for the design file if the table has only Sawtooth's answers, such as CBC_Random1."""
     for stem, family in families(scene.free).items():
         if _SAWTOOTH_TASK.match(stem.rpartition(" ")[2]) and scene.options.design is None:
             doubt = (
                 f"{names_of(family[:3])} look like Sawtooth's choices, but the products are in its "
                 "design file. Export that, and name it with --design FILE."
             )
-            return [Proposal(Reading("products"), Standing.NAMED, [stem], family, doubt)]
+            return [Proposal(Reading("products"), ProposalStrength.NAMED, [stem], family, doubt)]
     return []

@@ -1,4 +1,4 @@
-"""Layout `preflib`: PrefLib's soc, soi, toc and toi files, with the old header or the new."""
+"""This module reads PrefLib's soc, soi, toc and toi files, with the old header or the new."""
 
 import re
 from array import array
@@ -22,17 +22,17 @@ _VOTE = re.compile(r"(?P<count>\d{1,30})\s*[:,](?P<order>(?:[\d\s,]|\{[\d\s,]*\}
 _TIE = re.compile(r"\{[^}]*\}|\d+")
 
 
-class _Line(NamedTuple):
+class _NumberedLine(NamedTuple):
     number: int
     text: str
 
 
 class _Contents(NamedTuple):
-    """The alternatives by number, the stated number of voters, and the lines of votes."""
+    """This holds the alternatives by number, the stated number of voters, and the vote lines."""
 
     names: dict[str, str]
     n_voters: int | None
-    votes: list[_Line]
+    votes: list[_NumberedLine]
 
 
 def looks_like_preflib(document: Document) -> bool:
@@ -45,7 +45,7 @@ def read(document: Document, encoding: str | None) -> Entries:
     source = document.source
     contents = _contents(source, document.text(encoding))
     limits.refuse_above(limits.ITEMS, len(contents.names), "items", source)
-    index = {number: at for at, number in enumerate(contents.names)}
+    index = {number: position for position, number in enumerate(contents.names)}
     ranking = array("i")
     item = array("i")
     rank = array("f")
@@ -87,7 +87,9 @@ def read(document: Document, encoding: str | None) -> Entries:
 def _contents(source: str, text: str) -> _Contents:
     limits.refuse_above(limits.RANKINGS + 2 * limits.ITEMS, text.count("\n"), "lines", source)
     lines = [
-        _Line(at, line) for at, raw in enumerate(text.splitlines(), 1) if (line := cleaned(raw))
+        _NumberedLine(number, line)
+        for number, raw in enumerate(text.splitlines(), 1)
+        if (line := cleaned(raw))
     ]
     comments = [line.text for line in lines if line.text.startswith("#")]
     votes = [line for line in lines if not line.text.startswith("#")]
@@ -109,8 +111,8 @@ def _contents(source: str, text: str) -> _Contents:
     return contents
 
 
-def _old_contents(source: str, lines: list[_Line]) -> _Contents:
-    """The old header is the number of alternatives, a line for each, and a line of totals."""
+def _old_contents(source: str, lines: list[_NumberedLine]) -> _Contents:
+    """Parse the old header: the number of alternatives, a line for each, and a line of totals."""
     first, *rest = lines
     count = int(first.text)
     named = [match for line in rest[:count] if (match := _OLD_NAME.fullmatch(line.text))]
