@@ -42,8 +42,8 @@ def begin(job: Any) -> None:
         print(f"rankwright: {text}", file=sys.stderr)
         note(f"failed: {text}", "a")
 
-    note(f"rule: {job.rule}\nparams: {dict(job.params)}", "w")
     sys.excepthook = fail
+    note(f"rule: {job.rule}\nparams: {dict(job.params)}", "w")
     # Searching the imported modules for garbage, now and at exit, takes longer than many jobs.
     gc.freeze()
     atexit.register(gc.freeze)
