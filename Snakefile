@@ -1,4 +1,5 @@
-# rankwright: two papers on learning from rankings, replicated, and your own surveys analysed.
+# rankwright replicates two papers on learning from rankings, and analyses your own surveys.
+# This file holds the named targets. The steps are in rules/, and their functions in rules/helpers/.
 
 from snakemake.utils import min_version
 
@@ -42,56 +43,56 @@ onsuccess:
 
 
 rule all:
-    """Everything that needs no download."""
+    """Run everything that needs no download."""
     default_target: True
     input:
-        artifacts(""),
+        default_target_files,
 
 
 rule ordering:
-    """The paper on ordering items by their attributes."""
+    """Replicate the first paper, on ordering items by their attributes."""
     input:
-        artifacts("ordering/"),
+        ordering_target_files,
 
 
 rule label_ranking:
-    """The paper on clustering people by how they rank."""
+    """Replicate the second paper, on clustering people by how they rank."""
     input:
-        artifacts("label_ranking/"),
+        label_ranking_target_files,
 
 
 rule full:
-    """Both papers whole, with the real data sets."""
+    """Replicate both papers in full, with the real data sets."""
     input:
-        artifacts("full/"),
+        full_target_files,
 
 
 rule surveys:
-    """The surveys in the config, or else the example."""
+    """Analyse the surveys in the config, or the example survey if there are none."""
     input:
-        survey_artifacts,
+        all_survey_files,
 
 
 rule experiments:
-    """The experiments in the config."""
+    """Run the experiments in the config."""
     input:
-        experiment_artifacts,
+        all_experiment_files,
 
 
 rule calibration:
-    """How often the analysis of a survey is right, in simulation."""
+    """Measure by simulation how often the analysis of a survey is right."""
     input:
         rules.plot_calibration.input.tables,
         rules.plot_calibration.output,
 
 
 rule benchmark:
-    """Speed, memory and accuracy beside other packages."""
+    """Compare our speed, memory and accuracy with those of other packages."""
     input:
-        artifacts("benchmark/"),
+        benchmark_target_files,
 
 
 rule timing:
-    """Where the time went in the jobs that have run."""
+    """Show where the time went in the jobs that have run."""
     input:
         rules.time_jobs.output,

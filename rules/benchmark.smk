@@ -1,12 +1,12 @@
-# Speed, memory and accuracy beside other packages.
+# These rules compare our speed, memory and accuracy with those of other packages, the "peers".
 # Timed jobs ask for two threads and use one, so that on a small machine nothing runs beside them.
 
 
 rule install_peers:
-    """The other packages, apart from our own environment."""
+    """Install the other packages in an environment of their own."""
     input:
         ROOT / "envs" / "peers.txt",
-        code=sources("install_peers"),
+        code=script_and_imports("install_peers"),
     output:
         record="results/benchmark/peers.json",
         folder=directory(f"{settings['downloads']}/peers"),
@@ -24,12 +24,12 @@ rule install_peers:
 
 
 rule benchmark_ordering:
-    """The ordering methods against a plain refit and the peers."""
+    """Time the ordering methods against a plain refit and against the peers."""
     input:
         data=sushi_files,
         peers="results/benchmark/peers.json",
         worker=PEER_WORKER,
-        code=sources("benchmark_ordering"),
+        code=script_and_imports("benchmark_ordering"),
     output:
         "results/benchmark/speed/ordering.csv",
     log:
@@ -43,18 +43,18 @@ rule benchmark_ordering:
         runtime=20,
     params:
         seed=SEED,
-        source=lambda wildcards: SOURCES["sushi"],
-        software=COMPUTING,
+        source=sushi_path,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/benchmark_ordering.py"
 
 
 rule benchmark_pairs:
-    """A large log of pairs: from its file to its errors, and its fit beside the peers."""
+    """Time the analysis of a large file of pairs, and compare its fit with the peers'."""
     input:
         peers="results/benchmark/peers.json",
         worker=PEER_WORKER,
-        code=sources("benchmark_pairs", *SHOWING),
+        code=script_and_imports("benchmark_pairs", *QUESTION_MODULES),
     output:
         lines="results/benchmark/speed/pairs.csv",
         whole="results/benchmark/speed/pairs_from_file.csv",
@@ -70,18 +70,18 @@ rule benchmark_pairs:
     params:
         seed=SEED,
         n_pairs=BENCHMARK["most_rankings"],
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/benchmark_pairs.py"
 
 
 rule benchmark_neighbours:
-    """The instance-based rankers against the peer's."""
+    """Time the instance-based rankers against the peer's, on one data set."""
     input:
-        data=data_file,
+        data=loaded_dataset_file,
         peers="results/benchmark/peers.json",
         worker=PEER_WORKER,
-        code=sources("benchmark_neighbours"),
+        code=script_and_imports("benchmark_neighbours"),
     output:
         "results/benchmark/speed/neighbours/{dataset}.csv",
     log:
@@ -94,16 +94,16 @@ rule benchmark_neighbours:
     params:
         seed=SEED,
         protocol=PEERS_PROTOCOL,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/benchmark_neighbours.py"
 
 
 rule benchmark_individuals:
-    """Own scores and segments against the consensus, on hidden items."""
+    """Test whether own scores and segments predict hidden items better than the consensus."""
     input:
         data=sushi_files,
-        code=sources("benchmark_individuals"),
+        code=script_and_imports("benchmark_individuals"),
     output:
         "results/benchmark/individuals/sushi.csv",
     log:
@@ -114,18 +114,18 @@ rule benchmark_individuals:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=lambda wildcards: SOURCES["sushi"],
-        software=COMPUTING,
+        source=sushi_path,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/benchmark_individuals.py"
 
 
 rule benchmark_maxdiff:
-    """Own scores against hierarchical Bayes, on held-out MaxDiff tasks."""
+    """Compare people's own scores with hierarchical Bayes, on held-out MaxDiff tasks."""
     input:
         survey=BENCHMARK["maxdiff"] or [],
         bayesm=BAYESM_SCRIPT,
-        code=sources("benchmark_maxdiff"),
+        code=script_and_imports("benchmark_maxdiff"),
     output:
         "results/benchmark/individuals/maxdiff.csv",
     log:
@@ -139,17 +139,17 @@ rule benchmark_maxdiff:
     params:
         seed=SEED,
         rscript=BENCHMARK["rscript"],
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/benchmark_maxdiff.py"
 
 
 rule benchmark_conjoint:
-    """Own part-worths against hierarchical Bayes, on held-out choices among products."""
+    """Compare people's own part-worths with hierarchical Bayes, on held-out choices."""
     input:
         survey=BENCHMARK["conjoint"] or EXAMPLE / "bikes.csv",
         bayesm=BAYESM_SCRIPT,
-        code=sources("benchmark_conjoint"),
+        code=script_and_imports("benchmark_conjoint"),
     output:
         "results/benchmark/individuals/conjoint.csv",
     log:
@@ -163,15 +163,15 @@ rule benchmark_conjoint:
     params:
         seed=SEED,
         rscript=BENCHMARK["rscript"],
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/benchmark_conjoint.py"
 
 
 rule measure_partworths:
-    """Part-worths for so many people, in a process of its own."""
+    """Measure the time and memory that part-worths take for a given number of people."""
     input:
-        code=sources("measure_partworths"),
+        code=script_and_imports("measure_partworths"),
     output:
         "results/benchmark/partworths/{size}.csv",
     log:
@@ -184,18 +184,18 @@ rule measure_partworths:
         mem_mb=2000,
     params:
         seed=SEED,
-        software=READING,
+        software=READING_VERSIONS,
     script:
         "../scripts/measure_partworths.py"
 
 
 rule cross_validate_peers:
-    """The peers' label rankers on the replication's folds."""
+    """Cross-validate the peers' label rankers on the replication's folds."""
     input:
-        data=data_file,
+        data=loaded_dataset_file,
         peers="results/benchmark/peers.json",
         worker=PEER_WORKER,
-        code=sources("cross_validate_peers"),
+        code=script_and_imports("cross_validate_peers"),
     output:
         "results/benchmark/accuracy/folds/{dataset}.csv",
     log:
@@ -210,18 +210,18 @@ rule cross_validate_peers:
     params:
         seed=SEED,
         protocol=PEERS_PROTOCOL,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/cross_validate_peers.py"
 
 
 rule compare_ensemble:
-    """Our most accurate ranker against those peers."""
+    """Compare the losses of our most accurate ranker with those of the peers."""
     input:
         peers=expand(rules.cross_validate_peers.output, dataset=PLAN.benchmark_datasets),
-        losses=fold_files(CONTENDER_RUNS, "csv"),
-        seconds=fold_files(CONTENDER_RUNS, "seconds.json"),
-        code=sources("compare_ensemble"),
+        losses=fold_files(COMPARED_RANKER_JOBS, "csv"),
+        seconds=fold_files(COMPARED_RANKER_JOBS, "seconds.json"),
+        code=script_and_imports("compare_ensemble"),
     output:
         losses="results/benchmark/accuracy/losses.csv",
         lines="results/benchmark/accuracy/means.csv",
@@ -234,17 +234,17 @@ rule compare_ensemble:
     conda:
         "../envs/rankwright.yaml"
     params:
-        name=CONTENDER,
-        rates=BENCHMARK_RATES,
-        software=COMPUTING,
+        name=COMPARED_RANKER,
+        rates=BENCHMARK_MISSING_RATES,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/compare_ensemble.py"
 
 
 rule generate_large_survey:
-    """Made-up rankings of 10 from 1,000 items."""
+    """Generate a survey in which each person ranks 10 of 1,000 items."""
     input:
-        code=sources("generate_large_survey"),
+        code=script_and_imports("generate_large_survey"),
     output:
         temp("results/benchmark/scaling/surveys/{size}.csv"),
     log:
@@ -257,16 +257,16 @@ rule generate_large_survey:
         mem_mb=2000,
     params:
         seed=SEED,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/generate_large_survey.py"
 
 
 rule measure_scaling:
-    """One step at one size, in a process of its own."""
+    """Measure the time and memory of one step on a survey of one size."""
     input:
         "results/benchmark/scaling/surveys/{size}.csv",
-        code=sources("measure_scaling", *SHOWING),
+        code=script_and_imports("measure_scaling", *QUESTION_MODULES),
     output:
         "results/benchmark/scaling/steps/{step}/{size}.csv",
     log:
@@ -281,19 +281,19 @@ rule measure_scaling:
     params:
         seed=SEED,
         baseline=BENCHMARK["baseline"],
-        software=READING,
+        software=READING_VERSIONS,
     script:
         "../scripts/measure_scaling.py"
 
 
 rule plot_scaling:
-    """Time and memory against size."""
+    """Plot time and memory against the number of rankings."""
     input:
-        tables=expand(rules.measure_scaling.output, step=SCALING_STEPS, size=SIZES),
-        code=sources("plot_scaling"),
+        tables=expand(rules.measure_scaling.output, step=SCALING_STEPS, size=SCALING_SIZES),
+        code=script_and_imports("plot_scaling"),
     output:
         table="results/benchmark/scaling.csv",
-        figure=figure("results/benchmark/figures/scaling", "scaling", "Benchmark"),
+        figure=figure_files("results/benchmark/figures/scaling", "scaling", "Benchmark"),
     log:
         "logs/benchmark/plot_scaling.log",
     benchmark:
@@ -302,15 +302,15 @@ rule plot_scaling:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/plot_scaling.py"
 
 
 rule time_jobs:
-    """Sum the times of the jobs that have run. As inputs, those files would make them run again."""
+    """Sum the times of the jobs that have run."""
     input:
-        code=sources("time_jobs"),
+        code=script_and_imports("time_jobs"),
     output:
         "results/benchmark/job_times.csv",
     log:
@@ -319,18 +319,19 @@ rule time_jobs:
     conda:
         "../envs/rankwright.yaml"
     params:
-        files=recorded_times,
-        contents=lambda wildcards: contents(recorded_times(wildcards)),
+        # If these files were inputs, Snakemake would rerun the jobs that wrote them.
+        files=job_time_files,
+        contents=job_time_digests,
     script:
         "../scripts/time_jobs.py"
 
 
 rule benchmark_section:
-    """The table of benchmarks, and the report's section."""
+    """Write the table of benchmarks and their section of the report."""
     input:
-        unpack(benchmark_results),
+        unpack(benchmark_result_files),
         templates=TEMPLATES,
-        code=sources("benchmark_section"),
+        code=script_and_imports("benchmark_section"),
     output:
         table="results/benchmarks.csv",
         section="results/benchmark/section.json",
@@ -342,6 +343,6 @@ rule benchmark_section:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/benchmark_section.py"

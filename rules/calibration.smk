@@ -1,4 +1,4 @@
-# How often the analysis of a survey is right, on simulated surveys with a known truth.
+# These rules measure how often the analysis is right, on simulated surveys with a known truth.
 
 from rankwright_validation.calibration.designs import ALL_DESIGNS
 
@@ -6,7 +6,7 @@ from rankwright_validation.calibration.designs import ALL_DESIGNS
 rule simulate_surveys:
     """Simulate and analyse many surveys of one kind."""
     input:
-        code=sources("simulate_surveys", *SHOWING),
+        code=script_and_imports("simulate_surveys", *QUESTION_MODULES),
     output:
         "results/calibration/surveys/{design}.csv",
     log:
@@ -20,22 +20,22 @@ rule simulate_surveys:
     params:
         seed=SEED,
         runs=settings["calibration"]["runs"],
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/simulate_surveys.py"
 
 
 rule plot_calibration:
-    """Coverage, false findings and power for every kind."""
+    """Tabulate and plot coverage, false findings and power for every kind of survey."""
     input:
         tables=expand(rules.simulate_surveys.output, design=ALL_DESIGNS),
-        code=sources("plot_calibration"),
+        code=script_and_imports("plot_calibration"),
     output:
         table="results/calibration.csv",
-        figure=figure("results/calibration/calibration", "calibration", "Calibration"),
-        decisions=figure("results/calibration/decisions", "calibration", "Calibration"),
-        markets=figure("results/calibration/markets", "calibration", "Calibration"),
-        sentences=figure("results/calibration/sentences", "calibration", "Calibration"),
+        figure=figure_files("results/calibration/calibration", "calibration", "Calibration"),
+        decisions=figure_files("results/calibration/decisions", "calibration", "Calibration"),
+        markets=figure_files("results/calibration/markets", "calibration", "Calibration"),
+        sentences=figure_files("results/calibration/sentences", "calibration", "Calibration"),
     log:
         "logs/calibration/plot.log",
     benchmark:
@@ -44,6 +44,6 @@ rule plot_calibration:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/plot_calibration.py"

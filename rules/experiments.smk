@@ -1,12 +1,12 @@
-# Experiments: any methods compared on any data sets.
+# These rules run an experiment, which compares any methods on any data sets.
 
 
 rule prepare_experiment_data:
-    """Read one data set, built in or the user's."""
+    """Read one data set, which is either built in or the user's."""
     input:
-        downloaded_files,
-        lambda wildcards: exports(own_files(wildcards)),
-        code=sources("prepare_experiment_data", loader_module),
+        downloaded_data_files,
+        user_data_files,
+        code=script_and_imports("prepare_experiment_data", data_loader_module),
     output:
         data="results/experiments/{experiment}/steps/data/{data}.npz",
         facts="results/experiments/{experiment}/steps/data/{data}.json",
@@ -20,23 +20,22 @@ rule prepare_experiment_data:
         mem_mb=2000,
     params:
         seed=SEED,
-        source=experiment_source,
-        source_text=lambda wildcards: repr(experiment_source(wildcards)),
-        download=lambda wildcards: SOURCES.get(download_key(wildcards), ""),
-        n_folds=lambda wildcards: experiment_of(wildcards).protocol.fewest_people,
-        contents=lambda wildcards: contents(own_files(wildcards)),
-        software=READING,
+        source=data_source_fields,
+        download=downloaded_data_path,
+        n_folds=fewest_respondents_needed,
+        contents=user_data_digests,
+        software=READING_VERSIONS,
     script:
         "../scripts/prepare_experiment_data.py"
 
 
 rule run_experiment_method:
-    """One method on one data set: every missing rate, repeat and fold."""
+    """Cross-validate one method on one data set, over every missing rate, repeat and fold."""
     input:
         rules.prepare_experiment_data.output.data,
-        declared=lambda wildcards: contender_of(wildcards).inputs,
-        method=lambda wildcards: as_inputs(class_files(contender_of(wildcards))),
-        code=sources("run_experiment_method"),
+        declared=contender_declared_inputs,
+        method=contender_class_files,
+        code=script_and_imports("run_experiment_method"),
     output:
         outcome="results/experiments/{experiment}/steps/outcomes/{data}/{contender}.json",
         predictions="results/experiments/{experiment}/predictions/{data}/{contender}.csv",
@@ -51,22 +50,22 @@ rule run_experiment_method:
         runtime=240,
     params:
         seed=SEED,
-        dataset=lambda wildcards: experiment_source(wildcards).name,
-        ordering=lambda wildcards: experiment_of(wildcards).ordering,
-        protocol=lambda wildcards: asdict(experiment_of(wildcards).protocol),
-        contender=plain(contender_of),
-        software=COMPUTING,
+        dataset=data_source_name,
+        ordering=experiment_orders_items,
+        protocol=experiment_protocol,
+        contender=contender_fields,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/run_experiment_method.py"
 
 
 rule report_experiment:
-    """The scores, their summary and tests, the figure, the LaTeX table and the report."""
+    """Write the scores, their summary and tests, the figure, the LaTeX table and the report."""
     input:
-        outcomes=gathering(rules.run_experiment_method.output.outcome),
-        facts=gathering(rules.prepare_experiment_data.output.facts),
+        outcomes=experiment_outcome_files,
+        facts=experiment_facts_files,
         templates=TEMPLATES,
-        code=sources("report_experiment"),
+        code=script_and_imports("report_experiment"),
     output:
         expand("results/experiments/{{experiment}}/{name}", name=RESULT_FILES[:-1]),
         page=report(
@@ -83,8 +82,13 @@ rule report_experiment:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        experiment=experiment_of,
-        experiment_text=lambda wildcards: repr(experiment_of(wildcards)),
-        software=WRITING,
+        title=experiment_title,
+        protocol=experiment_protocol,
+        ordering=experiment_orders_items,
+        control=experiment_control_method,
+        # The tables follow the order of these two lists. Snakemake ignores the order of inputs.
+        datasets=experiment_dataset_names,
+        methods=experiment_method_names,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/report_experiment.py"

@@ -1,32 +1,32 @@
-# Clustering people by how they rank.
+# These rules replicate the second paper, on clustering people by how they rank.
 
 
 rule compile_method:
-    """Compile a ranker's code once, and not in each of its first jobs."""
+    """Compile a ranker's code once, so that its first jobs do not each compile it."""
     input:
-        code=sources("compile_method", module_of(ranker_entry)),
+        code=script_and_imports("compile_method", ranker_module),
     output:
         touch("results/label_ranking/compiled/{method}"),
     log:
         "logs/label_ranking/compile/{method}.log",
     benchmark:
         "logs/times/compile_method/{method}/once.tsv"
-    priority: COMPILING
+    priority: COMPILE_PRIORITY
     conda:
         "../envs/rankwright.yaml"
     params:
         target=ranker_class,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/compile_method.py"
 
 
 rule cross_validate:
-    """One method on one data set: every task, missing rate, repeat and fold."""
+    """Cross-validate one method on one data set, for every task and missing rate."""
     input:
         data="results/label_ranking/data/{reading}/{dataset}.npz",
-        compiled=compiled_code,
-        code=sources("cross_validate", module_of(ranker_entry)),
+        compiled=compiled_code_marker,
+        code=script_and_imports("cross_validate", ranker_module),
     output:
         losses="results/label_ranking/folds/{reading}/{dataset}/{method}.csv",
         seconds="results/label_ranking/folds/{reading}/{dataset}/{method}.seconds.json",
@@ -34,7 +34,7 @@ rule cross_validate:
         "logs/label_ranking/cross_validate/{reading}/{dataset}/{method}.log",
     benchmark:
         "logs/times/cross_validate/{method}/{reading}-{dataset}.tsv"
-    priority: FITS
+    priority: FIT_PRIORITY
     conda:
         "../envs/rankwright.yaml"
     resources:
@@ -43,20 +43,20 @@ rule cross_validate:
     params:
         seed=SEED,
         name=method_name,
-        entry=plain(ranker_entry),
+        entry=ranker_entry_fields,
         protocol=ranker_protocol,
         offered=ranker_settings,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/cross_validate.py"
 
 
 rule fit_clusters:
-    """One method's clusters of one whole data set, at every missing rate."""
+    """Cluster one whole data set with one method, at every missing rate."""
     input:
-        data=data_file,
-        compiled=compiled_code,
-        code=sources("fit_clusters", module_of(ranker_entry)),
+        data=loaded_dataset_file,
+        compiled=compiled_code_marker,
+        code=script_and_imports("fit_clusters", ranker_module),
     output:
         centres="results/label_ranking/clusters/{dataset}/{method}.csv",
         members="results/label_ranking/clusters/{dataset}/{method}.npz",
@@ -64,7 +64,7 @@ rule fit_clusters:
         "logs/label_ranking/fit_clusters/{dataset}/{method}.log",
     benchmark:
         "logs/times/fit_clusters/{method}/{dataset}.tsv"
-    priority: FITS
+    priority: FIT_PRIORITY
     conda:
         "../envs/rankwright.yaml"
     resources:
@@ -72,23 +72,25 @@ rule fit_clusters:
     params:
         seed=SEED,
         name=method_name,
-        entry=plain(ranker_entry),
+        entry=ranker_entry_fields,
         protocol=ranker_protocol,
-        offered=map_settings,
-        software=COMPUTING,
+        offered=cluster_map_settings,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/fit_clusters.py"
 
 
 rule plot_clusters:
-    """Every method's clusters of one data set."""
+    """Plot every method's clusters of one data set."""
     input:
-        data=data_file,
+        data=loaded_dataset_file,
         centres=centre_files,
         members=member_files,
-        code=sources("plot_clusters"),
+        code=script_and_imports("plot_clusters"),
     output:
-        figure("results/label_ranking/figures/clusters_{dataset}", "clusters", "Label ranking"),
+        figure_files(
+            "results/label_ranking/figures/clusters_{dataset}", "clusters", "Label ranking"
+        ),
     log:
         "logs/label_ranking/plot_clusters/{dataset}.log",
     benchmark:
@@ -97,18 +99,18 @@ rule plot_clusters:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/plot_clusters.py"
 
 
 rule collect_label_ranking:
-    """Mean losses over folds, central orders, and the data sets' sizes."""
+    """Gather the mean losses, the clusters' central orders and the data sets' sizes."""
     input:
-        folds=every_fold_file,
-        centres=every_centre_file,
+        folds=all_fold_files,
+        centres=all_centre_files,
         data=covered_data_files,
-        code=sources("collect_label_ranking"),
+        code=script_and_imports("collect_label_ranking"),
     output:
         losses="results/{full}label_ranking/losses.csv",
         centres="results/{full}label_ranking/centres.csv",
@@ -121,19 +123,19 @@ rule collect_label_ranking:
     conda:
         "../envs/rankwright.yaml"
     params:
-        readings=every_fold_reading,
+        readings=reading_of_each_fold_file,
         compared=PLAN.reading,
         datasets=covered_datasets,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/collect_label_ranking.py"
 
 
 rule test_label_ranking:
-    """Friedman's test, and Wilcoxon's with Holm's correction."""
+    """Compare the methods by Friedman's test, and by Wilcoxon's with Holm's correction."""
     input:
         tables=["results/{full}label_ranking/losses.csv"],
-        code=sources("test_label_ranking"),
+        code=script_and_imports("test_label_ranking"),
     output:
         "results/{full}label_ranking/tests.csv",
     log:
@@ -144,19 +146,19 @@ rule test_label_ranking:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/test_label_ranking.py"
 
 
 rule tabulate_label_ranking:
-    """The tables and the claims, beside the published ones."""
+    """Compare our tables with the published ones, and judge the paper's claims."""
     input:
         losses="results/{full}label_ranking/losses.csv",
         centres="results/{full}label_ranking/centres.csv",
-        published=published("label_ranking"),
-        spreads=published("label_ranking", "_spread"),
-        code=sources("tabulate_label_ranking"),
+        published=published_file("label_ranking"),
+        spreads=published_file("label_ranking", "_spread"),
+        code=script_and_imports("tabulate_label_ranking"),
     output:
         "results/{full}label_ranking/comparison.csv",
     log:
@@ -168,19 +170,19 @@ rule tabulate_label_ranking:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/tabulate_label_ranking.py"
 
 
 rule tabulate_task:
-    """The slides' table for clustering or for prediction, from only the runs that it needs."""
+    """Make the slides' table for clustering or prediction, from only the runs it needs."""
     input:
         folds=task_fold_files,
-        published=published("label_ranking"),
-        code=sources("tabulate_task"),
+        published=published_file("label_ranking"),
+        code=script_and_imports("tabulate_task"),
     output:
-        table_files("results/{full}label_ranking/tables/{task}_table"),
+        **table_files("results/{full}label_ranking/tables/{task}_table"),
     log:
         "logs/{full}label_ranking/tabulate_{task}.log",
     benchmark:
@@ -192,24 +194,24 @@ rule tabulate_task:
         "../envs/rankwright.yaml"
     params:
         compared=PLAN.reading,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/tabulate_task.py"
 
 
 rule plot_label_ranking:
-    """Loss against missing rate, and the critical-difference diagrams."""
+    """Plot loss against missing rate, and draw the critical-difference diagrams."""
     input:
         losses="results/{full}label_ranking/losses.csv",
         tests="results/{full}label_ranking/tests.csv",
-        code=sources("plot_label_ranking"),
+        code=script_and_imports("plot_label_ranking"),
     output:
-        missing=figure(
+        missing=figure_files(
             "results/{full}label_ranking/figures/loss_by_missing",
             "loss_by_missing",
             "Label ranking",
         ),
-        ranks=figure(
+        ranks=figure_files(
             "results/{full}label_ranking/figures/critical_difference",
             "critical_difference",
             "Label ranking",
@@ -222,6 +224,6 @@ rule plot_label_ranking:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/plot_label_ranking.py"

@@ -1,21 +1,21 @@
-# The other sensible readings of what the paper on clustering leaves open.
+# The paper on clustering leaves some choices open. This rule tries other readings of each.
 
 
 rule vary_label_ranking:
-    """One method under every reading of one choice, on the main run's folds."""
+    """Run one method under every reading of one open choice, on the main run's folds."""
     input:
         data=choice_data_files,
-        main=choice_fold_files,
-        reread=reread_files,
-        published=published("label_ranking"),
-        code=sources("vary_label_ranking", ranker_choice_modules),
+        main=choice_main_run_files,
+        reread=reloaded_source_files,
+        published=published_file("label_ranking"),
+        code=script_and_imports("vary_label_ranking", ranker_choice_modules),
     output:
         "results/label_ranking/sensitivity/{choice}/{method}.csv",
     log:
         "logs/label_ranking/vary/{choice}/{method}.log",
     benchmark:
         "logs/times/vary_label_ranking/{method}/{choice}.tsv"
-    priority: BEFORE_FITS
+    priority: PREPARE_PRIORITY
     conda:
         "../envs/rankwright.yaml"
     resources:
@@ -24,12 +24,12 @@ rule vary_label_ranking:
     params:
         seed=SEED,
         paper=PAPERS["label_ranking"].key,
-        entry=plain(ranker_entry),
+        entry=ranker_entry_fields,
         name=method_name,
         protocol=ranker_protocol,
-        choice=plain(ranker_choice),
+        choice=ranker_choice_fields,
         offered=choice_settings,
         loaders=choice_loaders,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/vary_label_ranking.py"

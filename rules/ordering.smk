@@ -1,10 +1,10 @@
-# Ordering items by their attributes, on artificial data.
+# These rules replicate the first paper, on ordering items by their attributes, on artificial data.
 
 
 rule train_ordering:
-    """Leave-one-out of one method at one level of noise, on every draw of the example sets."""
+    """Run leave-one-out for one method at one noise level, on each draw of the example sets."""
     input:
-        code=sources("train_ordering", module_of(ordering_entry)),
+        code=script_and_imports("train_ordering", ordering_method_module),
     output:
         "results/ordering/replicate-{replicate}/predictions/{method}/{noise}-{level}.npz",
     log:
@@ -19,22 +19,22 @@ rule train_ordering:
     params:
         seed=SEED,
         grid=PLAN.grid,
-        draws=job_draws,
+        draws=draw_range,
         name=method_name,
-        entry=plain(ordering_entry),
-        software=COMPUTING,
+        entry=ordering_entry_fields,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/train_ordering.py"
 
 
 rule tabulate_ordering:
-    """One of Tables 3 to 7 beside the paper's, from only the runs that it needs."""
+    """Compare one of Tables 3 to 7 with the paper's, from only the runs that it needs."""
     input:
-        predictions=table_predictions,
-        published=published("ordering"),
-        code=sources("tabulate_ordering"),
+        predictions=table_prediction_files,
+        published=published_file("ordering"),
+        code=script_and_imports("tabulate_ordering"),
     output:
-        table_files("results/ordering/tables/table{number}"),
+        **table_files("results/ordering/tables/table{number}"),
     log:
         "logs/ordering/tabulate/{number}.log",
     benchmark:
@@ -49,17 +49,17 @@ rule tabulate_ordering:
         grid=PLAN.grid,
         jobs=table_job_labels,
         ties=TIES,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/tabulate_ordering.py"
 
 
 rule judge_ordering:
-    """Gather the scores, and put the t-tests, the claims and all the tables into one comparison."""
+    """Gather the scores and the tables, run the t-tests, and judge the paper's claims."""
     input:
         predictions=prediction_files(PLAN.ordering_jobs()),
         tables=expand("results/ordering/tables/table{number}.csv", number=EXAMPLE_TABLES),
-        code=sources("judge_ordering"),
+        code=script_and_imports("judge_ordering"),
     output:
         scores="results/ordering/scores.csv",
         comparison="results/ordering/comparison.csv",
@@ -77,16 +77,16 @@ rule judge_ordering:
         jobs=job_labels(PLAN.ordering_jobs()),
         methods=PLAN.judged_methods,
         ties=TIES,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/judge_ordering.py"
 
 
 rule vary_ordering:
-    """One method under the sensible readings of one choice that the paper leaves open."""
+    """Run one method under each sensible reading of one choice that the paper leaves open."""
     input:
-        data=ordering_choice_files,
-        code=sources("vary_ordering", ordering_choice_modules),
+        data=ordering_choice_data_files,
+        code=script_and_imports("vary_ordering", ordering_choice_modules),
     output:
         "results/ordering/sensitivity/{choice}/{method}.csv",
     log:
@@ -100,24 +100,24 @@ rule vary_ordering:
         grid=PLAN.grid,
         paper=PAPERS["ordering"].key,
         name=method_name,
-        entry=plain(ordering_entry),
-        choice=plain(ordering_choice),
-        source=ordering_choice_source,
+        entry=ordering_entry_fields,
+        choice=ordering_choice_fields,
+        source=ordering_choice_data_path,
         sample=SUSHI_SAMPLE,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/vary_ordering.py"
 
 
 rule plot_ordering:
-    """ρ by length, by number of orders and by noise."""
+    """Plot Spearman's ρ against the length of the orders, their number and the noise."""
     input:
         tables=["results/ordering/scores.csv"],
-        code=sources("plot_ordering"),
+        code=script_and_imports("plot_ordering"),
     output:
-        length=figure("results/ordering/figures/rho_by_length", "rho", "Ordering"),
-        n_orders=figure("results/ordering/figures/rho_by_n_orders", "rho", "Ordering"),
-        noise=figure("results/ordering/figures/rho_by_noise", "rho", "Ordering"),
+        length=figure_files("results/ordering/figures/rho_by_length", "rho", "Ordering"),
+        n_orders=figure_files("results/ordering/figures/rho_by_n_orders", "rho", "Ordering"),
+        noise=figure_files("results/ordering/figures/rho_by_noise", "rho", "Ordering"),
     log:
         "logs/ordering/plot.log",
     benchmark:
@@ -126,6 +126,6 @@ rule plot_ordering:
     conda:
         "../envs/rankwright.yaml"
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/plot_ordering.py"

@@ -1,17 +1,17 @@
-# The replication report: a section for each part, then a page for each target.
+# These rules write a section of the report for each paper, and then a page for each target.
 
 
 rule ordering_section:
-    """The report's section on ordering."""
+    """Write the report's section on ordering."""
     input:
-        unpack(sushi_tables),
+        unpack(sushi_table_files),
         comparison="results/ordering/comparison.csv",
-        sensitivity=ordering_sensitivity,
+        sensitivity=ordering_sensitivity_files,
         length="results/ordering/figures/rho_by_length.png",
         n_orders="results/ordering/figures/rho_by_n_orders.png",
         noise="results/ordering/figures/rho_by_noise.png",
         templates=TEMPLATES,
-        code=sources("ordering_section"),
+        code=script_and_imports("ordering_section"),
     output:
         "results/{full}ordering/section.json",
     log:
@@ -25,13 +25,13 @@ rule ordering_section:
         seed=SEED,
         grid=PLAN.grid,
         settings=settings["ordering"],
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/ordering_section.py"
 
 
 rule label_ranking_section:
-    """The report's section on label ranking."""
+    """Write the report's section on label ranking."""
     input:
         comparison="results/{full}label_ranking/comparison.csv",
         losses="results/{full}label_ranking/losses.csv",
@@ -40,11 +40,11 @@ rule label_ranking_section:
         sizes="results/{full}label_ranking/datasets.csv",
         missing="results/{full}label_ranking/figures/loss_by_missing.png",
         ranks="results/{full}label_ranking/figures/critical_difference.png",
-        sensitivity=label_ranking_sensitivity,
+        sensitivity=label_ranking_sensitivity_files,
         seconds=seconds_files,
-        maps=map_files,
+        maps=cluster_map_files,
         templates=TEMPLATES,
-        code=sources("label_ranking_section"),
+        code=script_and_imports("label_ranking_section"),
     output:
         "results/{full}label_ranking/section.json",
     log:
@@ -58,18 +58,18 @@ rule label_ranking_section:
         seed=SEED,
         settings=settings["label_ranking"],
         mapped=mapped_datasets,
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/label_ranking_section.py"
 
 
 rule assemble_report:
-    """One target's page and verdicts, from its own parts alone."""
+    """Write one target's report and verdicts, from that target's sections only."""
     input:
-        sections=page_sections,
-        surveys=page_surveys,
+        sections=page_section_files,
+        surveys=page_survey_reports,
         templates=TEMPLATES,
-        code=sources("assemble_report"),
+        code=script_and_imports("assemble_report"),
     output:
         page=report("results/{page}report.html", caption="captions/report.rst", category="Reports"),
         verdicts=report(
@@ -87,6 +87,6 @@ rule assemble_report:
         "../envs/rankwright.yaml"
     params:
         version=SNAKEMAKE_VERSION,
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/assemble_report.py"

@@ -1,13 +1,14 @@
-# A user's survey, from its files to its report. The rules between follow from survey/answers.py.
+# These rules take a user's survey from its files to its report.
+# The rules in the loop are generated from the questions in survey/answers.py.
 
 
 rule read_survey:
     """Read the survey and its side tables, and match their keys."""
     input:
-        lambda wildcards: exports(survey_paths(wildcards)),
-        code=sources("read_survey", screening_modules),
+        survey_input_files,
+        code=script_and_imports("read_survey", screening_modules),
     output:
-        **stored(["survey", "reading"]),
+        **stored_step_files(["survey", "reading"]),
     log:
         "logs/surveys/{survey}/read.log",
     benchmark:
@@ -18,8 +19,8 @@ rule read_survey:
         mem_mb=4000,
     params:
         settings=reading_settings,
-        contents=lambda wildcards: contents(survey_paths(wildcards)),
-        software=READING,
+        contents=survey_input_digests,
+        software=READING_VERSIONS,
     script:
         "../scripts/read_survey.py"
 
@@ -31,10 +32,10 @@ for job_name, survey_job in SURVEY_JOBS.items():
         name:
             job_name
         input:
-            **stored(survey_job.takes),
-            code=sources("answer_questions", *modules_for(survey_job)),
+            **stored_step_files(survey_job.takes),
+            code=script_and_imports("answer_questions", *modules_used_by(survey_job)),
         output:
-            **stored(survey_job.stores),
+            **stored_step_files(survey_job.stores),
         log:
             f"logs/surveys/{{survey}}/{job_name}.log",
         benchmark:
@@ -45,17 +46,17 @@ for job_name, survey_job in SURVEY_JOBS.items():
             mem_mb=4000,
             runtime=30,
         params:
-            settings=settings_for(survey_job),
-            software=COMPUTING,
+            settings=settings_taken_by(survey_job),
+            software=COMPUTING_VERSIONS,
         script:
             "../scripts/answer_questions.py"
 
 
 rule export_survey:
-    """The tables, the summary and the model."""
+    """Write the survey's tables, summary and model."""
     input:
-        **stored(STORED),
-        code=sources("export_survey", *SHOWING),
+        **stored_step_files(STORED),
+        code=script_and_imports("export_survey", *QUESTION_MODULES),
     output:
         expand("results/surveys/{{survey}}/{name}", name=SURVEY_FILES[:-1]),
     log:
@@ -67,17 +68,17 @@ rule export_survey:
     resources:
         mem_mb=4000,
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/export_survey.py"
 
 
 rule report_survey:
-    """The analyst's report."""
+    """Write the survey's report."""
     input:
-        **stored(STORED),
+        **stored_step_files(STORED),
         templates=TEMPLATES,
-        code=sources("report_survey", *SHOWING),
+        code=script_and_imports("report_survey", *QUESTION_MODULES),
     output:
         report(
             "results/surveys/{survey}/report.html",
@@ -95,40 +96,40 @@ rule report_survey:
     params:
         seed=SEED,
         title=survey_title,
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/report_survey.py"
 
 
 rule draw_survey_charts:
-    """The report's charts as PNG and SVG files."""
+    """Save the report's charts as PNG and SVG files."""
     input:
-        **stored(STORED),
-        code=sources("draw_survey_charts", *SHOWING),
+        **stored_step_files(STORED),
+        code=script_and_imports("draw_survey_charts", *QUESTION_MODULES),
     output:
         directory(f"results/surveys/{{survey}}/{CHARTS}"),
     log:
         "logs/surveys/{survey}/charts.log",
     benchmark:
         "logs/times/draw_survey_charts/{survey}.tsv"
-    # It is the longest of the last steps, so the others run beside it.
+    # This is the longest of the last steps, so it starts first and the others run beside it.
     priority: 1
     conda:
         "../envs/rankwright.yaml"
     resources:
         mem_mb=4000,
     params:
-        software=WRITING,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/draw_survey_charts.py"
 
 
 rule report_study:
-    """One report and one workbook for several questions."""
+    """Write one report and one workbook for several questions of the same survey."""
     input:
-        steps=study_steps,
+        steps=study_step_files,
         templates=TEMPLATES,
-        code=sources("report_study", *SHOWING),
+        code=script_and_imports("report_study", *QUESTION_MODULES),
     output:
         workbook="results/surveys/{study}/tables.xlsx",
         page=report(
@@ -147,7 +148,7 @@ rule report_study:
     params:
         seed=SEED,
         title=survey_title,
-        folders=lambda wildcards: list(STUDIES[wildcards.study]),
-        software=WRITING,
+        folders=study_question_folders,
+        software=WRITING_VERSIONS,
     script:
         "../scripts/report_study.py"

@@ -1,11 +1,11 @@
-# Ordering items by their attributes, on the SUSHI survey.
+# These rules replicate the first paper's experiment on the SUSHI survey.
 
 
 rule evaluate_sushi:
-    """One method's ρ on both samples under each protocol."""
+    """Score one method on both samples of respondents, under each protocol."""
     input:
         sushi_files,
-        code=sources("evaluate_sushi", module_of(ordering_entry)),
+        code=script_and_imports("evaluate_sushi", ordering_method_module),
     output:
         "results/ordering/sushi/cases/{method}.csv",
     log:
@@ -16,19 +16,19 @@ rule evaluate_sushi:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=sushi_source,
+        source=sushi_path,
         name=method_name,
-        entry=plain(ordering_entry),
-        software=COMPUTING,
+        entry=ordering_entry_fields,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/evaluate_sushi.py"
 
 
 rule redraw_sushi:
-    """One method's ρ in many draws of the respondents, and with each subset of the attributes."""
+    """Score one method on many draws of the respondents, and on each subset of attributes."""
     input:
         sushi_files,
-        code=sources("redraw_sushi", module_of(ordering_entry)),
+        code=script_and_imports("redraw_sushi", ordering_method_module),
     output:
         draws="results/ordering/sushi/draws/{method}.npz",
         subsets="results/ordering/sushi/subsets/{method}.csv",
@@ -40,24 +40,24 @@ rule redraw_sushi:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=sushi_source,
+        source=sushi_path,
         name=method_name,
-        entry=plain(ordering_entry),
+        entry=ordering_entry_fields,
         sample=SUSHI_SAMPLE,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/redraw_sushi.py"
 
 
 rule weigh_sushi_attributes:
-    """Table 9 beside the paper's: the attributes' weights in many draws of the respondents."""
+    """Fit the attributes' weights on many draws of the respondents, to compare with Table 9."""
     input:
         sushi_files,
-        published=published("ordering", "_weights"),
-        code=sources("weigh_sushi_attributes", WEIGHING_METHOD.module),
+        published=published_file("ordering", "_weights"),
+        code=script_and_imports("weigh_sushi_attributes", WEIGHING_METHOD.module),
     output:
+        **table_files("results/ordering/tables/table9"),
         weights="results/ordering/sushi/weights.csv",
-        table=table_files("results/ordering/tables/table9"),
     log:
         "logs/ordering/weigh_sushi_attributes.log",
     benchmark:
@@ -66,25 +66,25 @@ rule weigh_sushi_attributes:
         "../envs/rankwright.yaml"
     params:
         seed=SEED,
-        source=sushi_source,
+        source=sushi_path,
         entry=asdict(WEIGHING_METHOD),
         sample=SUSHI_SAMPLE,
         ties=TIES,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/weigh_sushi_attributes.py"
 
 
 rule tabulate_sushi:
-    """The figures and claims of Section 4.2 beside the paper's, with Table 9."""
+    """Judge the figures and claims of the paper's Section 4.2, including Table 9."""
     input:
-        cases=for_methods(rules.evaluate_sushi.output, PLAN.sushi_methods),
-        draws=for_methods(rules.redraw_sushi.output.draws, PLAN.subset_methods),
-        subsets=for_methods(rules.redraw_sushi.output.subsets, PLAN.subset_methods),
+        cases=expand_for_methods(rules.evaluate_sushi.output, PLAN.sushi_methods),
+        draws=expand_for_methods(rules.redraw_sushi.output.draws, PLAN.subset_methods),
+        subsets=expand_for_methods(rules.redraw_sushi.output.subsets, PLAN.subset_methods),
         weights="results/ordering/sushi/weights.csv",
-        published=published("ordering"),
+        published=published_file("ordering"),
         table="results/ordering/tables/table9.csv",
-        code=sources("tabulate_sushi"),
+        code=script_and_imports("tabulate_sushi"),
     output:
         comparison="results/ordering/sushi/comparison.csv",
         means="results/ordering/sushi.csv",
@@ -99,6 +99,6 @@ rule tabulate_sushi:
     params:
         redrawn_methods=PLAN.subset_methods,
         ties=TIES,
-        software=COMPUTING,
+        software=COMPUTING_VERSIONS,
     script:
         "../scripts/tabulate_sushi.py"

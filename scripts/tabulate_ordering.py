@@ -16,4 +16,4 @@ number = snakemake.wildcards.number
 scores = read_scores(snakemake.input.predictions, params.jobs, params.grid)
 pools = Pools.of(scores, params.grid, params.seed)
 table = compare_table(number, pools, pd.read_csv(snakemake.input.published))
-save_table(with_caveat(table, params.ties), CAPTIONS[number], *snakemake.output)
+save_table(with_caveat(table, params.ties), CAPTIONS[number], **snakemake.output)

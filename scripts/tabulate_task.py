@@ -14,4 +14,4 @@ files = snakemake.input.folds
 folds = read_folds(files, [reading] * len(files))
 losses = mean_losses(folds[folds["task"] == task], reading)
 table = compare_losses(losses, pd.read_csv(snakemake.input.published))
-save_table(table, CAPTIONS[task], *snakemake.output)
+save_table(table, CAPTIONS[task], **snakemake.output)

@@ -12,9 +12,10 @@ from rankwright.report.table_files import save_table
 from rankwright.workflow.job import begin
 
 begin(snakemake)
+outputs = snakemake.output
 params = snakemake.params
 method = build(OrderingEntry(**params.entry))
 weights = weights_by_bin(method, read_sushi(params.source), params.sample, params.seed)
-write_csv(snakemake.output.weights, weights)
+write_csv(outputs.weights, weights)
 table = compare_weights(weights, pd.read_csv(snakemake.input.published))
-save_table(with_caveat(table, params.ties), CAPTIONS["9"], *snakemake.output.table)
+save_table(with_caveat(table, params.ties), CAPTIONS["9"], outputs.csv, outputs.latex, outputs.text)

@@ -1,23 +1,23 @@
-# What the benchmarks cover, by the config.
+# The sizes, methods and files that the benchmarks cover under the config.
 
 from rankwright.workflow.sources import VALIDATION
 from rankwright_validation.benchmark.steps import SCALING_STEPS
 
 BENCHMARK = settings["benchmark"]
-BENCHMARK_RATES = sorted({min(PLAN.missing_rates), max(PLAN.missing_rates)})
-SIZES = [BENCHMARK["most_rankings"] // share for share in (100, 10, 1)]
-BUYERS = [max(BENCHMARK["most_rankings"] // share, 20) for share in (500, 50)]
-(CONTENDER,) = [name for name, entry in LABEL_RANKING.items() if entry.against_peers]
-CONTENDER_RUNS = [
-    RankerJob(PLAN.reading, dataset, CONTENDER) for dataset in PLAN.benchmark_datasets
+BENCHMARK_MISSING_RATES = sorted({min(PLAN.missing_rates), max(PLAN.missing_rates)})
+SCALING_SIZES = [BENCHMARK["most_rankings"] // divisor for divisor in (100, 10, 1)]
+PARTWORTH_SIZES = [max(BENCHMARK["most_rankings"] // divisor, 20) for divisor in (500, 50)]
+(COMPARED_RANKER,) = [name for name, entry in LABEL_RANKING.items() if entry.against_peers]
+COMPARED_RANKER_JOBS = [
+    RankerJob(PLAN.reading, dataset, COMPARED_RANKER) for dataset in PLAN.benchmark_datasets
 ]
-PEERS_PROTOCOL = PLAN.protocol(CONTENDER) | {"missing": BENCHMARK_RATES}
-(PEER_WORKER,) = as_inputs([VALIDATION / "benchmark" / "worker.py"])
-(BAYESM_SCRIPT,) = as_inputs([VALIDATION / "benchmark" / "bayesm.R"])
+PEERS_PROTOCOL = PLAN.protocol(COMPARED_RANKER) | {"missing": BENCHMARK_MISSING_RATES}
+(PEER_WORKER,) = input_paths([VALIDATION / "benchmark" / "worker.py"])
+(BAYESM_SCRIPT,) = input_paths([VALIDATION / "benchmark" / "bayesm.R"])
 
 
-def benchmark_results(wildcards):
-    """What the benchmark's section shows, by the jobs that the config chooses."""
+def benchmark_result_files(wildcards):
+    """Return the files that the benchmark's report shows, for the jobs in the config."""
     jobs = settings["benchmark"]["jobs"]
     files = {"lines": []}
     if "speed" in jobs:
@@ -39,10 +39,16 @@ def benchmark_results(wildcards):
     if "scaling" in jobs:
         files["scaling"] = "results/benchmark/scaling.csv"
         files["figure"] = "results/benchmark/figures/scaling.png"
-        files["partworths"] = expand("results/benchmark/partworths/{size}.csv", size=BUYERS)
+        files["partworths"] = expand(
+            "results/benchmark/partworths/{size}.csv", size=PARTWORTH_SIZES
+        )
     return files
 
 
-def recorded_times(wildcards):
-    """What the rules' `benchmark:` has left so far."""
+def job_time_files(wildcards):
+    """Return the files that the rules' `benchmark:` directives have written so far."""
     return sorted(map(str, Path("logs").glob("**/times/**/*.tsv")))
+
+
+def job_time_digests(wildcards):
+    return file_digests(job_time_files(wildcards))

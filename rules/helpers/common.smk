@@ -1,4 +1,4 @@
-# The checked config, and helpers for every rules file.
+# Loads and checks the config, and defines what every rules file needs.
 
 import sys
 from contextlib import contextmanager
@@ -14,8 +14,8 @@ from rankwright.workflow.environment import lift_idle_rate_limit, prepare_enviro
 
 
 @contextmanager
-def stopping_plainly():
-    """A fault of the user's gets one line, and no traceback."""
+def exit_on_user_error():
+    """Report a user's mistake in one line, without a traceback, and stop."""
     try:
         yield
     except (RankwrightError, OSError) as error:
@@ -23,20 +23,20 @@ def stopping_plainly():
 
 
 prepare_environment(ROOT)
-with stopping_plainly():
+with exit_on_user_error():
     settings = load_settings(ROOT / "config", config)
     if settings["sushi"] and not Path(settings["sushi"]).exists():
         raise RankwrightError(f"The SUSHI folder or zip {settings['sushi']} does not exist.")
 
 SEED = settings["seed"]
 
-# Priorities. Label ranking has the longest jobs, so it starts first and no core waits at the end.
-COMPILING, BEFORE_FITS, FITS = 3, 2, 1
+# Label ranking has the longest jobs. They start first, so that no core sits idle at the end.
+COMPILE_PRIORITY, PREPARE_PRIORITY, FIT_PRIORITY = 3, 2, 1
 
 
 def check_before_running():
-    """What is too slow to check whenever the Snakefile is read, or needless in a dry run."""
-    with stopping_plainly():
+    """Run the checks that are too slow for each parse of the Snakefile, or useless in a dry run."""
+    with exit_on_user_error():
         require_slurm()
         if settings["sushi"]:
             from rankwright.papers.sushi import read_sushi

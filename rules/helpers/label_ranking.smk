@@ -1,4 +1,5 @@
-# The files and parameters of the jobs on label ranking.
+# Input and parameter functions for the rules on label ranking.
+# The `_fields` functions give dicts, since Snakemake does not notice a change in a dataclass.
 
 TASKS = ["clustering", "prediction"]
 
@@ -11,35 +12,49 @@ def dataset_loader(wildcards):
     return dataset_entry(wildcards).target
 
 
+def dataset_loader_module(wildcards):
+    return [dataset_entry(wildcards).module]
+
+
 def dataset_request(wildcards):
-    """What the loader is told: a generator gets the seed, and a reader the path of its source."""
+    """Return the loader's arguments. A generator gets the seed, and a reader its source's path."""
     entry = dataset_entry(wildcards)
     reading = settings["label_ranking"].get(entry.variant_key, wildcards.reading)
-    origin = {"path": SOURCES[entry.source]} if entry.source else {"seed": SEED}
+    origin = {"path": SOURCE_PATHS[entry.source]} if entry.source else {"seed": SEED}
     return {"name": wildcards.dataset, "reading": reading, **origin}
 
 
 def files_of_source(source, wildcards):
-    """The files behind the config key of a source, if there is one."""
-    return sushi_files(wildcards) if source == "sushi" else [SOURCES[source]] if source else []
+    """Return the files of a source, such as "sushi". Generated data have the source None."""
+    if source == "sushi":
+        return sushi_files(wildcards)
+    return [SOURCE_PATHS[source]] if source else []
 
 
-def dataset_files(wildcards):
+def dataset_source_files(wildcards):
     return files_of_source(dataset_entry(wildcards).source, wildcards)
 
 
-def data_files(datasets):
-    """Under the reading that is compared with the slides."""
+def loaded_dataset_files(datasets):
+    """Return each data set's file, under the reading that is compared with the slides."""
     folders = (RankerJob(PLAN.reading, dataset, "").folder for dataset in datasets)
     return [f"results/label_ranking/data/{folder}.npz" for folder in folders]
 
 
-def data_file(wildcards):
-    return data_files([wildcards.dataset])[0]
+def loaded_dataset_file(wildcards):
+    return loaded_dataset_files([wildcards.dataset])[0]
 
 
 def ranker_entry(wildcards):
     return LABEL_RANKING[method_name(wildcards)]
+
+
+def ranker_entry_fields(wildcards):
+    return asdict(ranker_entry(wildcards))
+
+
+def ranker_module(wildcards):
+    return [ranker_entry(wildcards).module]
 
 
 def ranker_class(wildcards):
@@ -54,12 +69,12 @@ def ranker_settings(wildcards):
     return PLAN.offered(method_name(wildcards), wildcards.dataset)
 
 
-def map_settings(wildcards):
+def cluster_map_settings(wildcards):
     return PLAN.offered_for_map(method_name(wildcards), wildcards.dataset)
 
 
-def compiled_code(wildcards):
-    """Fits wait for it, but their results do not depend on it."""
+def compiled_code_marker(wildcards):
+    """Return the file that marks the method as compiled. Fits wait for it, but ignore its date."""
     marker = f"results/label_ranking/compiled/{wildcards.method}"
     return ancient(marker) if ranker_entry(wildcards).compiles else []
 
@@ -70,11 +85,11 @@ def fold_files(jobs, ending="csv"):
     ]
 
 
-def every_fold_file(wildcards):
+def all_fold_files(wildcards):
     return fold_files(PLAN.ranker_jobs(wildcards.full))
 
 
-def every_fold_reading(wildcards):
+def reading_of_each_fold_file(wildcards):
     return [job.reading for job in PLAN.ranker_jobs(wildcards.full)]
 
 
@@ -95,7 +110,7 @@ def covered_datasets(wildcards):
 
 
 def covered_data_files(wildcards):
-    return data_files(covered_datasets(wildcards))
+    return loaded_dataset_files(covered_datasets(wildcards))
 
 
 def mapped_datasets(wildcards):
@@ -104,7 +119,7 @@ def mapped_datasets(wildcards):
 
 def cluster_files(datasets, ending):
     pattern = "results/label_ranking/clusters/{dataset}/{method}.{ending}"
-    return for_methods(pattern, PLAN.mapped_rankers, dataset=datasets, ending=ending)
+    return expand_for_methods(pattern, PLAN.mapped_rankers, dataset=datasets, ending=ending)
 
 
 def centre_files(wildcards):
@@ -115,14 +130,14 @@ def member_files(wildcards):
     return cluster_files([wildcards.dataset], "npz")
 
 
-def every_centre_file(wildcards):
+def all_centre_files(wildcards):
     return cluster_files(mapped_datasets(wildcards), "csv")
 
 
-def map_files(wildcards):
+def cluster_map_files(wildcards):
     pattern = "results/label_ranking/figures/clusters_{dataset}.png"
     return expand(pattern, dataset=mapped_datasets(wildcards))
 
 
-def label_ranking_sensitivity(wildcards):
+def label_ranking_sensitivity_files(wildcards):
     return sensitivity_files("label_ranking", PLAN.ranker_choices(wildcards.full))

@@ -1,17 +1,21 @@
-# What the jobs on the open choices of label ranking take.
+# Input and parameter functions for the choices that the paper on clustering leaves open.
 
 
 def ranker_choice(wildcards):
-    """The open choice, for the job's method alone."""
+    """Return the job's open choice, restricted to the job's method."""
     choice = PLAN.ranker_choices(full=True)[wildcards.choice]
     return choice.within([method_name(wildcards)], choice.datasets)
 
 
+def ranker_choice_fields(wildcards):
+    return asdict(ranker_choice(wildcards))
+
+
 def choice_data_files(wildcards):
-    return data_files(ranker_choice(wildcards).datasets)
+    return loaded_dataset_files(ranker_choice(wildcards).datasets)
 
 
-def choice_fold_files(wildcards):
+def choice_main_run_files(wildcards):
     datasets = ranker_choice(wildcards).datasets
     return fold_files(RankerJob(PLAN.reading, name, method_name(wildcards)) for name in datasets)
 
@@ -22,22 +26,24 @@ def choice_settings(wildcards):
 
 
 def choice_loaders(wildcards):
-    """For each data set, its loader and where its source is."""
+    """Return each data set's loader and the path of its source, by the set's name."""
     entries = {name: DATASETS[name] for name in ranker_choice(wildcards).datasets}
-    return {name: (one.target, SOURCES.get(one.source, "")) for name, one in entries.items()}
+    return {
+        name: (entry.target, SOURCE_PATHS.get(entry.source, "")) for name, entry in entries.items()
+    }
 
 
-def reread_datasets(wildcards):
-    """The entries of the data sets that some reading of the choice loads anew."""
+def reloaded_datasets(wildcards):
+    """Return the choice's data sets if one of its readings loads them differently, or else none."""
     choice = ranker_choice(wildcards)
-    rereads = any(variant.data for variant in choice.others.values())
-    return [DATASETS[name] for name in choice.datasets] if rereads else []
+    reloads = any(variant.data for variant in choice.others.values())
+    return [DATASETS[name] for name in choice.datasets] if reloads else []
 
 
-def reread_files(wildcards):
-    keys = {entry.source for entry in reread_datasets(wildcards)}
+def reloaded_source_files(wildcards):
+    keys = {entry.source for entry in reloaded_datasets(wildcards)}
     return [file for key in keys for file in files_of_source(key, wildcards)]
 
 
 def ranker_choice_modules(wildcards):
-    return [entry.module for entry in (ranker_entry(wildcards), *reread_datasets(wildcards))]
+    return [entry.module for entry in (ranker_entry(wildcards), *reloaded_datasets(wildcards))]

@@ -1,4 +1,5 @@
-# The files and parameters of the jobs on ordering items.
+# Input and parameter functions for the rules on ordering items.
+# The `_fields` functions give dicts, since Snakemake does not notice a change in a dataclass.
 
 EXAMPLE_TABLES = ["3", "4", "5", "6", "7"]
 TIES = settings["ordering"]["ties"]
@@ -12,25 +13,34 @@ def ordering_entry(wildcards):
     return PLAN.ordering_entry(method_name(wildcards))
 
 
-def job_draws(wildcards):
+def ordering_entry_fields(wildcards):
+    return asdict(ordering_entry(wildcards))
+
+
+def ordering_method_module(wildcards):
+    return [ordering_entry(wildcards).module]
+
+
+def draw_range(wildcards):
+    """Return the start and stop of the draws of example sets that the job runs."""
     noise = Noise(wildcards.noise, float(wildcards.level))
     return PLAN.draws(OrderingJob(int(wildcards.replicate), method_name(wildcards), noise))
 
 
 def prediction_files(jobs):
     return [
-        f"results/ordering/replicate-{job.replicate}/predictions/{in_paths(job.method)}"
-        f"/{job.noise.kind}-{job.noise.level}.npz"
+        f"results/ordering/replicate-{job.replicate}/predictions/{in_paths(job.method)}/"
+        f"{job.noise.kind}-{job.noise.level}.npz"
         for job in jobs
     ]
 
 
 def job_labels(jobs):
-    """The method, noise and level behind each of the `prediction_files`."""
+    """Return the method, kind of noise and level of each job, as `prediction_files` lists them."""
     return [(job.method, *job.noise) for job in jobs]
 
 
-def table_predictions(wildcards):
+def table_prediction_files(wildcards):
     return prediction_files(PLAN.table_jobs(wildcards.number))
 
 
@@ -42,25 +52,29 @@ def ordering_choice(wildcards):
     return PLAN.ordering_choices(full=True)[wildcards.choice]
 
 
+def ordering_choice_fields(wildcards):
+    return asdict(ordering_choice(wildcards))
+
+
 def ordering_choice_modules(wildcards):
     choice = ordering_choice(wildcards)
     variants = choice.methods[method_name(wildcards)].values()
     return [entry.module for entry in (choice, ordering_entry(wildcards), *variants)]
 
 
-def ordering_choice_files(wildcards):
+def ordering_choice_data_files(wildcards):
     return sushi_files(wildcards) if ordering_choice(wildcards).source else []
 
 
-def ordering_choice_source(wildcards):
-    return SOURCES.get(ordering_choice(wildcards).source)
+def ordering_choice_data_path(wildcards):
+    return SOURCE_PATHS.get(ordering_choice(wildcards).source)
 
 
-def ordering_sensitivity(wildcards):
+def ordering_sensitivity_files(wildcards):
     return sensitivity_files("ordering", PLAN.ordering_choices(wildcards.full))
 
 
-def sushi_tables(wildcards):
+def sushi_table_files(wildcards):
     if not PLAN.has_source("sushi", wildcards.full):
         return {}
     return {

@@ -1,4 +1,4 @@
-# What the rules of both papers share.
+# Wildcards, paths and helpers that the rules of both papers share.
 
 from dataclasses import asdict
 
@@ -6,7 +6,8 @@ from rankwright.registry import DATASETS, DOWNLOADS, LABEL_RANKING, ORDERING, PA
 from rankwright.workflow.plan import NO_NOISE, NOISES, Noise, OrderingJob, Plan, RankerJob, in_paths
 
 
-# A file that gathers results covers the data at hand. Under results/full/ it covers downloads too.
+# The wildcard `full` is either empty or "full/". A file that gathers results covers the data that
+# need no download, and the same file under results/full/ covers the downloaded data too.
 wildcard_constraints:
     full="|full/",
     replicate=r"\d+",
@@ -19,8 +20,9 @@ wildcard_constraints:
 PLAN = Plan(settings)
 METHOD_NAMES = {in_paths(name): name for name in [*ORDERING, *LABEL_RANKING]}
 
-DOWNLOADED = {source: f"{settings['downloads']}/{name}" for source, name in DOWNLOADS.items()}
-SOURCES = {source: settings[source] or download for source, download in DOWNLOADED.items()}
+DOWNLOAD_PATHS = {source: f"{settings['downloads']}/{name}" for source, name in DOWNLOADS.items()}
+# Where each downloadable source is: the user's copy if the config names one, or else the download.
+SOURCE_PATHS = {source: settings[source] or path for source, path in DOWNLOAD_PATHS.items()}
 
 
 def method_name(wildcards):
@@ -35,40 +37,32 @@ def sensitivity_files(part, choices):
     ]
 
 
-def plain(entry_of):
-    """A parameter for an entry. Snakemake would not see a change in a dataclass."""
-
-    def fields(wildcards):
-        return asdict(entry_of(wildcards))
-
-    return fields
+def expand_for_methods(pattern, methods, **other_wildcards):
+    return expand(pattern, **other_wildcards, method=[in_paths(name) for name in methods])
 
 
-def for_methods(pattern, methods, **others):
-    return expand(pattern, **others, method=[in_paths(name) for name in methods])
-
-
-def published(part, suffix=""):
+def published_file(part, suffix=""):
+    """Return the file of a paper's published figures. `part` is ordering or label_ranking."""
     return ROOT / "data" / "published" / f"{PAPERS[part].key}{suffix}.csv"
 
 
 def table_files(stem):
-    """A table beside the published one: as data, for a paper, and for the terminal."""
-    return [f"{stem}.csv", f"{stem}.tex", f"{stem}.txt"]
+    """Return the paths of a table as CSV, as LaTeX, and as text for the terminal."""
+    return {"csv": f"{stem}.csv", "latex": f"{stem}.tex", "text": f"{stem}.txt"}
 
 
-def figure(stem, caption, category):
-    """A figure's PNG and PDF; the PNG goes into Snakemake's own report."""
-    shown = report(f"{stem}.png", caption=f"captions/{caption}.rst", category=category)
-    return [shown, f"{stem}.pdf"]
+def figure_files(stem, caption, category):
+    """Return the paths of a figure as PNG and PDF. The PNG goes into Snakemake's own report."""
+    png = report(f"{stem}.png", caption=f"captions/{caption}.rst", category=category)
+    return [png, f"{stem}.pdf"]
 
 
 def sushi_files(wildcards):
-    source = Path(SOURCES["sushi"])
+    source = Path(SOURCE_PATHS["sushi"])
     if source.is_dir():
         return sorted([*source.glob("sushi3*"), *source.glob("*/sushi3*")])
-    return [SOURCES["sushi"]]
+    return [SOURCE_PATHS["sushi"]]
 
 
-def sushi_source(wildcards):
-    return SOURCES["sushi"]
+def sushi_path(wildcards):
+    return SOURCE_PATHS["sushi"]

@@ -1,8 +1,8 @@
-# What each target's page shows.
+# Input functions that say what each target's report shows.
 
 from snakemake import __version__ as SNAKEMAKE_VERSION
 
-# For each page's folder under results/, the parts that it shows.
+# The parts that each report shows, by the report's folder under results/.
 PAGES = {
     "": ["ordering", "label_ranking", "surveys"],
     "full/": ["ordering", "label_ranking", "surveys"],
@@ -12,15 +12,15 @@ PAGES = {
 }
 
 
-def sections_of(page):
+def section_files(page):
     folder = "results/full" if page == "full/" else "results"
     return [f"{folder}/{part}/section.json" for part in PAGES[page] if part != "surveys"]
 
 
-def page_sections(wildcards):
-    return sections_of(wildcards.page)
+def page_section_files(wildcards):
+    return section_files(wildcards.page)
 
 
-def page_surveys(wildcards):
-    surveys = CONFIGURED if "surveys" in PAGES[wildcards.page] else []
+def page_survey_reports(wildcards):
+    surveys = CONFIGURED_SURVEYS if "surveys" in PAGES[wildcards.page] else []
     return expand(rules.report_survey.output, survey=surveys)

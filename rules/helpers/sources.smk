@@ -1,4 +1,5 @@
-# What a job's results depend on, apart from data and settings: our source files, and the libraries.
+# Besides its data and settings, a job's results depend on our source files and on the libraries.
+# The helpers here declare both, so that Snakemake reruns a job when either changes.
 
 import platform
 from functools import cache
@@ -7,51 +8,58 @@ from importlib.metadata import version
 from rankwright.workflow.folder import digest
 from rankwright.workflow.sources import LIBRARY, source_files
 
-# Each rule has one of these among its parameters, so that a new release of a library reruns it.
-COMPUTING = {"python": platform.python_version()}
-COMPUTING |= {name: version(name) for name in ("numpy", "scipy", "pandas", "scikit-learn", "numba")}
-READING = COMPUTING | {name: version(name) for name in ("openpyxl", "pyarrow", "pyreadstat")}
-WRITING = COMPUTING | {name: version(name) for name in ("matplotlib", "jinja2", "xlsxwriter")}
+
+def versions_of(*packages):
+    return {name: version(name) for name in packages}
 
 
-def sources(script, *modules):
-    """The input function for a script, the modules that it is handed by name, and their imports.
+# A rule takes one of these as its parameter `software`, so that a new release reruns it.
+COMPUTING_VERSIONS = {"python": platform.python_version()}
+COMPUTING_VERSIONS |= versions_of("numpy", "scipy", "pandas", "scikit-learn", "numba")
+READING_VERSIONS = COMPUTING_VERSIONS | versions_of("openpyxl", "pyarrow", "pyreadstat")
+WRITING_VERSIONS = COMPUTING_VERSIONS | versions_of("matplotlib", "jinja2", "xlsxwriter")
 
-    Each of the `modules` is a name, or a function from the wildcards to a list of names.
+
+def script_and_imports(script, *modules):
+    """Return an input function that lists a script and every module of ours that it imports.
+
+    A script may also load modules by name, such as the module of the method that it fits. Pass
+    those as `modules`. Each is a module's name, or a function from wildcards to a list of names.
     """
 
-    def of_job(wildcards):
-        lists = [one(wildcards) if callable(one) else [one] for one in modules]
-        return imported_by(script, tuple(name for names in lists for name in names))
+    def source_files_of_job(wildcards):
+        names = []
+        for module in modules:
+            names += module(wildcards) if callable(module) else [module]
+        return source_files_of_script(script, tuple(names))
 
-    return of_job
+    return source_files_of_job
 
 
 @cache
-def imported_by(script, modules):
+def source_files_of_script(script, modules):
     file = ROOT / "scripts" / f"{script}.py"
-    return as_inputs({file, *source_files([file], modules)})
+    return input_paths({file, *source_files([file], modules)})
 
 
-def module_of(entry_of):
-    """For `sources`: the module of the registry's entry that a job's wildcards stand for."""
-    return lambda wildcards: [entry_of(wildcards).module]
-
-
-def as_inputs(files):
-    """Relative where they can be, so that moving a checkout reruns nothing."""
+def input_paths(files):
+    """Return sorted paths, relative where possible, so that moving a checkout reruns nothing."""
     here = Path.cwd()
-    return sorted(str(one.relative_to(here) if one.is_relative_to(here) else one) for one in files)
+    paths = [file.relative_to(here) if file.is_relative_to(here) else file for file in files]
+    return sorted(map(str, paths))
 
 
-def exports(paths):
-    """A user's files as inputs. Their dates are ignored, since a new export may well look older."""
+def ignoring_dates(paths):
+    """Return a user's files as inputs whose dates do not count, since a new export may look older.
+
+    The rule must also take their `file_digests` as a parameter, which tells it of a change.
+    """
     return [ancient(path) for path in paths if Path(path).is_file()]
 
 
-def contents(paths):
-    """The parameter that goes with `exports`. The job reports a file that is missing."""
+def file_digests(paths):
+    """Return a hash of each file's content. A missing file is left for the job to report."""
     return [digest(path) for path in paths if Path(path).is_file()]
 
 
-TEMPLATES = as_inputs((LIBRARY / "report" / "templates").iterdir())
+TEMPLATES = input_paths((LIBRARY / "report" / "templates").iterdir())

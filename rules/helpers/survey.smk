@@ -1,4 +1,4 @@
-# The surveys of the config, and what their jobs take.
+# Input and parameter functions for the surveys in the config.
 
 import re
 
@@ -9,7 +9,7 @@ from rankwright.workflow.folder import CHARTS, SURVEY_FILES, question_folders
 from rankwright.workflow.survey_jobs import STORED, SURVEY_JOBS
 
 EXAMPLE = ROOT / "data" / "example"
-CONFIGURED = settings["surveys"] or {
+CONFIGURED_SURVEYS = settings["surveys"] or {
     "example": {
         "title": "Ice cream flavours (a made-up example)",
         "file": str(EXAMPLE / "survey.csv"),
@@ -20,16 +20,19 @@ CONFIGURED = settings["surveys"] or {
 # A survey with a list of questions is a study. Each question is a survey in a folder under it.
 STUDIES = {
     name: dict(zip(question_folders(survey["question"]), survey["question"]))
-    for name, survey in CONFIGURED.items()
+    for name, survey in CONFIGURED_SURVEYS.items()
     if isinstance(survey.get("question"), list)
 }
-SURVEYS = {name: survey for name, survey in CONFIGURED.items() if name not in STUDIES} | {
-    f"{name}/{folder}": CONFIGURED[name] | {"question": question}
+SURVEYS = {name: survey for name, survey in CONFIGURED_SURVEYS.items() if name not in STUDIES} | {
+    f"{name}/{folder}": CONFIGURED_SURVEYS[name] | {"question": question}
     for name, questions in STUDIES.items()
     for folder, question in questions.items()
 }
-CANDIDATES = [method for part in SURVEY_CANDIDATES.values() for method in part.values()]
-SHOWING = [name for one in QUESTIONS.values() for name in (one.module, *one.showing_modules)]
+CANDIDATE_METHODS = [method for part in SURVEY_CANDIDATES.values() for method in part.values()]
+# The modules that answer the questions or show the answers. Scripts load them by name.
+QUESTION_MODULES = [
+    name for question in QUESTIONS.values() for name in (question.module, *question.showing_modules)
+]
 
 
 wildcard_constraints:
@@ -40,6 +43,14 @@ wildcard_constraints:
 def survey_paths(wildcards):
     survey = SURVEYS[wildcards.survey]
     return [path for key in ("file", *FILE_OPTIONS) if isinstance(path := survey.get(key), str)]
+
+
+def survey_input_files(wildcards):
+    return ignoring_dates(survey_paths(wildcards))
+
+
+def survey_input_digests(wildcards):
+    return file_digests(survey_paths(wildcards))
 
 
 def reading_settings(wildcards):
@@ -54,24 +65,30 @@ def screening_modules(wildcards):
 
 def survey_title(wildcards):
     (name,) = wildcards
-    survey = (SURVEYS | CONFIGURED)[name]
+    survey = (SURVEYS | CONFIGURED_SURVEYS)[name]
     return survey.get("title") or Path(survey["file"]).name
 
 
-def stored(names):
-    """The files of those of the `names` that some job stores."""
+def stored_step_files(names):
+    """Return the file of each named step. Names that no job stores, such as seed, are skipped."""
     return {
         name: f"results/surveys/{{survey}}/steps/{name}.npz" for name in names if name in STORED
     }
 
 
-def study_steps(wildcards):
+def study_step_files(wildcards):
     surveys = [f"{wildcards.study}/{folder}" for folder in STUDIES[wildcards.study]]
-    return expand(list(stored(STORED).values()), survey=surveys)
+    return expand(list(stored_step_files(STORED).values()), survey=surveys)
 
 
-def settings_for(job):
-    def of_survey(wildcards):
+def study_question_folders(wildcards):
+    return list(STUDIES[wildcards.study])
+
+
+def settings_taken_by(job):
+    """Return a parameter function that gives a job only the settings that it uses."""
+
+    def settings_of_survey(wildcards):
         survey = SURVEYS[wildcards.survey]
         given = {
             "seed": SEED,
@@ -80,9 +97,11 @@ def settings_for(job):
         }
         return {name: value for name, value in given.items() if name in job.takes}
 
-    return of_survey
+    return settings_of_survey
 
 
-def modules_for(job):
-    methods = CANDIDATES if any(one.runs_methods for one in job.works_out) else []
-    return [one.module for one in (*job.works_out, *methods)]
+def modules_used_by(job):
+    """Return the modules of a job's questions, and of the methods that those questions compare."""
+    runs_methods = any(question.runs_methods for question in job.works_out)
+    methods = CANDIDATE_METHODS if runs_methods else []
+    return [entry.module for entry in (*job.works_out, *methods)]

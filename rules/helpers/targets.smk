@@ -1,8 +1,9 @@
-# Snakemake leaves a deleted file deleted while all that follows from it is up to date.
-# So the named targets ask for every artifact, and not for the report alone.
+# Input functions for the named targets.
+# Snakemake does not remake a deleted file while everything made from it is up to date.
+# So each target asks for all its files, and not only for its report.
 
 
-def ordering_artifacts(full):
+def all_ordering_files(full):
     files = list(rules.judge_ordering.input.predictions)
     files += expand(rules.tabulate_ordering.output, number=EXAMPLE_TABLES)
     files += rules.judge_ordering.output
@@ -17,7 +18,7 @@ def ordering_artifacts(full):
     return files
 
 
-def label_ranking_artifacts(full):
+def all_label_ranking_files(full):
     jobs = PLAN.ranker_jobs(full)
     tasks = [task for task in TASKS if PLAN.task_jobs(task, full)]
     mapped = PLAN.mapped_datasets(full)
@@ -37,26 +38,46 @@ def label_ranking_artifacts(full):
     ]
 
 
-def survey_artifacts(wildcards=None):
-    files = [*stored(STORED).values(), *rules.export_survey.output, *rules.report_survey.output]
+def all_survey_files(wildcards):
+    files = [
+        *stored_step_files(STORED).values(),
+        *rules.export_survey.output,
+        *rules.report_survey.output,
+    ]
     files += rules.draw_survey_charts.output
     return [*expand(files, survey=SURVEYS), *expand(rules.report_study.output, study=STUDIES)]
 
 
-def artifacts(page):
-    """The input function of the target whose page is in this folder."""
+def target_files(page, wildcards):
+    """Return all the files of the target whose report is in the folder `page` under results/."""
     full = page if page == "full/" else ""
+    files = [*section_files(page), *expand(rules.assemble_report.output, page=page)]
+    if "ordering" in PAGES[page]:
+        files += all_ordering_files(full)
+    if "label_ranking" in PAGES[page]:
+        files += all_label_ranking_files(full)
+    if "surveys" in PAGES[page]:
+        files += all_survey_files(wildcards)
+    if "benchmark" in PAGES[page]:
+        files += rules.benchmark_section.output
+    return sorted(set(map(str, files)))
 
-    def every_artifact(wildcards):
-        files = [*sections_of(page), *expand(rules.assemble_report.output, page=page)]
-        if "ordering" in PAGES[page]:
-            files += ordering_artifacts(full)
-        if "label_ranking" in PAGES[page]:
-            files += label_ranking_artifacts(full)
-        if "surveys" in PAGES[page]:
-            files += survey_artifacts()
-        if "benchmark" in PAGES[page]:
-            files += rules.benchmark_section.output
-        return sorted(set(map(str, files)))
 
-    return every_artifact
+def default_target_files(wildcards):
+    return target_files("", wildcards)
+
+
+def ordering_target_files(wildcards):
+    return target_files("ordering/", wildcards)
+
+
+def label_ranking_target_files(wildcards):
+    return target_files("label_ranking/", wildcards)
+
+
+def full_target_files(wildcards):
+    return target_files("full/", wildcards)
+
+
+def benchmark_target_files(wildcards):
+    return target_files("benchmark/", wildcards)

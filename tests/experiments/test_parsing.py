@@ -1,11 +1,14 @@
 """Every mistake in an experiment gets one line that names its key."""
 
+from ast import literal_eval
+
 import pytest
 import yaml
 
 from rankwright.cli import main
 from rankwright.file_names import file_name
 from rankwright.registry import DATASET_GROUPS
+from rankwright.studies.design import source_as_dict, source_from_dict
 from rankwright.studies.parsing import experiments_in
 from rankwright.workflow.config import read_config
 from rankwright.workflow.experiment_folder import check_experiment
@@ -105,6 +108,15 @@ def test_a_configs_paths_hold_from_another_folder(folder, monkeypatch, tmp_path_
     inline, from_file = experiments_in(config["experiments"]).values()
     assert inline.datasets == from_file.datasets
     assert inline.datasets["panel"].file == str(folder / "panel.csv")
+
+
+@pytest.mark.parametrize(
+    "dataset", ["iris", PANEL, {"file": "panel.csv", "items": "panel.csv", "unranked": "below"}]
+)
+def test_a_data_set_reaches_its_job_as_plain_values(folder, dataset):
+    (experiment,) = experiments_in({"any": SOUND | {"datasets": [dataset]}}).values()
+    (source,) = experiment.datasets.values()
+    assert source_from_dict(literal_eval(str(source_as_dict(source)))) == source
 
 
 def test_the_shipped_experiments_are_sound(root):

@@ -16,16 +16,13 @@ from rankwright.experiments.significance import datasets_needed, differing
 from rankwright.report.experiment_figures import average_ranks
 from rankwright.report.experiment_latex import latex_table
 from rankwright.report.experiment_page import save_results
-from rankwright.studies.design import RESULT_FILES, Experiment
+from rankwright.studies.design import RESULT_FILES
 from rankwright.studies.outcomes import Outcome
 from rankwright.studies.summary import Tables
 
 ODD = r"<b>$\frac{#%^~ τ é 茶 \input"
 SETS = ["[one]", "*two", *"abcdef"]
-
-
-def experiment(title=""):
-    return Experiment(title, {}, {}, Protocol(1, 2), ordering=False, control="")
+PROTOCOL = Protocol(repeats=1, folds=2)
 
 
 def outcome(dataset, method, taus):
@@ -104,7 +101,7 @@ def test_one_bar_joins_all_methods_if_the_tests_part_none(n_sets, n_bars):
 @pytest.mark.parametrize(("n_sets", "warned"), [(6, True), (7, False)])
 def test_the_report_says_when_no_test_could_have_passed(tmp_path, n_sets, warned):
     facts = [Facts(9, 2, 3, False, [])] * n_sets
-    save_results(tmp_path, experiment(), sweep(3, n_sets), facts, seed=1)
+    save_results(tmp_path, "", PROTOCOL, sweep(3, n_sets), facts, seed=1)
     assert ("That takes 7 data sets" in (tmp_path / "report.html").read_text("utf-8")) == warned
 
 
@@ -116,7 +113,7 @@ def test_few_data_sets_are_not_tested(tables):
 def test_names_and_errors_stay_text(tables, tmp_path, chosen):
     tables = Tables(tables.outcomes[chosen])
     facts = [Facts(9, 2, 3, False, [])] * len(tables.datasets)
-    save_results(tmp_path, experiment(ODD), tables, facts, seed=1)
+    save_results(tmp_path, ODD, PROTOCOL, tables, facts, seed=1)
     assert {path.name for path in tmp_path.iterdir()} == set(RESULT_FILES)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
     assert page.h1.text == ODD
@@ -129,7 +126,7 @@ def test_the_report_counts_the_chosen_settings(tmp_path, rate, shown):
     settings = ['{"k": 1, "metric": "l1"}'] * 2 + ['{"k": 3, "metric": null}']
     scores = [Scored(rate, 0, fold, 1, 0, 1, each)._asdict() for fold, each in enumerate(settings)]
     tables = Tables([Outcome("panel", "mine", scores)])
-    save_results(tmp_path, experiment(), tables, [Facts(9, 2, 3, False, [])], seed=1)
+    save_results(tmp_path, "", PROTOCOL, tables, [Facts(9, 2, 3, False, [])], seed=1)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
     rows = page.find("h2", string="Tuning").find_next("tbody").find_all("tr")
     assert [list(row.stripped_strings) for row in rows] == [

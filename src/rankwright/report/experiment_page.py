@@ -8,7 +8,7 @@ import pandas as pd
 
 from rankwright import __version__
 from rankwright.experiments.problems import Facts
-from rankwright.experiments.protocol import Condition
+from rankwright.experiments.protocol import Condition, Protocol
 from rankwright.experiments.significance import LEAST_DATASETS, datasets_needed, differing
 from rankwright.files import write_csv, write_text
 from rankwright.report.experiment_figures import average_ranks
@@ -16,12 +16,12 @@ from rankwright.report.experiment_grid import grids_of
 from rankwright.report.experiment_latex import latex_table
 from rankwright.report.figures import save
 from rankwright.report.pages import render
-from rankwright.studies.design import RESULT_FILES, Experiment
+from rankwright.studies.design import RESULT_FILES
 from rankwright.studies.summary import Tables
 
 
 def save_results(
-    folder: Path, experiment: Experiment, tables: Tables, facts: Sequence[Facts], seed: int
+    folder: Path, title: str, protocol: Protocol, tables: Tables, facts: Sequence[Facts], seed: int
 ) -> None:
     """Write the `RESULT_FILES`. `facts` are those of the experiment's data sets."""
     for name in RESULT_FILES:
@@ -32,9 +32,9 @@ def save_results(
     write_text(folder / "table.tex", latex_table(tables))
     page = render(
         "experiment.html",
-        title=experiment.title,
-        protocol=experiment.protocol,
-        ordering=experiment.ordering,
+        title=title,
+        protocol=protocol,
+        ordering=tables.ordering,
         tables=tables,
         is_damaged=tables.conditions != [Condition()],
         grids=grids_of(tables),

@@ -1,7 +1,7 @@
 """What an experiment compares. Nothing here imports NumPy, so that the Snakefile stays quick."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeAlias
 
 from rankwright.experiments.datasets import Dataset
@@ -58,6 +58,20 @@ class InMemory:
 
 
 Source: TypeAlias = BuiltIn | LabelFile | SurveyFile | InMemory
+
+
+def source_as_dict(source: BuiltIn | LabelFile | SurveyFile) -> dict[str, Any]:
+    """Return a source as plain values, so that Snakemake notices when one of them changes."""
+    return {"kind": type(source).__name__, **asdict(source)}
+
+
+def source_from_dict(values: Mapping[str, Any]) -> Source:
+    """Rebuild a source from the result of `source_as_dict`."""
+    fields = dict(values)
+    kind = fields.pop("kind")
+    if kind == BuiltIn.__name__:
+        return BuiltIn(fields["name"], Dataset(**fields["entry"]))
+    return LabelFile(**fields) if kind == LabelFile.__name__ else SurveyFile(**fields)
 
 
 def files_of(source: Source) -> dict[str, str]:
