@@ -7,11 +7,13 @@ from threadpoolctl import threadpool_limits
 from rankwright.files import write_csv
 from rankwright.workflow.job import begin
 from rankwright_validation.benchmark.conjoint import against_bayesm, read_conjoint
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
 path = snakemake.input.survey
 params = snakemake.params
 with threadpool_limits(1):
-    lines = table(against_bayesm(read_conjoint(path), Path(path).name, params.rscript, params.seed))
+    lines = benchmark_table(
+        against_bayesm(read_conjoint(path), Path(path).name, params.rscript, params.seed)
+    )
 write_csv(snakemake.output[0], lines)

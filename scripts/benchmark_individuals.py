@@ -6,9 +6,11 @@ from rankwright.files import write_csv
 from rankwright.papers.sushi import read_sushi
 from rankwright.workflow.job import begin
 from rankwright_validation.benchmark.individuals import against_the_consensus
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
 sushi = read_sushi(snakemake.params.source)
 with threadpool_limits(1):
-    write_csv(snakemake.output[0], table(against_the_consensus(sushi, snakemake.params.seed)))
+    write_csv(
+        snakemake.output[0], benchmark_table(against_the_consensus(sushi, snakemake.params.seed))
+    )

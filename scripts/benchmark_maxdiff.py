@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from rankwright.files import write_csv
 from rankwright.workflow.job import begin
 from rankwright_validation.benchmark.maxdiff import against_bayesm, made_up_maxdiff, read_maxdiff
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
 seed = snakemake.params.seed
@@ -18,5 +18,5 @@ else:
     survey = made_up_maxdiff(seed)
     title = "a made-up MaxDiff survey"
 with threadpool_limits(1):
-    lines = table(against_bayesm(survey, title, snakemake.params.rscript, seed))
+    lines = benchmark_table(against_bayesm(survey, title, snakemake.params.rscript, seed))
 write_csv(snakemake.output[0], lines)

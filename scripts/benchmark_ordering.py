@@ -5,7 +5,7 @@ from rankwright.papers.sushi import read_sushi
 from rankwright.workflow.job import begin
 from rankwright_validation.benchmark.ordering import against_choix, against_lightgbm, against_refit
 from rankwright_validation.benchmark.peers import Installation, started
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
 sushi = read_sushi(snakemake.params.source)
@@ -14,4 +14,4 @@ with started(Installation.load(snakemake.input.peers)) as peers:
     lines = list(against_refit(sushi, seed))
     lines += against_choix(sushi, peers)
     lines += against_lightgbm(sushi, peers, seed)
-write_csv(snakemake.output[0], table(lines))
+write_csv(snakemake.output[0], benchmark_table(lines))

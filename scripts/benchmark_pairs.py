@@ -14,7 +14,7 @@ from rankwright_validation.benchmark.pairs import (
     write_log,
 )
 from rankwright_validation.benchmark.peers import Installation, started
-from rankwright_validation.benchmark.timing import peak_megabytes, table, timed
+from rankwright_validation.benchmark.timing import benchmark_table, peak_megabytes, timed
 
 begin(snakemake)
 seed = snakemake.params.seed
@@ -28,4 +28,4 @@ with (
     seconds = timed(lambda: from_file_to_errors(log, seed)).seconds
     whole = {"pairs": len(orders), "seconds": seconds, "peak_mb": peak_megabytes()}
     write_csv(snakemake.output.whole, pd.DataFrame([whole]))
-    write_csv(snakemake.output.lines, table(against_pair_packages(orders, peers)))
+    write_csv(snakemake.output.lines, benchmark_table(against_pair_packages(orders, peers)))

@@ -7,11 +7,11 @@ from rankwright.report.assemble import Section
 from rankwright.report.pages import render
 from rankwright.workflow.job import begin
 from rankwright_validation.benchmark.peers import Installation
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
 inputs = dict(snakemake.input)
-lines = read_tables(inputs["lines"]) if inputs["lines"] else table([])
+lines = read_tables(inputs["lines"]) if inputs["lines"] else benchmark_table([])
 write_csv(snakemake.output.table, lines)
 html = render(
     "benchmark.html",

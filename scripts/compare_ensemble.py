@@ -9,7 +9,7 @@ from rankwright_validation.benchmark.label_ranking import (
     best_by_dataset,
     ensemble_tests,
 )
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
 inputs = snakemake.input
@@ -21,5 +21,5 @@ ours = pd.concat(
 ours = ours[ours["missing"].isin(snakemake.params.rates)].assign(candidate="defaults")
 best = best_by_dataset(pd.concat([ours, read_tables(inputs.peers)]))
 write_csv(outputs.losses, best)
-write_csv(outputs.lines, table(against_ensemble(best, snakemake.params.name)))
+write_csv(outputs.lines, benchmark_table(against_ensemble(best, snakemake.params.name)))
 write_csv(outputs.tests, ensemble_tests(best, snakemake.params.name))

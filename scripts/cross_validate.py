@@ -12,7 +12,7 @@ begin(snakemake)
 params = snakemake.params
 dataset = snakemake.wildcards.dataset
 tasks = ranker_tasks(params, dataset, snakemake.input.data, params.offered)
-lines = tasks.losses(progress(tasks.dealer.steps(), f"{params.name} on {dataset}"))
+lines = tasks.losses(progress(tasks.fold_maker.steps(), f"{params.name} on {dataset}"))
 # Times differ from run to run, so they stay out of the result tables.
 write_lines(snakemake.output.losses, FoldLoss._fields[:-1], [line[:-1] for line in lines])
 seconds = [

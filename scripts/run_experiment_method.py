@@ -1,6 +1,6 @@
 """Cross-validate one method of an experiment on one data set."""
 
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.protocol import Protocol
 from rankwright.studies.design import Contender
 from rankwright.studies.isolation import TrialFiles, run_apart
@@ -10,6 +10,6 @@ from rankwright.workflow.job import begin, progress
 begin(snakemake)
 params = snakemake.params
 blocks = load_blocks(snakemake.input[0], params.ordering)
-dealer = Dealer(params.dataset, blocks, Protocol(**params.protocol), params.seed)
+fold_maker = FoldMaker(params.dataset, blocks, Protocol(**params.protocol), params.seed)
 files = TrialFiles(snakemake.output.outcome, snakemake.output.predictions, snakemake.log[0])
-run_apart(dealer, Contender(**params.contender), progress, files)
+run_apart(fold_maker, Contender(**params.contender), progress, files)

@@ -18,4 +18,4 @@ examples = generate_examples(
     params.seed, params.grid, draws, more_small_sets=entry.judged, stride=stride
 )
 run = left_out_run(Learner.of(entry), examples, params.seed, noise, int(wildcards.replicate))
-write_arrays(snakemake.output[0], predictions(run, progress(run.dealer.steps(), params.name)))
+write_arrays(snakemake.output[0], predictions(run, progress(run.fold_maker.steps(), params.name)))

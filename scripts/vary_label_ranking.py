@@ -3,7 +3,7 @@
 import pandas as pd
 
 from rankwright.files import read_tables, write_csv
-from rankwright.papers.grbovic2012.open_choice import Choice
+from rankwright.papers.grbovic2012.open_choice import RankerChoice
 from rankwright.papers.grbovic2012.sensitivity import other_readings, sensitivity
 from rankwright.workflow.job import begin, progress
 from rankwright.workflow.ranker_jobs import ranker_tasks
@@ -11,7 +11,7 @@ from rankwright.workflow.ranker_jobs import ranker_tasks
 begin(snakemake)
 inputs = snakemake.input
 params = snakemake.params
-choice = Choice.from_plain(params.choice)
+choice = RankerChoice.from_dict(params.choice)
 others = []
 files = list(zip(choice.datasets, inputs.data, strict=True))
 for dataset, data in progress(files, f"{choice.title}: {params.name}"):

@@ -3,12 +3,12 @@
 from rankwright.experiments.methods import OrderingEntry
 from rankwright.files import write_csv
 from rankwright.papers.kamishima2007.alternatives import Materials, try_readings
-from rankwright.papers.kamishima2007.open_choice import Choice
+from rankwright.papers.kamishima2007.open_choice import OrderingChoice
 from rankwright.workflow.job import begin
 
 begin(snakemake)
 params = snakemake.params
-choice = Choice.from_plain(params.choice)
+choice = OrderingChoice.from_dict(params.choice)
 materials = Materials(
     label=params.name,
     entry=OrderingEntry(**params.entry),

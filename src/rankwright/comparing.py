@@ -13,11 +13,11 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from rankwright.errors import RankwrightError
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.files import Location, write_text
 from rankwright.rankings.data import Rankings
-from rankwright.report.experiment_grid import as_frame
 from rankwright.report.experiment_latex import latex_table
+from rankwright.report.experiment_table import as_frame
 from rankwright.schemas import mistakes_in
 from rankwright.studies.contenders import check_methods
 from rankwright.studies.design import BuiltIn, Experiment, InMemory, Source
@@ -147,12 +147,14 @@ def experiment(
         design = parse_experiment(content)
         check_methods(design)
     # All data are read first, so that a fault in the last set does not waste the other runs.
-    dealers = [
-        _dealer(one, design, seed, kebi=kebi, sushi=sushi) for one in design.datasets.values()
+    fold_makers = [
+        _fold_maker(one, design, seed, kebi=kebi, sushi=sushi) for one in design.datasets.values()
     ]
     # One thread, as in the command's jobs, since more would round differently.
     with threadpool_limits(1), _keeping_global_generators():
-        outcomes = [outcome for dealer in dealers for outcome in _outcomes(dealer, design)]
+        outcomes = [
+            outcome for fold_maker in fold_makers for outcome in _outcomes(fold_maker, design)
+        ]
     return ExperimentResult(Tables(outcomes, design.ordering, design.control))
 
 
@@ -205,18 +207,20 @@ def _choices(values: Any) -> Any:
     return list(values) if isinstance(values, list | tuple | range) else _plain(values)
 
 
-def _dealer(source: Source, design: Experiment, seed: int, **copies: Location | None) -> Dealer:
+def _fold_maker(
+    source: Source, design: Experiment, seed: int, **copies: Location | None
+) -> FoldMaker:
     download = located(source.entry.source, **copies) if isinstance(source, BuiltIn) else ""
     prepared = prepare(source, design.protocol.fewest_people, seed, download)
-    return Dealer(source.name, prepared.blocks, design.protocol, seed)
+    return FoldMaker(source.name, prepared.blocks, design.protocol, seed)
 
 
-def _outcomes(dealer: Dealer, design: Experiment) -> Iterator[Outcome]:
+def _outcomes(fold_maker: FoldMaker, design: Experiment) -> Iterator[Outcome]:
     for contender in design.methods.values():
         try:
-            yield results_of(dealer, contender, dealer.steps()).outcome
+            yield results_of(fold_maker, contender, fold_maker.steps()).outcome
         except Exception as error:
-            error.add_note(f"The method '{contender.name}' failed on '{dealer.dataset}'.")
+            error.add_note(f"The method '{contender.name}' failed on '{fold_maker.dataset}'.")
             raise
 
 

@@ -12,7 +12,7 @@ from rankwright.papers.sushi import read_sushi
 from rankwright_validation.benchmark import label_ranking, scaling
 from rankwright_validation.benchmark.ordering import against_choix
 from rankwright_validation.benchmark.peers import Installation, started
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 MOCK_CHOIX = """
 def ilsr_rankings(n_items, orders):
@@ -42,7 +42,7 @@ def mock_choix(tmp_path):
 
 
 def test_an_absent_peer_is_reported_as_absent(mock_sushi, no_peers):
-    lines = table(against_choix(read_sushi(mock_sushi), no_peers))
+    lines = benchmark_table(against_choix(read_sushi(mock_sushi), no_peers))
     assert list(lines)[:5] == ["job", "peer", "ours_seconds", "peer_seconds", "speedup"]
     assert lines["peer"].tolist() == ["choix (absent)"] * 2
     assert lines["speedup"].isna().all()
@@ -50,7 +50,7 @@ def test_an_absent_peer_is_reported_as_absent(mock_sushi, no_peers):
 
 
 def test_a_peers_answer_is_measured_beside_ours(mock_sushi, mock_choix):
-    lines = table(against_choix(read_sushi(mock_sushi), mock_choix))
+    lines = benchmark_table(against_choix(read_sushi(mock_sushi), mock_choix))
     assert lines["peer"].tolist() == ["choix"] * 2
     every_order_alike = -5000 * math.log(math.factorial(10))
     assert lines["theirs"].tolist() == pytest.approx([every_order_alike] * 2)

@@ -3,7 +3,7 @@ import pytest
 
 from rankwright import RankwrightError
 from rankwright_validation.benchmark import bayesm, conjoint, individuals, maxdiff
-from rankwright_validation.benchmark.timing import table
+from rankwright_validation.benchmark.timing import benchmark_table
 
 
 @pytest.fixture
@@ -20,7 +20,9 @@ def test_four_of_each_persons_tasks_are_held_out(small):
 
 
 def test_an_absent_bayesm_is_reported_as_absent(small):
-    (line,) = table(maxdiff.against_bayesm(small, "made up", "no such Rscript", 1)).itertuples()
+    (line,) = benchmark_table(
+        maxdiff.against_bayesm(small, "made up", "no such Rscript", 1)
+    ).itertuples()
     assert line.peer == "bayesm (absent)"
     assert np.isnan(line.theirs)
     assert line.ours < 0.3
@@ -49,5 +51,5 @@ def test_a_survey_of_another_kind_is_refused(fixtures):
 
 
 def test_only_pairs_with_a_hidden_item_count():
-    hidden = individuals.Hidden(np.array([[2, 0, 1]]), np.array([[False, False, True]]), None)
+    hidden = individuals.HiddenItems(np.array([[2, 0, 1]]), np.array([[False, False, True]]), None)
     assert hidden.share_wrong(np.array([[3.0, 2, 1]])) == 1 / 2

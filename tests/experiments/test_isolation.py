@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.protocol import Protocol
 from rankwright.studies.design import Contender
@@ -25,8 +25,8 @@ class Job:
         self.files = TrialFiles(*(str(folder / name) for name in TrialFiles._fields))
 
     def run(self):
-        dealer = Dealer("set", [PROBLEM], Protocol(1, 2), 1)
-        run_apart(dealer, self.contender, lambda splits, _: splits, self.files)
+        fold_maker = FoldMaker("set", [PROBLEM], Protocol(1, 2), 1)
+        run_apart(fold_maker, self.contender, lambda splits, _: splits, self.files)
         return Outcome.load(self.files.outcome)
 
 

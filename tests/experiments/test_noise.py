@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from rankwright import Rankings
 from rankwright.experiments.order_noise import change_attributes, swap_neighbours
 from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.grid import Grid
+from rankwright.papers.kamishima2007.grid import ExampleSetGrid
 
 
 def examples(seed, n_attributes, n_values, length, n_orders):
     sizes = {"n_attributes": [n_attributes], "n_values": [n_values], "n_weight_sets": 1}
     (block,) = generate_examples(
-        seed, Grid(**sizes, lengths=[length], n_orders=[n_orders]), range(1)
+        seed, ExampleSetGrid(**sizes, lengths=[length], n_orders=[n_orders]), range(1)
     )
     return block.rankings, block.items
 

@@ -9,12 +9,12 @@ from scipy.stats import spearmanr
 
 from rankwright import Rankings, RankwrightError, ThurstoneRegression, experiment
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.learner import Learner
 from rankwright.experiments.methods import Method
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.experiments.protocol import Protocol
-from rankwright.experiments.run import Scored
+from rankwright.experiments.run import FoldScores
 from rankwright.ordering.base import OrderingMethod
 from rankwright.papers.kamishima2007.datasets import example_sets, sushi_b
 from rankwright.papers.kamishima2007.generator import generate_examples
@@ -40,10 +40,12 @@ def survey(n_people=40, noise=0.0):
 
 def results_of(estimator, problem, split="folds", noise=None, steps=slice(None), **keys):
     protocol = Protocol(repeats=4, folds=3, split=split, noise=noise or {})
-    dealer = Dealer("set", problem if isinstance(problem, list) else [problem], protocol, seed=1)
+    fold_maker = FoldMaker(
+        "set", problem if isinstance(problem, list) else [problem], protocol, seed=1
+    )
     contender = Contender("mine", "unused:Class", estimator=estimator, **keys)
-    outcome, predictions = results.results_of(dealer, contender, dealer.steps()[steps])
-    return Found([Scored(**line) for line in outcome.scores], predictions)
+    outcome, predictions = results.results_of(fold_maker, contender, fold_maker.steps()[steps])
+    return Found([FoldScores(**line) for line in outcome.scores], predictions)
 
 
 def mean_rho(results):

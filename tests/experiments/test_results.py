@@ -11,7 +11,7 @@ from scipy import stats
 
 from rankwright.experiments.problems import Facts
 from rankwright.experiments.protocol import Condition, Protocol
-from rankwright.experiments.run import Scored
+from rankwright.experiments.run import FoldScores
 from rankwright.experiments.significance import datasets_needed, differing
 from rankwright.report.experiment_figures import average_ranks
 from rankwright.report.experiment_latex import latex_table
@@ -27,7 +27,8 @@ PROTOCOL = Protocol(repeats=1, folds=2)
 
 def outcome(dataset, method, taus):
     scores = [
-        Scored(0.0, 0, fold, tau, (1 - tau) / 2, 1, "{}")._asdict() for fold, tau in enumerate(taus)
+        FoldScores(0.0, 0, fold, tau, (1 - tau) / 2, 1, "{}")._asdict()
+        for fold, tau in enumerate(taus)
     ]
     return Outcome(dataset, method, scores)
 
@@ -124,7 +125,9 @@ def test_names_and_errors_stay_text(tables, tmp_path, chosen):
 @pytest.mark.parametrize(("rate", "shown"), [(0.0, []), (0.3, ["30% missing"])])
 def test_the_report_counts_the_chosen_settings(tmp_path, rate, shown):
     settings = ['{"k": 1, "metric": "l1"}'] * 2 + ['{"k": 3, "metric": null}']
-    scores = [Scored(rate, 0, fold, 1, 0, 1, each)._asdict() for fold, each in enumerate(settings)]
+    scores = [
+        FoldScores(rate, 0, fold, 1, 0, 1, each)._asdict() for fold, each in enumerate(settings)
+    ]
     tables = Tables([Outcome("panel", "mine", scores)])
     save_results(tmp_path, "", PROTOCOL, tables, [Facts(9, 2, 3, False, [])], seed=1)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")

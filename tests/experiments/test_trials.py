@@ -10,11 +10,11 @@ import pytest
 from scipy.stats import kendalltau
 
 from rankwright import PlackettLuce, Rankings, RankwrightError, experiment
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.experiments.protocol import Protocol
-from rankwright.experiments.run import Scored
+from rankwright.experiments.run import FoldScores
 from rankwright.registry import FURTHER_LABEL_RANKING, LABEL_RANKING
 from rankwright.studies import results
 from rankwright.studies.design import Contender, SurveyFile
@@ -36,10 +36,10 @@ def labelled(n_rows=30):
 
 
 def results_of(estimator, problem, protocol=PROTOCOL, **keys):
-    dealer = Dealer("set", [problem], protocol, seed=1)
+    fold_maker = FoldMaker("set", [problem], protocol, seed=1)
     contender = Contender("mine", "unused:Class", estimator=estimator, **keys)
-    outcome, predictions = results.results_of(dealer, contender, dealer.steps())
-    return Found([Scored(**line) for line in outcome.scores], predictions)
+    outcome, predictions = results.results_of(fold_maker, contender, fold_maker.steps())
+    return Found([FoldScores(**line) for line in outcome.scores], predictions)
 
 
 def spy(calls):

@@ -9,7 +9,7 @@ from rankwright.experiments.methods import build
 from rankwright.experiments.order_noise import NOISES
 from rankwright.ordering.base import OrderingMethod
 from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.grid import Grid
+from rankwright.papers.kamishima2007.grid import ExampleSetGrid
 from rankwright.registry import FURTHER_ORDERING, ORDERING
 
 METHODS = ORDERING | FURTHER_ORDERING
@@ -31,7 +31,9 @@ def random_problem():
 
 @pytest.mark.parametrize("noise", NOISES)
 def test_leave_one_out_equals_a_refit_fold_by_fold(method, noise):
-    grid = Grid(n_attributes=[3, 5], n_values=[3], n_weight_sets=2, lengths=[3, 7], n_orders=[8])
+    grid = ExampleSetGrid(
+        n_attributes=[3, 5], n_values=[3], n_weight_sets=2, lengths=[3, 7], n_orders=[8]
+    )
     rng = np.random.default_rng(0)
     for block in generate_examples(5, grid, draws=range(1)):
         noisy = block.with_noise(noise, 0.2, rng)

@@ -15,13 +15,15 @@ from rankwright.papers.kamishima2007.draws import Pool, Pools
 from rankwright.papers.kamishima2007.fitted_rule import with_caveat
 from rankwright.papers.kamishima2007.further import further_tables
 from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid
+from rankwright.papers.kamishima2007.grid import PAPER_GRID, ExampleSetGrid
 from rankwright.papers.kamishima2007.protocol import left_out_run
 from rankwright.papers.kamishima2007.tables_3_to_7 import compare_table
 from rankwright.registry import ORDERING
 
 CHOICES = choices("codes", "early")
-SMALL = Grid(n_attributes=[2, 3], n_values=[3], n_weight_sets=4, lengths=[3], n_orders=[6])
+SMALL = ExampleSetGrid(
+    n_attributes=[2, 3], n_values=[3], n_weight_sets=4, lengths=[3], n_orders=[6]
+)
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rankwright import experiment
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.labels import LabelData
 from rankwright.experiments.protocol import Protocol
 from rankwright.papers.grbovic2012.protocol import RankerTasks
@@ -17,12 +17,12 @@ PROTOCOL = {"repeats": 2, "folds": 2, "missing": [0.3]}
 
 def tasks(name):
     problem = LabelData(FEATURES, RANKS).as_problem()
-    dealer = Dealer("made up", [problem], Protocol(**PROTOCOL), seed=1)
-    return RankerTasks(dealer, name, LABEL_RANKING[name], {"n_clusters": 3})
+    fold_maker = FoldMaker("made up", [problem], Protocol(**PROTOCOL), seed=1)
+    return RankerTasks(fold_maker, name, LABEL_RANKING[name], {"n_clusters": 3})
 
 
 def losses(of_tasks):
-    return [line.loss for line in of_tasks.losses(of_tasks.dealer.steps())]
+    return [line.loss for line in of_tasks.losses(of_tasks.fold_maker.steps())]
 
 
 @pytest.mark.parametrize("name", [n for n, entry in LABEL_RANKING.items() if entry.shares_fit])

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from rankwright.experiments.datasets import Request
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.methods import build
 from rankwright.experiments.protocol import Protocol
 from rankwright.label_ranking.linear.lin_plackett_luce import LinearPlackettLuce
@@ -33,14 +33,14 @@ def test_every_other_reading_departs_from_the_main_run(choice):
 
 def test_readings_share_the_main_runs_folds():
     data = generator.load(Request("checker", "slides", seed=3))
-    dealer = Dealer("checker", [data.as_problem()], Protocol(repeats=2, folds=2), seed=3)
+    fold_maker = FoldMaker("checker", [data.as_problem()], Protocol(repeats=2, folds=2), seed=3)
     name = "naive-Kmeans"
-    run = RankerTasks(dealer, name, LABEL_RANKING[name], {"n_clusters": 3})
+    run = RankerTasks(fold_maker, name, LABEL_RANKING[name], {"n_clusters": 3})
     readings = {"the same": Variant(data="slides"), "coarse": Variant(data="2x2")}
     choice = replace(CHOICES["board"], others=readings)
     losses = other_readings(choice, run, DATASETS["checker"].target, "").groupby("reading")["loss"]
     assert losses.get_group("the same").tolist() == [
-        line.loss for line in run.losses(dealer.steps()[:2])
+        line.loss for line in run.losses(fold_maker.steps()[:2])
     ]
     assert losses.mean()["coarse"] < losses.mean()["the same"] - 0.1
 

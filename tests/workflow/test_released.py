@@ -13,7 +13,7 @@ from rankwright.papers.grbovic2012.kebi import FOLDER, SHA256
 from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING
 from rankwright.workflow.config import load_settings
 from rankwright.workflow.folder import digest
-from rankwright_validation.benchmark.timing import Line
+from rankwright_validation.benchmark.timing import BenchmarkRow
 
 # Groups start first, so that the longest test does not run alone at the end.
 pytestmark = pytest.mark.xdist_group("released")
@@ -102,7 +102,7 @@ def test_the_benchmark_alone_ends_with_its_files_and_a_report(checkout, mock_sus
     assert "results/benchmark/report.html" in outputs
     assert not re.search("train_ordering|collect_label_ranking|read_survey", printed)
     released = "job peer ours_seconds peer_seconds speedup measure ours theirs"
-    assert list(Line._fields) == released.split()
+    assert list(BenchmarkRow._fields) == released.split()
 
 
 @pytest.fixture

@@ -54,10 +54,10 @@ class Learner:
         np.random.seed(seed)  # noqa: NPY002
         arguments = deepcopy({**self.options, **setting})
         model = self.factory({**self.offered, "random_state": seed}, arguments)
-        return Scaled(model) if self.scale else model
+        return ScaledRanker(model) if self.scale else model
 
 
-class Scaled:
+class ScaledRanker:
     """A label ranker that gets its features standardised by the training rows."""
 
     def __init__(self, ranker: Any) -> None:

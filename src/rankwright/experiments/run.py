@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.experiments.dealing import Dealer, Step
+from rankwright.experiments.fold_maker import FoldMaker, Step
 from rankwright.experiments.learner import Learner
 from rankwright.experiments.metrics import MEASURES, Tally
 from rankwright.experiments.orders import OrderingProblem
@@ -26,7 +26,7 @@ from rankwright.experiments.trial import cross_validate
 from rankwright.lazy import pd
 
 
-class Answer(NamedTuple):
+class HeldOutPredictions(NamedTuple):
     """Predictions for some held-out rankings.
 
     Attributes:
@@ -55,7 +55,7 @@ class Answer(NamedTuple):
         return table.assign(noise=noise, level=level) if is_ordering else table
 
 
-class Scored(NamedTuple):
+class FoldScores(NamedTuple):
     """The scores on a held-out fold, or on all the folds of one small part."""
 
     missing: float
@@ -74,22 +74,22 @@ class Scored(NamedTuple):
 class Run:
     """A method, and the folds that it is to be fitted to."""
 
-    dealer: Dealer
+    fold_maker: FoldMaker
     learner: Learner
 
-    def scores(self, steps: Iterable[Step] | None = None) -> list[Scored]:
+    def scores(self, steps: Iterable[Step] | None = None) -> list[FoldScores]:
         """Run the given steps, or all, and return their scores."""
-        chosen = self.dealer.steps() if steps is None else steps
+        chosen = self.fold_maker.steps() if steps is None else steps
         return [line for step in chosen for line in self.scored(self.answers(step))]
 
-    def answers(self, step: Step) -> list[Answer]:
+    def answers(self, step: Step) -> list[HeldOutPredictions]:
         """Fit and predict each of the step's folds."""
         is_untuned = not self.learner.grid
-        if self.dealer.protocol.split == "leave-one-out" and is_untuned:
+        if self.fold_maker.protocol.split == "leave-one-out" and is_untuned:
             return self._left_out(step) or list(self._fold_by_fold(step))
         return list(self._fold_by_fold(step))
 
-    def scored(self, answers: Sequence[Answer]) -> list[Scored]:
+    def scored(self, answers: Sequence[HeldOutPredictions]) -> list[FoldScores]:
         """Score one step's answers: a line for each fold, or for each part if there are parts."""
         if not answers:
             return []
@@ -97,7 +97,7 @@ class Run:
         answer_of = np.repeat(np.arange(len(answers)), sizes)
         repeats = np.concatenate([answer.repeats for answer in answers])
         folds = np.concatenate([answer.folds for answer in answers])
-        if self.dealer.has_parts:
+        if self.fold_maker.has_parts:
             folds = np.zeros_like(folds)
         _, firsts, line_of = np.unique(
             repeats * (folds.max() + 1) + folds, return_index=True, return_inverse=True
@@ -114,16 +114,16 @@ class Run:
             **{measure: tally.means(measure).tolist() for measure in MEASURES},
         }
         lines = zip(*columns.values(), strict=True)
-        return [Scored(**condition, **dict(zip(columns, line, strict=True))) for line in lines]
+        return [FoldScores(**condition, **dict(zip(columns, line, strict=True))) for line in lines]
 
     def fitted_to_all(self, step: Step) -> Any:
         """Return the estimator, fitted with the step's damage but with nothing held out."""
         split = Split(step.condition.missing, step.repeat, fold=-1)
-        fold = Fold(split, self.dealer.damaged(step), self.dealer.clean(step))
+        fold = Fold(split, self.fold_maker.damaged(step), self.fold_maker.clean(step))
         return self._fit_predict(self._tuned(fold), split, fold)[1]
 
-    def _fold_by_fold(self, step: Step) -> Iterator[Answer]:
-        for fold in self.dealer.folds(step):
+    def _fold_by_fold(self, step: Step) -> Iterator[HeldOutPredictions]:
+        for fold in self.fold_maker.folds(step):
             started = time.perf_counter()
             setting = self._tuned(fold)
             predicted, model = self._fit_predict(setting, fold.split, fold)
@@ -132,14 +132,14 @@ class Run:
             repeats = np.full(n_asked, fold.split.repeat)
             folds = np.full(n_asked, fold.split.fold)
             chosen = json.dumps(setting, ensure_ascii=False, default=str)
-            yield Answer(
+            yield HeldOutPredictions(
                 step.condition, repeats, folds, fold.held_out, predicted, seconds, chosen, model
             )
 
-    def _left_out(self, step: Step) -> list[Answer]:
+    def _left_out(self, step: Step) -> list[HeldOutPredictions]:
         """Run leave-one-out by the method's own shortcut. The list is empty if it has none."""
-        clean = self.dealer.clean(step)
-        training = self.dealer.damaged(step)
+        clean = self.fold_maker.clean(step)
+        training = self.fold_maker.damaged(step)
         if not (isinstance(clean, OrderingProblem) and isinstance(training, OrderingProblem)):
             return []
         started = time.perf_counter()
@@ -148,11 +148,15 @@ class Run:
         if predicted is None:
             return []
         seconds = time.perf_counter() - started
-        parts = clean.parts if self.dealer.has_parts else np.array([step.repeat])
+        parts = clean.parts if self.fold_maker.has_parts else np.array([step.repeat])
         n_folds = len(clean.rankings) // len(parts)
         repeats = np.repeat(parts, n_folds)
         folds = np.tile(np.arange(n_folds), len(parts))
-        return [Answer(step.condition, repeats, folds, clean, predicted, seconds, "{}", model)]
+        return [
+            HeldOutPredictions(
+                step.condition, repeats, folds, clean, predicted, seconds, "{}", model
+            )
+        ]
 
     def _tuned(self, outer: Fold[Problem]) -> dict[str, Any]:
         """Return the grid's best setting on inner splits of the same kind; of equals, the first."""
@@ -165,7 +169,7 @@ class Run:
 
         candidates = {at: partial(predicted, setting) for at, setting in enumerate(settings)}
         tallies: dict[int, list[Tally]] = {}
-        for trial in cross_validate(candidates, self.dealer.inner_folds(outer)):
+        for trial in cross_validate(candidates, self.fold_maker.inner_folds(outer)):
             tallies.setdefault(trial.method, []).append(trial.fold.held_out.tally(trial.predicted))
         measure = "rho" if isinstance(outer.training, OrderingProblem) else "tau"
         merits = [Tally.joined(of_setting).mean(measure) for of_setting in tallies.values()]
@@ -178,5 +182,5 @@ class Run:
         return fold.training.fit_predict(model, fold.held_out, rng), model
 
     def _model(self, setting: Mapping[str, Any], outer: Split) -> tuple[Any, np.random.Generator]:
-        rng = self.dealer.stream("fit", *outer)
+        rng = self.fold_maker.stream("fit", *outer)
         return self.learner.build(setting, seed=int(rng.integers(2**31))), rng

@@ -1,7 +1,7 @@
 """An experiment's table.tex."""
 
 from rankwright.experiments.protocol import Condition
-from rankwright.report.experiment_grid import Cell, Grid, Line, grids_of
+from rankwright.report.experiment_table import ScoreCell, ScoreRow, ScoreTable, score_tables_of
 from rankwright.report.latex import block_title, escaped, row, tabular
 from rankwright.studies.summary import Tables
 
@@ -12,7 +12,7 @@ def latex_table(tables: Tables) -> str:
     """One tabular of means ± their deviations, with a block for each condition."""
     methods = tables.methods
     body = [row(["Data set", *map(escaped, methods)])]
-    for grid in grids_of(tables):
+    for grid in score_tables_of(tables):
         body += _block(grid, len(methods), titled=tables.conditions != [Condition()])
     characters = max(map(len, tables.datasets)) + sum(max(13, len(name)) for name in methods)
     comments = [
@@ -22,7 +22,7 @@ def latex_table(tables: Tables) -> str:
     return tabular(body, len(methods), comments, characters)
 
 
-def _block(grid: Grid, n_methods: int, titled: bool) -> list[str]:
+def _block(grid: ScoreTable, n_methods: int, titled: bool) -> list[str]:
     rows = [r"\hline"]
     if titled:
         rows.append(block_title(grid.condition.title, n_methods))
@@ -34,11 +34,11 @@ def _block(grid: Grid, n_methods: int, titled: bool) -> list[str]:
     return rows
 
 
-def _line(line: Line) -> str:
+def _line(line: ScoreRow) -> str:
     return row([escaped(line.name), *(_cell(cell, line.digits) for cell in line.cells)])
 
 
-def _cell(cell: Cell, digits: int) -> str:
+def _cell(cell: ScoreCell, digits: int) -> str:
     if cell.value is None:
         return "--"
     value = f"{cell.value:z.{digits}f}"

@@ -12,8 +12,8 @@ from rankwright.experiments.protocol import Condition, Protocol
 from rankwright.experiments.significance import LEAST_DATASETS, datasets_needed, differing
 from rankwright.files import write_csv, write_text
 from rankwright.report.experiment_figures import average_ranks
-from rankwright.report.experiment_grid import grids_of
 from rankwright.report.experiment_latex import latex_table
+from rankwright.report.experiment_table import score_tables_of
 from rankwright.report.figures import save
 from rankwright.report.pages import render
 from rankwright.studies.design import RESULT_FILES
@@ -37,7 +37,7 @@ def save_results(
         ordering=tables.ordering,
         tables=tables,
         is_damaged=tables.conditions != [Condition()],
-        grids=grids_of(tables),
+        grids=score_tables_of(tables),
         different=differing(tables.tests),
         means=_for_reading(tables.overall[["method", *Condition._fields, "loss", "seconds"]]),
         choices=_for_reading(_choices(tables.tuning)),

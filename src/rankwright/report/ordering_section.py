@@ -9,7 +9,7 @@ from rankwright.papers.kamishima2007.captions import CAPTIONS
 from rankwright.papers.kamishima2007.choices import choices
 from rankwright.papers.kamishima2007.fitted_rule import FITTED_RULE
 from rankwright.papers.kamishima2007.further import WITHOUT_NOISE
-from rankwright.papers.kamishima2007.grid import PAPER_GRID, Grid, count_sets
+from rankwright.papers.kamishima2007.grid import PAPER_GRID, ExampleSetGrid, count_sets
 from rankwright.registry import ORDERING
 from rankwright.report.assemble import Section
 from rankwright.report.glossary import spelled_out
@@ -29,7 +29,7 @@ def ordering_section(
     sushi: SushiTables | None,
     *,
     figures: Mapping[str, str],
-    grid: Grid,
+    grid: ExampleSetGrid,
     settings: Mapping[str, Any],
     seed: int,
 ) -> Section:

@@ -40,19 +40,19 @@ def _embedded(path: str) -> str:
     return "data:image/png;base64," + base64.b64encode(Path(path).read_bytes()).decode()
 
 
-class _Grid(NamedTuple):
+class _ComparisonTable(NamedTuple):
     """The names of a table's columns and, for each row, its lines of a comparison by column."""
 
     columns: list[str]
     rows: dict[str, dict[str, object]]
 
 
-def _grid(comparison: pd.DataFrame, table: str) -> _Grid:
+def _grid(comparison: pd.DataFrame, table: str) -> _ComparisonTable:
     cells = comparison[comparison["table"] == table]
     rows: dict[str, dict[str, object]] = {}
     for cell in cells.to_dict("records"):
         rows.setdefault(cell["row"], {})[cell["column"]] = cell
-    return _Grid(list(cells["column"].unique()), rows)
+    return _ComparisonTable(list(cells["column"].unique()), rows)
 
 
 def render(template: str, **values: Any) -> str:

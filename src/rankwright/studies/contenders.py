@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.learner import Learner
 from rankwright.experiments.methods import construct
 from rankwright.options import hint
@@ -20,10 +20,10 @@ from rankwright.schemas import KeyMistake
 from rankwright.studies.design import Contender, Experiment
 
 
-def learner_of(contender: Contender, dealer: Dealer) -> Learner:
-    """Return the method as the driver takes it, for the dealer's data set."""
+def learner_of(contender: Contender, fold_maker: FoldMaker) -> Learner:
+    """Return the method as the driver takes it, for the fold_maker's data set."""
     offered = dict(contender.offered)
-    if contender.offers_ties and any(block.has_ties for block in dealer.blocks):
+    if contender.offers_ties and any(block.has_ties for block in fold_maker.blocks):
         offered["ties"] = True
     estimator = contender.estimator
     if estimator is None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from rankwright.errors import RankwrightError
-from rankwright.experiments.dealing import Dealer, Step
+from rankwright.experiments.fold_maker import FoldMaker, Step
 from rankwright.files import write_csv, write_text
 from rankwright.studies.design import Contender
 from rankwright.studies.outcomes import Outcome
@@ -28,28 +28,34 @@ class TrialFiles(NamedTuple):
     log: str
 
 
-def run_apart(dealer: Dealer, contender: Contender, progress: Progress, files: TrialFiles) -> None:
+def run_apart(
+    fold_maker: FoldMaker, contender: Contender, progress: Progress, files: TrialFiles
+) -> None:
     """Write the trial's outcome and predictions. What the method prints goes to the log.
 
     A user's class runs in the experiment's folder.
     """
-    process = get_context("fork").Process(target=_run, args=(dealer, contender, progress, files))
+    process = get_context("fork").Process(
+        target=_run, args=(fold_maker, contender, progress, files)
+    )
     process.start()
     process.join()
     if not Path(files.outcome).exists():
-        _fail(dealer, contender, files, _cause_of_death(process.exitcode or 0))
+        _fail(fold_maker, contender, files, _cause_of_death(process.exitcode or 0))
 
 
-def _run(dealer: Dealer, contender: Contender, progress: Progress, files: TrialFiles) -> None:
+def _run(
+    fold_maker: FoldMaker, contender: Contender, progress: Progress, files: TrialFiles
+) -> None:
     with redirect_stderr(os.fdopen(os.dup(STDERR), "w")):  # progress stays on the terminal
-        steps = progress(dealer.steps(), f"{contender.name} on {dealer.dataset}")
+        steps = progress(fold_maker.steps(), f"{contender.name} on {fold_maker.dataset}")
     _print_to(files.log)
     try:
         with chdir(contender.folder or "."):
-            results = results_of(dealer, contender, steps)
+            results = results_of(fold_maker, contender, steps)
     except (Exception, SystemExit) as error:
         traceback.print_exc()
-        _fail(dealer, contender, files, _one_line(error))
+        _fail(fold_maker, contender, files, _one_line(error))
         return
     finally:
         # This process would wait for them, and joblib's workers idle for five minutes.
@@ -67,9 +73,9 @@ def _print_to(log: str) -> None:
     sys.stderr = sys.stdout
 
 
-def _fail(dealer: Dealer, contender: Contender, files: TrialFiles, error: str) -> None:
+def _fail(fold_maker: FoldMaker, contender: Contender, files: TrialFiles, error: str) -> None:
     write_text(files.predictions, "")
-    write_text(files.outcome, Outcome(dealer.dataset, contender.name, [], error).text())
+    write_text(files.outcome, Outcome(fold_maker.dataset, contender.name, [], error).text())
 
 
 def _one_line(error: BaseException) -> str:

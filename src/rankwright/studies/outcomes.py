@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 
 class Outcome(NamedTuple):
-    """`scores` has a `Scored` as a dict for each fold, and is empty if there is an `error`.
+    """`scores` has a `FoldScores` as a dict for each fold, and is empty if there is an `error`.
 
     `overlap` is the size of a held-out part over that of a training part.
     """

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rankwright.errors import RankwrightError
-from rankwright.experiments.dealing import Dealer, Step
+from rankwright.experiments.fold_maker import FoldMaker, Step
 from rankwright.experiments.problems import NOTHING_TO_LEARN
 from rankwright.experiments.run import Run
 from rankwright.studies.contenders import learner_of
@@ -19,9 +19,9 @@ class Results(NamedTuple):
     predictions: pd.DataFrame
 
 
-def results_of(dealer: Dealer, contender: Contender, steps: Iterable[Step]) -> Results:
-    """Run the method through the given steps of the dealer."""
-    run = Run(dealer, learner_of(contender, dealer))
+def results_of(fold_maker: FoldMaker, contender: Contender, steps: Iterable[Step]) -> Results:
+    """Run the method through the given steps of the fold_maker."""
+    run = Run(fold_maker, learner_of(contender, fold_maker))
     scores = []
     tables = []
     for step in steps:
@@ -30,5 +30,5 @@ def results_of(dealer: Dealer, contender: Contender, steps: Iterable[Step]) -> R
         tables += [answer.table() for answer in answers]
     if not scores:
         raise RankwrightError(NOTHING_TO_LEARN)
-    outcome = Outcome(dealer.dataset, contender.name, scores, overlap=dealer.overlap)
+    outcome = Outcome(fold_maker.dataset, contender.name, scores, overlap=fold_maker.overlap)
     return Results(outcome, pd.concat(tables, ignore_index=True))

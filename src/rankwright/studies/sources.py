@@ -26,14 +26,14 @@ MOST_RESPONDENTS = 100_000
 _ON_PARTS = "These are {:,} small sets. Each is fitted by itself, and is one repeat."
 
 
-class Prepared(NamedTuple):
-    """A data set as the `Dealer` takes it, and its line in the report."""
+class PreparedDataset(NamedTuple):
+    """A data set as the `FoldMaker` takes it, and its line in the report."""
 
     blocks: Sequence[LabelProblem | OrderingProblem]
     facts: Facts
 
 
-def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prepared:
+def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> PreparedDataset:
     """Read a data set, and refuse it if it is too small. `download` locates a built-in one."""
     if isinstance(source, BuiltIn):
         prepared = _built_in(source, seed, download)
@@ -50,7 +50,7 @@ def prepare(source: Source, n_folds: int, seed: int, download: str = "") -> Prep
     return prepared
 
 
-def _from_file(source: LabelFile | SurveyFile, seed: int) -> Prepared:
+def _from_file(source: LabelFile | SurveyFile, seed: int) -> PreparedDataset:
     try:
         if isinstance(source, SurveyFile):
             blocks, facts = _survey(source, seed)
@@ -61,7 +61,7 @@ def _from_file(source: LabelFile | SurveyFile, seed: int) -> Prepared:
         raise RankwrightError(" ".join([_with_keys(doubt.cause), *advice])) from None
     except RankwrightError as error:
         raise RankwrightError(_with_keys(str(error))) from None
-    return Prepared(blocks, facts._replace(notes=list(map(_with_keys, facts.notes))))
+    return PreparedDataset(blocks, facts._replace(notes=list(map(_with_keys, facts.notes))))
 
 
 def _as_keys(options: Mapping[str, Any]) -> str:
@@ -85,7 +85,7 @@ def load_built_in(source: BuiltIn, seed: int, download: str) -> Any:
     return source.entry.resolve()(Request(source.name, reading, download, seed))
 
 
-def _built_in(source: BuiltIn, seed: int, download: str) -> Prepared:
+def _built_in(source: BuiltIn, seed: int, download: str) -> PreparedDataset:
     data = load_built_in(source, seed, download)
     if not isinstance(data, list):
         return _with_facts(data.as_problem(), [])
@@ -93,7 +93,7 @@ def _built_in(source: BuiltIn, seed: int, download: str) -> Prepared:
     return _with_item_facts(data, [_ON_PARTS.format(n_parts)] if n_parts else [])
 
 
-def _from_memory(source: InMemory) -> Prepared:
+def _from_memory(source: InMemory) -> PreparedDataset:
     try:
         if source.has_items:
             return _with_item_facts([ordering_problem(*source.data)], [])
@@ -102,13 +102,13 @@ def _from_memory(source: InMemory) -> Prepared:
         raise RankwrightError(f"The data set '{source.name}': {error}") from None
 
 
-def _with_facts(problem: LabelProblem, notes: list[str]) -> Prepared:
+def _with_facts(problem: LabelProblem, notes: list[str]) -> PreparedDataset:
     n_rows, n_features = problem.features.shape
     facts = Facts(n_rows, n_features, len(problem.labels), problem.has_ties, notes)
-    return Prepared([problem], facts)
+    return PreparedDataset([problem], facts)
 
 
-def _survey(source: SurveyFile, seed: int) -> Prepared:
+def _survey(source: SurveyFile, seed: int) -> PreparedDataset:
     whole, account = load_inputs(source.file, InputOptions(items=source.items, **source.options))
     notes = list(account.notes)
     if whole.items.empty:
@@ -121,7 +121,7 @@ def _survey(source: SurveyFile, seed: int) -> Prepared:
     return _with_item_facts([problem], notes)
 
 
-def _with_item_facts(blocks: list[OrderingProblem], notes: list[str]) -> Prepared:
+def _with_item_facts(blocks: list[OrderingProblem], notes: list[str]) -> PreparedDataset:
     facts = Facts(
         rows=sum(len(block.rankings) for block in blocks),
         features=max(block.items.shape[1] for block in blocks),
@@ -129,4 +129,4 @@ def _with_item_facts(blocks: list[OrderingProblem], notes: list[str]) -> Prepare
         ties=any(block.has_ties for block in blocks),
         notes=notes,
     )
-    return Prepared(blocks, facts)
+    return PreparedDataset(blocks, facts)

@@ -19,7 +19,7 @@ from rankwright.studies.sources import prepare
 from rankwright.workflow.folder import publish, refuse_to_overwrite, withdraw
 
 
-class Checked(NamedTuple):
+class CheckedExperiment(NamedTuple):
     """An experiment, as its file has it and parsed, with notes on how the user's data were read."""
 
     content: dict[str, Any]
@@ -34,7 +34,7 @@ class Checked(NamedTuple):
         return str(copy)
 
 
-def check_experiment(file: Path, out: Path, repeats: int | None) -> Checked:
+def check_experiment(file: Path, out: Path, repeats: int | None) -> CheckedExperiment:
     """Refuse a mistake in the file, in its methods' arguments or in the user's data."""
     content = read_experiment_file(file)
     if repeats is not None:
@@ -53,7 +53,7 @@ def check_experiment(file: Path, out: Path, repeats: int | None) -> Checked:
         if not isinstance(source, BuiltIn)
         for note in prepare(source, experiment.protocol.fewest_people, seed=0).facts.notes
     ]
-    return Checked(content, experiment, inputs, notes)
+    return CheckedExperiment(content, experiment, inputs, notes)
 
 
 def _check_methods(experiment: Experiment, file: Path) -> None:
@@ -61,7 +61,7 @@ def _check_methods(experiment: Experiment, file: Path) -> None:
         check_methods(experiment)
 
 
-def publish_experiment(results: Path, out: Path, checked: Checked) -> int:
+def publish_experiment(results: Path, out: Path, checked: CheckedExperiment) -> int:
     """Copy the results, take away predictions that are out of date, and count the failed trials."""
     if not (results / RESULT_FILES[-1]).exists():  # as after a dry run
         raise RankwrightError("The workflow made no results.")

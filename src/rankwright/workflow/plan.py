@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, cast
 
 from rankwright.experiments.methods import OrderingEntry
 from rankwright.papers.grbovic2012.choices import choices as ranker_choices
-from rankwright.papers.grbovic2012.open_choice import Choice as RankerChoice
+from rankwright.papers.grbovic2012.open_choice import RankerChoice
 from rankwright.papers.kamishima2007.choices import choices as ordering_choices
-from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, Grid, draw_multiple
-from rankwright.papers.kamishima2007.open_choice import Choice as OrderingChoice
+from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, ExampleSetGrid, draw_multiple
+from rankwright.papers.kamishima2007.open_choice import OrderingChoice
 from rankwright.registry import DATASETS, LABEL_RANKING, ORDERING, READINGS
 
 NOISES = ("swap", "attribute")
@@ -70,8 +70,11 @@ class Plan:
         return source is None or full or is_given
 
     @property
-    def grid(self) -> Grid:
-        return cast(Grid, {key: self.settings["ordering"][key] for key in Grid.__annotations__})
+    def grid(self) -> ExampleSetGrid:
+        return cast(
+            ExampleSetGrid,
+            {key: self.settings["ordering"][key] for key in ExampleSetGrid.__annotations__},
+        )
 
     @property
     def ordering_methods(self) -> list[str]:

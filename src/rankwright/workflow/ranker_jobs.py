@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.methods import RankerEntry
 from rankwright.experiments.protocol import Protocol
 from rankwright.papers.grbovic2012.protocol import RankerTasks
 
 
-def dealer_of(params: Any, dataset: str, path: str) -> Dealer:
+def fold_maker_of(params: Any, dataset: str, path: str) -> FoldMaker:
     """Return the folds of the data set in a file. `params` has the `protocol` and the `seed`."""
-    return Dealer(dataset, [LabelProblem.load(path)], Protocol(**params.protocol), params.seed)
+    return FoldMaker(dataset, [LabelProblem.load(path)], Protocol(**params.protocol), params.seed)
 
 
 def ranker_tasks(params: Any, dataset: str, path: str, offered: Mapping[str, Any]) -> RankerTasks:
     """Return a method's tasks on that data set. `params` also has its `name` and `entry`."""
-    dealer = dealer_of(params, dataset, path)
-    return RankerTasks(dealer, params.name, RankerEntry(**params.entry), offered)
+    fold_maker = fold_maker_of(params, dataset, path)
+    return RankerTasks(fold_maker, params.name, RankerEntry(**params.entry), offered)

@@ -21,7 +21,7 @@ N_SPLITS = 3
 DRAWS = 20_000
 
 
-class Choices(NamedTuple):
+class ChoiceTasks(NamedTuple):
     """Each task's `person` and `pick`, and its task × option × coefficient `design`."""
 
     person: Array
@@ -59,7 +59,7 @@ def has_bayesm(rscript: str) -> bool:
     return asked.returncode == 0
 
 
-def bayesm_draws(choices: Choices, rscript: str, seed: int) -> Timed[Array]:
+def bayesm_draws(choices: ChoiceTasks, rscript: str, seed: int) -> Timed[Array]:
     """Person × coefficient × draw, and the CPU seconds of the sampler."""
     person, pick, design = choices
     _, n_shown, size = design.shape

@@ -20,8 +20,13 @@ from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import fit_tastes, obstacle
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.products.partworths import find_partworths
-from rankwright_validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
-from rankwright_validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.bayesm import (
+    ChoiceTasks,
+    bayesm_draws,
+    has_bayesm,
+    mean_losses,
+)
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, timed
 
 N_HELD_OUT = 3
 N_DRAWS = 1000
@@ -45,7 +50,7 @@ def read_conjoint(path: str) -> Survey:
     return replace(survey, coding=survey.shown_coding)
 
 
-def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[Line]:
+def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
     """Each side gives draws of each person's coefficients, and so chances for the hidden picks."""
 
     def by_us(fold: Fold[Survey]) -> Timed[Array]:
@@ -57,13 +62,13 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
 
     def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
         person = Respondents.of(fold.training.rankings).of_ranking
-        choices = Choices(person, 0 * person, _dummies(fold.training))
+        choices = ChoiceTasks(person, 0 * person, _dummies(fold.training))
         draws, seconds = bayesm_draws(choices, rscript, seed + fold.split.repeat)
         return Timed(_chances(fold.held_out, _dummies(fold.held_out), draws), seconds)
 
     sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
     means = mean_losses(sides, lambda _, own: -np.log(own).mean(), survey, N_HELD_OUT, seed)
-    yield line(f"Own part-worths, {title}", "bayesm", "held-out log loss", *means)
+    yield benchmark_row(f"Own part-worths, {title}", "bayesm", "held-out log loss", *means)
 
 
 def _posteriors(survey: Survey, seed: int) -> Normal:

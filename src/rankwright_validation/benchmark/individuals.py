@@ -17,12 +17,12 @@ from rankwright.rankings.distances import kendall_losses
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import fit_tastes
 from rankwright.survey.segments.segmentation import find_segments
-from rankwright_validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, timed
 
 N_HIDDEN = 3
 
 
-class Hidden(NamedTuple):
+class HiddenItems(NamedTuple):
     """Person × place `orders`, which of their entries are hidden, and a survey of the others."""
 
     orders: Array
@@ -38,11 +38,11 @@ class Hidden(NamedTuple):
         return float((every.wrong - seen.wrong).sum() / (every.ordered - seen.ordered).sum())
 
 
-def hide_items(orders: Array, rng: np.random.Generator) -> Hidden:
+def hide_items(orders: Array, rng: np.random.Generator) -> HiddenItems:
     is_hidden = rng.random(orders.shape).argsort(axis=1) < N_HIDDEN
     shown = orders[~is_hidden].reshape(len(orders), -1)
     rankings = Rankings.from_order_array(shown, range(orders.max() + 1))
-    return Hidden(orders, is_hidden, Survey(rankings))
+    return HiddenItems(orders, is_hidden, Survey(rankings))
 
 
 def own_scores(survey: Survey, seed: int) -> Array:
@@ -63,7 +63,7 @@ def segment_scores(survey: Survey, seed: int) -> Array:
     return scores
 
 
-def against_the_consensus(sushi: Sushi, seed: int) -> Iterator[Line]:
+def against_the_consensus(sushi: Sushi, seed: int) -> Iterator[BenchmarkRow]:
     """On both SUSHI sets, with three of each person's ten items hidden."""
     for name, orders in (("A", sushi.orders_a), ("B", sushi.orders_b)):
         hidden = hide_items(orders, stream(seed, "hidden items", name))
@@ -76,13 +76,15 @@ def against_the_consensus(sushi: Sushi, seed: int) -> Iterator[Line]:
         plain = _judged(hidden, partial(consensus_scores, hidden.shown))
         for title, predict in predictors.items():
             job = f"{title}, SUSHI {name}"
-            yield line(job, "the consensus", "hidden pairs wrong", _judged(hidden, predict), plain)
+            yield benchmark_row(
+                job, "the consensus", "hidden pairs wrong", _judged(hidden, predict), plain
+            )
 
 
 def _covariates(sushi: Sushi) -> pd.DataFrame:
     return sushi.respondents[["gender", "age", "early_side", "now_side"]].reset_index(drop=True)
 
 
-def _judged(hidden: Hidden, predict: Callable[[], Array]) -> Timed[float]:
+def _judged(hidden: HiddenItems, predict: Callable[[], Array]) -> Timed[float]:
     scores, seconds = timed(predict)
     return Timed(hidden.share_wrong(scores), seconds)

@@ -9,7 +9,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.preprocessing import StandardScaler
 
 from rankwright.arrays import Array
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.significance import holm, wilcoxon_p
 from rankwright.experiments.splits import Fold
 from rankwright.experiments.trial import Predictor, Timed, cross_validate
@@ -19,14 +19,14 @@ from rankwright.rankings.borda import borda_points
 from rankwright.rankings.data import Rankings, order_by, ranks_of
 from rankwright.rankings.distances import kendall_loss
 from rankwright_validation.benchmark.peers import Peers
-from rankwright_validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, best_of, timed
 
 SKLR = "scikit-lr"
 TREES = "extra-trees"
 SPEED_NEIGHBOURS = 20
 
 
-class Problem(NamedTuple):
+class FoldArrays(NamedTuple):
     """Training features and ranks, and the features whose ranks are `asked` for."""
 
     features: Array
@@ -34,45 +34,45 @@ class Problem(NamedTuple):
     asked: Array
 
 
-def _problem(fold: Fold[Any]) -> Problem:
+def _fold_arrays(fold: Fold[Any]) -> FoldArrays:
     """Scaled and thinned as our own estimators would."""
     training = fold.training
     scale = StandardScaler().fit(training.features).transform
     useful = Rankings.from_ranks(training.ranks).informative
     asked = fold.held_out.features
-    return Problem(scale(training.features[useful]), training.ranks[useful], scale(asked))
+    return FoldArrays(scale(training.features[useful]), training.ranks[useful], scale(asked))
 
 
-def _predicted(estimator: Any, problem: Problem) -> Array:
-    answer: Array = estimator.fit(problem.features, problem.ranks).predict(problem.asked)
+def _predicted(estimator: Any, arrays: FoldArrays) -> Array:
+    answer: Array = estimator.fit(arrays.features, arrays.ranks).predict(arrays.asked)
     return answer
 
 
-def against_neighbours(dealer: Dealer, peers: Peers) -> Iterator[Line]:
+def against_neighbours(fold_maker: FoldMaker, peers: Peers) -> Iterator[BenchmarkRow]:
     """Fit and predict the first fold, both sides with the same k and Dudani's weights."""
-    first_steps = (step for step in dealer.steps() if step.fold == 0)
-    first_folds: list[Fold[Any]] = [fold for step in first_steps for fold in dealer.folds(step)]
+    first_steps = (step for step in fold_maker.steps() if step.fold == 0)
+    first_folds: list[Fold[Any]] = [fold for step in first_steps for fold in fold_maker.folds(step)]
     for name, ranker, model in (
         ("IB-Mal", InstanceBasedMallows(SPEED_NEIGHBOURS), "mallows"),
         ("IB-PL", InstanceBasedPlackettLuce(SPEED_NEIGHBOURS), "plackett_luce"),
     ):
         for fold in first_folds:
-            problem = _problem(fold)
-            attempts = [partial(timed, partial(_predicted, ranker, problem))]
+            arrays = _fold_arrays(fold)
+            attempts = [partial(timed, partial(_predicted, ranker, arrays))]
             if SKLR in peers.versions:
-                arrays = problem._asdict()
-                attempts.append(partial(peers.ask, SKLR, arrays, model=model, k=SPEED_NEIGHBOURS))
+                by_name = arrays._asdict()
+                attempts.append(partial(peers.ask, SKLR, by_name, model=model, k=SPEED_NEIGHBOURS))
             truth = fold.held_out.ranks
             runs = best_of(*attempts)
             sides = [Timed(kendall_loss(truth, run.answer), run.seconds) for run in runs]
-            job = f"{name}, {dealer.dataset}, {fold.split.missing:.0%} missing"
-            yield line(job, SKLR, "loss", *sides)
+            job = f"{name}, {fold_maker.dataset}, {fold.split.missing:.0%} missing"
+            yield benchmark_row(job, SKLR, "loss", *sides)
 
 
 def _extra_trees(fold: Fold[Any]) -> Timed[Array]:
     """scikit-learn's defaults on the ranks, an absent label standing in the middle."""
-    problem = _problem(fold)
-    on_points = problem._replace(ranks=borda_points(problem.ranks))
+    arrays = _fold_arrays(fold)
+    on_points = arrays._replace(ranks=borda_points(arrays.ranks))
     points, seconds = timed(partial(_predicted, ExtraTreesRegressor(random_state=0), on_points))
     return Timed(ranks_of(order_by(points)), seconds)
 
@@ -81,7 +81,7 @@ def _peer_candidates(peers: Peers) -> dict[tuple[str, str], Predictor[Any]]:
     """By the peer's name and its candidate's."""
 
     def ask(fold: Fold[Any], **settings: Any) -> Timed[Array]:
-        return peers.ask(SKLR, _problem(fold)._asdict(), **settings)
+        return peers.ask(SKLR, _fold_arrays(fold)._asdict(), **settings)
 
     candidates: dict[tuple[str, str], Predictor[Any]] = {(TREES, "defaults"): _extra_trees}
     if SKLR in peers.versions:
@@ -108,7 +108,7 @@ def best_by_dataset(folds: pd.DataFrame) -> pd.DataFrame:
     return means.loc[means.groupby(keys)["loss"].idxmin()]
 
 
-def against_ensemble(best: pd.DataFrame, ours: str) -> Iterator[Line]:
+def against_ensemble(best: pd.DataFrame, ours: str) -> Iterator[BenchmarkRow]:
     """From `best_by_dataset`: mean losses, and the seconds for one fold of every data set."""
     for rate, part in best.groupby("missing"):
         totals = {
@@ -117,7 +117,7 @@ def against_ensemble(best: pd.DataFrame, ours: str) -> Iterator[Line]:
         }
         job = f"{ours}, {part['dataset'].nunique()} data sets, {rate:.0%} missing"
         for peer in (SKLR, TREES):
-            yield line(job, peer, "mean loss", totals[ours], totals.get(peer))
+            yield benchmark_row(job, peer, "mean loss", totals[ours], totals.get(peer))
 
 
 def ensemble_tests(best: pd.DataFrame, ours: str) -> pd.DataFrame:

@@ -16,9 +16,14 @@ from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright_validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
+from rankwright_validation.benchmark.bayesm import (
+    ChoiceTasks,
+    bayesm_draws,
+    has_bayesm,
+    mean_losses,
+)
 from rankwright_validation.benchmark.individuals import own_scores
-from rankwright_validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, timed
 
 N_HELD_OUT = 4
 # The made-up survey has as many items as tasks for each person.
@@ -59,7 +64,7 @@ def made_up_maxdiff(seed: int) -> Survey:
     return load_inputs(pd.DataFrame(columns), InputOptions()).survey
 
 
-def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[Line]:
+def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
     """The means over the splits."""
 
     def by_us(fold: Fold[Survey]) -> Timed[Array]:
@@ -70,7 +75,7 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
 
     sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
     means = mean_losses(sides, _share_wrong, survey, N_HELD_OUT, seed)
-    yield line(f"Own scores, {title}", "bayesm", "held-out pairs wrong", *means)
+    yield benchmark_row(f"Own scores, {title}", "bayesm", "held-out pairs wrong", *means)
 
 
 def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
@@ -79,7 +84,7 @@ def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
     indicators = np.eye(tasks.n_items)[:, :-1]  # the last item's score is 0
     best_first = indicators[tasks.listed.reshape(len(tasks), -1)]
     picks = np.repeat([0, best_first.shape[1] - 1], len(tasks))
-    choices = Choices(np.tile(person, 2), picks, np.concatenate([best_first, -best_first]))
+    choices = ChoiceTasks(np.tile(person, 2), picks, np.concatenate([best_first, -best_first]))
     draws, seconds = bayesm_draws(choices, rscript, seed)
     return Timed(draws.mean(axis=2) @ indicators.T, seconds)
 

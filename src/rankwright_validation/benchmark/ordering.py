@@ -25,10 +25,10 @@ from rankwright.papers.sushi import Sushi
 from rankwright.rankings.data import Rankings, order_by
 from rankwright.rankings.distances import rho_of_shared
 from rankwright_validation.benchmark.peers import Peers
-from rankwright_validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, best_of, timed
 
 
-def against_refit(sushi: Sushi, seed: int) -> Iterator[Line]:
+def against_refit(sushi: Sushi, seed: int) -> Iterator[BenchmarkRow]:
     """Leave-one-out over all 5,000 orders. The two ways must sort every set alike."""
     orders = sushi.orders_b
     items = sushi.items[PAPER_ATTRIBUTES]
@@ -41,12 +41,12 @@ def against_refit(sushi: Sushi, seed: int) -> Iterator[Line]:
             raise AssertionError(f"{name}'s fast leave-one-out differs from a plain refit")
         rho = rho_of_shared(orders.argsort(axis=1), fast.answer.argsort(axis=1)).mean()
         job = f"{name} leave-one-out, SUSHI B"
-        yield line(
+        yield benchmark_row(
             job, "plain refit", "mean ρ", Timed(rho, fast.seconds), Timed(rho, plain.seconds)
         )
 
 
-def against_choix(sushi: Sushi, peers: Peers) -> Iterator[Line]:
+def against_choix(sushi: Sushi, peers: Peers) -> Iterator[BenchmarkRow]:
     """The Plackett-Luce fit of both sets, each side's scores judged by our likelihood."""
     for name, orders in (("A", sushi.orders_a), ("B", sushi.orders_b)):
         n_items = int(orders.max()) + 1
@@ -55,7 +55,7 @@ def against_choix(sushi: Sushi, peers: Peers) -> Iterator[Line]:
             attempts.append(partial(peers.ask, "choix", {"orders": orders}, n_items=n_items))
         likelihood = Likelihood(Rankings.from_order_array(orders, range(n_items)))
         sides = [Timed(likelihood(scores).value, seconds) for scores, seconds in best_of(*attempts)]
-        yield line(f"Plackett-Luce fit, SUSHI {name}", "choix", "log-likelihood", *sides)
+        yield benchmark_row(f"Plackett-Luce fit, SUSHI {name}", "choix", "log-likelihood", *sides)
 
 
 def fitted_scores(orders: Array, n_items: int) -> Array:
@@ -88,7 +88,7 @@ class _LightGBM(OrderingMethod):
         return order_by(self.scores_[items.index].to_numpy()[sets])
 
 
-def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[Line]:
+def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[BenchmarkRow]:
     """`PlackettLuce` with attributes, under the same protocols as LightGBM's ranker."""
     problem = sushi_problem(sushi, "all")
 
@@ -103,4 +103,4 @@ def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[Line]:
             their_rho = evaluate(ranker, protocol)
             theirs = Timed(their_rho.mean(), ranker.seconds)
         job = f"PlackettLuce {protocol}, SUSHI B"
-        yield line(job, "LightGBM", "mean ρ", Timed(rho.mean(), seconds), theirs)
+        yield benchmark_row(job, "LightGBM", "mean ρ", Timed(rho.mean(), seconds), theirs)

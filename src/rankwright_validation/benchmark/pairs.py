@@ -17,7 +17,7 @@ from rankwright.survey.consensus.scores import find_consensus, fit_consensus
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright_validation.benchmark.ordering import fitted_scores
 from rankwright_validation.benchmark.peers import Peers
-from rankwright_validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, best_of, timed
 
 N_ITEMS = 200
 
@@ -34,7 +34,7 @@ def draw_pairs(n_pairs: int, seed: int) -> Array:
     return pairs
 
 
-def against_pair_packages(orders: Array, peers: Peers) -> Iterator[Line]:
+def against_pair_packages(orders: Array, peers: Peers) -> Iterator[BenchmarkRow]:
     """The fit alone, from item numbers in memory. Our likelihood judges each side's scores."""
     likelihood = Likelihood(Rankings.from_order_array(orders, range(N_ITEMS)))
     job = f"Bradley-Terry fit, {len(orders):,} pairs"
@@ -45,7 +45,7 @@ def against_pair_packages(orders: Array, peers: Peers) -> Iterator[Line]:
         if package in peers.versions:
             attempts.append(partial(peers.ask, peer, {"orders": orders}, n_items=N_ITEMS))
         sides = [Timed(likelihood(run.answer).value, run.seconds) for run in best_of(*attempts)]
-        yield line(job, peer, "log-likelihood", *sides)
+        yield benchmark_row(job, peer, "log-likelihood", *sides)
 
 
 def _from_counts(orders: Array, n_items: int) -> Array:

@@ -18,7 +18,7 @@ ENOUGH_SECONDS = 20.0
 MOST_REPEATS = 9
 
 
-class Line(NamedTuple):
+class BenchmarkRow(NamedTuple):
     """A line of benchmarks.csv. `ours` and `theirs` are the `measure` of each side's answer."""
 
     job: str
@@ -53,18 +53,18 @@ def best_of(*attempts: Callable[[], Timed[T]]) -> list[Timed[T]]:
     return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
 
-def line(
+def benchmark_row(
     job: str, peer: str, measure: str, ours: Timed[float], theirs: Timed[float] | None = None
-) -> Line:
+) -> BenchmarkRow:
     """Each side gives the measure of its answer; an absent peer gives None."""
     if theirs is None:
         peer = f"{peer} (absent)"
         theirs = Timed(np.nan, np.nan)
     speedup = theirs.seconds / max(ours.seconds, 1e-9)
-    return Line(
+    return BenchmarkRow(
         job, peer, ours.seconds, theirs.seconds, speedup, measure, ours.answer, theirs.answer
     )
 
 
-def table(lines: Iterable[Line]) -> pd.DataFrame:
-    return pd.DataFrame(lines, columns=list(Line._fields))
+def benchmark_table(lines: Iterable[BenchmarkRow]) -> pd.DataFrame:
+    return pd.DataFrame(lines, columns=list(BenchmarkRow._fields))

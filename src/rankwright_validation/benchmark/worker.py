@@ -68,7 +68,7 @@ def sklr_ranks(features: Any, ranks: Any, asked: Any, model: str, k: int = 0) ->
     return ranker.fit(features, ranks).predict(asked)
 
 
-class Task(NamedTuple):
+class PeerTask(NamedTuple):
     """A peer's work, and the modules to load beforehand, since loading is not timed."""
 
     work: Callable[..., Any]
@@ -76,12 +76,12 @@ class Task(NamedTuple):
 
 
 TASKS = {
-    "choix": Task(choix_scores, ["choix"]),
-    "choix on a list of pairs": Task(choix_listed_pair_scores, ["choix"]),
-    "choix on counts of pairs": Task(choix_pair_scores, ["choix"]),
-    "evalica on a list of pairs": Task(evalica_pair_scores, ["evalica"]),
-    "lightgbm": Task(lightgbm_scores, ["lightgbm"]),
-    "scikit-lr": Task(sklr_ranks, ["sklr.neighbors", "sklr.tree"]),
+    "choix": PeerTask(choix_scores, ["choix"]),
+    "choix on a list of pairs": PeerTask(choix_listed_pair_scores, ["choix"]),
+    "choix on counts of pairs": PeerTask(choix_pair_scores, ["choix"]),
+    "evalica on a list of pairs": PeerTask(evalica_pair_scores, ["evalica"]),
+    "lightgbm": PeerTask(lightgbm_scores, ["lightgbm"]),
+    "scikit-lr": PeerTask(sklr_ranks, ["sklr.neighbors", "sklr.tree"]),
 }
 
 

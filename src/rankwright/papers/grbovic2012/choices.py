@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rankwright.papers.grbovic2012.open_choice import Choice, Variant
+from rankwright.papers.grbovic2012.open_choice import RankerChoice, Variant
 from rankwright.registry import DATASETS
 
 _REAL = [name for name, entry in DATASETS.items() if entry.source]
@@ -14,7 +14,7 @@ _BY_INNER_SPLIT = "chosen inside each training fold"
 
 # Under the default config.
 CHOICES = {
-    "finish": Choice(
+    "finish": RankerChoice(
         "How MM-PL's training ends",
         used="each cluster's scores are refitted to its own rows",
         reason="Without that, the scores describe hidden tastes, and not a cluster's members.",
@@ -24,7 +24,7 @@ CHOICES = {
         missing=0.0,
         datasets=_REAL,
     ),
-    "start": Choice(
+    "start": RankerChoice(
         "How MM-PL's clusters start",
         used=_BY_INNER_SPLIT,
         reason="The slides give no start, so held-out training rows decide.",
@@ -38,7 +38,7 @@ CHOICES = {
         datasets=_REAL,
         singled_out=["fried"],
     ),
-    "clusters": Choice(
+    "clusters": RankerChoice(
         "The number of clusters",
         used="10",
         reason=(
@@ -51,7 +51,7 @@ CHOICES = {
         missing=0.0,
         datasets=["pendigits"],
     ),
-    "prototypes": Choice(
+    "prototypes": RankerChoice(
         "The number of MM-PL's prototypes",
         used="100 on a set of this size",
         reason="The slides give none. More did not help on the development sets.",
@@ -61,7 +61,7 @@ CHOICES = {
         missing=0.0,
         datasets=["pendigits"],
     ),
-    "svm-ties": Choice(
+    "svm-ties": RankerChoice(
         "The SVM's class for a ranking that is equally near to several centres",
         used="one of them at random",
         reason="Giving all such rankings to one centre teaches the SVM to ignore the features.",
@@ -71,7 +71,7 @@ CHOICES = {
         missing=0.6,
         datasets=_REAL,
     ),
-    "svm-centres": Choice(
+    "svm-centres": RankerChoice(
         "What a completed partial ranking counts for when the SVM's centres are picked",
         used="the chance that a blind completion is right",
         reason="Counted whole, short rankings crowd the centres around the consensus.",
@@ -81,7 +81,7 @@ CHOICES = {
         missing=0.3,
         datasets=_REAL,
     ),
-    "svm-tuning": Choice(
+    "svm-tuning": RankerChoice(
         "The SVM's C and γ",
         used=_BY_INNER_SPLIT,
         reason="MM-PL is tuned, so its baselines should be too.",
@@ -91,7 +91,7 @@ CHOICES = {
         missing=0.0,
         datasets=_REAL,
     ),
-    "intercept": Choice(
+    "intercept": RankerChoice(
         "The linear models' intercept",
         used="one for each label",
         reason=(
@@ -105,7 +105,7 @@ CHOICES = {
         datasets=_REAL,
         singled_out=["sushi"],
     ),
-    "neighbours": Choice(
+    "neighbours": RankerChoice(
         "The size of the instance-based rankers' neighbourhoods",
         used="chosen by leaving out training rows",
         reason="The slides give no size, and sparse rankings need more neighbours than full ones.",
@@ -115,7 +115,7 @@ CHOICES = {
         missing=0.6,
         datasets=_REAL,
     ),
-    "board": Choice(
+    "board": RankerChoice(
         "The checker board",
         used="4 × 4 squares",
         reason=(
@@ -132,7 +132,7 @@ CHOICES = {
         missing=0.0,
         datasets=["checker"],
     ),
-    "sushi-codes": Choice(
+    "sushi-codes": RankerChoice(
         "SUSHI's prefecture and region codes",
         used="categories",
         reason="The codes are names of places, not amounts.",
@@ -142,7 +142,7 @@ CHOICES = {
         missing=0.0,
         datasets=["sushi"],
     ),
-    "sushi-columns": Choice(
+    "sushi-columns": RankerChoice(
         "The columns of SUSHI's file of orders",
         used="orders",
         reason="Its README says so, and the slides' other losses on SUSHI fit that.",
@@ -152,7 +152,7 @@ CHOICES = {
         missing=0.0,
         datasets=["sushi"],
     ),
-    "biology": Choice(
+    "biology": RankerChoice(
         "The label columns of the five biology sets",
         used="orders",
         reason="Only as orders do they give the slides' losses for 1-Rank.",
@@ -167,7 +167,7 @@ CHOICES = {
 }
 
 
-def choices(settings: Mapping[str, Any]) -> dict[str, Choice]:
+def choices(settings: Mapping[str, Any]) -> dict[str, RankerChoice]:
     """Return the open choices, with the readings that the config's `label_ranking` sets as used."""
     found = dict(CHOICES)
     clusters = found["clusters"]
@@ -185,7 +185,7 @@ def choices(settings: Mapping[str, Any]) -> dict[str, Choice]:
     return found
 
 
-def _swapped(choice: Choice, used: str, default: Variant) -> Choice:
+def _swapped(choice: RankerChoice, used: str, default: Variant) -> RankerChoice:
     """Return the choice with one of its other readings used, and the `default` among the others."""
     others = {name: variant for name, variant in choice.others.items() if name != used}
     return replace(choice, used=used, others={choice.used: default, **others})

@@ -20,17 +20,17 @@ class Clusters(NamedTuple):
 
 
 def fit_clusters(tasks: RankerTasks) -> Clusters:
-    dealer = tasks.dealer
-    (data,) = dealer.blocks
+    fold_maker = tasks.fold_maker
+    (data,) = fold_maker.blocks
     assert isinstance(data, LabelProblem)
     lines = []
     members = []
-    for step in (step for step in dealer.steps() if step.fold == 0):
+    for step in (step for step in fold_maker.steps() if step.fold == 0):
         model = tasks.run("clustering").fitted_to_all(step)
         members.append(model.predict_cluster(data.features))
         orders = " ".join(order_text(order) for order in model.centres_.argsort())
         within = spread(data.ranks, members[-1], model.centres_)
-        keys = (dealer.dataset, step.condition.missing, tasks.method)
+        keys = (fold_maker.dataset, step.condition.missing, tasks.method)
         lines.append((*keys, orders, within, step.repeat))
     return Clusters(lines, members[0])
 

@@ -1,7 +1,7 @@
-"""A choice that the slides leave open. `choices` lists them, and `sensitivity` runs them.
+"""The slides leave some choices open. `choices.py` lists them, and `sensitivity.py` runs them.
 
 Every reading is cross-validated on the main run's folds, for one task at one missing rate. The
-reading that the verdicts use is the main run itself.
+reading that the verdicts use is not run again, since it is the main run.
 """
 
 from __future__ import annotations
@@ -11,16 +11,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rankwright.experiments.methods import Task
+from rankwright.papers.open_choice import OpenChoice
 
 
 @dataclass(frozen=True)
 class Variant:
-    """How a reading departs from the main run.
+    """Says how one reading differs from the main run.
 
     Attributes:
-        options: For the methods' constructors.
-        data: The reading that a data set's loader is asked for, if not its first.
-        offered: Settings in place of the config's, for those methods that take them.
+        options: Further arguments for the methods' constructors.
+        data: The reading to ask of the data set's loader. None keeps the main run's data.
+        offered: Settings that replace the config's, for those methods that take them.
     """
 
     options: Mapping[str, object] = field(default_factory=dict)
@@ -29,24 +30,20 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Choice:
-    """An open choice.
+class RankerChoice(OpenChoice):
+    """Describes a choice that the slides leave open, and how to run its other readings.
 
     Attributes:
-        title: The question that the slides do not answer.
-        used: The reading that the verdicts use.
-        reason: Why they do.
-        others: The other readings, by name.
-        methods: Those that the choice bears on, which share a `task`.
-        missing: The rate at which it matters most.
-        datasets: The sets over which the loss is averaged.
-        singled_out: Sets whose own loss is shown too.
-        as_tau: Show Kendall's τ = 1 − 2 × loss, for readings that change what is predicted.
+        others: The readings that the verdicts do not use, by name.
+        methods: The methods that the choice affects.
+        task: The task on which those methods are scored.
+        missing: The rate of missing labels at which the choice matters most.
+        datasets: The data sets over which the loss is averaged.
+        singled_out: The data sets whose loss is also shown separately.
+        as_tau: Whether to show Kendall's τ = 1 − 2 × loss, which suits readings that change what is
+            predicted.
     """
 
-    title: str
-    used: str
-    reason: str
     others: Mapping[str, Variant]
     methods: Sequence[str]
     task: Task
@@ -56,13 +53,13 @@ class Choice:
     as_tau: bool = False
 
     @classmethod
-    def from_plain(cls, fields: Mapping[str, Any]) -> Choice:
-        """Undo `dataclasses.asdict`, which is how a rule passes a choice to its job."""
+    def from_dict(cls, fields: Mapping[str, Any]) -> RankerChoice:
+        """Rebuild a choice from `dataclasses.asdict`, which is how a rule passes it to a job."""
         others = {reading: Variant(**variant) for reading, variant in fields["others"].items()}
         return cls(**{**fields, "others": others})
 
-    def within(self, methods: Sequence[str], datasets: Sequence[str]) -> Choice:
-        """The same choice, for those of its methods and data sets that a run has."""
+    def within(self, methods: Sequence[str], datasets: Sequence[str]) -> RankerChoice:
+        """Return the choice, restricted to the given methods and data sets."""
         return replace(
             self,
             methods=[name for name in self.methods if name in methods],

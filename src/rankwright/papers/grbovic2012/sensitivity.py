@@ -7,12 +7,12 @@ from pkgutil import resolve_name
 import pandas as pd
 
 from rankwright.experiments.datasets import Request
-from rankwright.papers.grbovic2012.open_choice import Choice
+from rankwright.papers.grbovic2012.open_choice import RankerChoice
 from rankwright.papers.grbovic2012.protocol import RankerTasks
 from rankwright.papers.verdicts import SENSITIVITY_COLUMNS
 
 
-def other_readings(choice: Choice, main: RankerTasks, loader: str, path: str) -> pd.DataFrame:
+def other_readings(choice: RankerChoice, main: RankerTasks, loader: str, path: str) -> pd.DataFrame:
     """Return each fold's loss under each reading but the used one, on the first repeat's folds.
 
     Args:
@@ -21,22 +21,28 @@ def other_readings(choice: Choice, main: RankerTasks, loader: str, path: str) ->
         loader: The function that loads that set, as `module:name`.
         path: Where that set's source is.
     """
-    protocol = replace(main.dealer.protocol, repeats=1, missing=[choice.missing])
+    protocol = replace(main.fold_maker.protocol, repeats=1, missing=[choice.missing])
     parts = []
     for reading, variant in choice.others.items():
-        dealer = replace(main.dealer, protocol=protocol)
+        fold_maker = replace(main.fold_maker, protocol=protocol)
         if variant.data is not None:
-            data = resolve_name(loader)(Request(dealer.dataset, variant.data, path, dealer.seed))
-            dealer = replace(dealer, blocks=[data.as_problem()])
+            data = resolve_name(loader)(
+                Request(fold_maker.dataset, variant.data, path, fold_maker.seed)
+            )
+            fold_maker = replace(fold_maker, blocks=[data.as_problem()])
         options = {**main.entry.options, **variant.options}
         entry = replace(main.entry, options=options, tasks=(choice.task,))
-        varied = RankerTasks(dealer, main.method, entry, {**main.offered, **variant.offered})
-        parts.append(pd.DataFrame(varied.losses(dealer.steps())).assign(reading=reading))
+        varied = RankerTasks(fold_maker, main.method, entry, {**main.offered, **variant.offered})
+        parts.append(pd.DataFrame(varied.losses(fold_maker.steps())).assign(reading=reading))
     return pd.concat(parts)
 
 
 def sensitivity(
-    paper: str, choice: Choice, main: pd.DataFrame, others: pd.DataFrame, published: pd.DataFrame
+    paper: str,
+    choice: RankerChoice,
+    main: pd.DataFrame,
+    others: pd.DataFrame,
+    published: pd.DataFrame,
 ) -> pd.DataFrame:
     """The choice's lines, from the folds of the main run and of its `other_readings`."""
     main = main[(main["task"] == choice.task) & (main["missing"] == choice.missing)]
@@ -55,7 +61,7 @@ def sensitivity(
     return pd.DataFrame(lines, columns=SENSITIVITY_COLUMNS)
 
 
-def _printed(published: pd.DataFrame, choice: Choice, method: str) -> Mapping[str, float]:
+def _printed(published: pd.DataFrame, choice: RankerChoice, method: str) -> Mapping[str, float]:
     """The slides' legible losses by data set."""
     tables = published["table"].isin([choice.task, "one_rank"])
     cells = published[tables & (published["missing"] == choice.missing)]
@@ -64,7 +70,7 @@ def _printed(published: pd.DataFrame, choice: Choice, method: str) -> Mapping[st
 
 
 def _figures(
-    choice: Choice, losses: pd.DataFrame, printed: Mapping[str, float]
+    choice: RankerChoice, losses: pd.DataFrame, printed: Mapping[str, float]
 ) -> Iterator[tuple[str, "pd.Series[float]"]]:
     """Each figure's description and its value by reading, from data set × reading losses."""
     measure = "Kendall's τ" if choice.as_tau else "loss"

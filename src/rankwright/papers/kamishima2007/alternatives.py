@@ -14,8 +14,8 @@ from rankwright.experiments.methods import Method, build
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.files import Location
 from rankwright.papers.kamishima2007.generator import generate_examples
-from rankwright.papers.kamishima2007.grid import Grid
-from rankwright.papers.kamishima2007.open_choice import Choice
+from rankwright.papers.kamishima2007.grid import ExampleSetGrid
+from rankwright.papers.kamishima2007.open_choice import OrderingChoice
 from rankwright.papers.kamishima2007.protocol import left_out_run
 from rankwright.papers.kamishima2007.sushi_experiment import rho_by_case, sushi_problem
 from rankwright.papers.sushi import SAMPLES, Sushi, read_sushi
@@ -28,7 +28,7 @@ REFIT_STRIDE = 10
 NOISE = ("attribute", 0.1)
 
 
-class Figure(NamedTuple):
+class SensitivityFigure(NamedTuple):
     """One result under one reading. No `reading` stands for the one that is used."""
 
     name: str
@@ -50,7 +50,7 @@ class Materials:
     label: str
     entry: Method
     variants: Mapping[str, Method]
-    grid: Grid
+    grid: ExampleSetGrid
     sushi_source: Location
     sushi_sample: str
     seed: int
@@ -82,7 +82,7 @@ class Materials:
         return float(rho_by_case(Learner.of(method), problem, self.seed).mean())
 
 
-def try_readings(choice: Choice, materials: Materials, paper: str) -> pd.DataFrame:
+def try_readings(choice: OrderingChoice, materials: Materials, paper: str) -> pd.DataFrame:
     """The choice's lines of sensitivity.csv."""
     figures = pd.DataFrame(choice.resolve()(materials))
     columns = {
@@ -103,7 +103,7 @@ def _length(block: OrderingProblem) -> int:
 
 def _overall_and_longest(
     materials: Materials, examples: list[OrderingProblem], method: Method, reading: str | None
-) -> Iterator[Figure]:
+) -> Iterator[SensitivityFigure]:
     lengths = materials.grid["lengths"]
     by_length = {
         length: materials.rho([block for block in examples if _length(block) == length], method)
@@ -111,49 +111,53 @@ def _overall_and_longest(
     }
     label = materials.label
     overall = float(np.mean(list(by_length.values())))
-    yield Figure(f"{label}'s mean ρ on the example sets", overall, reading)
+    yield SensitivityFigure(f"{label}'s mean ρ on the example sets", overall, reading)
     longest = max(lengths)
-    yield Figure(f"{label}'s mean ρ with orders of length {longest}", by_length[longest], reading)
+    yield SensitivityFigure(
+        f"{label}'s mean ρ with orders of length {longest}", by_length[longest], reading
+    )
 
 
-def on_the_examples(materials: Materials) -> Iterator[Figure]:
+def on_the_examples(materials: Materials) -> Iterator[SensitivityFigure]:
     for reading, method in materials.readings.items():
         yield from _overall_and_longest(materials, materials.examples, method, reading)
 
 
-def attribute_weights(materials: Materials) -> Iterator[Figure]:
+def attribute_weights(materials: Materials) -> Iterator[SensitivityFigure]:
     yield from on_the_examples(materials)
     equal = generate_examples(materials.seed, materials.grid, DRAWS, weighs_attributes=False)
     yield from _overall_and_longest(materials, equal, materials.entry, "all equal")
 
 
-def on_some_examples(materials: Materials) -> Iterator[Figure]:
+def on_some_examples(materials: Materials) -> Iterator[SensitivityFigure]:
     name = f"{materials.label}'s mean ρ on one example set in {REFIT_STRIDE}"
     examples = generate_examples(materials.seed, materials.grid, DRAWS, stride=REFIT_STRIDE)
     for reading, method in materials.readings.items():
-        yield Figure(name, materials.rho(examples, method), reading)
+        yield SensitivityFigure(name, materials.rho(examples, method), reading)
 
 
-def on_sushi(materials: Materials) -> Iterator[Figure]:
+def on_sushi(materials: Materials) -> Iterator[SensitivityFigure]:
     name = f"{materials.label}'s mean ρ on SUSHI"
     for reading, method in materials.readings.items():
-        yield Figure(name, materials.rho_on_sushi(method, materials.sushi_sample), reading)
+        yield SensitivityFigure(
+            name, materials.rho_on_sushi(method, materials.sushi_sample), reading
+        )
 
 
-def samples(materials: Materials) -> Iterator[Figure]:
+def samples(materials: Materials) -> Iterator[SensitivityFigure]:
     (used,) = on_sushi(materials)
     yield used
     (other,) = set(SAMPLES) - {materials.sushi_sample}
-    yield Figure(used.name, materials.rho_on_sushi(materials.entry, other), other)
+    yield SensitivityFigure(used.name, materials.rho_on_sushi(materials.entry, other), other)
 
 
-def predicted_ties(materials: Materials) -> Iterator[Figure]:
+def predicted_ties(materials: Materials) -> Iterator[SensitivityFigure]:
     length = min(materials.grid["lengths"])
     n_orders = min(materials.grid["n_orders"])
     smallest = {**materials.grid, "lengths": [length], "n_orders": [n_orders]}
-    examples = generate_examples(materials.seed, cast(Grid, smallest), DRAWS)
+    examples = generate_examples(materials.seed, cast(ExampleSetGrid, smallest), DRAWS)
     name = f"{materials.label}'s mean ρ with {n_orders} orders of length {length}"
-    yield Figure(name, materials.rho(examples))
+    yield SensitivityFigure(name, materials.rho(examples))
     rhos = []
     for block in examples:
         truth = block.rankings.listed.reshape(-1, n_orders, length)
@@ -161,13 +165,15 @@ def predicted_ties(materials: Materials) -> Iterator[Figure]:
         # Both argsorts list the same items, each by its place in one of the two orders.
         places = (orders.reshape(-1, length).argsort(axis=1) for orders in (truth, predicted))
         rhos.append(rho_of_shared(*places).mean())
-    yield Figure(name, float(np.mean(rhos)), "in their true order")
+    yield SensitivityFigure(name, float(np.mean(rhos)), "in their true order")
 
 
-def noise_targets(materials: Materials) -> Iterator[Figure]:
+def noise_targets(materials: Materials) -> Iterator[SensitivityFigure]:
     name = f"{materials.label}'s ratio to noiseless, with {NOISE[1]:.0%} of the attributes changed"
     rng = stream(materials.seed, "where noise goes")
     everywhere = [block.with_noise(*NOISE, rng) for block in materials.examples]
     clean = materials.rho(materials.examples)
-    yield Figure(name, materials.rho(materials.examples, noise=NOISE) / clean)
-    yield Figure(name, materials.rho(everywhere) / clean, "into the objects to be ordered too")
+    yield SensitivityFigure(name, materials.rho(materials.examples, noise=NOISE) / clean)
+    yield SensitivityFigure(
+        name, materials.rho(everywhere) / clean, "into the objects to be ordered too"
+    )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rankwright.experiments.methods import Method
-from rankwright.papers.kamishima2007.open_choice import Choice
+from rankwright.papers.kamishima2007.open_choice import OrderingChoice
 
 _RUNS = f"{__package__}.alternatives"
 _CC = f"{__package__}.cohen_variants"
@@ -11,7 +11,7 @@ _TR = f"{__package__}.thurstone_variants"
 _TR_CLASS = "rankwright.ordering.thurstone:ThurstoneRegression"
 _TIE_RULES = {"codes": "by attribute codes, last first", "mean": "shared mean ranks"}
 
-_PRIOR = Choice(
+_PRIOR = OrderingChoice(
     f"{_RUNS}:on_the_examples",
     "The prior chance that one object precedes another",
     "counted on the objects' identities",
@@ -20,7 +20,7 @@ _PRIOR = Choice(
 )
 
 
-def choices(ties: str, sample: str) -> dict[str, Choice]:
+def choices(ties: str, sample: str) -> dict[str, OrderingChoice]:
     """Return the open choices by name, given the config's rule for ties and sample of SUSHI."""
     same_ties = {"ties": ties}
     other_rules = {
@@ -28,7 +28,7 @@ def choices(ties: str, sample: str) -> dict[str, Choice]:
         for rule, words in _TIE_RULES.items()
         if rule != ties
     }
-    tie_rule = Choice(
+    tie_rule = OrderingChoice(
         f"{_RUNS}:on_the_examples",
         "Ties on Thurstone's scale",
         _TIE_RULES[ties],
@@ -40,21 +40,21 @@ def choices(ties: str, sample: str) -> dict[str, Choice]:
     return {
         "ties": tie_rule,
         "ties-on-sushi": replace(tie_rule, target=f"{_RUNS}:on_sushi", source="sushi"),
-        "weights": Choice(
+        "weights": OrderingChoice(
             f"{_RUNS}:attribute_weights",
             "The attributes' weights in an object's score",
             "random",
             "Sect. 4.1.1 gives each attribute a weight, as well as each of its values.",
             {"CC": {}},
         ),
-        "posterior": Choice(
+        "posterior": OrderingChoice(
             f"{_RUNS}:on_the_examples",
             "“∝” in the naive Bayes posterior",
             "normalised against the reversed pair",
             "Only then is the posterior a probability.",
             {"CC": {"not normalised": Method(f"{_CC}:UnnormalisedCC")}},
         ),
-        "smoothing": Choice(
+        "smoothing": OrderingChoice(
             f"{_RUNS}:on_the_examples",
             "What the naive Bayes classifier adds to each count",
             "one over the squared number of values",
@@ -63,35 +63,35 @@ def choices(ties: str, sample: str) -> dict[str, Choice]:
         ),
         "prior": _PRIOR,
         "prior-on-sushi": replace(_PRIOR, target=f"{_RUNS}:on_sushi", source="sushi"),
-        "scale": Choice(
+        "scale": OrderingChoice(
             f"{_RUNS}:on_some_examples",
             "The objects that Eq. 4 averages over",
             "all that were seen",
             "Eq. 4 sums over one set for every object; a pair never compared counts as even.",
             {"TR": {"those that it was compared with": Method(f"{_TR}:ComparedOnlyTR", same_ties)}},
         ),
-        "indicators": Choice(
+        "indicators": OrderingChoice(
             f"{_RUNS}:on_the_examples",
             "The regression's indicators, whose weights have least norm if they are not determined",
             "each attribute's first level dropped, but for the first attribute",
             "Table 9 has one level of each attribute at zero.",
             {"TR": {"every level kept": Method(f"{_TR}:EveryIndicatorTR", same_ties)}},
         ),
-        "predicted-ties": Choice(
+        "predicted-ties": OrderingChoice(
             f"{_RUNS}:predicted_ties",
             "Objects that a method cannot tell apart",
             "in random order",
             "In their true order they would give the answer away.",
             {"CC": {}, "TR": {}},
         ),
-        "noise": Choice(
+        "noise": OrderingChoice(
             f"{_RUNS}:noise_targets",
             "Where attribute noise goes",
             "into the training orders",
             "The paper speaks of noise in the examples, and scores against the true orders.",
             {"CC": {}},
         ),
-        "respondents": Choice(
+        "respondents": OrderingChoice(
             f"{_RUNS}:samples",
             "Which of SUSHI's respondents",
             sample,

@@ -18,7 +18,7 @@ import pandas as pd
 
 from rankwright.arrays import Array, stream
 from rankwright.experiments.protocol import NO_NOISE
-from rankwright.papers.kamishima2007.grid import Grid, count_shapes, count_types
+from rankwright.papers.kamishima2007.grid import ExampleSetGrid, count_shapes, count_types
 
 RECOMBINED_DRAWS = 10_000
 # In place of a length or a number of orders.
@@ -36,7 +36,7 @@ class Margin(NamedTuple):
 EVERY_SET = Margin()
 
 
-def in_whole_draws(scores: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+def in_whole_draws(scores: pd.DataFrame, grid: ExampleSetGrid) -> pd.DataFrame:
     """Keep the lines of those draws in which their job ran example sets of every shape."""
     shapes = scores["example_set"] % count_shapes(grid)
     jobs_draw = [scores[key] for key in (*_JOB, "draw")]
@@ -51,7 +51,7 @@ class Pool:
     """The scores of some example sets, on all of which each method ran under each noise it has."""
 
     scores: pd.DataFrame
-    grid: Grid
+    grid: ExampleSetGrid
     seed: int
 
     @cached_property
@@ -150,7 +150,7 @@ class Pools(NamedTuple):
     noisy: Pool
 
     @classmethod
-    def of(cls, scores: pd.DataFrame, grid: Grid, seed: int) -> Pools:
+    def of(cls, scores: pd.DataFrame, grid: ExampleSetGrid, seed: int) -> Pools:
         """From the scores of the paper's own methods."""
         is_clean = scores["noise"] == NO_NOISE
         has_noise = scores["example_set"].isin(scores.loc[~is_clean, "example_set"].unique())

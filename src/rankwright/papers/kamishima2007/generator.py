@@ -14,13 +14,13 @@ import pandas as pd
 from rankwright.arrays import Array, stream
 from rankwright.errors import RankwrightError
 from rankwright.experiments.orders import OrderingProblem
-from rankwright.papers.kamishima2007.grid import Grid, count_sets, draw_multiple
+from rankwright.papers.kamishima2007.grid import ExampleSetGrid, count_sets, draw_multiple
 from rankwright.rankings.data import Rankings
 
 
 def generate_examples(
     seed: int,
-    grid: Grid,
+    grid: ExampleSetGrid,
     draws: range,
     *,
     more_small_sets: bool = False,

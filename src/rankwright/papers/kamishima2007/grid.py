@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 
-class Grid(TypedDict):
+class ExampleSetGrid(TypedDict):
     """One draw has an example set for every combination of these.
 
     A *type* of object is a number of attributes with a number of values. A *universe* is a type
@@ -18,7 +18,7 @@ class Grid(TypedDict):
     n_orders: list[int]
 
 
-PAPER_GRID = Grid(
+PAPER_GRID = ExampleSetGrid(
     n_attributes=[3, 5, 7],
     n_values=[3, 4, 5],
     n_weight_sets=10,
@@ -30,20 +30,20 @@ PAPER_GRID = Grid(
 NOISE_OF_TABLE = {"6": "swap", "7": "attribute"}
 
 
-def count_types(grid: Grid) -> int:
+def count_types(grid: ExampleSetGrid) -> int:
     return len(grid["n_attributes"]) * len(grid["n_values"])
 
 
-def count_shapes(grid: Grid) -> int:
+def count_shapes(grid: ExampleSetGrid) -> int:
     return len(grid["lengths"]) * len(grid["n_orders"])
 
 
-def count_sets(grid: Grid) -> int:
+def count_sets(grid: ExampleSetGrid) -> int:
     """Return the number of example sets in one draw."""
     return count_types(grid) * grid["n_weight_sets"] * count_shapes(grid)
 
 
-def draw_multiple(grid: Grid, length: int, n_orders: int) -> int:
+def draw_multiple(grid: ExampleSetGrid, length: int, n_orders: int) -> int:
     """Return how many times as many draws a shape gets as the largest shape does.
 
     Small example sets vary most between draws and cost least, so further draws of them make a mean

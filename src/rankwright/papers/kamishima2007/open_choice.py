@@ -1,4 +1,4 @@
-"""A choice that the paper leaves open. `choices` lists them, and `alternatives` runs them."""
+"""The paper leaves some choices open. `choices.py` lists them, and `alternatives.py` runs them."""
 
 from __future__ import annotations
 
@@ -7,32 +7,28 @@ from dataclasses import dataclass
 from typing import Any
 
 from rankwright.experiments.methods import Entry, Method
+from rankwright.papers.open_choice import OpenChoice
 
 
 @dataclass(frozen=True)
-class Choice(Entry):
-    """An open choice, whose `target` is a function from `Materials` to its `Figure`s.
+class OrderingChoice(OpenChoice, Entry):
+    """Describes a choice that the paper leaves open, and how to run its other readings.
 
     Attributes:
-        title: The question that the paper does not answer.
-        used: The reading that the verdicts use.
-        reason: Why they do.
-        methods: For each registered method that it bears on, its variants by reading. It has none
-            if the readings differ in the data.
-        source: The config key that locates the data it needs; None for the example sets.
-        always: Every target runs it, and not `full` alone.
+        target: The function of `alternatives.py` that runs the readings, as `module:name`.
+        methods: For each registered method that the choice affects, its variant under each other
+            reading. A method has no variants if the readings differ only in the data.
+        source: The config key that locates the data that it needs, or None for the example sets.
+        always: Whether every target runs it. Otherwise only the target `full` does.
     """
 
-    title: str
-    used: str
-    reason: str
     methods: Mapping[str, Mapping[str, Method]]
     source: str | None = None
     always: bool = False
 
     @classmethod
-    def from_plain(cls, fields: Mapping[str, Any]) -> Choice:
-        """Undo `dataclasses.asdict`, which is how a rule passes a choice to its job."""
+    def from_dict(cls, fields: Mapping[str, Any]) -> OrderingChoice:
+        """Rebuild a choice from `dataclasses.asdict`, which is how a rule passes it to a job."""
         methods = {
             name: {reading: Method(**variant) for reading, variant in variants.items()}
             for name, variants in fields["methods"].items()

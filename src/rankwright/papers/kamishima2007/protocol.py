@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.experiments.dealing import Dealer, Step
+from rankwright.experiments.fold_maker import FoldMaker, Step
 from rankwright.experiments.learner import Learner
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.experiments.protocol import LEAVE_ONE_OUT, NO_NOISE
 from rankwright.experiments.run import Run
 from rankwright.files import Location, read_arrays
-from rankwright.papers.kamishima2007.grid import Grid, count_sets, count_shapes
+from rankwright.papers.kamishima2007.grid import ExampleSetGrid, count_sets, count_shapes
 
 DATASET = "example-sets"
 _NO_JOB = {"method": "", "noise": "", "level": 0.0}
@@ -37,7 +37,7 @@ def left_out_run(
     kind, level = noise
     name = f"{DATASET} {replicate}" if replicate else DATASET
     protocol = replace(LEAVE_ONE_OUT, noise={kind: [level]})
-    return Run(Dealer(name, examples, protocol, seed), learner)
+    return Run(FoldMaker(name, examples, protocol, seed), learner)
 
 
 def predictions(run: Run, steps: Iterable[Step]) -> dict[str, Array]:
@@ -56,7 +56,7 @@ def predictions(run: Run, steps: Iterable[Step]) -> dict[str, Array]:
 
 
 def read_scores(
-    paths: Sequence[Location], jobs: Sequence[tuple[str, str, float]], grid: Grid
+    paths: Sequence[Location], jobs: Sequence[tuple[str, str, float]], grid: ExampleSetGrid
 ) -> pd.DataFrame:
     """Return the lines of scores.csv, from saved `predictions` and each one's method and noise."""
     shapes = np.array(list(product(grid["lengths"], grid["n_orders"])))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array, stream
-from rankwright.experiments.dealing import Dealer
+from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.learner import Learner
 from rankwright.experiments.orders import OrderingProblem
 from rankwright.experiments.protocol import LEAVE_ONE_OUT, REPEATS_FOR_UNSEEN_ITEMS, Protocol
@@ -44,7 +44,7 @@ def rho_by_case(
     learner: Learner, problem: OrderingProblem, seed: int, protocol: Protocol = LEAVE_ONE_OUT
 ) -> Array:
     """Return ρ for each case that the protocol holds out: an order, a fold or a split."""
-    run = Run(Dealer(DATASET, [problem], protocol, seed), learner)
+    run = Run(FoldMaker(DATASET, [problem], protocol, seed), learner)
     return np.array([line.rho for line in run.scores()])
 
 

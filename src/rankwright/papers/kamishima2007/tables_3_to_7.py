@@ -22,7 +22,7 @@ _NUMBERS = ["ours", "deviation", "error", "level", "length", "n_orders"]
 _KEYS = ["table", "method", "statistic", "noise", "level", "length", "n_orders"]
 
 
-class Cell(NamedTuple):
+class ReplicatedFigure(NamedTuple):
     """One figure of ours. The fields from `table` on find the published one.
 
     Attributes:
@@ -47,12 +47,12 @@ class Cell(NamedTuple):
     @classmethod
     def of(
         cls, by_draw: Array, effective_draws: float, pool: Pool, table: str, method: str
-    ) -> Cell:
+    ) -> ReplicatedFigure:
         deviation = float(by_draw.std())
         error = deviation / math.sqrt(effective_draws)
         return cls(float(by_draw.mean()), deviation, error, pool.n_draws, table, method)
 
-    def at(self, margin: Margin) -> Cell:
+    def at(self, margin: Margin) -> ReplicatedFigure:
         return self._replace(length=margin.length, n_orders=margin.n_orders)
 
     @property
@@ -90,7 +90,7 @@ def compare_table(table: str, pools: Pools, published: pd.DataFrame) -> pd.DataF
     return figures[figures["table"] == table]
 
 
-def _mean_cells(pool: Pool) -> Iterator[Cell]:
+def _mean_cells(pool: Pool) -> Iterator[ReplicatedFigure]:
     """Yield Table 3's mean ρ in each margin, and Table 4's for each shape."""
     shapes = [Margin(*shape) for shape in product(pool.grid["lengths"], pool.grid["n_orders"])]
     for method in pool.methods:
@@ -100,19 +100,19 @@ def _mean_cells(pool: Pool) -> Iterator[Cell]:
                 yield _mean_cell(pool, rho, margin, table, method)
 
 
-def _mean_cell(pool: Pool, rho: Array, margin: Margin, table: str, method: str) -> Cell:
+def _mean_cell(pool: Pool, rho: Array, margin: Margin, table: str, method: str) -> ReplicatedFigure:
     draws = pool.effective_draws(rho, margin)
-    return Cell.of(pool.mean(rho, margin), draws, pool, table, method).at(margin)
+    return ReplicatedFigure.of(pool.mean(rho, margin), draws, pool, table, method).at(margin)
 
 
-def _t_cells(pool: Pool) -> Iterator[Cell]:
+def _t_cells(pool: Pool) -> Iterator[ReplicatedFigure]:
     for method, margin in product(rivals(pool), pool.margins()):
         draws = pool.effective_draws(pool.rho(method) - pool.rho(BASELINE), margin)
-        cell = Cell.of(against_cc(pool, method, margin).t, draws, pool, "5", method)
+        cell = ReplicatedFigure.of(against_cc(pool, method, margin).t, draws, pool, "5", method)
         yield cell.at(margin)._replace(statistic="t_against_CC")
 
 
-def _noise_cells(table: str, pools: Pools) -> Iterator[Cell]:
+def _noise_cells(table: str, pools: Pools) -> Iterator[ReplicatedFigure]:
     """Yield the mean ρ at each level of the table's noise, and its ratio to that without noise.
 
     Fewer draws are run with noise. So they give only the change that noise makes, which varies
@@ -127,7 +127,9 @@ def _noise_cells(table: str, pools: Pools) -> Iterator[Cell]:
         before, after = pool.mean(clean), pool.mean(noisy)
         draws = pool.effective_draws(noisy - clean)
         change, mean, ratio = (
-            Cell.of(values, draws, pool, table, method)._replace(noise=noise, level=level)
+            ReplicatedFigure.of(values, draws, pool, table, method)._replace(
+                noise=noise, level=level
+            )
             for values in (after - before, after, after / before)
         )
         error = math.hypot(noiseless.error, change.error)
@@ -135,15 +137,17 @@ def _noise_cells(table: str, pools: Pools) -> Iterator[Cell]:
         yield ratio._replace(statistic=RATIO)
 
 
-def _judged(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
-    ours = pd.DataFrame(cells, columns=Cell._fields).astype(dict.fromkeys(_NUMBERS, float))
+def _judged(cells: list[ReplicatedFigure], published: pd.DataFrame) -> pd.DataFrame:
+    ours = pd.DataFrame(cells, columns=ReplicatedFigure._fields).astype(
+        dict.fromkeys(_NUMBERS, float)
+    )
     ours["row"] = [cell.row for cell in cells]
     ours["column"] = [cell.column for cell in cells]
     is_t_value = any(cell.table == "5" for cell in cells)
     return judge(ours.merge(_theirs(published), "left", _KEYS), None if is_t_value else "high")
 
 
-def _judged_means(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
+def _judged_means(cells: list[ReplicatedFigure], published: pd.DataFrame) -> pd.DataFrame:
     """Judge Tables 3 and 4, holding each of Table 3's means to the finer ones that it averages."""
     figures = _judged(cells, published)
     for line, mean in enumerate(cells):
@@ -153,7 +157,7 @@ def _judged_means(cells: list[Cell], published: pd.DataFrame) -> pd.DataFrame:
     return figures
 
 
-def _is_part(cell: Cell, mean: Cell) -> bool:
+def _is_part(cell: ReplicatedFigure, mean: ReplicatedFigure) -> bool:
     is_within = mean.length in (ALL, cell.length) and mean.n_orders in (ALL, cell.n_orders)
     return is_within and cell.method == mean.method and cell is not mean
 

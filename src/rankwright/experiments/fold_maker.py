@@ -31,7 +31,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dealer:
+class FoldMaker:
     """Deals one data set.
 
     Attributes:

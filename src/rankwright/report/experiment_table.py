@@ -9,7 +9,7 @@ from rankwright.experiments.protocol import Condition
 from rankwright.studies.summary import Tables
 
 
-class Cell(NamedTuple):
+class ScoreCell(NamedTuple):
     """`value` is None where a method failed. `best` is judged on the digits that are shown.
 
     `outcome` is the control's against it: "win", "tie" or "loss".
@@ -21,32 +21,32 @@ class Cell(NamedTuple):
     outcome: str = ""
 
 
-class Line(NamedTuple):
+class ScoreRow(NamedTuple):
     name: str
-    cells: list[Cell]
+    cells: list[ScoreCell]
     digits: int
 
 
-class Grid(NamedTuple):
+class ScoreTable(NamedTuple):
     """Under one condition, a line for each data set, and the lines that sum them up.
 
     `records` has the control's wins, ties and losses against each method, or "" against itself.
     """
 
     condition: Condition
-    lines: list[Line]
-    totals: list[Line]
+    lines: list[ScoreRow]
+    totals: list[ScoreRow]
     records: list[str]
 
 
-def grids_of(tables: Tables) -> list[Grid]:
+def score_tables_of(tables: Tables) -> list[ScoreTable]:
     return [_grid(tables, condition) for condition in tables.conditions]
 
 
 def as_frame(tables: Tables) -> pd.DataFrame:
     """Return the grids as text: a column for each method, and the conditions too if they vary."""
     rows = {}
-    for grid in grids_of(tables):
+    for grid in score_tables_of(tables):
         for line in [*grid.lines, *grid.totals]:
             rows[grid.condition.title, line.name] = [
                 _text(cell, line.digits) for cell in line.cells
@@ -57,14 +57,14 @@ def as_frame(tables: Tables) -> pd.DataFrame:
     return table.droplevel(0) if tables.conditions == [Condition()] else table
 
 
-def _text(cell: Cell, digits: int) -> str:
+def _text(cell: ScoreCell, digits: int) -> str:
     if cell.value is None:
         return ""
     spread = "" if cell.deviation is None else f" ± {cell.deviation:.{digits}f}"
     return f"{cell.value:z.{digits}f}{spread}"
 
 
-def _grid(tables: Tables, condition: Condition) -> Grid:
+def _grid(tables: Tables, condition: Condition) -> ScoreTable:
     def by_method(lines: pd.DataFrame, key: str = "method") -> pd.DataFrame:
         return tables.under(condition, lines).set_index(key).reindex(tables.methods)
 
@@ -80,7 +80,7 @@ def _grid(tables: Tables, condition: Condition) -> Grid:
         ]
         lines.append(line._replace(cells=cells))
     if len(lines) == 1:
-        return Grid(condition, lines, [], [])
+        return ScoreTable(condition, lines, [], [])
     overall = by_method(tables.overall)
     totals = [
         _line("Mean", overall[measure], 3),
@@ -88,7 +88,7 @@ def _grid(tables: Tables, condition: Condition) -> Grid:
     ]
     counts = by_method(tables.against_the_rest, "other")[["wins", "ties", "losses"]].to_numpy(float)
     records = ["" if np.isnan(own).any() else "{:.0f}/{:.0f}/{:.0f}".format(*own) for own in counts]
-    return Grid(condition, lines, totals, records if any(records) else [])
+    return ScoreTable(condition, lines, totals, records if any(records) else [])
 
 
 def _line(
@@ -97,14 +97,14 @@ def _line(
     digits: int,
     deviations: "pd.Series[Any] | None" = None,
     lowest: bool = False,
-) -> Line:
+) -> ScoreRow:
     shown = values.map(lambda value: round(value, digits))
     best = shown.min() if lowest else shown.max()
     cells = []
     for at, value in enumerate(values):
         deviation = None if deviations is None else _or_none(deviations.iloc[at])
-        cells.append(Cell(_or_none(value), deviation, bool(shown.iloc[at] == best)))
-    return Line(name, cells, digits)
+        cells.append(ScoreCell(_or_none(value), deviation, bool(shown.iloc[at] == best)))
+    return ScoreRow(name, cells, digits)
 
 
 def _or_none(value: float) -> float | None:
