@@ -1,4 +1,4 @@
-"""One target's report, from its own parts alone."""
+"""Write one target's report, from that target's sections only."""
 
 from pathlib import Path
 

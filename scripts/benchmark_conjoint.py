@@ -1,4 +1,4 @@
-"""Judge and time own part-worths on choices among products, beside bayesm."""
+"""Compare our part-worths with bayesm's in accuracy and time, on choices among products."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ begin(snakemake)
 path = snakemake.input.survey
 params = snakemake.params
 with threadpool_limits(1):
-    lines = benchmark_table(
+    rows = benchmark_table(
         against_bayesm(read_conjoint(path), Path(path).name, params.rscript, params.seed)
     )
-write_csv(snakemake.output[0], lines)
+write_csv(snakemake.output[0], rows)

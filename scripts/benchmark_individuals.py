@@ -1,4 +1,4 @@
-"""Judge own scores and segments on SUSHI's hidden items."""
+"""Measure how well own scores and segments predict SUSHI's hidden items."""
 
 from threadpoolctl import threadpool_limits
 

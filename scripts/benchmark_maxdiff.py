@@ -1,4 +1,4 @@
-"""Judge and time own scores on a MaxDiff survey, beside bayesm."""
+"""Compare people's own scores with bayesm's in accuracy and time, on a MaxDiff survey."""
 
 from pathlib import Path
 
@@ -18,5 +18,5 @@ else:
     survey = made_up_maxdiff(seed)
     title = "a made-up MaxDiff survey"
 with threadpool_limits(1):
-    lines = benchmark_table(against_bayesm(survey, title, snakemake.params.rscript, seed))
-write_csv(snakemake.output[0], lines)
+    rows = benchmark_table(against_bayesm(survey, title, snakemake.params.rscript, seed))
+write_csv(snakemake.output[0], rows)

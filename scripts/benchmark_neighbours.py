@@ -10,5 +10,5 @@ from rankwright_validation.benchmark.timing import benchmark_table
 begin(snakemake)
 fold_maker = fold_maker_of(snakemake.params, snakemake.wildcards.dataset, snakemake.input.data)
 with started(Installation.load(snakemake.input.peers)) as peers:
-    lines = against_neighbours(fold_maker, peers)
-    write_csv(snakemake.output[0], benchmark_table(lines))
+    rows = against_neighbours(fold_maker, peers)
+    write_csv(snakemake.output[0], benchmark_table(rows))

@@ -11,7 +11,7 @@ begin(snakemake)
 sushi = read_sushi(snakemake.params.source)
 seed = snakemake.params.seed
 with started(Installation.load(snakemake.input.peers)) as peers:
-    lines = list(against_refit(sushi, seed))
-    lines += against_choix(sushi, peers)
-    lines += against_lightgbm(sushi, peers, seed)
-write_csv(snakemake.output[0], benchmark_table(lines))
+    rows = list(against_refit(sushi, seed))
+    rows += against_choix(sushi, peers)
+    rows += against_lightgbm(sushi, peers, seed)
+write_csv(snakemake.output[0], benchmark_table(rows))

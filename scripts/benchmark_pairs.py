@@ -1,4 +1,4 @@
-"""Time the analysis of a large log of pairs, and its fit beside the peers'."""
+"""Time the analysis of a large file of pairs, and compare its fit with the peers'."""
 
 import tempfile
 from pathlib import Path

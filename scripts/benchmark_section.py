@@ -1,4 +1,4 @@
-"""The table of benchmarks, and the report's section on them."""
+"""Write the table of benchmarks, and the report's section on them."""
 
 import pandas as pd
 

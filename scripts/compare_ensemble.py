@@ -1,4 +1,4 @@
-"""Set our ranker's losses beside the peers'."""
+"""Compare our best ranker's losses with the peers'."""
 
 import pandas as pd
 

@@ -12,11 +12,11 @@ begin(snakemake)
 params = snakemake.params
 dataset = snakemake.wildcards.dataset
 tasks = ranker_tasks(params, dataset, snakemake.input.data, params.offered)
-lines = tasks.losses(progress(tasks.fold_maker.steps(), f"{params.name} on {dataset}"))
+fold_losses = tasks.losses(progress(tasks.fold_maker.steps(), f"{params.name} on {dataset}"))
 # Times differ from run to run, so they stay out of the result tables.
-write_lines(snakemake.output.losses, FoldLoss._fields[:-1], [line[:-1] for line in lines])
-seconds = [
-    {"task": task, "missing": rate, "method": params.name, "seconds": mean(f.seconds for f in own)}
-    for (task, rate), own in groupby(lines, lambda line: (line.task, line.missing))
-]
+write_lines(snakemake.output.losses, FoldLoss._fields[:-1], [fold[:-1] for fold in fold_losses])
+seconds = []
+for (task, rate), folds in groupby(fold_losses, lambda fold: (fold.task, fold.missing)):
+    mean_seconds = mean(fold.seconds for fold in folds)
+    seconds.append({"task": task, "missing": rate, "method": params.name, "seconds": mean_seconds})
 write_json(snakemake.output.seconds, seconds)

@@ -13,5 +13,5 @@ entry = OrderingEntry(**params.entry)
 protocols = list(PROTOCOLS)
 if not entry.every_setting or entry.noisy_stride > 1:
     protocols.remove("leave-one-out")
-lines = cases(Learner.of(entry), read_sushi(params.source), protocols, params.seed)
-write_csv(snakemake.output[0], lines.assign(method=params.name))
+scores = cases(Learner.of(entry), read_sushi(params.source), protocols, params.seed)
+write_csv(snakemake.output[0], scores.assign(method=params.name))

@@ -1,4 +1,4 @@
-"""A made-up survey of a given size."""
+"""Generate a made-up survey of a given size."""
 
 from rankwright.workflow.job import begin
 from rankwright_validation.benchmark.scaling import write_survey

@@ -1,4 +1,4 @@
-"""The scores, the t-tests, and the tables and claims on the example sets in one comparison."""
+"""Gather the scores on the example sets, run the t-tests, and judge the paper's claims."""
 
 import pandas as pd
 
@@ -17,8 +17,10 @@ params = snakemake.params
 scores = read_scores(snakemake.input.predictions, params.jobs, params.grid)
 pools = Pools.of(scores[scores["method"].isin(params.methods)], params.grid, params.seed)
 figures = pd.concat(map(read_comparison, snakemake.input.tables))
-judged_claims = [with_caveat(line, params.ties) for line in claims(pools, figures)]
-whole = in_whole_draws(scores, params.grid)
-write_csv(snakemake.output.scores, whole)
-write_csv(snakemake.output.comparison, pd.concat([figures, further_tables(whole), *judged_claims]))
+judged_claims = [with_caveat(claim, params.ties) for claim in claims(pools, figures)]
+whole_draws = in_whole_draws(scores, params.grid)
+write_csv(snakemake.output.scores, whole_draws)
+write_csv(
+    snakemake.output.comparison, pd.concat([figures, further_tables(whole_draws), *judged_claims])
+)
 write_csv(snakemake.output.tests, t_tests(pools.clean))

@@ -1,4 +1,4 @@
-"""The report's label-ranking section."""
+"""Write the report's section on label ranking."""
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ tables = LabelRankingTables(
     centres=pd.read_csv(inputs.centres),
     sizes=pd.read_csv(inputs.sizes),
     sensitivity=read_tables(inputs.sensitivity, SENSITIVITY_COLUMNS),
-    seconds=pd.DataFrame(line for path in inputs.seconds for line in read_json(path)),
+    seconds=pd.DataFrame(row for path in inputs.seconds for row in read_json(path)),
 )
 section = label_ranking_section(
     tables,

@@ -1,4 +1,4 @@
-"""The time and memory that part-worths take for so many people, in a process of its own."""
+"""Measure the time and memory that part-worths take for a given number of people."""
 
 from threadpoolctl import threadpool_limits
 
@@ -12,5 +12,5 @@ n_people = int(snakemake.wildcards.size)
 seed = snakemake.params.seed
 with threadpool_limits(1):
     seconds = time_partworths(large_survey(n_people, seed), seed)
-line = (n_people, seconds, peak_megabytes())
-write_lines(snakemake.output[0], ["people", "seconds", "peak_mb"], [line])
+row = (n_people, seconds, peak_megabytes())
+write_lines(snakemake.output[0], ["people", "seconds", "peak_mb"], [row])

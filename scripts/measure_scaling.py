@@ -1,4 +1,4 @@
-"""One step's time and memory at one size."""
+"""Measure one step's time and memory on a survey of one size."""
 
 import pandas as pd
 from threadpoolctl import threadpool_limits

@@ -1,4 +1,4 @@
-"""The report's ordering section."""
+"""Write the report's section on ordering."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Gather and plot the calibration."""
+"""Gather and plot the results of the calibration."""
 
 from rankwright.files import read_tables, write_csv
 from rankwright.report.figures import save

@@ -1,4 +1,4 @@
-"""One data set's cluster maps."""
+"""Plot every method's clusters of one data set."""
 
 from rankwright.files import read_arrays, read_tables
 from rankwright.report.figures import save

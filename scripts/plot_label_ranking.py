@@ -1,4 +1,4 @@
-"""The label-ranking figures."""
+"""Plot loss against missing rate, and draw the critical-difference diagrams."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The ordering figures."""
+"""Plot Spearman's ρ against the length of the orders, their number and the noise."""
 
 from rankwright.files import read_tables
 from rankwright.report.figures import save

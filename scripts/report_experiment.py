@@ -1,4 +1,4 @@
-"""An experiment's tables, figure and report."""
+"""Write an experiment's tables, figure and report."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Measure the analysis on one kind of simulated survey."""
+"""Measure how often the analysis is right, on one kind of simulated survey."""
 
 from rankwright.files import write_csv
 from rankwright.workflow.job import begin, progress

@@ -1,4 +1,4 @@
-"""The label-ranking tables with verdicts."""
+"""Compare our label-ranking tables with the slides', and judge their claims."""
 
 import pandas as pd
 

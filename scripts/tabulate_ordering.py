@@ -1,4 +1,4 @@
-"""One of Tables 3 to 7, beside the paper's."""
+"""Compare one of Tables 3 to 7 with the paper's."""
 
 import pandas as pd
 

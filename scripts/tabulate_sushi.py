@@ -1,4 +1,4 @@
-"""The figures and claims on SUSHI, with verdicts."""
+"""Judge the first paper's figures and claims on SUSHI."""
 
 import pandas as pd
 

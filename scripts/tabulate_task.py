@@ -1,4 +1,4 @@
-"""The slides' table of losses for one task, beside ours."""
+"""Compare our losses for one task with the slides' table."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Leave-one-out predictions of one method under one noise setting, on all its draws."""
+"""Run leave-one-out for one method under one noise setting, on all its draws."""
 
 from rankwright.experiments.learner import Learner
 from rankwright.experiments.methods import OrderingEntry

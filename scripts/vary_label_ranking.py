@@ -18,5 +18,5 @@ for dataset, data in progress(files, f"{choice.title}: {params.name}"):
     main = ranker_tasks(params, dataset, data, params.offered[dataset])
     others.append(other_readings(choice, main, *params.loaders[dataset]))
 published = pd.read_csv(inputs.published)
-lines = sensitivity(params.paper, choice, read_tables(inputs.main), pd.concat(others), published)
-write_csv(snakemake.output[0], lines)
+rows = sensitivity(params.paper, choice, read_tables(inputs.main), pd.concat(others), published)
+write_csv(snakemake.output[0], rows)

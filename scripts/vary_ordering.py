@@ -2,15 +2,15 @@
 
 from rankwright.experiments.methods import OrderingEntry
 from rankwright.files import write_csv
-from rankwright.papers.kamishima2007.alternatives import Materials, try_readings
+from rankwright.papers.kamishima2007.alternatives import ReadingInputs, try_readings
 from rankwright.papers.kamishima2007.open_choice import OrderingChoice
 from rankwright.workflow.job import begin
 
 begin(snakemake)
 params = snakemake.params
 choice = OrderingChoice.from_dict(params.choice)
-materials = Materials(
-    label=params.name,
+inputs = ReadingInputs(
+    method_name=params.name,
     entry=OrderingEntry(**params.entry),
     variants=choice.methods[params.name],
     grid=params.grid,
@@ -18,4 +18,4 @@ materials = Materials(
     sushi_sample=params.sample,
     seed=params.seed,
 )
-write_csv(snakemake.output[0], try_readings(choice, materials, params.paper))
+write_csv(snakemake.output[0], try_readings(choice, inputs, params.paper))

@@ -1,4 +1,4 @@
-"""Table 9, beside the paper's."""
+"""Fit the weights of SUSHI's attributes, and compare them with the paper's Table 9."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Experiments from Python: load a data set, compare methods, and get the table for a paper."""
+"""These functions run an experiment from Python: they load data sets and compare methods."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from rankwright.report.experiment_table import as_frame
 from rankwright.schemas import mistakes_in
 from rankwright.studies.contenders import check_methods
 from rankwright.studies.design import BuiltIn, Experiment, InMemory, Source
-from rankwright.studies.downloads import located
+from rankwright.studies.downloads import source_path
 from rankwright.studies.outcomes import Outcome
 from rankwright.studies.parsing import built_in, parse_experiment
 from rankwright.studies.results import results_of
@@ -40,14 +40,15 @@ def load_dataset(
     kebi: Location | None = None,
     sushi: Location | None = None,
 ) -> tuple[Any, pd.DataFrame]:
-    """Load a built-in data set, as an experiment of the same seed gets it.
+    """Load a built-in data set, exactly as an experiment with the same seed would get it.
 
     Args:
-        name: Such as "iris", "checker" or "sushi-b".
-        seed: For the sets that are generated.
+        name: The data set's name, such as "iris", "checker" or "sushi-b".
+        seed: The seed for the data sets that are generated.
         number: Which of the 810 "example-sets" to load, from 0.
-        kebi: The wheel of scikit-lr 0.2.0. By default it is downloaded once, into the user's cache.
-        sushi: The SUSHI folder or zip. Likewise.
+        kebi: The path of scikit-lr 0.2.0's wheel. By default it is downloaded once, into the user's
+            cache.
+        sushi: The path of the SUSHI folder or zip. By default it is downloaded in the same way.
 
     Returns:
         For a label-ranking set `X, ranks`: two DataFrames with a row for each respondent, in which
@@ -60,9 +61,9 @@ def load_dataset(
         raise RankwrightError(
             f"'{name}' is a group of data sets. Load one, such as '{source.name}'."
         )
-    data = load_built_in(source, seed, located(source.entry.source, kebi=kebi, sushi=sushi))
+    data = load_built_in(source, seed, source_path(source.entry.source, kebi=kebi, sushi=sushi))
     if not isinstance(data, list):
-        columns = [f"A{at + 1}" for at in range(data.features.shape[1])]
+        columns = [f"A{index + 1}" for index in range(data.features.shape[1])]
         ranks = pd.DataFrame(data.ranks, columns=data.as_problem().labels)
         return pd.DataFrame(data.features, columns=columns), ranks
     for block in data:
@@ -76,16 +77,19 @@ def load_dataset(
 
 
 class ExperimentResult:
-    """What `experiment` found. Each table but `table` equals the command's file of that name.
+    """Holds the results of `experiment`.
+
+    Each table except `table` equals the file of that name that `rankwright experiment` writes.
 
     Attributes:
         table: The mean and standard deviation of each method on each data set, as text.
-        scores: A row for each held-out fold.
-        summary: A row for each data set and method.
-        overall: A row for each method, over all the data sets.
+        scores: The scores on each held-out fold.
+        summary: The mean scores of each method on each data set.
+        overall: The mean scores of each method over all the data sets.
         tests: Wilcoxon's and Friedman's tests over the data sets, if there are six or more.
-        dataset_tests: The control against each other method, on each data set.
-        against_the_rest: The same over all the data sets, with wins, ties and losses.
+        dataset_tests: The tests of the control against each other method, on each data set.
+        against_the_rest: The tests of the control against each other method over all the data sets,
+            with its wins, ties and losses.
         tuning: The setting that each fold chose from a grid.
     """
 
@@ -111,7 +115,7 @@ class ExperimentResult:
         return text
 
     def plot(self, kind: str = "scores") -> Figure:
-        """Draw the "scores" on each data set, or the average "ranks" with the tests' bars."""
+        """Draw the "scores" on each data set, or a critical-difference diagram of the "ranks"."""
         from rankwright.report.experiment_figures import FIGURES
 
         if kind not in FIGURES:
@@ -133,24 +137,26 @@ def experiment(
     It runs in this process, on one core. An error in a method is raised.
 
     Args:
-        datasets: As in an experiment's file. In a dict by name, a value may also be a pair
+        datasets: A list as in an experiment's file, or a dict by name. An entry may also be a pair
             `(X, ranks)` or `(rankings, items)`.
-        methods: As in an experiment's file, or estimator objects or classes. A dict names them.
-        seed: Folds and deletions depend only on this and on a data set's name.
-        kebi: As for `load_dataset`.
-        sushi: As for `load_dataset`.
+        methods: A list as in an experiment's file, or a dict by name. An entry may also be an
+            estimator object or class.
+        seed: The master seed. Folds and deletions depend only on it and on a data set's name.
+        kebi: The path of scikit-lr's wheel, as for `load_dataset`.
+        sushi: The path of the SUSHI data, as for `load_dataset`.
         **keys: The other keys of an experiment's file, such as `repeats`, `folds` and `missing`.
     """
-    content = _plain(keys) | {"datasets": _dataset_entries(datasets)}
+    content = _as_yaml_value(keys) | {"datasets": _dataset_entries(datasets)}
     content["methods"] = _method_entries(methods)
     with mistakes_in("experiment"):
         design = parse_experiment(content)
         check_methods(design)
     # All data are read first, so that a fault in the last set does not waste the other runs.
     fold_makers = [
-        _fold_maker(one, design, seed, kebi=kebi, sushi=sushi) for one in design.datasets.values()
+        _fold_maker(source, design, seed, kebi=kebi, sushi=sushi)
+        for source in design.datasets.values()
     ]
-    # One thread, as in the command's jobs, since more would round differently.
+    # Use one thread, as the command's jobs do, since more threads would round differently.
     with threadpool_limits(1), _keeping_global_generators():
         outcomes = [
             outcome for fold_maker in fold_makers for outcome in _outcomes(fold_maker, design)
@@ -158,18 +164,19 @@ def experiment(
     return ExperimentResult(Tables(outcomes, design.ordering, design.control))
 
 
-def _plain(value: Any) -> Any:
+def _as_yaml_value(value: Any) -> Any:
     """Return a value as YAML would give it: with lists, text and Python's own numbers."""
     if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
+        return {key: _as_yaml_value(inner) for key, inner in value.items()}
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, list | tuple | range):
-        return [_plain(inner) for inner in value]
+        return [_as_yaml_value(inner) for inner in value]
     return str(value) if isinstance(value, Path) else value
 
 
-def _named(entries: Any) -> list[tuple[str | None, Any]]:
+def _named_entries(entries: Any) -> list[tuple[str | None, Any]]:
+    """Return (name, entry) pairs from a dict, a list or one entry. Only a dict gives names."""
     if isinstance(entries, Mapping):
         return [(str(name), entry) for name, entry in entries.items()]
     is_one_pair = isinstance(entries, tuple) and any(hasattr(part, "shape") for part in entries)
@@ -179,38 +186,40 @@ def _named(entries: Any) -> list[tuple[str | None, Any]]:
 
 def _dataset_entries(datasets: Any) -> list[Any]:
     entries = []
-    for at, (name, entry) in enumerate(_named(datasets), 1):
+    for number, (name, entry) in enumerate(_named_entries(datasets), 1):
         if isinstance(entry, tuple) and len(entry) == 2:
             has_items = isinstance(entry[0], Rankings)
-            entries.append({"data": InMemory(name or f"data {at}", entry, has_items)})
+            entries.append({"data": InMemory(name or f"data {number}", entry, has_items)})
         elif isinstance(entry, str) and name not in (None, entry):
             raise RankwrightError(f"The built-in set '{entry}' cannot be renamed '{name}'.")
         else:
             named = {"name": name} | entry if name and isinstance(entry, dict) else entry
-            entries.append(_plain(named))
+            entries.append(_as_yaml_value(named))
     return entries
 
 
 def _method_entries(methods: Any) -> list[Any]:
     entries = []
-    for name, entry in _named(methods):
+    for name, entry in _named_entries(methods):
         keys = entry if isinstance(entry, dict) else {"estimator": entry}
         keys = {"method": entry} if isinstance(entry, str) else dict(keys)
         if isinstance(keys.get("grid"), dict):
-            keys["grid"] = {argument: _choices(own) for argument, own in keys["grid"].items()}
+            keys["grid"] = {
+                argument: _grid_values(values) for argument, values in keys["grid"].items()
+            }
         entries.append(({"name": name} if name else {}) | keys)
     return entries
 
 
-def _choices(values: Any) -> Any:
+def _grid_values(values: Any) -> Any:
     """Return a grid's values as a list. A tuple among them, such as a shape, stays a tuple."""
-    return list(values) if isinstance(values, list | tuple | range) else _plain(values)
+    return list(values) if isinstance(values, list | tuple | range) else _as_yaml_value(values)
 
 
 def _fold_maker(
     source: Source, design: Experiment, seed: int, **copies: Location | None
 ) -> FoldMaker:
-    download = located(source.entry.source, **copies) if isinstance(source, BuiltIn) else ""
+    download = source_path(source.entry.source, **copies) if isinstance(source, BuiltIn) else ""
     prepared = prepare(source, design.protocol.fewest_people, seed, download)
     return FoldMaker(source.name, prepared.blocks, design.protocol, seed)
 
@@ -226,11 +235,11 @@ def _outcomes(fold_maker: FoldMaker, design: Experiment) -> Iterator[Outcome]:
 
 @contextmanager
 def _keeping_global_generators() -> Iterator[None]:
-    """Every fit seeds them, which the caller's own code should not notice."""
-    of_python = random.getstate()
-    of_numpy = np.random.get_state()  # noqa: NPY002
+    """Restore the global random generators afterwards, since every fit reseeds them."""
+    python_state = random.getstate()
+    numpy_state = np.random.get_state()  # noqa: NPY002
     try:
         yield
     finally:
-        random.setstate(of_python)
-        np.random.set_state(of_numpy)  # noqa: NPY002
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002

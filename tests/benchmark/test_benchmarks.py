@@ -31,7 +31,7 @@ def no_peers():
 
 @pytest.fixture
 def mock_choix(tmp_path):
-    """A Python of its own that has NumPy and a made-up choix, whatever else is installed here."""
+    """Start the peers in a new environment that has only NumPy and a made-up choix."""
     venv.create(tmp_path / "peers", symlinks=True)
     (packages,) = tmp_path.glob("peers/lib/python*/site-packages")
     (packages / "choix.py").write_text(MOCK_CHOIX)

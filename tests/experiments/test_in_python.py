@@ -1,4 +1,4 @@
-"""`experiment`, `load_dataset` and the two measures, as a notebook uses them."""
+"""These tests use `experiment`, `load_dataset` and the two measures as a notebook would."""
 
 import re
 
@@ -81,10 +81,10 @@ def test_rows_are_matched_by_name_and_texts_become_indicators(panel):
     X, ranks = panel
     ring = np.hypot(X["A1"], X["A2"]).astype(int).map(dict(enumerate(["in", "mid", "out"])))
     results = [
-        experiment({"rings": (ring.to_frame(), own)}, KNeighborsRegressor(20), **QUICK).scores[
-            "tau"
-        ]
-        for own in (ranks, ranks[::-1])
+        experiment(
+            {"rings": (ring.to_frame(), given_ranks)}, KNeighborsRegressor(20), **QUICK
+        ).scores["tau"]
+        for given_ranks in (ranks, ranks[::-1])
     ]
     assert results[0].tolist() == results[1].tolist()
     assert results[0].mean() > 0.4
@@ -109,7 +109,8 @@ def test_a_plot_keeps_names_as_text(panel, tmp_path, kind):
     figure = result.plot(kind)
     figure.savefig(tmp_path / "plot.png")
     assert any(
-        odd in text.get_text() for text in figure.findobj(lambda one: hasattr(one, "get_text"))
+        odd in text.get_text()
+        for text in figure.findobj(lambda artist: hasattr(artist, "get_text"))
     )
     assert result.table.index[0] == ("undamaged data", odd)
 

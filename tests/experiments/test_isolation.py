@@ -1,4 +1,4 @@
-"""A user's class in a process of its own: how it fails, and what it can import."""
+"""A user's class runs in its own process. These tests check how it fails and what it imports."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.experiments.labels import LabelProblem
 from rankwright.experiments.protocol import Protocol
 from rankwright.studies.design import Contender
-from rankwright.studies.isolation import TrialFiles, run_apart
+from rankwright.studies.isolation import TrialFiles, run_in_subprocess
 from rankwright.studies.outcomes import Outcome
 
 RANKS = np.tile([1.0, 2.0, 3.0], (20, 1))
@@ -15,7 +15,7 @@ PROBLEM = LabelProblem(RANKS, RANKS, np.array(list("abc")), np.arange(20), np.ar
 
 
 class Job:
-    """Runs a class whose `predict` has the body, as the workflow's rule does."""
+    """Runs a class whose `predict` has the given body, as the workflow's rule would."""
 
     def __init__(self, folder, body, file="mine.py"):
         imports = "import importlib, os, sys"
@@ -26,7 +26,7 @@ class Job:
 
     def run(self):
         fold_maker = FoldMaker("set", [PROBLEM], Protocol(1, 2), 1)
-        run_apart(fold_maker, self.contender, lambda splits, _: splits, self.files)
+        run_in_subprocess(fold_maker, self.contender, lambda splits, _: splits, self.files)
         return Outcome.load(self.files.outcome)
 
 

@@ -1,4 +1,4 @@
-"""The two kinds of noise, which the first paper and users' experiments share."""
+"""These tests check the two kinds of noise that the first paper and users' experiments share."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Experiments on ordering items: splits, noise, and what an outside class can and cannot see."""
+"""These tests check the splits and noise for ordering items, and what a user's class can see."""
 
 from collections import namedtuple
 
@@ -24,12 +24,12 @@ from rankwright.studies import results
 from rankwright.studies.design import Contender
 from rankwright.studies.storage import load_blocks, save_blocks
 
-Found = namedtuple("Found", "scores predictions")
+ScoresAndPredictions = namedtuple("ScoresAndPredictions", "scores predictions")
 SPLITS = ["folds", "unseen-items", "leave-one-out"]
 
 
 def survey(n_people=40, noise=0.0):
-    """The cheaper, the better. The table lists the items in their true order."""
+    """Return a survey in which cheaper items are better. The table lists them in that order."""
     rng = np.random.default_rng(0)
     items = pd.DataFrame({"price": np.arange(30.0), "colour": rng.choice(list("rgb"), 30)})
     shown = rng.random((n_people, 30)).argsort(axis=1)[:, :8]
@@ -45,7 +45,7 @@ def results_of(estimator, problem, split="folds", noise=None, steps=slice(None),
     )
     contender = Contender("mine", "unused:Class", estimator=estimator, **keys)
     outcome, predictions = results.results_of(fold_maker, contender, fold_maker.steps()[steps])
-    return Found([FoldScores(**line) for line in outcome.scores], predictions)
+    return ScoresAndPredictions([FoldScores(**line) for line in outcome.scores], predictions)
 
 
 def mean_rho(results):
@@ -71,7 +71,7 @@ def spy(calls):
 def test_rho_is_scipys_on_the_saved_predictions(split):
     scores, predictions = results_of(spy([]), survey(noise=8), split)
     for score, (_, fold) in zip(scores, predictions.groupby(["repeat", "fold"]), strict=True):
-        rhos = [spearmanr(own["given"], own["rank"])[0] for _, own in fold.groupby("ranking")]
+        rhos = [spearmanr(rows["given"], rows["rank"])[0] for _, rows in fold.groupby("ranking")]
         assert score.rho == pytest.approx(np.mean(rhos))
 
 
@@ -104,12 +104,12 @@ def test_noise_touches_the_training_orders_alone_and_at_its_rate():
     calls = []
     noise = {"swap": [0, 0.1], "attribute": [0, 0.2]}
     scores, _ = results_of(spy(calls), survey(600), noise=noise, steps=slice(None, None, 12))
-    assert [(one.noise, one.level) for one in scores] == [
+    assert [(score.noise, score.level) for score in scores] == [
         ("none", 0),
         ("swap", 0.1),
         ("attribute", 0.2),
     ]
-    assert [one.rho for one in scores] == pytest.approx([1, 1, 1])
+    assert [score.rho for score in scores] == pytest.approx([1, 1, 1])
     clean, swapped, changed = (items.to_numpy()[given.listed] for given, items, _ in calls)
     prices = swapped[:, 0].reshape(-1, 8)
     assert (prices[:, :-1] > prices[:, 1:]).mean() == pytest.approx(0.1, abs=0.025)
@@ -126,9 +126,11 @@ def test_a_methods_own_leave_one_out_is_that_of_the_plain_loop():
     # Prices in few bins would tie items, whose sequence is then drawn differently.
     problem.items["price"] = problem.items.index.astype(str)
     quick, plain = (
-        results_of(own, problem, "leave-one-out") for own in (ThurstoneRegression, Plain)
+        results_of(method, problem, "leave-one-out") for method in (ThurstoneRegression, Plain)
     )
-    assert [one.rho for one in quick.scores] == pytest.approx([one.rho for one in plain.scores])
+    assert [score.rho for score in quick.scores] == pytest.approx(
+        [score.rho for score in plain.scores]
+    )
 
 
 @pytest.mark.parametrize("answer", [[1.0], np.full(30, np.nan)], ids=["too few", "not finite"])
@@ -163,10 +165,12 @@ def test_an_outside_class_gets_each_example_set_by_itself(split):
     grid = PAPER_GRID | {"n_attributes": [7], "n_values": [3], "n_weight_sets": 2}
     blocks = generate_examples(1, grid | {"lengths": [10], "n_orders": [10]}, range(1))
     noise = {"attribute": [0.05]}
-    quick, plain = (results_of(own, blocks, split, noise) for own in (ThurstoneRegression, Plain))
-    assert [one.repeat for one in plain.scores] == [0, 1]
-    assert [one.rho for one in quick.scores] == pytest.approx(
-        [one.rho for one in plain.scores], abs=0.01
+    quick, plain = (
+        results_of(method, blocks, split, noise) for method in (ThurstoneRegression, Plain)
+    )
+    assert [score.repeat for score in plain.scores] == [0, 1]
+    assert [score.rho for score in quick.scores] == pytest.approx(
+        [score.rho for score in plain.scores], abs=0.01
     )
 
 

@@ -1,4 +1,4 @@
-"""The summary, and the pages that show it."""
+"""These tests check an experiment's summary tables, and the pages that show them."""
 
 import shutil
 import subprocess
@@ -36,12 +36,14 @@ def outcome(dataset, method, taus):
 @pytest.fixture(scope="module")
 def tables():
     outcomes = []
-    for at, name in enumerate(SETS):
+    for index, name in enumerate(SETS):
         outcomes += [
-            outcome(name, "a_b & c", [0.5 + at / 100, 0.7]),
+            outcome(name, "a_b & c", [0.5 + index / 100, 0.7]),
             outcome(name, ODD, [0.2, 0.4]),
-            outcome(name, "=near", [0.2, 0.4 + (-1) ** at * (at + 1) / 1000]),
-            outcome(name, "frail", [0.9, 0.9]) if at else Outcome(name, "frail", [], "<i>no</i>"),
+            outcome(name, "=near", [0.2, 0.4 + (-1) ** index * (index + 1) / 1000]),
+            outcome(name, "frail", [0.9, 0.9])
+            if index
+            else Outcome(name, "frail", [], "<i>no</i>"),
         ]
     return Tables(outcomes)
 
@@ -61,12 +63,12 @@ def test_means_ranks_and_tests_leave_out_a_method_that_failed_somewhere(tables):
 
 
 @pytest.mark.parametrize(
-    "lapse", [Outcome("set 0", "frail", [], "no"), outcome("set 0", "frail", [nan])]
+    "failure", [Outcome("set 0", "frail", [], "no"), outcome("set 0", "frail", [nan])]
 )
-def test_no_table_sets_means_over_different_data_sets_side_by_side(lapse):
-    whole = sweep(2, 7).outcomes
-    partial = [outcome(f"set {at}", "frail", [0.9, 0.8]) for at in range(1, 7)]
-    tables = Tables([*whole, lapse, *partial])
+def test_no_table_sets_means_over_different_data_sets_side_by_side(failure):
+    complete = sweep(2, 7).outcomes
+    partial = [outcome(f"set {index}", "frail", [0.9, 0.8]) for index in range(1, 7)]
+    tables = Tables([*complete, failure, *partial])
     assert "frail" not in {*tables.overall["method"], *tables.against_the_rest["other"]}
     assert "frail" not in {*tables.tests["method"], *tables.tests["other"]}
     assert next(line for line in latex_table(tables).splitlines() if "{Mean}" in line).endswith(
@@ -75,11 +77,11 @@ def test_no_table_sets_means_over_different_data_sets_side_by_side(lapse):
 
 
 def sweep(n_methods, n_sets):
-    """Each method beats all before it on every set, by gaps that all differ."""
+    """Return tables in which each method beats all earlier ones on every set, by distinct gaps."""
     return Tables(
         [
-            outcome(f"set {at}", f"method {method}", [method * (at + 1) / 100] * 2)
-            for at in range(n_sets)
+            outcome(f"set {index}", f"method {method}", [method * (index + 1) / 100] * 2)
+            for index in range(n_sets)
             for method in range(n_methods)
         ]
     )
@@ -93,7 +95,7 @@ def test_a_win_on_every_set_passes_from_the_number_of_sets_that_is_named(n_metho
 
 
 @pytest.mark.parametrize(("n_sets", "n_bars"), [(5, 0), (6, 1), (7, 0)])
-def test_one_bar_joins_all_methods_if_the_tests_part_none(n_sets, n_bars):
+def test_one_bar_joins_all_methods_if_no_two_differ(n_sets, n_bars):
     figure = average_ranks(sweep(3, n_sets))
     bars = [line for line in figure.axes[0].lines if len(line.get_xdata()) == 2]
     assert [bar.get_xdata().round().tolist() for bar in bars] == [[1, 3]] * n_bars
@@ -126,7 +128,8 @@ def test_names_and_errors_stay_text(tables, tmp_path, chosen):
 def test_the_report_counts_the_chosen_settings(tmp_path, rate, shown):
     settings = ['{"k": 1, "metric": "l1"}'] * 2 + ['{"k": 3, "metric": null}']
     scores = [
-        FoldScores(rate, 0, fold, 1, 0, 1, each)._asdict() for fold, each in enumerate(settings)
+        FoldScores(rate, 0, fold, 1, 0, 1, setting)._asdict()
+        for fold, setting in enumerate(settings)
     ]
     tables = Tables([Outcome("panel", "mine", scores)])
     save_results(tmp_path, "", PROTOCOL, tables, [Facts(9, 2, 3, False, [])], seed=1)
@@ -164,12 +167,12 @@ def test_the_table_compiles_alone_and_in_a_paper(tables, tmp_path, main):
 def test_one_method_is_tested_against_the_rest_on_each_set_and_over_all():
     wobble = [0.01, -0.01] * 5
     outcomes = []
-    for at in range(7):
-        lead = 0.5 + at / 100
+    for index in range(7):
+        lead = 0.5 + index / 100
         outcomes += [
-            outcome(f"set {at}", "weak", [0.1] * 10),
-            outcome(f"set {at}", "mine", [lead + gap for gap in wobble]),
-            outcome(f"set {at}", "close", [lead + (0.3 if at == 0 else 0.001)] * 10),
+            outcome(f"set {index}", "weak", [0.1] * 10),
+            outcome(f"set {index}", "mine", [lead + gap for gap in wobble]),
+            outcome(f"set {index}", "close", [lead + (0.3 if index == 0 else 0.001)] * 10),
         ]
     tables = Tables(outcomes, control="mine")
     record = tables.against_the_rest.set_index("other")

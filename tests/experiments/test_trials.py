@@ -1,4 +1,4 @@
-"""What a method is shown, and how it is scored."""
+"""These tests check what data a method is given, and how it is scored."""
 
 import random
 from collections import namedtuple
@@ -21,12 +21,12 @@ from rankwright.studies.design import Contender, SurveyFile
 from rankwright.studies.sources import prepare
 from rankwright.studies.storage import load_blocks, save_blocks
 
-Found = namedtuple("Found", "scores predictions")
+ScoresAndPredictions = namedtuple("ScoresAndPredictions", "scores predictions")
 PROTOCOL = Protocol(repeats=2, folds=3, missing=(0.0, 0.4))
 
 
 def labelled(n_rows=30):
-    """Feature 0 names the row, feature 1 has gaps, and the others are the ranks themselves."""
+    """Return a problem whose features are the row number, a column with gaps, and the ranks."""
     rng = np.random.default_rng(0)
     ranks = rng.random((n_rows, 4)).argsort(axis=1) + 1.0
     numbers = np.arange(n_rows)
@@ -39,7 +39,7 @@ def results_of(estimator, problem, protocol=PROTOCOL, **keys):
     fold_maker = FoldMaker("set", [problem], protocol, seed=1)
     contender = Contender("mine", "unused:Class", estimator=estimator, **keys)
     outcome, predictions = results.results_of(fold_maker, contender, fold_maker.steps())
-    return Found([FoldScores(**line) for line in outcome.scores], predictions)
+    return ScoresAndPredictions([FoldScores(**line) for line in outcome.scores], predictions)
 
 
 def spy(calls):
@@ -64,8 +64,8 @@ def test_a_grid_is_tuned_without_the_held_out_rows():
         (1, 0, '{"direction": 1}')
     }
     fits_a_fold = 2 * PROTOCOL.inner_folds + 1
-    for at, (_, fold) in enumerate(predictions.groupby(["missing", "repeat", "fold"])):
-        *inner, last = calls[at * fits_a_fold : (at + 1) * fits_a_fold]
+    for index, (_, fold) in enumerate(predictions.groupby(["missing", "repeat", "fold"])):
+        *inner, last = calls[index * fits_a_fold : (index + 1) * fits_a_fold]
         seen = np.concatenate([last[0], *(rows for X, _, asked in inner for rows in (X, asked))])
         assert set(last[2][:, 0]) == set(fold["row"])
         assert set(seen[:, 0]).isdisjoint(fold["row"])

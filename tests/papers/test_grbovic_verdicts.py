@@ -32,7 +32,9 @@ def compare(root, published):
     spreads = pd.read_csv(root / "data/published/grbovic2012_spread.csv")
 
     def compared(losses, orders=()):
-        lines = [("circles", 0.3 * at, "MM-PL", text, 0.532, 0) for at, text in enumerate(orders)]
+        lines = [
+            ("circles", 0.3 * index, "MM-PL", text, 0.532, 0) for index, text in enumerate(orders)
+        ]
         return tables.compare(
             losses, pd.DataFrame(lines, columns=CENTRE_COLUMNS), published, spreads, seed=0
         )
@@ -112,7 +114,7 @@ def test_faithful_runs_rarely_miss_each_others_tolerances():
         )
 
     def replication():
-        return mean_losses(pd.concat(run().assign(repeat=at) for at in (0, 1)), "slides")
+        return mean_losses(pd.concat(run().assign(repeat=repeat) for repeat in (0, 1)), "slides")
 
     pairs = [(replication(), replication()) for _ in range(4)]
     assert (sum(misses(*pair)["missed"] for pair in pairs) / 4).max() <= 0.025

@@ -1,4 +1,4 @@
-"""Each claim on scores that bear it out, and on scores that do not."""
+"""Each claim is tested on scores that support it, and on scores that contradict it."""
 
 from itertools import product
 
@@ -38,7 +38,7 @@ def published(root):
 
 @pytest.fixture(scope="module")
 def faithful(published):
-    """Scores with Table 4's means, TR's lead the same for every N, and Tables 6 and 7's ratios."""
+    """Return scores with Table 4's means, Tables 6 and 7's ratios, and a constant lead for TR."""
     sets = pd.DataFrame(product(range(180), [3, 5, 10], [10, 30, 50]))
     sets = sets.set_axis(["universe", "length", "n_orders"], axis=1).reset_index(
         names="example_set"
@@ -223,7 +223,7 @@ def test_table_9_and_its_claims(root, sign, verdict):
     theirs = pd.read_csv(root / "data/published/kamishima2007_weights.csv")
     ours = theirs[["attribute", "bin"]].assign(weight=sign * theirs["value"])
     ours = pd.concat(
-        ours.assign(draw=at, weight=ours["weight"] * (0.99 + at / 50)) for at in (0, 1)
+        ours.assign(draw=draw, weight=ours["weight"] * (0.99 + draw / 50)) for draw in (0, 1)
     )
     assert pd.concat(table_9.weight_claims(ours))["verdict"].tolist() == [verdict] * 3
     verdicts = table_9.compare_weights(ours, theirs)["verdict"].value_counts().to_dict()
@@ -236,8 +236,8 @@ def test_each_choice_runs_its_used_reading_and_one_that_differs(name):
     parts = []
     for label, variants in CHOICES[name].methods.items():
         method = (label, ORDERING[label], variants)
-        materials = alternatives.Materials(*method, grid, "", "early", seed=0)
-        parts.append(alternatives.try_readings(CHOICES[name], materials, "paper"))
+        inputs = alternatives.ReadingInputs(*method, grid, "", "early", seed=0)
+        parts.append(alternatives.try_readings(CHOICES[name], inputs, "paper"))
     lines = pd.concat(parts)
     assert set(lines.loc[lines["used"], "reading"]) == {CHOICES[name].used}
     values = lines.pivot_table("value", "figure", "used", aggfunc="last")

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rankwright.papers.verdicts import CLOSE_CALL, Z_99, claim, held_to_parts, judge
+from rankwright.papers.verdicts import CLOSE_CALL, Z_99, claim, fail_if_gaps_cancel, judge
 
 
 def figures(ours, tolerance=0.02, error=0.0):
@@ -21,7 +21,7 @@ def test_a_figure_is_judged_on_both_sides_and_only_with_a_tolerance():
     ("parts", "verdict"), [([0.79, 0.81], "reproduced"), ([0.7, 0.9], "not reproduced")]
 )
 def test_a_mean_fails_if_its_parts_only_cancel(parts, verdict):
-    (mean,) = held_to_parts(figures([0.8]), figures(parts)).itertuples()
+    (mean,) = fail_if_gaps_cancel(figures([0.8]), figures(parts)).itertuples()
     assert mean.verdict == verdict
     assert ("cancel" in mean.note) == (verdict == "not reproduced")
 

@@ -31,7 +31,7 @@ SMALL = {
 
 
 class Checkout:
-    """A copy of the project that a test may run and edit, with a small config."""
+    """Copies the project with a small config, for a test to run and edit."""
 
     def __init__(self, root, folder):
         self.folder = folder
@@ -55,7 +55,7 @@ class Checkout:
         return [Path(sys.executable).with_name("snakemake"), *words, "--configfile", "small.yaml"]
 
     def run(self, *words, check=True):
-        """All that Snakemake printed."""
+        """Run Snakemake, and return all that it printed."""
         done = subprocess.run(
             self.command(*words),
             cwd=self.folder,
@@ -68,7 +68,7 @@ class Checkout:
         return done.stdout
 
     def planned(self, *words):
-        """The rule and first output of each job that a run would start."""
+        """Return the rule and first output of each job that a run would start."""
         printed = self.run("-n", *words)
         return re.findall(r"^(?:local)?rule (\w+):\n(?:.+\n)*?    output: ([^,\n]+)", printed, re.M)
 

@@ -1,4 +1,4 @@
-"""docs/adding-a-question.md, followed to the letter in a copy of the project."""
+"""This test follows docs/adding-a-question.md to the letter, in a copy of the project."""
 
 import os
 import re

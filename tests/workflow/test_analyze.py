@@ -23,7 +23,7 @@ ANALYZE = ["analyze", "my survey.csv", "--out", "my results", "--cores", "2"]
 
 
 class Installed:
-    """The wheel, unpacked ahead of the checkout on the path, and a user's folder."""
+    """Holds the unpacked wheel, ahead of the checkout on the path, and a user's folder."""
 
     def __init__(self, project, fixtures):
         self.package, self.folder = project.folder / "site", project.folder.with_name("my work")
@@ -51,7 +51,7 @@ class Installed:
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
-            # Tests that a shell runs in the background would pass on its deafness to Ctrl-C.
+            # If a shell runs the tests in the background, children would inherit ignoring Ctrl-C.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
@@ -235,5 +235,5 @@ def test_several_questions_in_one_run_give_the_files_of_the_library(fixtures, tm
 
     run, library = files("run"), files("library")
     assert run.keys() == library.keys()
-    for name in ["report.html", *(own for own in run if own.name in ("items.csv", "items.svg"))]:
+    for name in ["report.html", *(path for path in run if path.name in ("items.csv", "items.svg"))]:
         assert (tmp_path / "run" / name).read_text() == (tmp_path / "library" / name).read_text()

@@ -1,4 +1,4 @@
-"""The workflow through Snakemake's Slurm executor, on a one-node cluster bound to loopback."""
+"""These tests run the workflow through Slurm, on a one-node cluster bound to loopback."""
 
 import os
 import re

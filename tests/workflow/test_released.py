@@ -1,4 +1,4 @@
-"""What the first release promised of the replication. The changelog has each change to it."""
+"""These tests pin what the first release promised. The changelog lists each change to that."""
 
 import re
 import shutil
@@ -107,7 +107,7 @@ def test_the_benchmark_alone_ends_with_its_files_and_a_report(checkout, mock_sus
 
 @pytest.fixture
 def project(checkout, fixtures, mock_sushi, served, tmp_path):
-    """A checkout that knows three data sets, of which two are mocks of downloads."""
+    """Return a checkout that knows three data sets, of which two are mocks of downloads."""
     project = checkout()
     shutil.make_archive(tmp_path / "sushi", "zip", mock_sushi)
     rng = np.random.default_rng(0)

@@ -22,7 +22,7 @@ def finished(checkout):
 
 
 def planned(project, *words):
-    """The outputs that a run would make, but for the tables, figures and page that gather them."""
+    """Return the outputs that a run would make, except the tables, figures and report."""
     outputs = [path.removeprefix("results/") for _, path in project.planned(*BOTH, *words)]
     return {path for path in outputs if re.search("replicate-|/folds/|/clusters/|/data/", path)}
 

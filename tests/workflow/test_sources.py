@@ -1,4 +1,4 @@
-"""Which source files are among a job's inputs."""
+"""These tests check which source files become a job's inputs."""
 
 import pytest
 
@@ -17,7 +17,7 @@ METHODS = {
 
 @pytest.fixture
 def reached(tmp_path):
-    """The files of a made-up project that a class in mine.py depends on."""
+    """Return a function that lists the files on which a class in a made-up project depends."""
 
     def names(files, place="{folder}/mine.py"):
         files = {"lib/__init__.py": "", "lib/a/__init__.py": "", "lib/a/b.py": "", **files}
@@ -25,8 +25,8 @@ def reached(tmp_path):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
         target = f"{place.format(folder=tmp_path)}:Mine"
-        found = class_files(Contender("mine", target, folder=str(tmp_path)))
-        return {str(path.relative_to(tmp_path)) for path in found}
+        dependencies = class_files(Contender("mine", target, folder=str(tmp_path)))
+        return {str(path.relative_to(tmp_path)) for path in dependencies}
 
     return names
 
@@ -47,8 +47,14 @@ def reached(tmp_path):
     ],
 )
 def test_every_form_of_import_is_followed(reached, use, place):
-    found = reached({"mine.py": "from lib.use import run", "lib/use.py": use}, place)
-    assert found == {"mine.py", "lib/__init__.py", "lib/use.py", "lib/a/__init__.py", "lib/a/b.py"}
+    dependencies = reached({"mine.py": "from lib.use import run", "lib/use.py": use}, place)
+    assert dependencies == {
+        "mine.py",
+        "lib/__init__.py",
+        "lib/use.py",
+        "lib/a/__init__.py",
+        "lib/a/b.py",
+    }
 
 
 def test_the_end_of_a_long_chain_of_imports_is_reached(reached):
@@ -66,22 +72,26 @@ def test_an_installed_class_depends_on_every_file_of_its_package(tmp_path, monke
     for name in ("bought/__init__.py", "bought/inner.py", "beside.py"):
         (site / name).write_text("")
     monkeypatch.syspath_prepend(site)
-    found = class_files(Contender("theirs", "bought:Ranker", folder=str(tmp_path)))
-    assert found == [site / "bought/__init__.py", site / "bought/inner.py"]
+    dependencies = class_files(Contender("theirs", "bought:Ranker", folder=str(tmp_path)))
+    assert dependencies == [site / "bought/__init__.py", site / "bought/inner.py"]
 
 
 def test_our_public_names_lead_to_their_modules_and_no_further(write):
-    found = source_files([write("from rankwright import PlackettLuce", "mine.py")])
-    assert LIBRARY / "ordering/plackett_luce.py" in found
-    assert LIBRARY / "ordering/thurstone.py" not in found
-    assert all(path.is_relative_to(LIBRARY) for path in found)
+    dependencies = source_files([write("from rankwright import PlackettLuce", "mine.py")])
+    assert LIBRARY / "ordering/plackett_luce.py" in dependencies
+    assert LIBRARY / "ordering/thurstone.py" not in dependencies
+    assert all(path.is_relative_to(LIBRARY) for path in dependencies)
 
 
 @pytest.mark.parametrize("name", METHODS)
 def test_a_methods_fits_depend_on_no_other_method_nor_on_the_registry(root, name):
     scripts = ("cross_validate", "fit_clusters", "train_ordering", "run_experiment_method")
-    own = METHODS[name].module
-    found = source_files([root / f"scripts/{script}.py" for script in scripts], [own])
-    modules = {".".join(path.relative_to(LIBRARY.parent).with_suffix("").parts) for path in found}
-    assert modules & {entry.module for entry in METHODS.values()} == {own}
+    method_module = METHODS[name].module
+    dependencies = source_files(
+        [root / f"scripts/{script}.py" for script in scripts], [method_module]
+    )
+    modules = {
+        ".".join(path.relative_to(LIBRARY.parent).with_suffix("").parts) for path in dependencies
+    }
+    assert modules & {entry.module for entry in METHODS.values()} == {method_module}
     assert "rankwright.registry" not in modules

@@ -1,4 +1,4 @@
-"""A target for each published table, and `rankwright replicate`."""
+"""These tests check the target of each published table, and `rankwright replicate`."""
 
 import re
 import shutil

@@ -1,4 +1,4 @@
-"""The command line. It builds a config and runs the workflow; the library does the rest."""
+"""This package is the command line. It builds a config and runs the workflow or the library."""
 
 from rankwright.cli.arguments import build_parser
 from rankwright.cli.commands import main

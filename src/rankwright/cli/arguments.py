@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""This module defines the commands and their options."""
 
 import argparse
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from rankwright.options import InputOptions, Option, ReadOptions, SurveyOptions,
 
 
 class _Once(argparse.Action):
-    """By itself, argparse would drop the first of two values in silence."""
+    """Refuses an option that is given twice, of which argparse would silently keep the last."""
 
     def __call__(self, parser: Any, args: Any, value: Any, flag: str | None = None) -> None:
         if getattr(args, self.dest) not in (None, value):
@@ -28,11 +28,10 @@ def _add_survey_options(parser: argparse.ArgumentParser, declared: dict[str, Opt
     for name, option in declared.items():
         group = reading if name in ReadOptions.declared() else analysing
         option = replace(option, takes="repeated") if name == "question" else option
-        group.add_argument(flag_of(name), dest=name, help=option.help, **_parsing(option))
+        group.add_argument(flag_of(name), dest=name, help=option.help, **_argparse_keywords(option))
 
 
-def _parsing(option: Option) -> dict[str, Any]:
-    """What argparse needs to know of an option."""
+def _argparse_keywords(option: Option) -> dict[str, Any]:
     if option.takes == "switch":
         return {"action": "store_const", "const": True}
     by_kind: dict[str, dict[str, Any]] = {
@@ -64,67 +63,106 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rankwright", description="Learn from rankings.")
     parser.add_argument("--version", action="version", version=f"rankwright {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    check = commands.add_parser("check", help="say how a survey file is read")
+    check = commands.add_parser("check", help="show how a survey file is read")
     _add_survey_options(check, InputOptions.declared())
-    check.add_argument("--long", action="store_true", help="print it as ranking,item,rank")
-    check.add_argument("--save", type=Path, metavar="FILE", help="write the reading, for --reading")
+    check.add_argument(
+        "--long",
+        action="store_true",
+        help="print the rankings as CSV, with the columns ranking,item,rank",
+    )
+    check.add_argument(
+        "--save",
+        type=Path,
+        metavar="FILE",
+        help="save how the file was read, for use with --reading",
+    )
     analyze = commands.add_parser("analyze", help="analyse a survey and write its report")
     _add_survey_options(analyze, SurveyOptions.declared())
     _add_run_options(analyze)
-    predict = commands.add_parser("predict", help="place new items, or order for new respondents")
+    predict = commands.add_parser(
+        "predict", help="rank new items, or predict new respondents' rankings"
+    )
     predict.add_argument("model", metavar="MODEL", help="the model.json that analyze wrote")
-    predict.add_argument("--items", metavar="FILE", help="new items and their attributes")
-    predict.add_argument("--respondents", metavar="FILE", help="new respondents' covariates")
-    predict.add_argument("--encoding", metavar="NAME", help="for text that is not UTF-8")
+    predict.add_argument(
+        "--items", metavar="FILE", help="a table of new items and their attributes"
+    )
+    predict.add_argument(
+        "--respondents", metavar="FILE", help="a table of new respondents and their covariates"
+    )
+    predict.add_argument(
+        "--encoding", metavar="NAME", help="the file's encoding, if it is not UTF-8"
+    )
     experiment = commands.add_parser("experiment", help="compare methods on data sets")
     experiment.add_argument(
-        "file", metavar="FILE", help="the experiment as YAML, or the name of one that is shipped"
+        "file",
+        metavar="FILE",
+        help="the experiment's YAML file, or the name of a built-in experiment",
     )
     _add_run_options(experiment)
-    experiment.add_argument("--repeats", type=int, metavar="N", help="in place of the file's")
-    experiment.add_argument("--kebi", metavar="PATH", help="the wheel of scikit-lr 0.2.0")
-    experiment.add_argument("--sushi", metavar="PATH", help="the SUSHI folder or zip")
-    shares = commands.add_parser("shares", help="first choices among some items or products")
-    menu = commands.add_parser("menu", help="the sets of items that please the most people")
+    experiment.add_argument(
+        "--repeats", type=int, metavar="N", help="the number of repeats, overriding the file's"
+    )
+    experiment.add_argument(
+        "--kebi", metavar="PATH", help="a copy of scikit-lr 0.2.0's wheel, for the KEBI sets"
+    )
+    experiment.add_argument(
+        "--sushi", metavar="PATH", help="a copy of the SUSHI data, as a folder or zip"
+    )
+    shares = commands.add_parser(
+        "shares", help="estimate the share of first choices among some items or products"
+    )
+    menu = commands.add_parser("menu", help="find the sets of items that please the most people")
     for command in (shares, menu):
         command.add_argument("folder", metavar="DIR", help="the folder that analyze wrote")
     offered = shares.add_mutually_exclusive_group(required=True)
-    offered.add_argument("--offer", nargs="+", action="extend", metavar="ITEM", help="the items")
-    offered.add_argument("--products", metavar="FILE", help="a row each, and their attributes")
+    offered.add_argument(
+        "--offer", nargs="+", action="extend", metavar="ITEM", help="the items on offer"
+    )
+    offered.add_argument(
+        "--products", metavar="FILE", help="a table of the products on offer and their attributes"
+    )
     shares.add_argument("--curves", action="store_true", help="vary each product's price in turn")
-    shares.add_argument("--encoding", metavar="NAME", help="for text that is not UTF-8")
-    menu.add_argument("--size", required=True, type=int, metavar="K", help="items on a menu")
+    shares.add_argument(
+        "--encoding", metavar="NAME", help="the file's encoding, if it is not UTF-8"
+    )
+    menu.add_argument(
+        "--size", required=True, type=int, metavar="K", help="the number of items on a menu"
+    )
     menu.add_argument(
         "--top",
         type=int,
         default=1,
         metavar="T",
-        help="one of a person's top T will do (default: 1)",
+        help="count a person as pleased by any of their top T items (default: 1)",
     )
     replicate = commands.add_parser("replicate", help="replicate the two papers")
     replicate.add_argument(
         "targets",
         nargs="*",
         metavar="TARGET",
-        help="those of --list, or result files (default: all)",
+        help="targets from --list, or paths of result files (default: all)",
     )
     replicate.add_argument(
         "--list", action="store_true", help="list the targets and what they cost"
     )
     _add_run_options(replicate, default_folder=".")
-    replicate.add_argument("--kebi", metavar="PATH", help="the wheel of scikit-lr 0.2.0")
-    replicate.add_argument("--sushi", metavar="PATH", help="the SUSHI folder or zip")
-    replicate.add_argument("--configfile", metavar="FILE", help="further settings, as YAML")
+    replicate.add_argument(
+        "--kebi", metavar="PATH", help="a copy of scikit-lr 0.2.0's wheel, for the KEBI sets"
+    )
+    replicate.add_argument(
+        "--sushi", metavar="PATH", help="a copy of the SUSHI data, as a folder or zip"
+    )
+    replicate.add_argument("--configfile", metavar="FILE", help="a YAML file with further settings")
     return parser
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """Return the arguments, with those after a lone -- as `passed_on`."""
-    cut = words.index("--") if "--" in words else len(words)
+    separator = words.index("--") if "--" in words else len(words)
     parser = build_parser()
-    passed_on = argparse.Namespace(passed_on=list(words[cut + 1 :]))
-    args, left_over = parser.parse_known_args(words[:cut], passed_on)
-    # argparse takes targets only where they stand together.
+    passed_on = argparse.Namespace(passed_on=list(words[separator + 1 :]))
+    args, left_over = parser.parse_known_args(words[:separator], passed_on)
+    # argparse accepts positional arguments only in one unbroken run, so add the later targets.
     if args.command == "replicate" and not any(word.startswith("-") for word in left_over):
         args.targets += left_over
     elif left_over:

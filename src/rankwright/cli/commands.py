@@ -1,4 +1,4 @@
-"""What each command does."""
+"""This module carries out each command."""
 
 import argparse
 import io
@@ -76,7 +76,7 @@ def _analyze(args: argparse.Namespace) -> None:
 
     given = _options_given(args)
     by_question = each_question(args.file, SurveyOptions(**given))
-    # Read here first, so that a fault in the files is one message and leaves nothing behind.
+    # Read the files before the workflow starts, so that a fault gives one message and no output.
     for question, options in by_question.items():
         _describe_survey(args.file, question, options)
     questions = several(by_question)
@@ -109,12 +109,14 @@ def _experiment(args: argparse.Namespace) -> None:
 
     shipped = {path.stem: path for path in WORKFLOW.glob("config/experiments/*.yaml")}
     file = Path(args.file) if Path(args.file).is_file() else Path(shipped.get(args.file, args.file))
-    # Checked here first, so that a mistake is one message and leaves nothing behind.
+    # Check it before the workflow starts, so that a mistake gives one message and no output.
     checked = check_experiment(file, args.out, args.repeats)
     for note in checked.notes:
         print(note, flush=True)
     copies = {key: getattr(args, key) for key in ("kebi", "sushi")}
-    config: dict[str, Any] = {key: str(Path(at).absolute()) for key, at in copies.items() if at}
+    config: dict[str, Any] = {
+        key: str(Path(path).absolute()) for key, path in copies.items() if path
+    }
     with locked(args.out) as work:
         config["experiments"] = {"experiment": checked.saved_in(work)}
         run_workflow(args, work, work, config, ["experiments"], ["--keep-going", *args.passed_on])
@@ -166,7 +168,7 @@ def _print_table(table: Any, warnings: list[str]) -> None:
 
 
 def _with_commands(doubt: Doubt, args: argparse.Namespace) -> str:
-    """Each piece of advice as the whole command to run next."""
+    """Return the doubt's message, with each piece of advice as a complete command to run next."""
     if args.command not in ("check", "analyze"):
         return str(doubt)
     words = ["rankwright", args.command, f"./{args.file}" if args.file[0] == "-" else args.file]
@@ -193,8 +195,9 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command in `argv`, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack an item's letters
+        sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may lack some characters
     args = parse(sys.argv[1:] if argv is None else argv)
     try:
         _COMMANDS[args.command](args)

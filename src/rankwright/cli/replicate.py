@@ -1,4 +1,4 @@
-"""`rankwright replicate`: the workflow with a line of progress now and then, and a summary."""
+"""`rankwright replicate` runs the workflow, prints its progress, and sums up the verdicts."""
 
 import argparse
 import logging
@@ -15,8 +15,8 @@ from rankwright.workflow.folder import locked, refuse_foreign_results
 from rankwright.workflow.targets import TARGETS
 
 SECONDS_BETWEEN_LINES = 15
-# With one of these, the user has asked Snakemake a question, and wants to see its answer.
-_QUESTIONS = (
+# With one of these options the user wants Snakemake's own output, so it is not hidden.
+_OPTIONS_WITH_OUTPUT = (
     *("dryrun", "summary", "detailed_summary", "dag", "rulegraph", "filegraph", "d3dag"),
     *("list_rules", "list_target_rules", "list_changes", "lint", "report", "touch", "unlock"),
     *("delete_all_output", "verbose"),
@@ -34,14 +34,14 @@ def replicate(args: argparse.Namespace) -> None:
     config |= {key: str(Path(path).absolute()) for key, path in copies.items() if path}
     # A target's name is a target wherever it stands, even after an option that takes a list.
     flags = [word for word in args.passed_on if word not in TARGETS]
-    understood = _snakemake_arguments(flags)
+    parsed = _snakemake_arguments(flags)
     named = [word for word in args.passed_on if word in TARGETS]
-    targets = list(dict.fromkeys([*args.targets, *named, *understood.targets])) or ["all"]
-    flags = [word for word in flags if word not in understood.targets]
+    targets = list(dict.fromkeys([*args.targets, *named, *parsed.targets])) or ["all"]
+    flags = [word for word in flags if word not in parsed.targets]
     _refuse_misspelt(targets)
     refuse_foreign_results(args.out)
     with locked(args.out) as work:
-        if any(getattr(understood, name, None) for name in _QUESTIONS):
+        if any(getattr(parsed, name, None) for name in _OPTIONS_WITH_OUTPUT):
             run_workflow(args, args.out, work, config, targets, flags, quiet=False)
             return
         (args.out / "logs").mkdir(exist_ok=True)
@@ -55,22 +55,23 @@ def _target_list() -> Iterator[str]:
     yield f"{'Target':<18}{'CPU time':<10}What it makes"
     for name, target in TARGETS.items():
         yield f"{name:<18}{target.cost:<10}{target.purpose}"
-    yield "The times are rough, and from nothing. Targets share what has been made already."
+    yield "The times are rough, and for a first run. Targets reuse each other's results."
 
 
 def _snakemake_arguments(flags: list[str]) -> Any:
+    """Parse the flags as Snakemake would, to find the targets among them."""
     from snakemake.cli import get_argument_parser
 
-    understood, left_over = get_argument_parser().parse_known_args(flags)
-    if understood.configfile:
+    parsed, left_over = get_argument_parser().parse_known_args(flags)
+    if parsed.configfile:
         raise RankwrightError("Give --configfile before the lone --, and not after it.")
     late_targets = [word for word in left_over if not word.startswith("-")]
-    understood.targets = [*understood.targets, *late_targets]
-    return understood
+    parsed.targets = [*parsed.targets, *late_targets]
+    return parsed
 
 
 def _refuse_misspelt(targets: list[str]) -> None:
-    """A word that is neither a target nor a path may still be a rule, which Snakemake knows."""
+    """Raise an error for a near miss of a target's name, unless it is the name of a rule."""
     for target in targets:
         advice = "" if target in TARGETS or "/" in target else hint(target, list(TARGETS))
         if advice.startswith("Did") and not _is_rule(target):
@@ -104,7 +105,7 @@ class _Progress:
 
 
 def _summary(target: str, folder: Path) -> Iterator[str]:
-    """Yield the verdicts of a target that has some, and where its result is."""
+    """Yield lines that give a target's verdicts, if it has any, and say where its result is."""
     results = folder / "results"
     if target not in TARGETS:
         yield (

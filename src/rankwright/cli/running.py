@@ -1,4 +1,4 @@
-"""Running Snakemake for a command."""
+"""This module runs Snakemake on behalf of a command."""
 
 import argparse
 import json
@@ -29,17 +29,17 @@ def run_workflow(
     quiet: bool = True,
     watch: Callable[[logging.LogRecord], None] | None = None,
 ) -> None:
-    """Run it in this process, so that killing the command leaves no Snakemake behind.
+    """Run Snakemake in this process, so that killing the command leaves nothing running.
 
     Args:
         args: The command's `seed`, `cores` and `profile`.
-        folder: Where the workflow runs.
-        work: Where its config and caches go.
+        folder: The folder in which the workflow runs.
+        work: The folder for its config and caches.
         config: The settings.
         targets: What to make.
         flags: Further arguments for Snakemake.
         quiet: Whether Snakemake's own messages are kept off the terminal.
-        watch: Is shown each of those messages, quiet or not.
+        watch: A function that gets each of Snakemake's messages, even if `quiet`.
     """
     from snakemake.cli import main as snakemake
     from snakemake.logging import logger
@@ -59,7 +59,7 @@ def run_workflow(
     errors: list[str] = []
 
     def keep_errors(record: logging.LogRecord) -> bool:
-        """A quiet Snakemake hides even its own errors. A failed step has told of its own."""
+        """Collect the errors that a quiet Snakemake hides. A failed job prints its own."""
         if record.levelno >= logging.ERROR and quiet:
             errors.append(record.getMessage())
         if watch:
@@ -79,18 +79,19 @@ def run_workflow(
                 print(_without_traceback(errors[0]), file=sys.stderr)
             raise RankwrightError(
                 f"The run did not finish; its logs are in {folder / 'logs'}. "
-                "Repeating the command carries on."
+                "Repeat the command to continue from where it stopped."
             ) from None
     finally:
         logger.removeFilter(keep_errors)
 
 
 def _without_traceback(message: str) -> str:
-    """Snakemake reports some mistakes in its arguments with one, whose last line has the cause."""
+    """Return only the last line of a traceback, which Snakemake gives for some wrong arguments."""
     return message.strip().rpartition("\n")[2] if message.startswith("Traceback") else message
 
 
 def _profile(name: str | None) -> list[str]:
+    """Return the flags for a profile, which may be a folder or the name of one that we ship."""
     if name is None:
         return []
     for folder in (Path(name), WORKFLOW / name, WORKFLOW / "profiles" / name):

@@ -1,1 +1,5 @@
-"""The one harness: splits, trials, metrics and significance tests. It names no method or paper."""
+"""This package cross-validates methods, for both papers and for users' experiments.
+
+It holds the splits, the noise, the metrics and the significance tests, and names no method or
+paper.
+"""

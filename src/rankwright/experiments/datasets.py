@@ -1,4 +1,4 @@
-"""What the harness knows of a data set: its entry in the registry."""
+"""A data set is known to an experiment only by its entry in the registry, defined here."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,13 +7,13 @@ from rankwright.experiments.methods import Entry
 
 
 class Request(NamedTuple):
-    """What a data set's loader is told.
+    """Holds the arguments of a data set's loader.
 
     Attributes:
         name: The data set's name, since one loader may serve many.
-        reading: One of the entry's `readings`.
-        path: Where its source is, unless it is generated.
-        seed: The master seed, if it is generated.
+        reading: How to read its files, which is one of the entry's `readings`.
+        path: The location of its source file. It is empty for a generated data set.
+        seed: The master seed, which only a generated data set uses.
     """
 
     name: str
@@ -24,16 +24,18 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset(Entry):
-    """A data set, whose `target` is a function from a `Request` to a `LabelData`, or for
-    items with attributes to a list of `OrderingProblem`s.
+    """Describes a built-in data set.
 
     Attributes:
-        readings: The ways to read its files. The first stands in for any that it lacks.
-        source: The config key that locates its files; None if it is generated.
-        n_clusters: Its true number of clusters, if known. Otherwise the config's is used.
-        mapped_clusters: How many clusters its map shows; None for no map.
-        variant_key: The config key whose value its loader gets as the reading, if there is one.
-        timed: It is large enough for the benchmark to time methods on it.
+        target: Its loader, as `module:name`. The loader takes a `Request` and returns a
+            `LabelData`, or a list of `OrderingProblem`s if the data are items with attributes.
+        readings: The ways in which its files can be read. If a run asks for another, the first is
+            used.
+        source: The config key that locates its files, or None if it is generated.
+        n_clusters: Its true number of clusters, if known. Otherwise the config's number is used.
+        mapped_clusters: How many clusters the plot of its clusters shows, or None for no plot.
+        variant_key: A config key whose value the loader gets in place of the reading, if any.
+        timed: Whether it is large enough for the benchmark to time methods on it.
     """
 
     readings: tuple[str, ...]

@@ -1,6 +1,7 @@
-"""The folds of a data set under a protocol, with their training rows damaged.
+"""This module splits a data set into folds, and damages the training rankings as asked.
 
-They depend on the seed and the data set's name alone, so every method meets the same ones.
+To damage rankings is to delete labels from them or to add noise. Folds and damage depend only on
+the seed and the data set's name, so every method gets the same ones.
 """
 
 from __future__ import annotations
@@ -20,9 +21,10 @@ from rankwright.experiments.splits import Fold, Split, every_fold, folds_by_unit
 
 
 class Step(NamedTuple):
-    """A piece of work: one fold, or all the folds of a leave-one-out.
+    """Identifies one unit of work: one fold, or all the folds of a leave-one-out.
 
-    In a data set of many small parts, a step covers a whole block, whose number is the `repeat`.
+    In a data set of many small parts, a step covers a whole block, and `repeat` is that block's
+    number.
     """
 
     condition: Condition
@@ -32,11 +34,17 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class FoldMaker:
-    """Deals one data set.
+    """Makes the folds of one data set.
+
+    Most data sets are a single problem. Some consist of many small, independent problems, called
+    parts, and each part is fitted separately. Parts of the same shape are stored together as a
+    block.
 
     Attributes:
-        dataset: Its name.
-        blocks: Its one problem, or if it has many small parts, a problem for each shape of part.
+        dataset: The data set's name.
+        blocks: The single problem, or one block for each shape of part.
+        protocol: How to split and damage the data.
+        seed: The master seed.
     """
 
     dataset: str
@@ -51,13 +59,15 @@ class FoldMaker:
 
     @property
     def overlap(self) -> float:
-        """The held-out rankings over the training ones, for the corrected t-test."""
+        """The ratio of held-out to training rankings, which the corrected t-test needs."""
         if self.has_parts:
             return 0.0
-        n_folds = {"folds": self.protocol.folds, "unseen-items": 2}
-        return 1 / (n_folds.get(self.protocol.split, len(np.unique(self.blocks[0].units))) - 1)
+        n_respondents = len(np.unique(self.blocks[0].units))
+        n_folds = {"folds": self.protocol.folds, "unseen-items": 2, "leave-one-out": n_respondents}
+        return 1 / (n_folds[self.protocol.split] - 1)
 
     def stream(self, *purpose: object) -> np.random.Generator:
+        """Return this data set's random generator for one purpose."""
         return stream(self.seed, "experiment", self.dataset, *purpose)
 
     def steps(self) -> list[Step]:
@@ -69,53 +79,62 @@ class FoldMaker:
         return [Step(*step) for step in product(protocol.conditions, range(repeats), range(folds))]
 
     def clean(self, step: Step) -> Problem:
+        """Return all the step's rankings, undamaged."""
         return self.blocks[step.repeat if self.has_parts else 0]
 
     def damaged(self, step: Step) -> Problem:
-        """Return all the step's rankings, as training may see them."""
-        return self._noisy(step.condition, step.repeat, self._thinned(step))
+        """Return all the step's rankings, with the step's deletions and noise."""
+        return self._with_noise(step.condition, step.repeat, self._with_deletions(step))
 
     def folds(self, step: Step) -> Iterator[Fold[Problem]]:
-        """Yield the step's folds. Those of a part have the part's number as their repeat."""
+        """Yield the step's folds. A part's folds have the part's number as their repeat."""
         clean = self.clean(step)
         missing = step.condition.missing
         # Noise adds items, so where items are held out it comes after the split.
         is_by_items = self.protocol.split == "unseen-items"
-        damaged = self._thinned(step) if is_by_items else self.damaged(step)
+        damaged = self._with_deletions(step) if is_by_items else self.damaged(step)
         pieces = [(step.repeat, clean, damaged)]
         if self.has_parts:
             assert isinstance(clean, OrderingProblem) and isinstance(damaged, OrderingProblem)
             numbered = enumerate(clean.parts.tolist())
-            pieces = [(number, clean.part(at), damaged.part(at)) for at, number in numbered]
-        for repeat, whole, trainable in pieces:
+            pieces = [
+                (number, clean.part(index), damaged.part(index)) for index, number in numbered
+            ]
+        for repeat, clean_piece, damaged_piece in pieces:
             split = Split(missing, repeat, step.fold)
             if not is_by_items:
-                yield from self._by_people(split, whole, trainable)
+                yield from self._split_by_people(split, clean_piece, damaged_piece)
                 continue
-            for fold in _by_items(split, whole, trainable, self.stream("folds", repeat)):
-                yield fold._replace(training=self._noisy(step.condition, repeat, fold.training))
+            for fold in _split_by_items(
+                split, clean_piece, damaged_piece, self.stream("folds", repeat)
+            ):
+                yield fold._replace(
+                    training=self._with_noise(step.condition, repeat, fold.training)
+                )
 
     def inner_folds(self, outer: Fold[Problem]) -> list[Fold[Problem]]:
-        """Split a fold's training rows in the protocol's own way, for tuning."""
+        """Split a fold's training rows for tuning, in the same way as the protocol splits."""
         rng = self.stream("inner", *outer.split)
         training = outer.training
         count = self.protocol.inner_folds
         if self.protocol.split == "unseen-items":
-            splits = (_by_items(Split(), training, training, rng) for _ in range(count))
+            splits = (_split_by_items(Split(), training, training, rng) for _ in range(count))
             return [fold for folds in splits for fold in folds]
         return every_fold(folds_by_unit(training.units, count, rng), training)
 
-    def _thinned(self, step: Step) -> Problem:
+    def _with_deletions(self, step: Step) -> Problem:
         missing = step.condition.missing
         return self.clean(step).with_missing(missing, self.stream("delete", missing, step.repeat))
 
-    def _noisy(self, condition: Condition, repeat: int, training: Problem) -> Problem:
+    def _with_noise(self, condition: Condition, repeat: int, training: Problem) -> Problem:
         _, noise, level = condition
         if not level or not isinstance(training, OrderingProblem):
             return training
         return training.with_noise(noise, level, self.stream(noise, level, repeat))
 
-    def _by_people(self, split: Split, clean: Problem, damaged: Problem) -> Iterator[Fold[Problem]]:
+    def _split_by_people(
+        self, split: Split, clean: Problem, damaged: Problem
+    ) -> Iterator[Fold[Problem]]:
         units, fold_of = np.unique(clean.units, return_inverse=True)
         in_folds = self.protocol.split == "folds"
         if in_folds:
@@ -126,7 +145,7 @@ class FoldMaker:
             yield held_out(split._replace(fold=number), fold_of, clean, damaged)
 
 
-def _by_items(
+def _split_by_items(
     split: Split, clean: Problem, damaged: Problem, rng: np.random.Generator
 ) -> list[Fold[Problem]]:
     assert isinstance(clean, OrderingProblem) and isinstance(damaged, OrderingProblem)

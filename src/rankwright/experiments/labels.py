@@ -1,4 +1,4 @@
-"""A label-ranking data set in an experiment."""
+"""This module holds a label-ranking data set, and fits and scores a ranker on it."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from rankwright.lazy import pd
 
 
 def has_a_pair(ranks: Array) -> Array:
-    """Whether each row ranks two labels or more."""
+    """Return whether each row ranks at least two labels."""
     enough: Array = np.count_nonzero(~np.isnan(ranks), axis=1) > 1
     return enough
 
@@ -34,7 +34,7 @@ def _without_gaps(ranks: Array) -> Array:
 
 
 class LabelData(NamedTuple):
-    """Row × feature values, and row × label ranks."""
+    """Holds what a loader returns: row × feature values, and row × label ranks."""
 
     features: Array
     ranks: Array
@@ -43,7 +43,7 @@ class LabelData(NamedTuple):
         return LabelData(self.features[rows], self.ranks[rows])
 
     def as_problem(self) -> LabelProblem:
-        """With the labels L1, L2 and so on, and each row by a respondent of its own."""
+        """Name the labels L1, L2 and so on, and treat each row as a different respondent."""
         n_rows, n_labels = self.ranks.shape
         labels = np.array([f"L{number + 1}" for number in range(n_labels)])
         numbers = np.arange(n_rows) + 1
@@ -53,14 +53,14 @@ class LabelData(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelProblem:
-    """Respondents' features, and their ranks of the same labels.
+    """Holds respondents' features, and the ranks that they gave to one shared set of labels.
 
     Attributes:
-        features: Row × feature, NaN where a value is missing.
-        ranks: Row × label, NaN where a label is unranked.
-        labels: Their names.
+        features: A row × feature array, with NaN where a value is missing.
+        ranks: A row × label array, with NaN where a label is unranked.
+        labels: The labels' names.
         numbers: Each row's number in its file.
-        units: Rows with the same number here are by one respondent, and stay in one fold.
+        units: A number for each row's respondent. A respondent's rows stay in one fold.
     """
 
     features: Array
@@ -92,19 +92,23 @@ class LabelProblem:
     def with_missing(self, rate: float, rng: np.random.Generator) -> LabelProblem:
         return replace(self, ranks=delete_labels(self.ranks, rate, rng))
 
-    def fit_predict(self, model: Any, asked: LabelProblem, rng: np.random.Generator) -> Array:
-        """A missing feature stands at its mean in the training rows."""
+    def fit_predict(self, model: Any, held_out: LabelProblem, rng: np.random.Generator) -> Array:
+        """Fit the model to these rows, and return its ranks for the held-out rows.
+
+        A missing feature is replaced by its mean over the training rows.
+        """
         training = self.take(has_a_pair(self.ranks))
         if not len(training.ranks):
             raise RankwrightError(NOTHING_TO_LEARN)
         known = ~np.isnan(training.features)
         means = np.nansum(training.features, axis=0) / np.maximum(known.sum(axis=0), 1)
         model.fit(np.where(known, training.features, means), _without_gaps(training.ranks))
-        answer = model.predict(np.where(np.isnan(asked.features), means, asked.features))
-        predicted = np.asarray(answer, dtype=float)
-        if predicted.shape != asked.ranks.shape:
+        returned = model.predict(np.where(np.isnan(held_out.features), means, held_out.features))
+        predicted = np.asarray(returned, dtype=float)
+        if predicted.shape != held_out.ranks.shape:
+            expected = held_out.ranks.shape
             raise RankwrightError(
-                f"predict gave the shape {predicted.shape}, not rows × labels, {asked.ranks.shape}."
+                f"predict gave the shape {predicted.shape}, not rows × labels, {expected}."
             )
         if not np.isfinite(predicted).all():
             raise RankwrightError("predict gave NaN or infinity. Every label needs a rank.")

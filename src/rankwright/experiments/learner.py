@@ -1,4 +1,4 @@
-"""A method as the driver takes it: a way to build a fresh estimator for every fit."""
+"""A `Learner` builds a fresh estimator for every fit of a cross-validation."""
 
 from __future__ import annotations
 
@@ -14,20 +14,20 @@ import numpy as np
 
 from rankwright.experiments.methods import Method, construct
 
-# From the settings that an estimator gets if it takes them, and those that it gets in any case.
+# Builds an estimator from two sets of arguments: those it gets only if it takes them, and the rest.
 Factory: TypeAlias = Callable[[Mapping[str, Any], Mapping[str, Any]], Any]
 
 
 @dataclass(frozen=True)
 class Learner:
-    """An estimator to be, with its settings.
+    """Holds all that is needed to build an estimator.
 
     Attributes:
-        factory: Makes the estimator.
-        options: What it always gets.
-        offered: Settings that it gets only if it takes them.
+        factory: The function that builds the estimator.
+        options: Arguments that the estimator always gets.
+        offered: Arguments that the estimator gets only if its constructor takes them.
         grid: For further arguments, the values to choose among inside each training fold.
-        scale: A label ranker gets its features standardised.
+        scale: Whether a label ranker gets its features standardised.
     """
 
     factory: Factory
@@ -49,7 +49,7 @@ class Learner:
 
     def build(self, setting: Mapping[str, Any], seed: int) -> Any:
         """Return an unfitted estimator with one of the `settings`."""
-        # For a class that takes no `random_state`.
+        # Seed the global generators too, for a class that takes no `random_state`.
         random.seed(seed)
         np.random.seed(seed)  # noqa: NPY002
         arguments = deepcopy({**self.options, **setting})
@@ -58,7 +58,7 @@ class Learner:
 
 
 class ScaledRanker:
-    """A label ranker that gets its features standardised by the training rows."""
+    """Wraps a label ranker, and standardises its features by the training rows."""
 
     def __init__(self, ranker: Any) -> None:
         self.ranker = ranker

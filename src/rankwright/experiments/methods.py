@@ -1,4 +1,4 @@
-"""What the harness knows of a method: its entry in the registry, and how to build it from that."""
+"""A method is known to an experiment only by its entry in the registry, defined here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ Task: TypeAlias = Literal["clustering", "prediction"]
 
 @dataclass(frozen=True)
 class Entry:
-    """Code that is named as `module:name`, so that listing it imports nothing."""
+    """Names a class or function as `module:name`, so that listing it imports nothing."""
 
     target: str
 
@@ -20,17 +20,17 @@ class Entry:
         return self.target.partition(":")[0]
 
     def resolve(self) -> Any:
-        """The class or function that `target` names."""
+        """Import and return the class or function that `target` names."""
         return resolve_name(self.target)
 
 
 @dataclass(frozen=True)
 class Method(Entry):
-    """An estimator's class.
+    """Describes an estimator class and its arguments.
 
     Attributes:
-        options: What its constructor always gets.
-        settings: For arguments that the replication takes from the config, the key of each.
+        options: Arguments that its constructor always gets.
+        settings: The config key of each argument that the replication takes from the config.
     """
 
     options: Mapping[str, object] = field(default_factory=dict)
@@ -39,17 +39,17 @@ class Method(Entry):
 
 @dataclass(frozen=True)
 class OrderingEntry(Method):
-    """A method that orders items by their attributes.
+    """Describes a method that orders items by their attributes.
 
     Attributes:
-        judged: A paper prints its figures, so it runs on every draw of the artificial data. The
-            other methods run on the first.
-        every_setting: It also runs on noisy data, and by leave-one-out on a real survey.
-        noisy_stride: With noise it runs on one example set in so many. Above 1 it marks a slow
-            method, which also skips leave-one-out on the real survey.
-        searches_attributes: It runs on the real survey whichever methods the config chooses,
-            and there with every subset of the attributes.
-        shows_weights: Its fitted `weights_` on the real survey are tabulated.
+        judged: Whether a paper prints its figures. If so, it runs on every draw of the artificial
+            data, and otherwise only on the first.
+        every_setting: Whether it also runs on noisy data, and by leave-one-out on the real survey.
+        noisy_stride: With noise, it runs on only one example set in this many. A value above 1
+            marks a slow method, which also skips leave-one-out on the real survey.
+        searches_attributes: Whether it tries every subset of the real survey's attributes. Such a
+            method runs on that survey whichever methods the config chooses.
+        shows_weights: Whether its fitted `weights_` on the real survey are tabulated.
     """
 
     judged: bool = False
@@ -61,17 +61,20 @@ class OrderingEntry(Method):
 
 @dataclass(frozen=True)
 class RankerEntry(Method):
-    """A method that ranks labels by a respondent's features.
+    """Describes a method that ranks labels by a respondent's features.
 
     Attributes:
-        tasks: What it is scored on. Under `clustering` it is offered `n_clusters`.
-        both_readings: It runs under every reading of a data set, and not only the first.
-        judged: A paper prints its losses, so it is cross-validated more than once.
-        mapped: As a clusterer, it gets a panel in the maps of clusters.
-        shares_fit: Its clustering fit has `unconstrained()`, which gives the prediction fit.
-        predicts_ties: It takes `ties=True`, which an experiment passes if its data have ties.
-        compiles: Its first fit compiles code, which a job of its own then does once for all.
-        against_peers: The benchmark sets its accuracy beside that of other packages.
+        tasks: The tasks on which it is scored. For `clustering` it is offered `n_clusters`.
+        both_readings: Whether it runs under every reading of a data set's files, and not only under
+            the one that is compared with the paper.
+        judged: Whether a paper prints its losses. If so, it is cross-validated more than once.
+        mapped: Whether its clusters get a panel in the plots of clusters.
+        shares_fit: Whether its clustering fit has `unconstrained()`, which returns the fit for
+            prediction and so saves a second one.
+        predicts_ties: Whether it takes `ties=True`, which an experiment passes if the data have
+            ties.
+        compiles: Whether its first fit compiles code. If so, a separate job compiles it first.
+        against_peers: Whether the benchmark compares its accuracy with that of other packages.
     """
 
     tasks: tuple[Task, ...] = ("prediction",)
@@ -85,12 +88,12 @@ class RankerEntry(Method):
 
 
 def build(entry: Method, **offered: object) -> Any:
-    """An unfitted estimator, given those of the `offered` settings that it has a use for."""
+    """Return an unfitted estimator, with those `offered` arguments that its constructor takes."""
     return construct(entry.resolve(), offered, entry.options)
 
 
 def construct(estimator: Any, offered: Mapping[str, Any], arguments: Mapping[str, Any]) -> Any:
-    """The class's instance with the `arguments`, and with what it takes of the `offered`."""
+    """Instantiate a class with all the `arguments`, and with those `offered` that it takes."""
     accepted = signature(estimator).parameters
     taken = {key: value for key, value in offered.items() if key in accepted}
     return estimator(**{**taken, **arguments})

@@ -1,4 +1,4 @@
-"""Kendall's τₓ, Spearman's ρ and the share of wrong pairs, over any number of rankings."""
+"""This module scores predictions by Kendall's τₓ, Spearman's ρ and the share of wrong pairs."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ MEASURES = ("tau", "loss", "rho")
 
 @dataclass(frozen=True)
 class Tally:
-    """Each measure as a weighted sum and a total weight, so that tallies can be added up.
+    """Holds each measure as a weighted sum and a total weight, so that tallies can be added up.
 
     Attributes:
-        sums: Measure × row. A row is one ranking, or after `by_group` several.
-        weights: Measure × row: what each sum is to be divided by.
+        sums: A measure × row array. A row is one ranking, or several after `by_group`.
+        weights: A measure × row array with the divisor of each sum.
     """
 
     sums: Array
@@ -26,7 +26,7 @@ class Tally:
 
     @classmethod
     def of(cls, ranks: Array, predicted: Array, weights: Array | float = 1.0) -> Tally:
-        """Compare row × item ranks. A row counts only for the measures that it defines."""
+        """Compare two row × item arrays of ranks. A row is skipped where a measure is undefined."""
         sums = np.empty((len(MEASURES), len(ranks)))
         counts = np.empty_like(sums)
         for rows in slices(len(ranks), ranks.shape[1] ** 2, 500_000):
@@ -52,9 +52,11 @@ class Tally:
         return Tally(added(self.sums), added(self.weights))
 
     def means(self, measure: str) -> Array:
-        """Return one of the `MEASURES` for each row; NaN where nothing counted."""
-        at = MEASURES.index(measure)
-        means: Array = self.sums[at] / np.where(self.weights[at] > 0, self.weights[at], np.nan)
+        """Return one of the `MEASURES` for each row, or NaN where it is undefined."""
+        index = MEASURES.index(measure)
+        means: Array = self.sums[index] / np.where(
+            self.weights[index] > 0, self.weights[index], np.nan
+        )
         return means
 
     def mean(self, measure: str) -> float:

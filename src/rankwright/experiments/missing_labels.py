@@ -1,4 +1,4 @@
-"""Incomplete rankings, made from complete ones."""
+"""This module makes incomplete rankings from complete ones."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from rankwright.arrays import Array, count_below
 
 
 def delete_labels(ranks: Array, rate: float, rng: np.random.Generator) -> Array:
-    """Drop each label with probability `rate`, and close the gaps so that none shows.
+    """Drop each label with probability `rate`, and renumber the rest so that no gap is left.
 
     Returns row × label ranks, with NaN for the dropped labels. Tied labels stay tied, and share the
     best of their places.

@@ -1,4 +1,4 @@
-"""Noise in the order and noise in the attributes, for any rankings of items with attributes."""
+"""This module adds noise to rankings of items: either to their order or to the attributes."""
 
 from __future__ import annotations
 
@@ -19,57 +19,58 @@ def swap_neighbours(
     rankings: Rankings, items: pd.DataFrame, level: float, rng: np.random.Generator
 ) -> Noisy:
     """Exchange each adjacent pair with probability `level`, from the top down."""
-    whole = rankings.spelled_out()
-    listed = whole.listed.copy()
-    for place in range(whole.lengths.max() - 1):
-        upper = whole.offsets[:-1][(whole.lengths > place + 1) & (rng.random(len(whole)) < level)]
+    full = rankings.spelled_out()
+    listed = full.listed.copy()
+    for place in range(full.lengths.max() - 1):
+        upper = full.offsets[:-1][(full.lengths > place + 1) & (rng.random(len(full)) < level)]
         listed[upper + place], listed[upper + place + 1] = (
             listed[upper + place + 1],
             listed[upper + place],
         )
-    return replace(whole, listed=listed), items
+    return replace(full, listed=listed), items
 
 
 def change_attributes(
     rankings: Rankings, items: pd.DataFrame, level: float, rng: np.random.Generator
 ) -> Noisy:
-    """Give each attribute of each occurrence another of its values with probability `level`.
+    """Change each attribute of each ranked entry to another value, with probability `level`.
 
-    An occurrence that has changed becomes the item that has its new attributes. If there is no
-    single such item, or if its ranking holds that one already, it becomes a further item.
+    An entry is one item's appearance in one ranking. A changed entry becomes the item that has its
+    new attributes. If no single item has them, or if the ranking already holds that item, the entry
+    becomes a new item.
     """
-    whole = rankings.spelled_out()
-    is_hit = rng.random((len(whole.listed), items.shape[1])) < level
-    changed = np.flatnonzero(is_hit.any(axis=1))
+    full = rankings.spelled_out()
+    is_changed = rng.random((len(full.listed), items.shape[1])) < level
+    changed = np.flatnonzero(is_changed.any(axis=1))
     columns = {}
-    for hits, (name, column) in zip(is_hit[changed].T, items.items(), strict=True):
+    for column_is_changed, (name, column) in zip(is_changed[changed].T, items.items(), strict=True):
         codes, values = pd.factorize(column)
-        shifts = hits * rng.integers(1, max(len(values), 2), len(changed))
-        new_codes = (codes[whole.listed[changed]] + shifts) % len(values)
+        shifts = column_is_changed * rng.integers(1, max(len(values), 2), len(changed))
+        new_codes = (codes[full.listed[changed]] + shifts) % len(values)
         columns[name] = values.take(np.concatenate([codes, new_codes]))
-    candidates = pd.DataFrame(columns)  # the items, and then each changed occurrence
-    listed = whole.listed.astype(np.intp)
-    listed[changed] = _first_alike(candidates, len(items))
-    is_twin = _repeats_in_its_ranking(whole, listed, changed)
-    listed[changed[is_twin]] = len(items) + np.flatnonzero(is_twin)
+    candidates = pd.DataFrame(columns)  # the items, and then each changed entry
+    listed = full.listed.astype(np.intp)
+    listed[changed] = _first_with_same_attributes(candidates, len(items))
+    is_duplicate = _repeats_in_its_ranking(full, listed, changed)
+    listed[changed[is_duplicate]] = len(items) + np.flatnonzero(is_duplicate)
     is_kept = np.arange(len(candidates)) < len(items)
     is_kept[listed] = True
-    table = candidates[is_kept].set_axis(_with_further_names(items.index, is_kept.sum()))
-    return replace(whole, items=tuple(table.index), listed=is_kept.cumsum()[listed] - 1), table
+    table = candidates[is_kept].set_axis(_with_new_names(items.index, is_kept.sum()))
+    return replace(full, items=tuple(table.index), listed=is_kept.cumsum()[listed] - 1), table
 
 
-def _first_alike(candidates: pd.DataFrame, n_items: int) -> Array:
+def _first_with_same_attributes(candidates: pd.DataFrame, n_items: int) -> Array:
     """For each row after the items, return the first row with the same attributes.
 
     Where several items have those attributes, only the later rows are searched.
     """
-    kinds = candidates.groupby(list(candidates.columns), sort=False).ngroup().to_numpy()
-    is_ambiguous = np.bincount(kinds[:n_items])[kinds[:n_items]] > 1
-    rows = np.delete(np.arange(len(kinds)), np.flatnonzero(is_ambiguous))
-    first_rows = np.full(kinds.max() + 1, len(kinds))
-    np.minimum.at(first_rows, kinds[rows], rows)
-    alike: Array = first_rows[kinds[n_items:]]
-    return alike
+    combinations = candidates.groupby(list(candidates.columns), sort=False).ngroup().to_numpy()
+    is_ambiguous = np.bincount(combinations[:n_items])[combinations[:n_items]] > 1
+    rows = np.delete(np.arange(len(combinations)), np.flatnonzero(is_ambiguous))
+    first_rows = np.full(combinations.max() + 1, len(combinations))
+    np.minimum.at(first_rows, combinations[rows], rows)
+    matches: Array = first_rows[combinations[n_items:]]
+    return matches
 
 
 def _repeats_in_its_ranking(rankings: Rankings, listed: Array, changed: Array) -> Array:
@@ -80,9 +81,9 @@ def _repeats_in_its_ranking(rankings: Rankings, listed: Array, changed: Array) -
     return is_repeat[len(keys) - len(changed) :]
 
 
-def _with_further_names(names: pd.Index, count: int) -> pd.Index:
-    further = [f"changed item {number + 1}" for number in range(count - len(names))]
-    return pd.Index([*names, *further])
+def _with_new_names(names: pd.Index, count: int) -> pd.Index:
+    new_names = [f"changed item {number + 1}" for number in range(count - len(names))]
+    return pd.Index([*names, *new_names])
 
 
 NOISES: dict[str, Callable[[Rankings, pd.DataFrame, float, np.random.Generator], Noisy]] = {

@@ -1,4 +1,4 @@
-"""A survey with item attributes in an experiment."""
+"""This module holds rankings of items with attributes, and fits and scores a method on them."""
 
 from __future__ import annotations
 
@@ -22,14 +22,17 @@ from rankwright.rankings.data import Rankings
 
 @dataclass(frozen=True)
 class OrderingProblem:
-    """Rankings, and the items' attributes. A prediction gives a rank to each entry.
+    """Holds rankings and the attributes of their items.
+
+    A prediction is a flat array with a rank for each entry, that is, for each item of each ranking.
 
     Attributes:
-        rankings: As they were given, top-k or not.
-        items: A row for each item of the rankings, in their sequence.
+        rankings: The rankings as they were given, whether top-k or not.
+        items: A row of attributes for each item, in the same order as `rankings.items`.
         numbers: Each ranking's number in the survey.
-        parts: If these are many small problems, each to be fitted by itself, their numbers. They
-            have equally many rankings, and one part's rankings follow each other.
+        parts: Empty, unless the rankings form many small problems that are fitted separately. Then
+            it holds the number of each such part. All parts have equally many rankings, and a
+            part's rankings are consecutive.
     """
 
     rankings: Rankings
@@ -39,7 +42,7 @@ class OrderingProblem:
 
     @property
     def units(self) -> Array:
-        """If one respondent gave all the rankings, each stands alone."""
+        """Each ranking's respondent. If one person gave them all, each counts as its own."""
         respondents = self.rankings.respondents
         return respondents if np.ptp(respondents) else self.numbers
 
@@ -53,12 +56,12 @@ class OrderingProblem:
     def with_missing(self, rate: float, rng: np.random.Generator) -> OrderingProblem:
         if rate == 0:
             return self
-        whole = self.rankings.spelled_out()
-        kept = rng.random(len(whole.listed)) >= rate
-        entries = (whole.owners[kept], whole.listed[kept], whole.places[kept])
-        thinned = Rankings.from_entries(*entries, whole.items, len(whole))
+        full = self.rankings.spelled_out()
+        kept = rng.random(len(full.listed)) >= rate
+        entries = (full.owners[kept], full.listed[kept], full.places[kept])
+        thinned = Rankings.from_entries(*entries, full.items, len(full))
         rankings = replace(
-            whole, offsets=thinned.offsets, listed=thinned.listed, places=thinned.places
+            full, offsets=thinned.offsets, listed=thinned.listed, places=thinned.places
         )
         return replace(self, rankings=rankings)
 
@@ -73,7 +76,7 @@ class OrderingProblem:
         return OrderingProblem(rankings, items, self.numbers[rows])
 
     def among(self, kept: Array) -> OrderingProblem:
-        """As if there were only the items of a mask."""
+        """Return the problem restricted to the items for which the mask `kept` is true."""
         rankings = self.rankings.spelled_out().restrict(kept)
         rows = np.flatnonzero(rankings.lengths > 1)
         return OrderingProblem(rankings.take(rows), self.items[kept], self.numbers[rows])
@@ -82,29 +85,34 @@ class OrderingProblem:
         rankings, items = NOISES[kind](self.rankings, self.items, level, rng)
         return replace(self, rankings=rankings, items=items)
 
-    def fit_predict(self, model: Any, asked: OrderingProblem, rng: np.random.Generator) -> Array:
-        """The model gets the items that it is asked about in a sequence that tells nothing."""
+    def fit_predict(self, model: Any, held_out: OrderingProblem, rng: np.random.Generator) -> Array:
+        """Fit the model to these rankings, and return its rank for each held-out entry.
+
+        The model gets the held-out items in random order, so that their order cannot leak the
+        answer.
+        """
         training = self.rankings.take(self.rankings.compared > 1)
         if not len(training):
             raise RankwrightError(NOTHING_TO_LEARN)
         model.fit(training, self.items.copy())
-        whole = asked.rankings.spelled_out()
-        turn_of = rng.permutation(whole.n_items)
-        sort_sets = asked._sorter(model, turn_of)
-        predicted = np.empty(len(whole.listed), dtype=int)
-        for entries in _entries_by_length(whole):
-            turns = turn_of[whole.listed[entries]].argsort(axis=1)
-            shuffled = np.take_along_axis(entries, turns, axis=1)
-            sets, set_of = np.unique(whole.listed[shuffled], axis=0, return_inverse=True)
-            predicted[shuffled] = _ranks_in(sets, sort_sets(sets))[set_of]
+        full = held_out.rankings.spelled_out()
+        shuffled_position = rng.permutation(full.n_items)
+        sort_sets = held_out._sorter(model, shuffled_position)
+        predicted = np.empty(len(full.listed), dtype=int)
+        for entries in _entries_by_length(full):
+            shuffle = shuffled_position[full.listed[entries]].argsort(axis=1)
+            shuffled = np.take_along_axis(entries, shuffle, axis=1)
+            sets, set_of_ranking = np.unique(full.listed[shuffled], axis=0, return_inverse=True)
+            predicted[shuffled] = _ranks_in(sets, sort_sets(sets))[set_of_ranking]
         return predicted
 
     def leave_one_out(
         self, model: Any, clean: OrderingProblem, rng: np.random.Generator
     ) -> Array | None:
-        """Predict each of the `clean` rankings by a fit to the others of these, within its part.
+        """Predict each `clean` ranking from a fit to all the other rankings of its part.
 
-        None unless the model is one of ours, and each person gave one plain order.
+        This uses the model's fast leave-one-out, which needs a model of ours and one order without
+        ties from each person. Otherwise it returns None.
         """
         orders = plain_orders(clean.rankings)
         is_one_each = len(np.unique(self.units)) == len(self.rankings)
@@ -121,22 +129,22 @@ class OrderingProblem:
             return None
         return _ranks_in(orders, sorted_sets.reshape(orders.shape)).ravel()
 
-    def _sorter(self, model: Any, turn_of: Array) -> Callable[[Array], Array]:
-        """What sorts each row of item numbers, best first. Level items keep their turns."""
+    def _sorter(self, model: Any, shuffled_position: Array) -> Callable[[Array], Array]:
+        """Return a function that sorts rows of item numbers, best first. Ties stay shuffled."""
         if isinstance(model, OrderingMethod):
             return partial(model.order_sets, self.items)
         if hasattr(model, "order"):
             return lambda sets: np.array([self._order(model, items) for items in sets])
-        handed = self.items.iloc[np.argsort(turn_of)]
-        answer = model.predict(handed.copy())
-        if isinstance(answer, pd.Series) and set(answer.index) == set(handed.index):
-            # A Series that was numbered afresh says nothing by its index.
-            is_renumbered = isinstance(answer.index, pd.RangeIndex)
-            answer = answer if is_renumbered else answer[handed.index]
-        scores = np.asarray(answer, dtype=float)
-        if scores.shape != (len(handed),) or not np.isfinite(scores).all():
+        shuffled_items = self.items.iloc[np.argsort(shuffled_position)]
+        returned = model.predict(shuffled_items.copy())
+        if isinstance(returned, pd.Series) and set(returned.index) == set(shuffled_items.index):
+            # A fresh RangeIndex only counts the rows, and does not name the items.
+            is_renumbered = isinstance(returned.index, pd.RangeIndex)
+            returned = returned if is_renumbered else returned[shuffled_items.index]
+        scores = np.asarray(returned, dtype=float)
+        if scores.shape != (len(shuffled_items),) or not np.isfinite(scores).all():
             raise RankwrightError("predict must give a finite score for each row of the table.")
-        by_item = scores[turn_of]
+        by_item = scores[shuffled_position]
         return lambda sets: np.take_along_axis(sets, np.argsort(-by_item[sets], kind="stable"), 1)
 
     def _order(self, model: Any, items: Array) -> Array:
@@ -146,24 +154,24 @@ class OrderingProblem:
         return order
 
     def tally(self, predicted: Array) -> Tally:
-        whole = self.rankings.spelled_out()
-        owners = whole.owners
+        full = self.rankings.spelled_out()
+        owners = full.owners
         tallies = []
         rows = []
-        for entries in _entries_by_length(whole):
+        for entries in _entries_by_length(full):
             rows.append(owners[entries[:, 0]])
-            weights = whole.weights[rows[-1]]
-            tallies.append(Tally.of(whole.places[entries], predicted[entries], weights))
-        return Tally.joined(tallies).by_group(np.concatenate(rows), len(whole))
+            weights = full.weights[rows[-1]]
+            tallies.append(Tally.of(full.places[entries], predicted[entries], weights))
+        return Tally.joined(tallies).by_group(np.concatenate(rows), len(full))
 
     def table(self, predicted: Array, keys: dict[str, Array]) -> pd.DataFrame:
-        whole = self.rankings.spelled_out()
+        full = self.rankings.spelled_out()
         return pd.DataFrame(
             {
-                **{name: values[whole.owners] for name, values in keys.items()},
-                "ranking": self.numbers[whole.owners],
-                "item": self.items.index[whole.listed],
-                "given": whole.places,
+                **{name: values[full.owners] for name, values in keys.items()},
+                "ranking": self.numbers[full.owners],
+                "item": self.items.index[full.listed],
+                "given": full.places,
                 "rank": predicted,
             }
         )
@@ -172,18 +180,18 @@ class OrderingProblem:
 def on_unseen_items(
     split: Split, clean: OrderingProblem, damaged: OrderingProblem, rng: np.random.Generator
 ) -> list[Fold[OrderingProblem]]:
-    """Half the people on half the items, and the others on the others.
+    """Return a fold that trains on half the people and items, and holds out the other halves.
 
-    There is no fold if either part is left without a pair.
+    The list is empty if either side is left without a pair of items to compare.
     """
     is_known = _random_half(len(clean.items), rng)
-    stays_known = damaged.items.index.isin(clean.items.index[is_known])
+    is_known_in_damaged = damaged.items.index.isin(clean.items.index[is_known])
     people, person_of = np.unique(clean.units, return_inverse=True)
-    trains = _random_half(len(people), rng)[person_of]
-    training = damaged.take(np.flatnonzero(trains)).among(stays_known)
-    asked = clean.take(np.flatnonzero(~trains)).among(~is_known)
-    have_pairs = training.rankings.informative.any() and asked.rankings.informative.any()
-    return [Fold(split, training, asked)] if have_pairs else []
+    is_training = _random_half(len(people), rng)[person_of]
+    training = damaged.take(np.flatnonzero(is_training)).among(is_known_in_damaged)
+    held_out = clean.take(np.flatnonzero(~is_training)).among(~is_known)
+    have_pairs = training.rankings.informative.any() and held_out.rankings.informative.any()
+    return [Fold(split, training, held_out)] if have_pairs else []
 
 
 def _random_half(size: int, rng: np.random.Generator) -> Array:
@@ -191,14 +199,14 @@ def _random_half(size: int, rng: np.random.Generator) -> Array:
 
 
 def _ranks_in(sets: Array, sorted_sets: Array) -> Array:
-    """The place that each item of each set has in its sorted set."""
+    """Return the place of each item of each set in the sorted version of that set."""
     ranks = np.empty_like(sets)
     np.put_along_axis(ranks, sets.argsort(axis=1), sorted_sets.argsort(axis=1) + 1, axis=1)
     return ranks
 
 
 def _entries_by_length(rankings: Rankings) -> list[Array]:
-    """For each length, the ranking × place entry numbers of the rankings that long."""
+    """Group the rankings by length, and return each group's ranking × place entry numbers."""
     lengths = rankings.lengths
     return [
         rankings.offsets[:-1][lengths == length, None] + np.arange(length)

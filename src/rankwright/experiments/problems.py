@@ -1,4 +1,4 @@
-"""What an experiment needs of a data set, whichever kind of method learns from it."""
+"""This module says what an experiment needs from a data set, for either kind of method."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ NOTHING_TO_LEARN = "No training ranking is left with a pair to learn from. Is `m
 
 
 class Facts(NamedTuple):
-    """A data set's line in the report, and sentences on what was left out of it."""
+    """Describes a data set for the report: its size, and notes on how it was read."""
 
     rows: int
     features: int
@@ -24,7 +24,7 @@ class Facts(NamedTuple):
 
 
 class Problem(Protocol):
-    """Rankings with what predicts them."""
+    """Holds rankings, with the features or attributes from which they are predicted."""
 
     @property
     def units(self) -> Array:
@@ -34,16 +34,16 @@ class Problem(Protocol):
     def has_ties(self) -> bool: ...
 
     def take(self, rows: Array) -> Self:
-        """The rankings with these numbers."""
+        """Return the rankings with these row numbers."""
 
     def with_missing(self, rate: float, rng: np.random.Generator) -> Self:
-        """With each label or item deleted from each ranking at this rate."""
+        """Return a copy in which each ranked label or item is deleted with this probability."""
 
-    def fit_predict(self, model: Any, asked: Self, rng: np.random.Generator) -> Array:
-        """Fit the model to these rankings, and predict the ranks of those `asked` for."""
+    def fit_predict(self, model: Any, held_out: Self, rng: np.random.Generator) -> Array:
+        """Fit the model to these rankings, and return its ranks for the held-out ones."""
 
     def tally(self, predicted: Array) -> Tally:
         """Score the predictions, with a row for each ranking."""
 
     def table(self, predicted: Array, keys: dict[str, Array]) -> pd.DataFrame:
-        """The predictions as they are saved, after `keys` with a value for each ranking."""
+        """Return the predictions as they are saved. `keys` are leading columns, by ranking."""

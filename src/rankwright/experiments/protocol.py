@@ -1,4 +1,7 @@
-"""How a method is cross-validated. Nothing here imports NumPy, so the Snakefile stays quick."""
+"""This module describes how a method is cross-validated.
+
+It must not import NumPy, since the Snakefile imports it and should load quickly.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,12 +13,12 @@ REPEATS_FOR_UNSEEN_ITEMS = 20
 
 
 class Condition(NamedTuple):
-    """How the training data are damaged. The held-out data never are.
+    """Says how the training rankings are damaged. The held-out rankings never are.
 
     Attributes:
         missing: The chance that a label or item is deleted from a ranking.
         noise: The kind of noise.
-        level: How much of it there is.
+        level: The probability with which the noise strikes.
     """
 
     missing: float = 0.0
@@ -31,9 +34,15 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Protocol:
-    """`repeats` times `folds` folds at each rate of `missing` labels. A grid gets `inner_folds`.
+    """Describes a repeated cross-validation.
 
-    Ordering methods may have another `split`, and for each kind of `noise` its levels.
+    Attributes:
+        repeats: How many times new folds are drawn.
+        folds: The number of folds in each repeat.
+        missing: The rates at which training labels are deleted. Each rate gets a run.
+        inner_folds: The number of folds on which a grid is tuned, inside each training fold.
+        split: "folds", or for ordering methods also "leave-one-out" or "unseen-items".
+        noise: For ordering methods, the levels of each kind of noise.
     """
 
     repeats: int = 5
@@ -45,9 +54,12 @@ class Protocol:
 
     @property
     def conditions(self) -> list[Condition]:
-        """A level of 0 is one condition, whatever its kind."""
-        levels = [(kind, level) for kind, own in self.noise.items() for level in own]
-        noises = dict.fromkeys((kind if level else NO_NOISE, level) for kind, level in levels)
+        """Every missing rate with every noise. A level of 0 counts once, whatever its kind."""
+        noises = dict.fromkeys(
+            (kind if level else NO_NOISE, level)
+            for kind, levels in self.noise.items()
+            for level in levels
+        )
         return [Condition(rate, *noise) for rate in self.missing for noise in noises or [()]]
 
     @property

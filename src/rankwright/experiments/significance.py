@@ -1,4 +1,4 @@
-"""Tests of whether a difference is more than chance."""
+"""These tests say whether a difference between methods is more than chance."""
 
 import math
 from itertools import combinations
@@ -12,24 +12,24 @@ from numpy.typing import ArrayLike
 from rankwright.arrays import Array
 
 LEVEL = 0.05
-# With fewer, Wilcoxon's p cannot fall below 0.05, and Friedman's χ² is a poor approximation.
+# With fewer data sets, Wilcoxon's p cannot fall below 0.05, and Friedman's χ² is inaccurate.
 LEAST_DATASETS = 6
 
 
 class TTest(NamedTuple):
-    """Student's t and its p-value."""
+    """Holds Student's t and its p-value."""
 
     t: float
     p: float
 
 
 def upper_tail(t: float, degrees: float) -> float:
-    """The one-sided p-value of Student's t."""
+    """Return the one-sided p-value of Student's t."""
     return float(scipy.special.stdtr(degrees, -t))
 
 
 def paired_t(differences: ArrayLike) -> TTest:
-    """The two-sided test that n differences have mean zero: t = √n · mean / deviation."""
+    """Test, two-sided, whether n differences have mean zero: t = √n · mean / standard deviation."""
     values = np.asarray(differences, dtype=float)
     if len(values) < 2 or not values.any():
         return TTest(t=0.0, p=1.0)
@@ -39,10 +39,10 @@ def paired_t(differences: ArrayLike) -> TTest:
 
 
 def corrected_t(differences: ArrayLike, overlap: float) -> TTest:
-    """`paired_t` for splits of one data set, which are not independent (Nadeau and Bengio 2003).
+    """Run Nadeau and Bengio's (2003) paired t-test for overlapping splits of one data set.
 
-    The variance of the mean is taken as (1/n + `overlap`) times that of a difference, where
-    `overlap` is the size of a held-out part over that of a training part.
+    Such splits are not independent. So the variance of the mean is taken as (1/n + `overlap`) times
+    that of one difference, where `overlap` is the ratio of held-out to training rows.
     """
     count = np.size(differences)
     t = paired_t(differences).t / math.sqrt(1 + count * overlap)
@@ -60,7 +60,7 @@ def chance_of_rho(rho: Array, length: int) -> Array:
 
 
 def holm(p_values: ArrayLike) -> Array:
-    """Holm's (1979) correction: the k-th smallest of m p-values is multiplied by m − k + 1."""
+    """Apply Holm's (1979) correction: multiply the k-th smallest of m p-values by m − k + 1."""
     values = np.asarray(p_values, dtype=float)
     rising = np.argsort(values)
     factors = np.arange(len(values), 0, -1)
@@ -70,12 +70,15 @@ def holm(p_values: ArrayLike) -> Array:
 
 
 def wilcoxon_p(differences: ArrayLike) -> float:
-    """The two-sided p-value of Wilcoxon's signed-rank test."""
+    """Return the two-sided p-value of Wilcoxon's signed-rank test."""
     return float(scipy.stats.wilcoxon(differences).pvalue) if np.any(differences) else 1.0
 
 
 def friedman_p(losses: pd.DataFrame) -> float:
-    """From data set × method losses. NaN with fewer than three methods, or if all are tied."""
+    """Return the p-value of Friedman's test on a data set × method table of losses.
+
+    It is NaN with fewer than three methods, or if all methods tie on every data set.
+    """
     all_tied = (losses.nunique(axis=1) <= 1).all()
     if losses.shape[1] < 3 or all_tied:
         return np.nan
@@ -83,10 +86,11 @@ def friedman_p(losses: pd.DataFrame) -> float:
 
 
 def compare_methods(losses: pd.DataFrame) -> pd.DataFrame:
-    """From data set × method losses, a line for each pair of methods (Demšar 2006).
+    """Test each pair of methods in a data set × method table of losses (Demšar 2006).
 
-    It holds their mean difference, Wilcoxon's p before and after Holm's correction, and the p of
-    Friedman's test over all methods. With fewer than `LEAST_DATASETS`, every p is NaN.
+    Each row of the result has a pair's mean difference, Wilcoxon's p before and after Holm's
+    correction, and the p of Friedman's test over all methods. With fewer than `LEAST_DATASETS` data
+    sets, every p is NaN.
     """
     pairs = pd.DataFrame(combinations(losses.columns, 2), columns=["method", "other"])
     gaps = [losses[method] - losses[other] for method, other in pairs.to_numpy()]
@@ -98,11 +102,17 @@ def compare_methods(losses: pd.DataFrame) -> pd.DataFrame:
 
 
 def differing(pairs: pd.DataFrame) -> pd.DataFrame:
-    """The lines of `compare_methods` that pass Holm's correction, unless Friedman's test fails."""
+    """Return the rows of `compare_methods` that are significant after Holm's correction.
+
+    If Friedman's test was run and is not significant, no row is returned.
+    """
     return pairs[(pairs["p_holm"] < LEVEL) & ~(pairs["friedman_p"] >= LEVEL)]
 
 
 def datasets_needed(n_methods: int) -> int:
-    """The fewest on which a pair can pass. A win on each of n has p = 2 / 2ⁿ, before correction."""
+    """Return the fewest data sets on which a pair of methods can differ significantly.
+
+    A method that wins on all of n data sets has p = 2 / 2ⁿ, before Holm's correction.
+    """
     n_pairs = math.comb(n_methods, 2)
     return math.floor(math.log2(2 * n_pairs / LEVEL)) + 1

@@ -1,4 +1,4 @@
-"""Dividing data into a part to learn from and a part to be judged on."""
+"""This module splits data into training rows and held-out rows."""
 
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
@@ -9,15 +9,17 @@ from rankwright.rankings.folds import assign_folds
 
 
 class Rows(Protocol):
+    """Describes any data from which rows can be selected."""
+
     def take(self, rows: Array) -> Self:
-        """The rows with these numbers."""
+        """Return the rows with these numbers."""
 
 
 Data = TypeVar("Data", bound=Rows)
 
 
 class Split(NamedTuple):
-    """The rate at which training labels are missing, and which fold of which repeat is held out."""
+    """Identifies a fold by its rate of missing training labels, its repeat and its number."""
 
     missing: float = 0.0
     repeat: int = 0
@@ -34,10 +36,10 @@ def held_out(split: Split, fold_of: Array, data: Data, damaged: Data | None = No
     """Hold out the rows of the split's fold.
 
     Args:
-        split: Names the fold.
+        split: Says which fold to hold out.
         fold_of: Each row's fold.
         data: All the rows.
-        damaged: The same rows as training may see them, such as with labels deleted.
+        damaged: The same rows as training should see them, such as with labels deleted.
     """
     is_held = fold_of == split.fold
     training = (data if damaged is None else damaged).take(np.flatnonzero(~is_held))
@@ -45,11 +47,12 @@ def held_out(split: Split, fold_of: Array, data: Data, damaged: Data | None = No
 
 
 def every_fold(fold_of: Array, data: Data) -> list[Fold[Data]]:
+    """Hold out each fold in turn, given each row's fold."""
     return [held_out(Split(fold=fold), fold_of, data) for fold in np.unique(fold_of).tolist()]
 
 
 def folds_by_unit(units: Array, n_folds: int, rng: np.random.Generator) -> Array:
-    """Each row's fold. Rows of one unit, such as a respondent, stay together."""
+    """Assign each row to a fold, keeping the rows of one unit, such as a respondent, together."""
     distinct, unit_of = np.unique(units, return_inverse=True)
     fold_of: Array = assign_folds(len(distinct), n_folds, rng)[unit_of]
     return fold_of

@@ -1,4 +1,4 @@
-"""The cross-validation loop."""
+"""This module runs several methods on the same folds, and times them."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,19 +12,19 @@ T = TypeVar("T")
 
 
 class Timed(NamedTuple, Generic[T]):
-    """An answer, and the seconds that it took."""
+    """Holds a result, and the seconds that it took to compute."""
 
     answer: T
     seconds: float
 
 
-# Learns from a fold's training rows and predicts its held-out rows. It gives None if it cannot
-# take part in that fold, and `Timed` if it keeps its own time, as one in another process does.
+# A predictor learns from a fold's training rows and predicts its held-out rows. It returns None to
+# skip a fold, and `Timed` if it measures its own time, as one that runs in another process must.
 Predictor: TypeAlias = Callable[[Fold[Data]], Array | Timed[Array] | None]
 
 
 class Trial(NamedTuple, Generic[Name, Data]):
-    """What one method predicted for one fold, and the seconds to fit and predict."""
+    """Holds what one method predicted for one fold, and the seconds to fit and predict."""
 
     method: Name
     fold: Fold[Data]
@@ -35,7 +35,7 @@ class Trial(NamedTuple, Generic[Name, Data]):
 def cross_validate(
     methods: Mapping[Name, Predictor[Data]], folds: Iterable[Fold[Data]]
 ) -> Iterator[Trial[Name, Data]]:
-    """Every method in turn on each fold, so that their comparison is paired."""
+    """Run every method on each fold in turn, so that their results are paired."""
     for fold in folds:
         for name, predict in methods.items():
             started = time.perf_counter()

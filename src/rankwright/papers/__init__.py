@@ -1,1 +1,1 @@
-"""One folder for each replicated paper: its data, generator, readings, tables and claims."""
+"""Each replicated paper has a folder here, with its data, open choices, tables and claims."""

@@ -1,4 +1,4 @@
-"""Toshihiro Kamishima's SUSHI survey, from its folder or zip. It may not be redistributed."""
+"""This module reads Toshihiro Kamishima's SUSHI survey, which may not be redistributed."""
 
 import zipfile
 import zlib
@@ -17,12 +17,12 @@ N_RESPONDENTS = 5000
 N_ITEMS = 100
 LENGTH = 10
 LARGEST_FILE = 50_000_000
-# Inferred: these 1,006 people precede a gap in the IDs and behave like the paper's 1,025.
+# A gap in the IDs follows these 1,006 people. We infer that they are nearly the paper's 1,025.
 EARLY_IDS_BELOW = 2100
 FIRST_AUTHOR_ID = 0
 SAMPLES = ("early", "all")
 ITEM_COLUMNS = ["style", "major_group", "minor_group", "oiliness", "frequency", "price", "supply"]
-# Table 8 of Kamishima and Akaho 2007.
+# The attributes in Table 8 of Kamishima and Akaho 2007.
 ATTRIBUTES = ["style", "minor_group", "oiliness", "frequency", "price", "supply"]
 CATEGORICAL = ["style", "minor_group"]
 RESPONDENT_COLUMNS = [
@@ -41,7 +41,15 @@ RESPONDENT_COLUMNS = [
 
 @dataclass(frozen=True)
 class Sushi:
-    """Orders of item numbers. Set A's numbers are not set B's; `items` describes set B."""
+    """Holds the SUSHI survey, in which 5,000 people each ordered two sets of ten kinds of sushi.
+
+    Attributes:
+        orders_a: A respondent × place array of item numbers. Everybody got the same ten items.
+        orders_b: The same for set B, in which each person got ten of 100 items. Its item numbers
+            are not those of set A.
+        items: The attributes of set B's items.
+        respondents: What is known of each respondent, indexed by ID.
+    """
 
     orders_a: Array
     orders_b: Array
@@ -53,11 +61,11 @@ class Sushi:
         return self.respondents.index < EARLY_IDS_BELOW
 
     def sample(self, name: str) -> Array:
-        """Set B's orders from the `early` respondents or from `all`."""
+        """Return set B's orders from the `early` respondents, or from `all`."""
         return self.orders_b[self.early] if name == "early" else self.orders_b
 
     def ids(self, sample: str) -> Array:
-        """The IDs of that sample's respondents."""
+        """Return the IDs of that sample's respondents."""
         ids = self.respondents.index.to_numpy()
         return ids[self.early] if sample == "early" else ids
 
@@ -85,24 +93,26 @@ def download_sushi(url: str, target: Location) -> None:
 
 
 def read_sushi(source: Location) -> Sushi:
-    """From the author's zip or its unpacked folder, with every file's shape checked."""
+    """Read the author's zip or its unpacked folder, and check the shape of every file."""
     path = Path(source)
     if not path.exists():
         raise RankwrightError(f"The SUSHI folder or zip {path} does not exist.")
-    items = _numbers(path, "sushi3.idata", N_ITEMS, 9)
-    people = _numbers(path, "sushi3.udata", N_RESPONDENTS, 11)
+    items = _read_numbers(path, "sushi3.idata", N_ITEMS, 9)
+    people = _read_numbers(path, "sushi3.udata", N_RESPONDENTS, 11)
     if not np.array_equal(items[:, 0], np.arange(N_ITEMS)):
         raise RankwrightError(f"sushi3.idata in {path}: the items are not numbered 0 to 99.")
     table = pd.DataFrame(items[:, 2:], columns=ITEM_COLUMNS)[ATTRIBUTES]
     table[CATEGORICAL] = table[CATEGORICAL].astype(int).astype("category")
     ids = people[:, 0].astype(int)
     respondents = pd.DataFrame(people[:, 1:], ids, RESPONDENT_COLUMNS)
-    return Sushi(_orders(path, "a", LENGTH), _orders(path, "b", N_ITEMS), table, respondents)
+    return Sushi(
+        _read_orders(path, "a", LENGTH), _read_orders(path, "b", N_ITEMS), table, respondents
+    )
 
 
-def _orders(source: Path, item_set: str, n_items: int) -> Array:
+def _read_orders(source: Path, item_set: str, n_items: int) -> Array:
     name = f"sushi3{item_set}.5000.10.order"
-    orders = _numbers(source, name, N_RESPONDENTS, 2 + LENGTH)[:, 2:].astype(np.intp)
+    orders = _read_numbers(source, name, N_RESPONDENTS, 2 + LENGTH)[:, 2:].astype(np.intp)
     repeats = (np.diff(np.sort(orders, axis=1), axis=1) == 0).any(axis=1)
     unknown = ((orders < 0) | (orders >= n_items)).any(axis=1)
     wrong = repeats | unknown
@@ -114,9 +124,9 @@ def _orders(source: Path, item_set: str, n_items: int) -> Array:
     return orders
 
 
-def _numbers(source: Path, name: str, n_rows: int, n_columns: int) -> Array:
+def _read_numbers(source: Path, name: str, n_rows: int, n_columns: int) -> Array:
     rows = []
-    for number, line in enumerate(_content(source, name).splitlines(), 1):
+    for number, line in enumerate(_read_bytes(source, name).splitlines(), 1):
         is_header = number == 1 and name.endswith("order")
         if is_header or not line.strip() or line.startswith(b"#"):
             continue
@@ -127,7 +137,7 @@ def _numbers(source: Path, name: str, n_rows: int, n_columns: int) -> Array:
             rows.append(np.array(fields, dtype=float).reshape(n_columns))
         except ValueError:
             raise RankwrightError(
-                f"{name} in {source}, line {number}: expected {n_columns} fields, numbers all. "
+                f"{name} in {source}, line {number}: expected {n_columns} numeric fields. "
                 "The file is truncated or damaged."
             ) from None
     if len(rows) != n_rows:
@@ -137,7 +147,7 @@ def _numbers(source: Path, name: str, n_rows: int, n_columns: int) -> Array:
     return np.array(rows)
 
 
-def _content(source: Path, name: str) -> bytes:
+def _read_bytes(source: Path, name: str) -> bytes:
     if source.is_dir():
         for path in (source / name, *source.glob(f"*/{name}")):
             if path.is_file():
@@ -149,5 +159,7 @@ def _content(source: Path, name: str) -> bytes:
                     if Path(member.filename).name == name and member.file_size < LARGEST_FILE:
                         return archive.read(member)
         except (zipfile.BadZipFile, zlib.error, EOFError):
-            raise RankwrightError(f"{source} is neither a folder nor a whole zip file.") from None
+            raise RankwrightError(
+                f"{source} is neither a folder nor a complete zip file."
+            ) from None
     raise RankwrightError(f"{source} holds no {name}, so it is not the SUSHI data.")

@@ -1,12 +1,12 @@
-"""Our figures beside the published ones. Published figures go no further than this comparison.
+"""This module judges our figures against the published ones, which are used for nothing else.
 
-A *comparison* is a table with a line for each cell of a paper's table, or for each claim. A *draw*
+A *comparison* is a table with a row for each cell of a paper's table, or for each claim. A *draw*
 is one run of a paper's experiment, with random data and folds of its own. The paper made one draw,
 and we ask whether it could have been one of ours:
 
     tolerance = 2.58 × √(variance between draws + variance of our mean) + half the last digit
 
-A faithful replication misses that once in a hundred figures. No published figure enters it.
+A faithful replication misses that once in a hundred figures. It depends on no published figure.
 """
 
 from typing import Literal, NamedTuple
@@ -32,7 +32,7 @@ WORSE = "worse"
 CLAIM = "claim"
 SIGNIFICANCE = 0.05
 Z_99 = 2.576
-# A claim is reproduced if it holds in at least this share of draws, and is not if it fails in it.
+# A claim must hold in this share of draws to be reproduced, or fail in it to be not reproduced.
 DECISIVE_SHARE = 0.9
 CLOSE_CALL = "A close call: more draws could turn this verdict."
 OUTCOMES = {
@@ -46,7 +46,7 @@ OUTCOMES = {
 
 
 class Caption(NamedTuple):
-    """What a table is called, what its figures are, and how many decimals the paper prints."""
+    """Holds a table's title, what its figures mean, and how many decimals the paper prints."""
 
     title: str
     explanation: str
@@ -59,9 +59,11 @@ def judge(
     """Return a comparison in which a figure is reproduced if |ours − published| ≤ tolerance.
 
     Args:
-        figures: With `ours`, its `deviation` between draws, the standard `error` of our mean, and
-            `published`. A line that lacks one of these is not judged.
-        good: Which direction is better, if either is. A miss then gets a `side`.
+        figures: A table with our mean as `ours`, its standard `deviation` between draws, its
+            standard `error`, and the `published` figure. A row that lacks one of these is not
+            judged.
+        good: Whether a high or a low figure is better, if either is. A figure that does not
+            reproduce then gets a `side`, which says whether ours is better or worse.
         digits: How many decimals the paper prints.
     """
     tolerance = Z_99 * np.hypot(figures["deviation"], figures["error"]) + 0.5 * 0.1**digits
@@ -74,10 +76,15 @@ def judge(
     return cells.assign(verdict=verdicts, note=notes, side=sides).reindex(columns=COLUMNS)
 
 
-def held_to_parts(mean: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
-    """Return the judged `mean`, of one line, as failed if it passed only because gaps cancel.
+def fail_if_gaps_cancel(mean: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
+    """Mark a mean as not reproduced if it agrees only because its parts' gaps cancel.
 
-    That is so if the judged `parts` are on average further off than their mean tolerance.
+    That is the case if the parts are on average further from the published figures than their mean
+    tolerance.
+
+    Args:
+        mean: The comparison of the mean, with one row.
+        parts: The comparison of the figures that it averages.
     """
     judged = parts[parts["verdict"] != NOT_JUDGED]
     gap = (judged["ours"] - judged["published"]).abs().mean()
@@ -92,23 +99,25 @@ def held_to_parts(mean: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def claim(text: str, holds: Array, evidence: str, values: Array, draws: int) -> pd.DataFrame:
-    """Return a comparison of one line, for a statement that a paper makes.
+    """Return a comparison with one row, which judges a statement that a paper makes.
 
     A statement that covers several cases is one claim, and its weakest case decides it.
 
     Args:
         text: What the paper says.
         holds: Whether it is true, in each of many draws.
-        evidence: What the `values` are.
+        evidence: A description of the `values`.
         values: The statistic that decides it, in each of those draws.
         draws: How many independent draws were run. Further ones may be recombined from them.
     """
     share = float(np.mean(holds))
-    is_clear = max(share, 1 - share) >= DECISIVE_SHARE
-    verdict = SOMETIMES if not is_clear else REPRODUCED if share > 0.5 else MISSED
-    line = {"table": CLAIM, "row": text, "column": evidence, "ours": np.mean(values)}
-    line |= {"verdict": verdict, "note": "", "side": "", "draws": draws, "holds_in": share}
-    return pd.DataFrame([line]).reindex(columns=COLUMNS)
+    if max(share, 1 - share) >= DECISIVE_SHARE:
+        verdict = REPRODUCED if share > 0.5 else MISSED
+    else:
+        verdict = SOMETIMES
+    row = {"table": CLAIM, "row": text, "column": evidence, "ours": np.mean(values)}
+    row |= {"verdict": verdict, "note": "", "side": "", "draws": draws, "holds_in": share}
+    return pd.DataFrame([row]).reindex(columns=COLUMNS)
 
 
 def read_comparison(path: Location) -> pd.DataFrame:
@@ -117,7 +126,7 @@ def read_comparison(path: Location) -> pd.DataFrame:
 
 
 def tally(verdicts: pd.DataFrame) -> pd.DataFrame:
-    """Count the outcomes by paper and kind of line. The misses that have a side count under it."""
+    """Count the verdicts on each paper's figures and claims. A miss counts as better or worse."""
     kind = np.where(verdicts["table"] == CLAIM, "claims", "figures")
     has_side = verdicts["side"].isin([BETTER, WORSE])
     outcome = verdicts["side"].where(has_side, verdicts["verdict"])

@@ -1,1 +1,1 @@
-"""Figures, tables and pages."""
+"""This package makes the figures, tables and HTML pages."""

@@ -1,4 +1,4 @@
-"""The replication report, from the sections that the parts of the workflow have written."""
+"""This module assembles the replication report from the sections that other jobs have written."""
 
 from __future__ import annotations
 
@@ -34,16 +34,16 @@ PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
 # The level, anchor and text of each heading of a section that the contents list.
 _HEADING = re.compile(r'<h([23]) id="([\w.-]+)">(.*?)</h\1>')
 
-Lines: TypeAlias = list[list[str | float | bool | None]]
+JsonRows: TypeAlias = list[list[str | float | bool | None]]
 
 
 def _versions() -> dict[str, str]:
-    own = {"rankwright": f"{__version__} ({_commit()})", "Python": platform.python_version()}
-    return own | {name: version(name) for name in PACKAGES}
+    versions = {"rankwright": f"{__version__} ({_commit()})", "Python": platform.python_version()}
+    return versions | {name: version(name) for name in PACKAGES}
 
 
 def _commit() -> str:
-    """That of the checkout which this code runs from."""
+    """Describe the git commit of the checkout from which this code runs."""
     repository = Path(__file__).parents[3] / ".git"
     if not (repository.exists() and shutil.which("git")):
         return "not run from a git checkout"
@@ -52,35 +52,37 @@ def _commit() -> str:
     return f"commit {done.stdout.strip() or 'unknown'}"
 
 
-def _as_lines(table: pd.DataFrame) -> Lines:
-    lines: Lines = table.astype(object).where(table.notna(), None).to_numpy().tolist()
-    return lines
+def _as_json_rows(table: pd.DataFrame) -> JsonRows:
+    rows: JsonRows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+    return rows
 
 
 @dataclass(frozen=True)
 class Section:
-    """One part's share of the report. Any target's page can show it.
+    """Holds one section of the report, such as a paper's. Any target's page can show it.
 
     Attributes:
         html: Its text, tables and figures.
-        covers: The experiments that it reports, which the page then does not list as not run.
-        verdicts: Its lines of verdicts.csv.
-        versions: The software that computed it.
-        sensitivity: Its lines of sensitivity.csv.
-        caveats: What a reader of its verdicts must be told beside them.
+        covers: The experiments that it reports. The page lists all others as not run.
+        verdicts: Its rows of verdicts.csv.
+        versions: The versions of the software that computed it.
+        sensitivity: Its rows of sensitivity.csv.
+        caveats: Warnings that the page shows beside the verdicts.
     """
 
     html: str
     covers: list[str]
-    verdicts: Lines = field(default_factory=list)
+    verdicts: JsonRows = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=_versions)
-    sensitivity: Lines = field(default_factory=list)
+    sensitivity: JsonRows = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
 
     def with_results(self, part: str, comparison: pd.DataFrame, choices: pd.DataFrame) -> Section:
         """Add a paper's verdicts, and the readings of its open `choices`."""
-        verdicts = _as_lines(verdict_lines(comparison, PAPERS[part].key))
-        return replace(self, verdicts=verdicts, sensitivity=_as_lines(choices[SENSITIVITY_COLUMNS]))
+        verdicts = _as_json_rows(verdict_lines(comparison, PAPERS[part].key))
+        return replace(
+            self, verdicts=verdicts, sensitivity=_as_json_rows(choices[SENSITIVITY_COLUMNS])
+        )
 
     def save(self, path: Location) -> None:
         write_json(path, asdict(self))
@@ -104,15 +106,15 @@ class Report(NamedTuple):
 def assemble(
     sections: Mapping[str, Section], surveys: Mapping[str, str], snakemake_version: str
 ) -> Report:
-    """From the sections by part, and the path of each survey's report."""
-    lines = [
-        dict(zip(VERDICT_COLUMNS, line, strict=True))
+    """Return the report, from the sections by name and the path of each survey's report."""
+    rows = [
+        dict(zip(VERDICT_COLUMNS, row, strict=True))
         for section in sections.values()
-        for line in section.verdicts
+        for row in section.verdicts
     ]
-    verdicts = pd.DataFrame(lines, columns=VERDICT_COLUMNS)
+    verdicts = pd.DataFrame(rows, columns=VERDICT_COLUMNS)
     verdicts = verdicts.astype({"published": float, "ours": float, "tolerance": float})
-    readings = [line for section in sections.values() for line in section.sensitivity]
+    readings = [row for section in sections.values() for row in section.sensitivity]
     is_claim = verdicts["table"] == CLAIM
     page = render(
         "replication.html",
@@ -121,7 +123,7 @@ def assemble(
         citations={paper.key: paper.citation for paper in PAPERS.values()},
         tally=tally(verdicts).to_dict("index") if len(verdicts) else {},
         outcomes=OUTCOMES,
-        contents={name: _HEADING.findall(part.html) for name, part in sections.items()},
+        contents={name: _HEADING.findall(section.html) for name, section in sections.items()},
         doubtful=verdicts[is_claim & (verdicts["verdict"] != REPRODUCED)].to_dict("records"),
         close_calls=verdicts["note"].astype(str).str.startswith(CLOSE_CALL).sum(),
         surveys=surveys,

@@ -1,4 +1,4 @@
-"""The critical-difference diagram of Demšar 2006."""
+"""This module draws the critical-difference diagram of Demšar 2006."""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -13,14 +13,20 @@ BAR_SPACING = 0.4
 
 
 class Bar(NamedTuple):
-    """The positions of the first and last method that a bar joins."""
+    """Holds the positions of the first and the last method that a bar joins."""
 
     first: int
     last: int
 
 
 def draw_critical_difference(axes: Axes, losses: pd.DataFrame, pairs: pd.DataFrame) -> None:
-    """Methods on an axis of average rank, from data set × method losses and all their tests."""
+    """Draw the methods on an axis of average rank, and join those that do not differ.
+
+    Args:
+        axes: Where to draw.
+        losses: A data set × method table of losses.
+        pairs: The tests of every pair of methods, from `compare_methods`.
+    """
     ranks = losses.rank(axis=1).mean().sort_values()
     differ = {frozenset(pair) for pair in differing(pairs)[["method", "other"]].to_numpy()}
     was_tested = pairs["p_holm"].notna().any()
@@ -38,7 +44,7 @@ def draw_critical_difference(axes: Axes, losses: pd.DataFrame, pairs: pd.DataFra
 
 
 def joining_bars(names: list[str], differ: set[frozenset[str]]) -> list[Bar]:
-    """The longest runs of neighbours in which no two methods differ."""
+    """Return the longest runs of neighbouring methods in which no two differ."""
 
     def alike(run: list[str]) -> bool:
         return differ.isdisjoint(map(frozenset, combinations(run, 2)))
@@ -53,7 +59,7 @@ def joining_bars(names: list[str], differ: set[frozenset[str]]) -> list[Bar]:
 
 
 def _draw_names(axes: Axes, ranks: "pd.Series[float]", top: float) -> None:
-    """The better half to the left and the rest to the right, each on a line from its rank."""
+    """Write the better names on the left and the rest on the right, each joined to its rank."""
     count = len(ranks)
     for position, (name, rank) in enumerate(ranks.items()):
         left = position < count / 2

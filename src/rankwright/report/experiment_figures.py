@@ -1,4 +1,7 @@
-"""An experiment's figures. Names in them are the user's, so a dollar sign starts no formula."""
+"""This module draws an experiment's figures.
+
+The names in them are the user's, so math parsing is off: a dollar sign starts no formula.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -48,14 +51,11 @@ def scores_by_dataset(tables: Tables) -> Figure:
             summary = tables.under(condition, tables.summary)
             series = []
             for number, method in enumerate(methods):
-                own = (
-                    summary[summary["method"] == method]
-                    .set_index("dataset")
-                    .reindex(list(datasets))
-                )
-                where = (own[measure], rows + shifts[number])
-                spread = own[f"{measure}_sd"]
-                series.append(axes.errorbar(*where, xerr=spread, linestyle="", **style(number)))
+                of_method = summary[summary["method"] == method]
+                of_method = of_method.set_index("dataset").reindex(list(datasets))
+                points = (of_method[measure], rows + shifts[number])
+                spread = of_method[f"{measure}_sd"]
+                series.append(axes.errorbar(*points, xerr=spread, linestyle="", **style(number)))
             name = "Spearman's ρ" if tables.ordering else "Kendall's τ"
             axes.set_xlabel(f"{name}: mean ± standard deviation over the folds")
             axes.set_title("" if tables.conditions == [Condition()] else condition.title)
@@ -67,7 +67,7 @@ def scores_by_dataset(tables: Tables) -> Figure:
 
 
 def _short_names(names: Sequence[str]) -> dict[str, str]:
-    """A name that is cut gets its number in the experiment, so that no two become the same."""
+    """Shorten long names. Each shortened name gets its number, so that no two become the same."""
     return {
         name: name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 5]}… ({number})"
         for number, name in enumerate(names, 1)

@@ -1,4 +1,4 @@
-"""An experiment's table.tex."""
+"""This module writes an experiment's main table as LaTeX."""
 
 from rankwright.experiments.protocol import Condition
 from rankwright.report.experiment_table import ScoreCell, ScoreRow, ScoreTable, score_tables_of
@@ -9,33 +9,33 @@ _MARKS = {"win": r"\,\bullet", "loss": r"\,\circ"}
 
 
 def latex_table(tables: Tables) -> str:
-    """One tabular of means ± their deviations, with a block for each condition."""
+    """Return one tabular of means ± standard deviations, with a block for each condition."""
     methods = tables.methods
     body = [row(["Data set", *map(escaped, methods)])]
-    for grid in score_tables_of(tables):
-        body += _block(grid, len(methods), titled=tables.conditions != [Condition()])
+    for table in score_tables_of(tables):
+        body += _block(table, len(methods), titled=tables.conditions != [Condition()])
     characters = max(map(len, tables.datasets)) + sum(max(13, len(name)) for name in methods)
     comments = [
         f"Mean {tables.measure} and its standard deviation. The best of each row is bold.",
-        f"A bullet: {escaped(tables.champion)} is clearly better. A circle: clearly worse.",
+        f"A bullet: {escaped(tables.control_method)} is clearly better. A circle: clearly worse.",
     ]
     return tabular(body, len(methods), comments, characters)
 
 
-def _block(grid: ScoreTable, n_methods: int, titled: bool) -> list[str]:
+def _block(table: ScoreTable, n_methods: int, titled: bool) -> list[str]:
     rows = [r"\hline"]
     if titled:
-        rows.append(block_title(grid.condition.title, n_methods))
-    rows += map(_line, grid.lines)
-    if grid.totals:
-        rows += [r"\hline", *map(_line, grid.totals)]
-    if grid.records:
-        rows.append(row(["Wins/ties/losses", *grid.records]))
+        rows.append(block_title(table.condition.title, n_methods))
+    rows += map(_score_row, table.rows)
+    if table.totals:
+        rows += [r"\hline", *map(_score_row, table.totals)]
+    if table.records:
+        rows.append(row(["Wins/ties/losses", *table.records]))
     return rows
 
 
-def _line(line: ScoreRow) -> str:
-    return row([escaped(line.name), *(_cell(cell, line.digits) for cell in line.cells)])
+def _score_row(scores: ScoreRow) -> str:
+    return row([escaped(scores.name), *(_cell(cell, scores.digits) for cell in scores.cells)])
 
 
 def _cell(cell: ScoreCell, digits: int) -> str:

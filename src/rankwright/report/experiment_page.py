@@ -1,4 +1,4 @@
-"""An experiment's result files, among them its figure and its report."""
+"""This module writes an experiment's result files, including its figure and its report."""
 
 import json
 from collections.abc import Sequence
@@ -37,10 +37,10 @@ def save_results(
         ordering=tables.ordering,
         tables=tables,
         is_damaged=tables.conditions != [Condition()],
-        grids=score_tables_of(tables),
+        score_tables=score_tables_of(tables),
         different=differing(tables.tests),
         means=_for_reading(tables.overall[["method", *Condition._fields, "loss", "seconds"]]),
-        choices=_for_reading(_choices(tables.tuning)),
+        choices=_for_reading(_count_chosen_settings(tables.tuning)),
         facts=dict(zip(tables.datasets, facts, strict=True)),
         figure=f"{figure}.png",
         fewest_to_test=LEAST_DATASETS,
@@ -51,8 +51,8 @@ def save_results(
     write_text(folder / "report.html", page)
 
 
-def _choices(tuning: pd.DataFrame) -> pd.DataFrame:
-    """In how many folds each setting of a grid was chosen."""
+def _count_chosen_settings(tuning: pd.DataFrame) -> pd.DataFrame:
+    """Count the folds in which each setting of a grid was chosen."""
     written = tuning.assign(chosen=tuning["chosen"].map(_as_arguments))
     folds = written.groupby(["dataset", "method", *Condition._fields, "chosen"], sort=False).size()
     return folds.rename("folds").reset_index()
@@ -63,8 +63,8 @@ def _as_arguments(setting: str) -> str:
 
 
 def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
-    """With the conditions in words, or without them if the training data were never damaged."""
-    conditions = [Condition(*own) for own in table[list(Condition._fields)].to_numpy()]
+    """Put a table's conditions into words, or drop them if the training data were undamaged."""
+    conditions = [Condition(*values) for values in table[list(Condition._fields)].to_numpy()]
     table = table.drop(columns=["noise", "level"]).rename(columns={"missing": "training data"})
     table["training data"] = [condition.title for condition in conditions]
     if set(conditions) <= {Condition()}:

@@ -1,4 +1,4 @@
-"""An experiment's main table, as both the report and table.tex show it."""
+"""This module lays out an experiment's main table, for both the report and table.tex."""
 
 from typing import Any, NamedTuple
 
@@ -10,9 +10,13 @@ from rankwright.studies.summary import Tables
 
 
 class ScoreCell(NamedTuple):
-    """`value` is None where a method failed. `best` is judged on the digits that are shown.
+    """Holds one method's score in one row.
 
-    `outcome` is the control's against it: "win", "tie" or "loss".
+    Attributes:
+        value: The score, or None where the method failed.
+        deviation: Its standard deviation over the folds, if the row has one.
+        best: Whether it is the best of its row, going by the digits that are shown.
+        outcome: The control's "win", "tie" or "loss" against this method, if it was tested.
     """
 
     value: float | None
@@ -28,31 +32,34 @@ class ScoreRow(NamedTuple):
 
 
 class ScoreTable(NamedTuple):
-    """Under one condition, a line for each data set, and the lines that sum them up.
+    """Holds the main table for one condition.
 
-    `records` has the control's wins, ties and losses against each method, or "" against itself.
+    Attributes:
+        condition: How the training rankings were damaged.
+        rows: A row for each data set.
+        totals: The rows of means and of average ranks, if there are several data sets.
+        records: The control's wins, ties and losses against each method, or "" against itself.
     """
 
     condition: Condition
-    lines: list[ScoreRow]
+    rows: list[ScoreRow]
     totals: list[ScoreRow]
     records: list[str]
 
 
 def score_tables_of(tables: Tables) -> list[ScoreTable]:
-    return [_grid(tables, condition) for condition in tables.conditions]
+    return [_score_table(tables, condition) for condition in tables.conditions]
 
 
 def as_frame(tables: Tables) -> pd.DataFrame:
-    """Return the grids as text: a column for each method, and the conditions too if they vary."""
+    """Return the tables as text, with a column for each method. Conditions form an index level."""
     rows = {}
-    for grid in score_tables_of(tables):
-        for line in [*grid.lines, *grid.totals]:
-            rows[grid.condition.title, line.name] = [
-                _text(cell, line.digits) for cell in line.cells
-            ]
-        if grid.records:
-            rows[grid.condition.title, f"Wins/ties/losses of {tables.champion}"] = grid.records
+    for scores in score_tables_of(tables):
+        condition = scores.condition.title
+        for row in [*scores.rows, *scores.totals]:
+            rows[condition, row.name] = [_text(cell, row.digits) for cell in row.cells]
+        if scores.records:
+            rows[condition, f"Wins/ties/losses of {tables.control_method}"] = scores.records
     table = pd.DataFrame(rows, index=tables.methods).T
     return table.droplevel(0) if tables.conditions == [Condition()] else table
 
@@ -64,34 +71,37 @@ def _text(cell: ScoreCell, digits: int) -> str:
     return f"{cell.value:z.{digits}f}{spread}"
 
 
-def _grid(tables: Tables, condition: Condition) -> ScoreTable:
-    def by_method(lines: pd.DataFrame, key: str = "method") -> pd.DataFrame:
-        return tables.under(condition, lines).set_index(key).reindex(tables.methods)
+def _score_table(tables: Tables, condition: Condition) -> ScoreTable:
+    def by_method(table: pd.DataFrame, key: str = "method") -> pd.DataFrame:
+        return tables.under(condition, table).set_index(key).reindex(tables.methods)
 
     measure = tables.measure
-    lines = []
+    rows = []
     for name in tables.datasets:
-        row = by_method(tables.summary[tables.summary["dataset"] == name])
-        line = _line(name, row[measure], 3, deviations=row[f"{measure}_sd"])
+        means = by_method(tables.summary[tables.summary["dataset"] == name])
+        row = _score_row(name, means[measure], 3, deviations=means[f"{measure}_sd"])
         tests = by_method(tables.dataset_tests[tables.dataset_tests["dataset"] == name], "other")
         cells = [
-            cell._replace(outcome=own)
-            for cell, own in zip(line.cells, tests["outcome"].fillna(""), strict=True)
+            cell._replace(outcome=outcome)
+            for cell, outcome in zip(row.cells, tests["outcome"].fillna(""), strict=True)
         ]
-        lines.append(line._replace(cells=cells))
-    if len(lines) == 1:
-        return ScoreTable(condition, lines, [], [])
+        rows.append(row._replace(cells=cells))
+    if len(rows) == 1:
+        return ScoreTable(condition, rows, [], [])
     overall = by_method(tables.overall)
     totals = [
-        _line("Mean", overall[measure], 3),
-        _line("Average rank", overall["average_rank"], 2, lowest=True),
+        _score_row("Mean", overall[measure], 3),
+        _score_row("Average rank", overall["average_rank"], 2, lowest=True),
     ]
     counts = by_method(tables.against_the_rest, "other")[["wins", "ties", "losses"]].to_numpy(float)
-    records = ["" if np.isnan(own).any() else "{:.0f}/{:.0f}/{:.0f}".format(*own) for own in counts]
-    return ScoreTable(condition, lines, totals, records if any(records) else [])
+    records = [
+        "" if np.isnan(record).any() else "{:.0f}/{:.0f}/{:.0f}".format(*record)
+        for record in counts
+    ]
+    return ScoreTable(condition, rows, totals, records if any(records) else [])
 
 
-def _line(
+def _score_row(
     name: str,
     values: "pd.Series[Any]",
     digits: int,
@@ -101,9 +111,9 @@ def _line(
     shown = values.map(lambda value: round(value, digits))
     best = shown.min() if lowest else shown.max()
     cells = []
-    for at, value in enumerate(values):
-        deviation = None if deviations is None else _or_none(deviations.iloc[at])
-        cells.append(ScoreCell(_or_none(value), deviation, bool(shown.iloc[at] == best)))
+    for index, value in enumerate(values):
+        deviation = None if deviations is None else _or_none(deviations.iloc[index])
+        cells.append(ScoreCell(_or_none(value), deviation, bool(shown.iloc[index] == best)))
     return ScoreRow(name, cells, digits)
 
 

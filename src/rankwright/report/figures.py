@@ -1,4 +1,4 @@
-"""The look of every figure, and how it is saved."""
+"""This module sets the look of every figure, and saves figures."""
 
 import re
 import warnings
@@ -20,7 +20,7 @@ COLOURS = [
     *("#D55E00", "#444444", "#999933", "#882255", "#999999"),
 ]
 MARKERS = "os^Dv<>PXh"
-# XML cannot hold these, and no font draws them.
+# XML cannot hold control characters, and no font draws them.
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
@@ -32,7 +32,7 @@ matplotlib.rcParams.update(
 def panels(
     n_rows: int, n_columns: int, size: tuple[float, float], **shared: Any
 ) -> tuple[Figure, Any]:
-    """A figure and its 2-D array of axes, each of the given size in inches."""
+    """Return a figure and its 2-D array of axes, each of the given size in inches."""
     width, height = size
     figure = Figure(figsize=(width * n_columns, height * n_rows), layout="constrained")
     return figure, figure.subplots(n_rows, n_columns, squeeze=False, **shared)
@@ -43,12 +43,14 @@ def colour(number: int) -> str:
 
 
 def style(number: int) -> dict[str, Any]:
-    """The keywords that draw the given series of a plot."""
+    """Return the colour and marker of a plot's series with this number, as keywords."""
     return {"color": colour(number), "marker": MARKERS[number % len(MARKERS)], "markersize": 4}
 
 
 def save(figure: Figure, paths: Iterable[Location], dots_per_inch: int = 130) -> bool:
-    """As SVG, PNG or PDF by each path's ending, with no date inside, so reruns give the same bytes.
+    """Save the figure as SVG, PNG or PDF, according to each path's ending.
+
+    The files hold no date, so a rerun gives the same bytes.
 
     Returns:
         Whether the machine had a font for every character.
@@ -58,18 +60,18 @@ def save(figure: Figure, paths: Iterable[Location], dots_per_inch: int = 130) ->
     by_ending = {Path(path).suffix: path for path in paths}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        crop = None if figure.get_layout_engine() else _all_of(figure)
-        # An SVG is drawn with its reader's fonts, so it comes first, while the text is whole.
+        crop = None if figure.get_layout_engine() else _bounding_box(figure)
+        # An SVG uses its viewer's fonts, so save it before any character is replaced.
         if svg := by_ending.pop(".svg", None):
             _write(figure, svg, crop, dots_per_inch)
     is_legible = make_legible(figure)
     for path in by_ending.values():
-        _write(figure, path, crop if is_legible else _all_of(figure), dots_per_inch)
+        _write(figure, path, crop if is_legible else _bounding_box(figure), dots_per_inch)
     return is_legible
 
 
-def _all_of(figure: Figure) -> Bbox:
-    """With the texts that stick out."""
+def _bounding_box(figure: Figure) -> Bbox:
+    """Return a box around the whole figure, including any text that sticks out."""
     return figure.get_tightbbox().padded(0.2)
 
 

@@ -1,4 +1,4 @@
-"""Fonts for the user's names, in whatever script they are."""
+"""This module finds fonts for the user's names, whatever their writing system."""
 
 import re
 from contextlib import suppress
@@ -9,27 +9,31 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
-OWN_FONT = "DejaVu Sans"
+DEFAULT_FONT = "DejaVu Sans"
 NO_FONT = (
-    "This machine has no font for some characters, which stand as code points. "
+    "This machine has no font for some characters, which are shown as code points. "
     "Install one, such as Noto, and draw the figure again."
 )
 
 
 def make_legible(figure: Figure) -> bool:
-    """Give the figure's texts the fonts that they need. Where there is none, it says so instead.
+    """Give the figure's texts the fonts that they need.
+
+    A character that no installed font has is replaced by its code point, and a note says so.
 
     Returns:
         Whether every character has a font.
     """
     texts = figure.findobj(Text)
-    missing = {own for text in texts for own in text.get_text() if own.isprintable()}
-    missing -= _characters_of(font_manager.findfont(OWN_FONT))
-    families = [OWN_FONT]
+    missing = {
+        character for text in texts for character in text.get_text() if character.isprintable()
+    }
+    missing -= _characters_of(font_manager.findfont(DEFAULT_FONT))
+    families = [DEFAULT_FONT]
     for font in _installed() if missing else ():
-        if found := missing & _characters_of(font.fname):
+        if covered := missing & _characters_of(font.fname):
             families.append(font.name)
-            missing -= found
+            missing -= covered
         if not missing:
             break
     for text in texts:
@@ -44,7 +48,10 @@ def make_legible(figure: Figure) -> bool:
 
 
 def _installed() -> list[font_manager.FontEntry]:
-    """Those without serifs first. Matplotlib's own list misses any that came after it was made."""
+    """Return the installed regular fonts, with the sans-serif ones first.
+
+    Matplotlib's cached list misses any font that was installed later, so those are added.
+    """
     manager = font_manager.fontManager
     for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
         with suppress(RuntimeError, OSError, NotImplementedError):  # such as a bitmap font
@@ -52,7 +59,7 @@ def _installed() -> list[font_manager.FontEntry]:
     regular = [
         font
         for font in manager.ttflist
-        # The last resort has a box for every character.
+        # The font "Last Resort" claims every character, but draws only a box.
         if (font.weight, font.style) == (400, "normal") and "Last Resort" not in font.name
     ]
     return sorted(

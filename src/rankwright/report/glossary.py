@@ -1,4 +1,4 @@
-"""The methods' names spelled out, for the report of the papers."""
+"""This module explains each method's name, for the report on the papers."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Cluster maps, loss against missing rate, and critical-difference diagrams."""
+"""This module draws the second paper's clusters, losses and critical-difference diagrams."""
 
 import math
 
@@ -17,7 +17,7 @@ MAPS_ACROSS = 3
 
 
 def cluster_map(features: Array, members: dict[str, Array], centres: pd.DataFrame) -> Figure:
-    """A panel for each method's `members`, at the lowest missing rate."""
+    """Plot each method's clusters at the lowest missing rate. `members` has each row's cluster."""
     is_plane = features.shape[1] <= 2
     points = features if is_plane else _two_components(features)
     axis = "Feature" if is_plane else "Component"
@@ -34,7 +34,7 @@ def cluster_map(features: Array, members: dict[str, Array], centres: pd.DataFram
 
 
 def _two_components(features: Array) -> Array:
-    """The first two principal components of the standardised features."""
+    """Return the first two principal components of the standardised features."""
     scaled = (features - features.mean(axis=0)) / features.std(axis=0)
     directions = np.linalg.svd(scaled, full_matrices=False).Vh
     components: Array = scaled @ directions[:2].T
@@ -42,7 +42,7 @@ def _two_components(features: Array) -> Array:
 
 
 def _draw_clusters(axes: Axes, points: Array, members: Array, orders: list[str]) -> None:
-    # Sorted, so that alike orders get alike colours in every panel.
+    # Sorted, so that the same order tends to get the same colour in every panel.
     by_order = sorted((order, cluster) for cluster, order in enumerate(orders))
     for number, (order, cluster) in enumerate(by_order):
         x, y = points[members == cluster].T
@@ -51,12 +51,12 @@ def _draw_clusters(axes: Axes, points: Array, members: Array, orders: list[str])
 
 
 def loss_by_missing(losses: pd.DataFrame) -> Figure:
-    """A panel for each task, with each method's mean loss over the summary sets."""
+    """Plot each method's mean loss against the missing rate, with a panel for each task."""
     sets = summary_sets(losses)
     shown = losses[losses["compared"] & losses["dataset"].isin(sets)]
     figure, (row,) = panels(1, shown["task"].nunique(), (5.2, 3.8), sharey=True)
-    for axes, (task, part) in zip(row, shown.groupby("task"), strict=True):
-        means = part.pivot_table("loss", "missing", "method", sort=False)
+    for axes, (task, task_losses) in zip(row, shown.groupby("task"), strict=True):
+        means = task_losses.pivot_table("loss", "missing", "method", sort=False)
         percents = 100 * means.index
         for number, method in enumerate(means):
             axes.plot(percents, means[method], label=method, linewidth=1.2, **style(number))
@@ -68,7 +68,7 @@ def loss_by_missing(losses: pd.DataFrame) -> Figure:
 
 
 def critical_differences(losses: pd.DataFrame, tests: pd.DataFrame) -> Figure:
-    """A diagram for each task and missing rate."""
+    """Draw a critical-difference diagram for each task and missing rate."""
     sets = summary_sets(losses)
     tables = list(loss_tables(losses))
     tasks = list(dict.fromkeys(table.task for table in tables))

@@ -1,4 +1,4 @@
-"""The report's section on Grbovic, Djuric and Vucetic 2012."""
+"""This module writes the report's section on Grbovic, Djuric and Vucetic 2012."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -26,7 +26,7 @@ _TEST_COLUMNS = {
 
 
 class LabelRankingTables(NamedTuple):
-    """The gathered result files, and the seconds of each method on each data set."""
+    """Holds the gathered result files, and the seconds of each method on each data set."""
 
     comparison: pd.DataFrame
     losses: pd.DataFrame
@@ -45,7 +45,15 @@ def label_ranking_section(
     settings: Mapping[str, object],
     seed: int,
 ) -> Section:
-    """`figures` has the paths of the plots `missing` and `ranks`, and `maps` one by data set."""
+    """Return the report's section on the second paper.
+
+    Args:
+        tables: The results.
+        figures: The paths of the plots `missing` and `ranks`.
+        maps: The path of each data set's plot of clusters.
+        settings: The config's `label_ranking`.
+        seed: The master seed.
+    """
     comparison = tables.comparison
     sets = summary_sets(tables.losses)
     means = comparison[comparison["row"] == MEAN]
@@ -93,19 +101,19 @@ def _caveats(losses: pd.DataFrame, worse: pd.DataFrame) -> Iterator[str]:
         sets = ", ".join(worse["dataset"].unique())
         gap = (worse["MM-PL"] - worse["1-Rank"]).max()
         yield (
-            f"At some rate of missing labels, the second paper's own method (MM-PL) is behind one "
-            f"ranking for everybody on these data sets, by at most {gap:.3f} in loss: {sets}."
+            f"At some rate of missing labels, the second paper's own method (MM-PL) does worse "
+            f"than one ranking for everybody on these sets, by at most {gap:.3f} in loss: {sets}."
         )
 
 
 def _in_words(table: pd.DataFrame) -> pd.DataFrame:
-    """With the missing rate as a percentage, and p-values as they are usually printed."""
+    """Format the missing rate as a percentage, and p-values as they are usually printed."""
     p_values = {name: table[name].map(p_value) for name in ("p", "p_holm") if name in table}
     return table.assign(missing=table["missing"].map("{:.0%}".format), **p_values)
 
 
 def _total_seconds(seconds: pd.DataFrame) -> pd.DataFrame:
-    """Summed over data sets, with a column for each missing rate."""
+    """Sum the seconds over the data sets, with a column for each missing rate."""
     totals = seconds.pivot_table("seconds", ["task", "method"], "missing", "sum", sort=False)
     totals = totals.rename(columns="{:.0%} missing".format)
     return totals.sort_index(level="task", sort_remaining=False).reset_index()

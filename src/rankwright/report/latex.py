@@ -1,4 +1,4 @@
-"""LaTeX tables that need no package. Each compiles alone, and can be input into a paper."""
+"""This module writes LaTeX tables that need no package, and compile alone or inside a paper."""
 
 import unicodedata
 
@@ -21,11 +21,13 @@ _OPENING = r"""\expandafter\ifx\csname @nodocument\endcsname\relax
 
 
 def escaped(text: str) -> str:
-    """Text as it should appear. A character that pdfLaTeX lacks stands as its code point."""
+    """Escape text for LaTeX. A character that pdfLaTeX cannot set is shown as its code point."""
     plain = unicodedata.normalize("NFKC", " ".join(text.split()))
-    settable = (each if _can_be_set(each) else f"[U+{ord(each):04X}]" for each in plain)
+    settable = (
+        character if _can_be_set(character) else f"[U+{ord(character):04X}]" for character in plain
+    )
     latex: str = unicode_to_latex("".join(settable))
-    # The default font has other signs in the place of these.
+    # In LaTeX's default font, -- and | would print as dashes.
     return latex.replace("--", "-{}-").replace("|", "$|$")
 
 
@@ -36,7 +38,10 @@ def _can_be_set(character: str) -> bool:
 
 
 def row(cells: list[str]) -> str:
-    """In braces, a name that starts with [ or * is not taken for part of the line break above."""
+    """Join cells into a row.
+
+    The first cell is in braces, or a leading [ or * would be read as part of the line break above.
+    """
     first, *others = cells
     return " & ".join([f"{{{first}}}", *others]) + r" \\"
 
@@ -51,9 +56,10 @@ def tabular(body: list[str], n_columns: int, comments: list[str], characters: in
 
     Args:
         body: The rows.
-        n_columns: How many follow the first column, which names the rows.
+        n_columns: The number of columns after the first, which names the rows.
         comments: Lines that head the file.
-        characters: About how wide a row is, which sets the size of the page when it stands alone.
+        characters: The rough width of a row, which sets the page size when the file is compiled
+            alone.
     """
     return "\n".join(
         [

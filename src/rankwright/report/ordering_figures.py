@@ -1,4 +1,4 @@
-"""Spearman's ρ by length, by number of orders and by noise."""
+"""This module plots Spearman's ρ against the orders' length, their number and the noise."""
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,7 +9,7 @@ from rankwright.report.figures import panels, style
 
 
 def _curves(axes: Axes, scores: pd.DataFrame, column: str, methods: list[str]) -> None:
-    """Means with 95% intervals over example sets, side by side so that none hides another."""
+    """Draw means with 95% intervals over example sets, offset so that none hides another."""
     span = (scores[column].max() - scores[column].min()) or 1
     for number, method in enumerate(methods):
         rho = scores[scores["method"] == method].groupby(column)["rho"]
@@ -36,8 +36,8 @@ def rho_by_noise(scores: pd.DataFrame) -> Figure:
     shown = shown if len(shown) else without_noise(scores)
     labels = {"swap": "Neighbours swapped", "attribute": "Attributes changed"}
     for axes, (noise, label) in zip(row, labels.items(), strict=True):
-        part = shown[shown["noise"].isin(["none", noise])].assign(percent=100 * shown["level"])
-        _curves(axes, part, "percent", list(scores["method"].unique()))
+        of_noise = shown[shown["noise"].isin(["none", noise])].assign(percent=100 * shown["level"])
+        _curves(axes, of_noise, "percent", list(scores["method"].unique()))
         axes.set_xlabel(f"{label} (%)")
     row[0].set_ylabel("Mean ρ")
     row[0].legend()

@@ -1,4 +1,4 @@
-"""The report's section on Kamishima and Akaho 2007."""
+"""This module writes the report's section on Kamishima and Akaho 2007."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from rankwright.report.pages import render
 
 
 class SushiTables(NamedTuple):
-    """The mean ρ by sample and protocol, and the ρ of each subset of attributes."""
+    """Holds the mean ρ by sample and protocol, and the ρ of each subset of attributes."""
 
     means: pd.DataFrame
     subsets: pd.DataFrame
@@ -33,7 +33,7 @@ def ordering_section(
     settings: Mapping[str, Any],
     seed: int,
 ) -> Section:
-    """`figures` has the path of the plot of ρ by `length`, by `n_orders` and by `noise`."""
+    """Return the section. `figures` has the paths of the plots `length`, `n_orders` and `noise`."""
     methods = comparison.loc[comparison["table"] == WITHOUT_NOISE, "row"].unique()
     draws = comparison.groupby("table")["draws"].max().dropna().astype(int)
     html = render(
@@ -53,14 +53,14 @@ def ordering_section(
     )
     covers = ["ordering", "ordering on sushi"] if sushi else ["ordering"]
     is_fitted = settings["ties"] == FITTED_RULE
-    caveats = [_on_the_tie_rule(sensitivity, settings["sushi_sample"])] if is_fitted else []
+    caveats = [_tie_rule_caveat(sensitivity, settings["sushi_sample"])] if is_fitted else []
     return Section(html, covers, caveats=caveats).with_results("ordering", comparison, sensitivity)
 
 
-def _on_the_tie_rule(sensitivity: pd.DataFrame, sample: str) -> str:
+def _tie_rule_caveat(sensitivity: pd.DataFrame, sample: str) -> str:
     title = choices(FITTED_RULE, sample)["ties"].title
-    lines = sensitivity[sensitivity["choice"] == title]
-    used, other = lines[lines["figure"] == lines["figure"].iloc[0]]["value"]
+    rows = sensitivity[sensitivity["choice"] == title]
+    used, other = rows[rows["figure"] == rows["figure"].iloc[0]]["value"]
     return (
         "The first paper's verdicts on Thurstone regression (TR) rest on a rule for ties that it "
         "does not state, and that we chose to match its tables. With the usual rule, shared mean "
@@ -69,7 +69,7 @@ def _on_the_tie_rule(sensitivity: pd.DataFrame, sample: str) -> str:
 
 
 def _for_display(sushi: SushiTables) -> SushiTables:
-    """A column for each method's means, and each method's three best subsets."""
+    """Give each method's means a column, and keep each method's three best subsets."""
     means = sushi.means.pivot_table("rho", ["sample", "protocol"], "method", sort=False)
     best_first = sushi.subsets.sort_values(["method", "rho"], ascending=[True, False])
     best = best_first.groupby("method").head(3)

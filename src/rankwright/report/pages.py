@@ -1,4 +1,4 @@
-"""HTML from templates. Everything put into a page is escaped, and a page needs no other file."""
+"""This module renders HTML templates. Every value is escaped, and a page needs no other file."""
 
 import base64
 import math
@@ -21,12 +21,12 @@ def p_value(value: float) -> str:
 
 
 def _figures(value: float) -> str:
-    """Three significant figures, for effects in units of any size."""
+    """Format a number with three significant figures, which suits effects in any unit."""
     return np.format_float_positional(value, 3, fractional=False, trim="-").replace("-", "−")
 
 
 def _statistic(value: float) -> str:
-    """A number of any size, with three decimals unless those would all be zero."""
+    """Format a number with three decimals, or in words if those would all be zero."""
     if 0 < abs(value) < 0.0005:
         return "under 0.001" if value > 0 else "just below 0"
     return _number(value, 0 if value == round(value) else 3)
@@ -41,13 +41,13 @@ def _embedded(path: str) -> str:
 
 
 class _ComparisonTable(NamedTuple):
-    """The names of a table's columns and, for each row, its lines of a comparison by column."""
+    """Holds one table of a comparison: its column names, and each row's cells by column."""
 
     columns: list[str]
     rows: dict[str, dict[str, object]]
 
 
-def _grid(comparison: pd.DataFrame, table: str) -> _ComparisonTable:
+def _comparison_table(comparison: pd.DataFrame, table: str) -> _ComparisonTable:
     cells = comparison[comparison["table"] == table]
     rows: dict[str, dict[str, object]] = {}
     for cell in cells.to_dict("records"):
@@ -56,6 +56,7 @@ def _grid(comparison: pd.DataFrame, table: str) -> _ComparisonTable:
 
 
 def render(template: str, **values: Any) -> str:
+    """Return the HTML of a template in templates/, filled in with the `values`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -70,7 +71,7 @@ def render(template: str, **values: Any) -> str:
         percent=_percent,
         p_value=p_value,
         embedded=_embedded,
-        grid=_grid,
+        comparison_table=_comparison_table,
         statistic=_statistic,
     )
     return environment.get_template(template).render(**values)

@@ -1,4 +1,4 @@
-"""A table of ours beside the published one: as CSV, as LaTeX, and as text for the terminal."""
+"""This module writes our table beside the published one, as CSV, LaTeX and plain text."""
 
 import textwrap
 from collections.abc import Iterator
@@ -12,13 +12,13 @@ from rankwright.papers.verdicts import MISSED, NOT_JUDGED, REPRODUCED, Caption
 from rankwright.report.latex import block_title, escaped, row, tabular
 
 _KEY = "Each cell has our figure, then the published one in brackets."
-_MARK = "* marks a published figure that is not a likely draw from ours."
+_MARK = "* marks a published figure that is further from ours than chance can explain."
 
 
 def save_table(
     comparison: pd.DataFrame, caption: Caption, csv: Location, latex: Location, text: Location
 ) -> None:
-    """Write the lines of a comparison. Each of its `table`s becomes a block."""
+    """Write a comparison in all three forms. Each value of its column `table` becomes a block."""
     write_csv(csv, comparison)
     write_text(latex, as_latex(comparison, caption))
     write_text(text, as_text(comparison, caption))
@@ -62,17 +62,19 @@ def _notes(comparison: pd.DataFrame) -> list[str]:
 
 def _blocks(comparison: pd.DataFrame, digits: int) -> Iterator[tuple[str, pd.DataFrame]]:
     """Yield each table's name, and its cells as text."""
-    for name, lines in comparison.groupby("table", sort=False):
-        cells = lines.assign(text=[_cell(line, digits) for line in lines.to_dict("records")])
+    for name, figures in comparison.groupby("table", sort=False):
+        cells = figures.assign(
+            text=[_cell(figure, digits) for figure in figures.to_dict("records")]
+        )
         grid = cells.pivot_table("text", "row", "column", aggfunc="first", sort=False)
         yield str(name), grid.fillna("").rename_axis(index=None, columns=None)
 
 
-def _cell(line: dict[Any, Any], digits: int) -> str:
-    if pd.isna(line["ours"]):
+def _cell(figure: dict[Any, Any], digits: int) -> str:
+    if pd.isna(figure["ours"]):
         return ""
-    theirs = "" if pd.isna(line["published"]) else f" ({line['published']:z.{digits}f})"
-    return f"{line['ours']:z.{digits}f}{theirs}{'*' if line['verdict'] == MISSED else ''}"
+    theirs = "" if pd.isna(figure["published"]) else f" ({figure['published']:z.{digits}f})"
+    return f"{figure['ours']:z.{digits}f}{theirs}{'*' if figure['verdict'] == MISSED else ''}"
 
 
 def _as_math(cell: str) -> str:

@@ -1,4 +1,4 @@
-"""A few lines on the verdicts, for the end of a command."""
+"""This module sums up the verdicts in a few lines, which a command prints at its end."""
 
 from collections.abc import Iterator
 
@@ -11,14 +11,14 @@ def summary_lines(path: Location) -> Iterator[str]:
     """Yield each paper's counts, and its claims that did not reproduce, from a verdicts.csv."""
     verdicts = read_comparison(path)
     for paper in PAPERS.values():
-        lines = verdicts[verdicts["paper"] == paper.key]
-        if lines.empty:
+        rows = verdicts[verdicts["paper"] == paper.key]
+        if rows.empty:
             continue
         yield ""
         yield paper.citation
-        for kind, counts in tally(lines).droplevel(0).iterrows():
+        for kind, counts in tally(rows).droplevel(0).iterrows():
             yield f"  {tally_in_words(counts, str(kind))}"
-        doubtful = lines[(lines["table"] == CLAIM) & (lines["verdict"] != REPRODUCED)]
+        doubtful = rows[(rows["table"] == CLAIM) & (rows["verdict"] != REPRODUCED)]
         for cell, share in zip(doubtful["cell"], doubtful["holds_in"], strict=True):
             yield f"    Holds in {share:.0%} of draws: {cell.partition('; ')[0]}"
     yield ""

@@ -1,1 +1,1 @@
-"""A researcher's own experiment: its file, data, classes and tables. It uses the harness."""
+"""This package takes a user's experiment from its file to its tables, using `experiments`."""

@@ -1,4 +1,4 @@
-"""Finding a method's class, and checking it."""
+"""This module imports the class of an experiment's method, and checks that it can be used."""
 
 import io
 import sys
@@ -21,7 +21,7 @@ from rankwright.studies.design import Contender, Experiment
 
 
 def learner_of(contender: Contender, fold_maker: FoldMaker) -> Learner:
-    """Return the method as the driver takes it, for the fold_maker's data set."""
+    """Return a `Learner` that builds the method for the fold maker's data set."""
     offered = dict(contender.offered)
     if contender.offers_ties and any(block.has_ties for block in fold_maker.blocks):
         offered["ties"] = True
@@ -50,17 +50,17 @@ def _copy_of(estimator: Any, offered: Mapping[str, Any], arguments: Mapping[str,
 
 
 def _module_of(contender: Contender) -> ModuleType:
-    """A user's file may import those beside it, as it could if it were run as a script."""
+    """Import a method's module. A user's file may import the files beside it, like a script."""
     if contender.folder is None:
-        return import_module(contender.place)
-    # Python's cache would miss an edit of the same size within one second.
+        return import_module(contender.module_or_file)
+    # Python's bytecode cache would miss an edit of the same size within one second.
     sys.dont_write_bytecode = True
-    if not contender.place.endswith(".py"):
+    if not contender.module_or_file.endswith(".py"):
         sys.path.insert(0, contender.folder)
-        return import_module(contender.place)
-    path = Path(contender.place)
+        return import_module(contender.module_or_file)
+    path = Path(contender.module_or_file)
     sys.path.insert(0, str(path.parent))
-    # The file keeps its own name, by which worker processes find it, unless that is taken.
+    # Worker processes import the module by name, so it keeps the file's name unless that is taken.
     name = f"{path.stem}_of_experiment" if path.stem in sys.modules else path.stem
     spec = spec_from_file_location(name, path)
     assert spec is not None and spec.loader is not None
@@ -69,45 +69,57 @@ def _module_of(contender: Contender) -> ModuleType:
     return module
 
 
-def check_contender(contender: Contender, at: int, needs: tuple[str, ...]) -> None:
-    """Raise a `KeyMistake` if the class is absent, or lacks an argument or a needed method.
+def check_contender(contender: Contender, index: int, needs: tuple[str, ...]) -> None:
+    """Raise a `KeyMistake` if the class is absent, or lacks an argument or a method.
 
-    A module that fails as it is imported is no mistake in the experiment: that method alone fails.
+    A module that raises an error on import is not a mistake in the experiment. That method will
+    fail when it runs, and the others go on.
+
+    Args:
+        contender: The method to check.
+        index: Its position in the experiment's `methods`.
+        needs: The methods that its class must have. "predict|order" means either of the two.
     """
     if contender.estimator is not None:
-        _check_estimator(contender.estimator, contender, at, needs)
+        _check_estimator(contender.estimator, contender, index, needs)
         return
     try:
         with redirect_stdout(io.StringIO()), chdir(contender.folder or "."):
             module = _module_of(contender)
     except (Exception, SystemExit) as error:
         absent = error.name if isinstance(error, ModuleNotFoundError) else None
-        if absent and f"{contender.place}.".startswith(f"{absent}."):
-            raise KeyMistake(["methods", at, "class"], f"there is no module '{absent}'.") from None
+        if absent and f"{contender.module_or_file}.".startswith(f"{absent}."):
+            raise KeyMistake(
+                ["methods", index, "class"], f"there is no module '{absent}'."
+            ) from None
         return
     name = contender.class_name
     estimator = getattr(module, name, None)
     if estimator is None:
-        raise KeyMistake(["methods", at, "class"], f"{contender.place} has no class '{name}'.")
+        raise KeyMistake(
+            ["methods", index, "class"], f"{contender.module_or_file} has no class '{name}'."
+        )
     if not isinstance(estimator, type):
-        message = f"'{name}' is no class. Wrap it in one, which can be built afresh for every fit."
-        raise KeyMistake(["methods", at, "class"], message)
-    _check_estimator(estimator, contender, at, needs)
+        message = f"'{name}' is no class. Wrap it in one, since every fit needs a new instance."
+        raise KeyMistake(["methods", index, "class"], message)
+    _check_estimator(estimator, contender, index, needs)
 
 
-def _check_estimator(estimator: Any, contender: Contender, at: int, needs: tuple[str, ...]) -> None:
+def _check_estimator(
+    estimator: Any, contender: Contender, index: int, needs: tuple[str, ...]
+) -> None:
     name = contender.class_name
     for method in needs:
-        if not any(hasattr(estimator, either) for either in method.split("|")):
+        if not any(hasattr(estimator, option) for option in method.split("|")):
             message = f"'{name}' has no method `{method.replace('|', '` or `')}`."
-            raise KeyMistake(["methods", at, "class"], message)
+            raise KeyMistake(["methods", index, "class"], message)
     accepted = _arguments_of(estimator)
     for key, arguments in (("options", contender.options), ("grid", contender.grid)):
         for argument in arguments:
             if accepted is not None and argument not in accepted:
                 advice = hint(argument, accepted) if accepted else "It takes none."
                 message = f"'{name}' takes no such argument. {advice}"
-                raise KeyMistake(["methods", at, key, argument], message)
+                raise KeyMistake(["methods", index, key, argument], message)
 
 
 def _arguments_of(estimator: Any) -> list[str] | None:
@@ -122,5 +134,5 @@ def _arguments_of(estimator: Any) -> list[str] | None:
 def check_methods(experiment: Experiment) -> None:
     """Raise a `KeyMistake` at the first of an experiment's methods that cannot take part."""
     needs = ("fit", "predict|order") if experiment.ordering else ("fit", "predict")
-    for at, contender in enumerate(experiment.methods.values()):
-        check_contender(contender, at, needs)
+    for index, contender in enumerate(experiment.methods.values()):
+        check_contender(contender, index, needs)

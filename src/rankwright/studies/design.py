@@ -1,4 +1,7 @@
-"""What an experiment compares. Nothing here imports NumPy, so that the Snakefile stays quick."""
+"""These classes describe an experiment: its data sets, its methods and its protocol.
+
+This module must not import NumPy, since the Snakefile imports it and should load quickly.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -18,7 +21,7 @@ RESULT_FILES = (
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """A data set of the registry."""
+    """Names a data set of the registry."""
 
     name: str
     entry: Dataset
@@ -26,7 +29,10 @@ class BuiltIn:
 
 @dataclass(frozen=True)
 class LabelFile:
-    """A user's table: a row for each respondent, with ranks under `labels`, and features."""
+    """Describes a user's table for label ranking, with a row for each respondent.
+
+    The columns `labels` hold ranks, and the other columns are features.
+    """
 
     name: str
     file: str
@@ -40,7 +46,7 @@ class LabelFile:
 
 @dataclass(frozen=True)
 class SurveyFile:
-    """A user's survey with its items' attributes. `options` say how to read the survey."""
+    """Describes a user's survey and its items' attributes. `options` say how to read it."""
 
     name: str
     file: str
@@ -50,7 +56,7 @@ class SurveyFile:
 
 @dataclass(frozen=True)
 class InMemory:
-    """A data set that was passed in Python: features and ranks, or rankings and items."""
+    """Holds a data set that was passed in Python: features and ranks, or rankings and items."""
 
     name: str
     data: tuple[Any, Any]
@@ -75,8 +81,8 @@ def source_from_dict(values: Mapping[str, Any]) -> Source:
 
 
 def files_of(source: Source) -> dict[str, str]:
-    """The user's files behind a data set, by their keys in the experiment."""
-    if isinstance(source, LabelFile):  # whose `labels` are columns
+    """Return the user's files of a data set, by their keys in the experiment."""
+    if isinstance(source, LabelFile):  # its `labels` are columns, and not a file
         return {"file": source.file}
     given = vars(source) | dict(getattr(source, "options", {}))
     return {key: given[key] for key in ("file", *FILE_OPTIONS) if given.get(key)}
@@ -84,17 +90,19 @@ def files_of(source: Source) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Contender:
-    """A method as it takes part.
+    """Describes one method of an experiment.
 
     Attributes:
+        name: What the results call it.
         target: Its class, as `module:Class` or `/path/file.py:Class`.
-        options: What its constructor always gets.
+        options: Arguments that its constructor always gets.
         grid: For further arguments, the values to choose among inside each training fold.
-        offered: Arguments that it gets only if it takes them.
-        offers_ties: It is also offered `ties=True`, on data that have ties.
-        folder: For a user's class, where modules are looked for first. None if it is registered.
-        inputs: The files that a user's class reads, and that no import statement leads to.
-        scale: A label ranker gets its features standardised.
+        offered: Arguments that its constructor gets only if it takes them.
+        offers_ties: Whether it is also offered `ties=True` on data that have ties.
+        folder: The folder in which a user's modules are looked for first. It is None for a
+            registered method.
+        inputs: Files that a user's class reads, other than those that it imports.
+        scale: Whether a label ranker gets its features standardised.
         estimator: An object or class that was passed in Python, in place of the `target`.
     """
 
@@ -110,8 +118,7 @@ class Contender:
     estimator: Any = None
 
     @property
-    def place(self) -> str:
-        """The module or file of its class."""
+    def module_or_file(self) -> str:
         return self.target.rpartition(":")[0]
 
     @property
@@ -121,11 +128,15 @@ class Contender:
 
 @dataclass(frozen=True)
 class Experiment:
-    """Every method on every data set. Both are keyed by their `file_name`.
+    """Describes an experiment, which runs every method on every data set.
 
     Attributes:
-        ordering: Whether its methods order items. Otherwise they rank labels.
-        control: The name of the method that is set against the rest.
+        title: The report's title.
+        datasets: The data sets, each under the `file_name` of its name.
+        methods: The methods, each under the `file_name` of its name.
+        protocol: How the methods are cross-validated.
+        ordering: Whether the methods order items. Otherwise they rank labels.
+        control: The name of the method that is tested against each of the others.
     """
 
     title: str

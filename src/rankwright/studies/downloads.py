@@ -1,4 +1,4 @@
-"""Where Python finds the built-in data sets that have to be downloaded."""
+"""This module finds or downloads the built-in data sets for experiments that run in Python."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from rankwright.papers.sushi import URL, download_sushi
 from rankwright.registry import DOWNLOADS
 
 
-def located(source: str | None, **copies: Location | None) -> str:
+def source_path(source: str | None, **copies: Location | None) -> str:
     """Return the path of a source: the user's copy of it, or else a download in their cache."""
     if source is None:
         return ""

@@ -1,4 +1,4 @@
-"""Data that were passed in Python, as the problems of an experiment."""
+"""This module turns data that were passed in Python into an experiment's problems."""
 
 from typing import Any
 
@@ -16,7 +16,10 @@ from rankwright.rankings.names import positions_of
 
 
 def label_problem(X: Any, ranks: Any) -> LabelProblem:
-    """Match the rows as a ranker's `fit` does. A column of texts becomes one for each value."""
+    """Return a problem from features and ranks, whose rows are matched as in a ranker's `fit`.
+
+    A column of text becomes an indicator column for each of its values.
+    """
     if np.ndim(X) != 2:
         raise RankwrightError("X needs a row for each respondent and a column for each feature.")
     features = pd.get_dummies(pd.DataFrame(X).infer_objects()).to_numpy(float, na_value=np.nan)

@@ -1,4 +1,7 @@
-"""Running a trial in a process of its own, so that whatever its method does, the others go on."""
+"""This module runs each trial in its own process, so that one method's crash stops no other.
+
+A trial is one method's cross-validation on one data set.
+"""
 
 import os
 import signal
@@ -28,10 +31,10 @@ class TrialFiles(NamedTuple):
     log: str
 
 
-def run_apart(
+def run_in_subprocess(
     fold_maker: FoldMaker, contender: Contender, progress: Progress, files: TrialFiles
 ) -> None:
-    """Write the trial's outcome and predictions. What the method prints goes to the log.
+    """Run a trial, and write its outcome and predictions. What the method prints is logged.
 
     A user's class runs in the experiment's folder.
     """
@@ -41,7 +44,7 @@ def run_apart(
     process.start()
     process.join()
     if not Path(files.outcome).exists():
-        _fail(fold_maker, contender, files, _cause_of_death(process.exitcode or 0))
+        _record_failure(fold_maker, contender, files, _describe_exit(process.exitcode or 0))
 
 
 def _run(
@@ -55,25 +58,27 @@ def _run(
             results = results_of(fold_maker, contender, steps)
     except (Exception, SystemExit) as error:
         traceback.print_exc()
-        _fail(fold_maker, contender, files, _one_line(error))
+        _record_failure(fold_maker, contender, files, _one_line(error))
         return
     finally:
-        # This process would wait for them, and joblib's workers idle for five minutes.
+        # This process would wait for its workers, and joblib's stay idle for five minutes.
         for worker in active_children():
-            worker.kill()  # a request to end may meet a handler that the worker inherited
+            worker.kill()  # the worker may have inherited a handler that ignores SIGTERM
     write_csv(files.predictions, results.predictions)
     write_text(files.outcome, results.outcome.text())
 
 
 def _print_to(log: str) -> None:
-    """By descriptor, to catch what compiled code and further processes print too."""
+    """Redirect the file descriptors to the log, which also catches C code and subprocesses."""
     with Path(log).open("a", encoding="utf-8") as file:
         os.dup2(file.fileno(), STDOUT)
         os.dup2(file.fileno(), STDERR)
     sys.stderr = sys.stdout
 
 
-def _fail(fold_maker: FoldMaker, contender: Contender, files: TrialFiles, error: str) -> None:
+def _record_failure(
+    fold_maker: FoldMaker, contender: Contender, files: TrialFiles, error: str
+) -> None:
     write_text(files.predictions, "")
     write_text(files.outcome, Outcome(fold_maker.dataset, contender.name, [], error).text())
 
@@ -85,7 +90,7 @@ def _one_line(error: BaseException) -> str:
     return f"{type(error).__name__}: {message}".removesuffix(": ")
 
 
-def _cause_of_death(code: int) -> str:
+def _describe_exit(code: int) -> str:
     if code >= 0:
         return f"Its process ended with the exit code {code}."
     advice = " It may have run out of memory." if code == -signal.SIGKILL else ""

@@ -1,4 +1,4 @@
-"""The keys of an experiment, as schemas."""
+"""These JSON schemas list the keys that an experiment may have."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,13 +8,17 @@ from rankwright.options import ReadOptions
 _TEXT = {"type": "string", "minLength": 1}
 _NAME = {"type": ["string", "integer"], "minLength": 1, "maxLength": 200}
 _NAMES = {"type": "array", "items": _NAME, "uniqueItems": True}
-_SOME = {"type": "array", "minItems": 1}
-_RATES = {**_SOME, "uniqueItems": True, "items": {"type": "number", "minimum": 0, "maximum": 0.9}}
+_NONEMPTY_LIST = {"type": "array", "minItems": 1}
+_RATES = {
+    **_NONEMPTY_LIST,
+    "uniqueItems": True,
+    "items": {"type": "number", "minimum": 0, "maximum": 0.9},
+}
 _ARGUMENTS = {"type": "object", "propertyNames": {"type": "string"}}
 
 
-def _keys(required: Sequence[str], properties: Mapping[str, Any]) -> dict[str, Any]:
-    # An unknown key comes first, since it is often the required one misspelt.
+def _object_schema(required: Sequence[str], properties: Mapping[str, Any]) -> dict[str, Any]:
+    # An unknown key is reported before a missing one, since it is often that key misspelt.
     return {
         "type": "object",
         "additionalProperties": False,
@@ -23,24 +27,24 @@ def _keys(required: Sequence[str], properties: Mapping[str, Any]) -> dict[str, A
     }
 
 
-EXPERIMENT = _keys(
+EXPERIMENT = _object_schema(
     ["datasets", "methods"],
     {
         "title": _NAME,
         "folder": _TEXT,
         "task": {"enum": ["label-ranking", "ordering"]},
         "split": {"enum": ["folds", "leave-one-out", "unseen-items"]},
-        "noise": _keys([], {"swap": _RATES, "attribute": _RATES}),
+        "noise": _object_schema([], {"swap": _RATES, "attribute": _RATES}),
         "control": _NAME,
-        "datasets": {**_SOME, "items": {"type": ["string", "object"]}},
-        "methods": {**_SOME, "items": {"type": ["string", "object"]}},
+        "datasets": {**_NONEMPTY_LIST, "items": {"type": ["string", "object"]}},
+        "methods": {**_NONEMPTY_LIST, "items": {"type": ["string", "object"]}},
         "repeats": {"type": "integer", "minimum": 1, "maximum": 100},
         "folds": {"type": "integer", "minimum": 2, "maximum": 100},
         "inner_folds": {"type": "integer", "minimum": 2, "maximum": 100},
         "missing": _RATES,
     },
 )
-LABEL_FILE = _keys(
+LABEL_FILE = _object_schema(
     ["file", "labels"],
     {
         "name": _NAME,
@@ -53,7 +57,7 @@ LABEL_FILE = _keys(
         "encoding": _TEXT,
     },
 )
-SURVEY_FILE = _keys(
+SURVEY_FILE = _object_schema(
     ["file", "items"],
     {
         name: _NAMES if option.is_list else {"enum": list(option.choices)} if option.choices else {}
@@ -61,7 +65,7 @@ SURVEY_FILE = _keys(
     }
     | {"name": _NAME, "file": _TEXT, "items": _TEXT, "reading": _TEXT, "design": _TEXT},
 )
-METHOD = _keys(
+METHOD = _object_schema(
     [],
     {
         "name": _NAME,
@@ -71,6 +75,6 @@ METHOD = _keys(
         "inputs": {"type": "array", "items": _TEXT},
         "scale": {"type": "boolean"},
         "options": _ARGUMENTS,
-        "grid": {**_ARGUMENTS, "additionalProperties": _SOME},
+        "grid": {**_ARGUMENTS, "additionalProperties": _NONEMPTY_LIST},
     },
 )

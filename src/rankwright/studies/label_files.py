@@ -1,4 +1,4 @@
-"""A user's table of features and ranks, read for an experiment."""
+"""This module reads a user's table of features and ranks for an experiment."""
 
 import re
 from dataclasses import replace
@@ -31,11 +31,14 @@ class LabelReading(NamedTuple):
 
 
 def read_label_file(source: LabelFile) -> LabelReading:
-    """The `labels` columns hold ranks. Every other column is a feature, unless a note says."""
+    """Read the `labels` columns as ranks, and the other columns as features.
+
+    The notes say which columns and rows were left out, and why.
+    """
     table = file_table(Path(source.file), source.encoding, source.sheet)
     limits.refuse_above(limits.RANKINGS, len(table), "rows", table.source)
     limits.refuse_above(MOST_LABELS, len(source.labels), "labels", table.source)
-    labels = _named(table, source, "labels")
+    labels = _columns_named(table, source, "labels")
     if len(set(labels)) < len(labels):
         raise table.error("two of the `labels` name the same column.")
     notes = list(table.notes)
@@ -46,10 +49,10 @@ def read_label_file(source: LabelFile) -> LabelReading:
     if not kept.all():
         rows = table.numbers[~kept]
         notes.append(f"Left out the rows that rank fewer than two labels: {listing(rows)}.")
-    categorical = _named(table, source, "categorical")
+    categorical = _columns_named(table, source, "categorical")
     respondent = table.find(RESPONDENT, other_than=[*labels, *categorical])
-    taken = {*labels, *_named(table, source, "ignore")}
-    columns = _feature_columns(table, taken, respondent, kept, notes)
+    not_features = {*labels, *_columns_named(table, source, "ignore")}
+    columns = _feature_columns(table, not_features, respondent, kept, notes)
     used = replace(table.take(kept), columns=columns)
     features = _features(used, [column.name for column in categorical], notes)
     units = _units(respondent.take(kept), used.numbers, notes) if respondent else used.numbers
@@ -57,7 +60,7 @@ def read_label_file(source: LabelFile) -> LabelReading:
     return LabelReading(problem, notes)
 
 
-def _named(table: Table, source: LabelFile, key: str) -> list[Column]:
+def _columns_named(table: Table, source: LabelFile, key: str) -> list[Column]:
     try:
         return [table.named(name) for name in getattr(source, key)]
     except ValueError as error:
@@ -67,8 +70,10 @@ def _named(table: Table, source: LabelFile, key: str) -> list[Column]:
 def _ranks(table: Table, labels: list[Column], unranked: str, notes: list[str]) -> Array:
     given = np.column_stack([_rank_cells(table, column, len(labels)) for column in labels])
     blank = np.isnan(given)
-    if never := [column.name for column, empty in zip(labels, blank.all(0), strict=True) if empty]:
-        notes.append(f"No row ranks {listing(never)}.")
+    if never_ranked := [
+        column.name for column, empty in zip(labels, blank.all(0), strict=True) if empty
+    ]:
+        notes.append(f"No row ranks {listing(never_ranked)}.")
     partial = blank.any(axis=1) & ~blank.all(axis=1)
     if unranked == "below":
         given[blank & partial[:, None]] = len(labels) + 1
@@ -81,13 +86,13 @@ def _ranks(table: Table, labels: list[Column], unranked: str, notes: list[str]) 
 
 
 def _rank_cells(table: Table, column: Column, n_labels: int) -> Array:
-    def is_sound(text: str) -> bool:
+    def is_valid(text: str) -> bool:
         rank = parse_rank(text)
         return rank is not None and not (rank < 1 or rank > n_labels)
 
-    sound = column.mapped(is_sound, bool)
-    if not sound.all():
-        row = sound.argmin()
+    valid = column.mapped(is_valid, bool)
+    if not valid.all():
+        row = valid.argmin()
         raise table.error(
             f"'{column.cell(row)[:80]}' in column '{column.name}' is not a rank from 1 to "
             f"{n_labels}. The best label has 1, and one that is not ranked is left blank.",
@@ -97,26 +102,30 @@ def _rank_cells(table: Table, column: Column, n_labels: int) -> Array:
 
 
 def _feature_columns(
-    table: Table, taken: set[Column], respondent: Column | None, kept: Array, notes: list[str]
+    table: Table,
+    not_features: set[Column],
+    respondent: Column | None,
+    kept: Array,
+    notes: list[str],
 ) -> list[Column]:
     columns = []
     for column in table.columns:
         of_kept_rows = column.take(kept)
-        if column in taken or of_kept_rows.is_empty:
+        if column in not_features or of_kept_rows.is_empty:
             continue
         # The rows that are left out may be numbered too, or may be footnotes.
-        if column is respondent or _is_key(column) or _is_key(of_kept_rows):
+        if column is respondent or _is_row_identifier(column) or _is_row_identifier(of_kept_rows):
             notes.append(f"Left out '{column.name}': it names or numbers the rows.")
         else:
             columns.append(of_kept_rows)
-    # Methods draw features by number, so the file's own sequence would change their results.
+    # Some methods sample features by position, so sort them: the file's order must not matter.
     return sorted(columns, key=lambda column: column.name.casefold())
 
 
 def _features(table: Table, categorical: list[str], notes: list[str]) -> Array:
     frame, left_out = frame_of(table, table.columns, categorical)
     notes += left_out
-    blocks = {name: _encoded(str(name), column, notes) for name, column in frame.items()}
+    blocks = {name: _encode_feature(str(name), column, notes) for name, column in frame.items()}
     used = [name for name, block in blocks.items() if block]
     if not used:
         raise table.error(" ".join(["no column is left to be a feature.", *notes]))
@@ -126,15 +135,21 @@ def _features(table: Table, categorical: list[str], notes: list[str]) -> Array:
     return np.column_stack([values for block in blocks.values() for values in block]).astype(float)
 
 
-def _is_key(column: Column) -> bool:
-    """A file that is sorted by its rankings would give them away by its row numbers."""
+def _is_row_identifier(column: Column) -> bool:
+    """Return whether a column only names or numbers the rows.
+
+    Such a column must not be a feature: in a file that is sorted by ranking, it leaks the answer.
+    """
     all_differ = len(column.values) == len(column.codes)
     has_key_name = RESPONDENT.match(column.header) or _INDEX.fullmatch(column.header)
     return all_differ and bool(column.counts_rows or has_key_name)
 
 
 def _units(respondent: Column, numbers: Array, notes: list[str]) -> Array:
-    """The number of each respondent's first row. One person's rows would give each other away."""
+    """Return a number for each row's respondent, which is that of the respondent's first row.
+
+    One person's rows must stay in one fold, or the training rows would leak the held-out ones.
+    """
     _, first_rows, of_row = np.unique(respondent.codes, return_index=True, return_inverse=True)
     if len(first_rows) == 1:
         return numbers
@@ -147,8 +162,11 @@ def _units(respondent: Column, numbers: Array, notes: list[str]) -> Array:
     return units
 
 
-def _encoded(name: str, column: pd.Series, notes: list[str]) -> list[Array]:
-    """A number as it is, or an indicator for each category; then one for a missing value."""
+def _encode_feature(name: str, column: pd.Series, notes: list[str]) -> list[Array]:
+    """Return a column's features: a number as it is, or an indicator for each category.
+
+    If values are missing, one more indicator marks them.
+    """
     missing = column.isna().to_numpy()
     n_values = column.nunique()
     if n_values + missing.any() < 2:
@@ -157,7 +175,9 @@ def _encoded(name: str, column: pd.Series, notes: list[str]) -> list[Array]:
     if is_quantity(column):
         encoded = [column.to_numpy(float)]
     elif n_values > MOST_LEVELS or n_values == len(column):
-        notes.append(f"Left out '{name}': its {n_values:,} texts are too many for categories.")
+        notes.append(
+            f"Left out '{name}': it has {n_values:,} different texts, too many to be categories."
+        )
         return []
     else:
         encoded = [(column == level).to_numpy() for level in levels_of(column)]

@@ -1,4 +1,4 @@
-"""What a trial leaves behind: its scores, or else why it failed."""
+"""An `Outcome` records one method's scores on one data set, or why the method failed."""
 
 import json
 from pathlib import Path
@@ -6,9 +6,14 @@ from typing import Any, NamedTuple
 
 
 class Outcome(NamedTuple):
-    """`scores` has a `FoldScores` as a dict for each fold, and is empty if there is an `error`.
+    """Holds the result of one method on one data set.
 
-    `overlap` is the size of a held-out part over that of a training part.
+    Attributes:
+        dataset: The data set's name.
+        method: The method's name.
+        scores: A `FoldScores` as a dict for each fold. It is empty if the method failed.
+        error: Why the method failed, or None.
+        overlap: The ratio of held-out to training rankings, which the corrected t-test needs.
     """
 
     dataset: str
@@ -25,5 +30,5 @@ class Outcome(NamedTuple):
         return cls(**json.loads(Path(path).read_bytes()))
 
     @property
-    def complaint(self) -> str:
+    def failure_message(self) -> str:
         return f"The method '{self.method}' failed on '{self.dataset}': {self.error}"

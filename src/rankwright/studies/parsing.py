@@ -1,4 +1,4 @@
-"""An experiment's file, or its entry in the config, as an `Experiment`."""
+"""This module turns an experiment's file, or its entry in the config, into an `Experiment`."""
 
 import math
 import re
@@ -36,7 +36,7 @@ _EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
 
 
 class _Loader(yaml.SafeLoader):  # type: ignore[misc]
-    """PyYAML would keep the last of two equal keys, and say nothing."""
+    """Refuses a repeated key, of which PyYAML would silently keep the last."""
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         seen = set()
@@ -49,7 +49,7 @@ class _Loader(yaml.SafeLoader):  # type: ignore[misc]
 
 
 def read_experiment_file(path: Path) -> dict[str, Any]:
-    """Its keys, with a title, and with the absolute `folder` that its paths start from."""
+    """Return the file's keys, with a title and the absolute `folder` that its paths start from."""
     if path.stat().st_size > MOST_FILE_BYTES:
         raise RankwrightError(f"{path} is too large for the YAML file of an experiment.")
     try:
@@ -66,7 +66,7 @@ def read_experiment_file(path: Path) -> dict[str, Any]:
 
 
 def experiments_in(config: Mapping[str, Any]) -> dict[str, Experiment]:
-    """From the config's `experiments`, each of which is a file's path or its content."""
+    """Parse the config's `experiments`, each of which is a file's path or that file's keys."""
     experiments = {}
     for name, given in config.items():
         is_file = isinstance(given, str)
@@ -77,18 +77,19 @@ def experiments_in(config: Mapping[str, Any]) -> dict[str, Experiment]:
 
 
 def parse_experiment(content: Mapping[str, Any]) -> Experiment:
-    """Raises a `KeyMistake` at the first key that is wrong."""
+    """Return the experiment, or raise a `KeyMistake` at the first key that is wrong."""
     check(content, schema.EXPERIMENT)
     folder = Path(content.get("folder", "")).absolute()
-    sources = [_sources(entry, at, folder) for at, entry in enumerate(content["datasets"])]
+    sources = [_sources(entry, index, folder) for index, entry in enumerate(content["datasets"])]
     ordering = _is_ordering(content, [group[0] for group in sources])
     methods = [
-        [_contender(entry, at, folder, ordering)] for at, entry in enumerate(content["methods"])
+        [_contender(entry, index, folder, ordering)]
+        for index, entry in enumerate(content["methods"])
     ]
     return Experiment(
         title=str(content.get("title", "Experiment")),
-        datasets=_by_file_name(sources, "datasets"),
-        methods=_by_file_name(methods, "methods"),
+        datasets=_keyed_by_file_name(sources, "datasets"),
+        methods=_keyed_by_file_name(methods, "methods"),
         protocol=_protocol(content),
         ordering=ordering,
         control=_control(content, [method for (method,) in methods]),
@@ -96,30 +97,32 @@ def parse_experiment(content: Mapping[str, Any]) -> Experiment:
 
 
 def _is_ordering(content: Mapping[str, Any], sources: list[Source]) -> bool:
-    """By the `task`, or else by the first data set."""
+    """Return whether the methods order items, going by `task` or else by the first data set."""
     have_items = [
-        isinstance(own, SurveyFile)
-        or (isinstance(own, InMemory) and own.has_items)
-        or (isinstance(own, BuiltIn) and own.name in registry.ORDERING_DATASETS)
-        for own in sources
+        isinstance(source, SurveyFile)
+        or (isinstance(source, InMemory) and source.has_items)
+        or (isinstance(source, BuiltIn) and source.name in registry.ORDERING_DATASETS)
+        for source in sources
     ]
     ordering: bool = content["task"] == "ordering" if "task" in content else have_items[0]
     if (not ordering) in have_items:
-        message = "data sets with `items` and label-ranking sets need an experiment each."
+        message = "data sets with `items` and label-ranking sets need separate experiments."
         raise KeyMistake(["datasets", have_items.index(not ordering)], message)
     if not ordering and (content.get("split", "folds") != "folds" or "noise" in content):
         key = "noise" if "noise" in content else "split"
         raise KeyMistake(
-            [key], "it is for ordering items. Labels are ranked in folds, with `missing`."
+            [key], "it applies only to ordering items. Label ranking uses `folds` and `missing`."
         )
     return ordering
 
 
 def _control(content: Mapping[str, Any], methods: list[Contender]) -> str:
-    """Unless it is named, the first class of the user's, or else the first method."""
+    """Return the named control, or else the user's first class, or else the first method."""
     names = [method.name for method in methods]
-    own = [method.name for method in methods if method.folder or method.estimator is not None]
-    control = str(content.get("control", (own or names)[0]))
+    user_classes = [
+        method.name for method in methods if method.folder or method.estimator is not None
+    ]
+    control = str(content.get("control", (user_classes or names)[0]))
     if control not in names:
         raise KeyMistake(["control"], f"no method is called '{control}'. {_advice(control, names)}")
     return control
@@ -131,25 +134,27 @@ def _protocol(content: Mapping[str, Any]) -> Protocol:
     counts |= {
         key: int(content[key]) for key in content.keys() & {"repeats", "folds", "inner_folds"}
     }
-    noise = {kind: tuple(map(float, own)) for kind, own in content.get("noise", {}).items()}
+    noise = {kind: tuple(map(float, levels)) for kind, levels in content.get("noise", {}).items()}
     missing = tuple(map(float, content.get("missing", [0])))
     return Protocol(missing=missing, split=split, noise=noise, **counts)
 
 
-def _by_file_name(groups: Sequence[Sequence[Named]], key: str) -> dict[str, Named]:
-    found: dict[str, Named] = {}
-    for at, group in enumerate(groups):
+def _keyed_by_file_name(groups: Sequence[Sequence[Named]], key: str) -> dict[str, Named]:
+    entries: dict[str, Named] = {}
+    for index, group in enumerate(groups):
         for entry in group:
             # Some file systems ignore case.
-            if file_name(entry.name).casefold() in map(str.casefold, found):
-                message = f"an earlier entry is called '{entry.name}' too, or nearly so."
-                raise KeyMistake([key, at], message)
-            found[file_name(entry.name)] = entry
-    return found
+            if file_name(entry.name).casefold() in map(str.casefold, entries):
+                message = (
+                    f"an earlier entry is called '{entry.name}' too, or has a very similar name."
+                )
+                raise KeyMistake([key, index], message)
+            entries[file_name(entry.name)] = entry
+    return entries
 
 
 def built_in(name: str, key: Sequence[str | int]) -> list[BuiltIn]:
-    """Return the data set of that name, or those of the group. A mistake is told under `key`."""
+    """Return the data set of that name, or the sets of that group. An error names the `key`."""
     known = registry.EXPERIMENT_DATASETS
     groups = registry.DATASET_GROUPS
     if name not in known and name not in groups:
@@ -158,13 +163,13 @@ def built_in(name: str, key: Sequence[str | int]) -> list[BuiltIn]:
     return [BuiltIn(member, known[member]) for member in groups.get(name, [name])]
 
 
-def _sources(entry: Any, at: int, folder: Path) -> Sequence[Source]:
+def _sources(entry: Any, index: int, folder: Path) -> Sequence[Source]:
     if isinstance(entry, str):
-        return built_in(entry, ["datasets", at])
+        return built_in(entry, ["datasets", index])
     if isinstance(entry.get("data"), InMemory):
         return [entry["data"]]
     is_survey = "items" in entry
-    check(entry, schema.SURVEY_FILE if is_survey else schema.LABEL_FILE, "datasets", at)
+    check(entry, schema.SURVEY_FILE if is_survey else schema.LABEL_FILE, "datasets", index)
     keys = {key: _as_text(value) for key, value in entry.items()}
     file = str(folder / keys.pop("file"))
     name = keys.pop("name", Path(file).stem)
@@ -176,12 +181,12 @@ def _sources(entry: Any, at: int, folder: Path) -> Sequence[Source]:
         source = LabelFile(name, file, **keys)
     for key, path in files_of(source).items():
         if not Path(path).is_file():
-            raise KeyMistake(["datasets", at, key], f"there is no file {path}.")
+            raise KeyMistake(["datasets", index, key], f"there is no file {path}.")
     return [source]
 
 
 def _as_text(value: Any) -> Any:
-    """A column may be called 1, which YAML reads as a number."""
+    """Return a value as text, since YAML reads a column's name such as 1 as a number."""
     if isinstance(value, list):
         return tuple(map(str, value))
     return value if value is None or isinstance(value, bool) else str(value)
@@ -192,44 +197,46 @@ def _advice(unknown: str, known: Sequence[str]) -> str:
     return suggestion if suggestion.startswith("Did") else f"There are {listing(known, 60)}."
 
 
-def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
+def _contender(entry: Any, index: int, folder: Path, ordering: bool) -> Contender:
     keys = {"name": entry} if isinstance(entry, str) else entry
-    check(keys, schema.METHOD, "methods", at)
-    options = _as_meant(keys.get("options", {}))
-    grid = _as_meant(keys.get("grid", {}))
-    if both := options.keys() & grid.keys():
-        raise KeyMistake(["methods", at, "grid", min(both)], "it is among the options too.")
+    check(keys, schema.METHOD, "methods", index)
+    options = _as_python_value(keys.get("options", {}))
+    grid = _as_python_value(keys.get("grid", {}))
+    if repeated := options.keys() & grid.keys():
+        raise KeyMistake(["methods", index, "grid", min(repeated)], "it is also under `options`.")
     if math.prod(map(len, grid.values())) > MOST_SETTINGS:
-        raise KeyMistake(["methods", at, "grid"], f"it has over {MOST_SETTINGS:,} combinations.")
+        raise KeyMistake(["methods", index, "grid"], f"it has over {MOST_SETTINGS:,} combinations.")
     scale = bool(keys.get("scale"))
     if scale and ordering:
-        raise KeyMistake(["methods", at, "scale"], "it is for the features of label rankers.")
+        raise KeyMistake(["methods", index, "scale"], "only label rankers can be scaled.")
     if (estimator := keys.get("estimator")) is not None:
         if isinstance(estimator, str | int | float | list | dict):
             message = "it takes an object in Python. In a file, name a `class`."
-            raise KeyMistake(["methods", at, "estimator"], message)
+            raise KeyMistake(["methods", index, "estimator"], message)
         kind = estimator if isinstance(estimator, type) else type(estimator)
         name = str(keys.get("name", kind.__name__))
         target = f"{kind.__module__}:{kind.__name__}"
         return Contender(name, target, options, grid, scale=scale, estimator=estimator)
     if "class" in keys:
         if "method" in keys:
-            raise KeyMistake(["methods", at, "method"], "give `method` or `class`, not both.")
-        target = _target(keys["class"], at, folder)
+            raise KeyMistake(["methods", index, "method"], "give `method` or `class`, not both.")
+        target = _target(keys["class"], index, folder)
         inputs = [str(folder / path) for path in keys.get("inputs", [])]
         if absent := [path for path in inputs if not Path(path).is_file()]:
-            raise KeyMistake(["methods", at, "inputs"], f"there is no file {absent[0]}.")
+            raise KeyMistake(["methods", index, "inputs"], f"there is no file {absent[0]}.")
         name = keys.get("name", target.rpartition(":")[2])
         return Contender(
             str(name), target, options, grid, folder=str(folder), inputs=inputs, scale=scale
         )
 
     if "inputs" in keys:
-        raise KeyMistake(["methods", at, "inputs"], "only a `class` has them.")
+        raise KeyMistake(
+            ["methods", index, "inputs"], "only a method with a `class` can have inputs."
+        )
     registered = keys.get("method", keys.get("name"))
     if registered is None:
-        raise KeyMistake(["methods", at], "it needs a `name`, a `method` or a `class`.")
-    method = _registered(str(registered), at, ordering)
+        raise KeyMistake(["methods", index], "it needs a `name`, a `method` or a `class`.")
+    method = _registered(str(registered), index, ordering)
     predicts = isinstance(method, RankerEntry) and "prediction" in method.tasks
     offered = {"n_clusters": None} if predicts else {}
     name = str(keys.get("name", registered))
@@ -238,19 +245,19 @@ def _contender(entry: Any, at: int, folder: Path, ordering: bool) -> Contender:
     return Contender(name, method.target, options, grid, offered, offers_ties=can_tie, scale=scale)
 
 
-def _target(text: str, at: int, folder: Path) -> str:
+def _target(text: str, index: int, folder: Path) -> str:
     if not _CLASS.fullmatch(text):
         message = f"expected file.py:Class or package.module:Class, but found '{text}'."
-        raise KeyMistake(["methods", at, "class"], message)
+        raise KeyMistake(["methods", index, "class"], message)
     place, _, name = text.rpartition(":")
     if not place.endswith(".py"):
         return text
     if not (folder / place).is_file():
-        raise KeyMistake(["methods", at, "class"], f"there is no file {folder / place}.")
+        raise KeyMistake(["methods", index, "class"], f"there is no file {folder / place}.")
     return f"{folder / place}:{name}"
 
 
-def _registered(name: str, at: int, ordering: bool) -> Method:
+def _registered(name: str, index: int, ordering: bool) -> Method:
     orderers: Mapping[str, Method] = registry.ORDERING | registry.FURTHER_ORDERING
     rankers: Mapping[str, Method] = registry.LABEL_RANKING | registry.FURTHER_LABEL_RANKING
     known = orderers if ordering else rankers
@@ -262,15 +269,15 @@ def _registered(name: str, at: int, ordering: bool) -> Method:
         message = f"'{name}' ranks labels, so it needs data sets with `labels`."
     else:
         message = f"no method '{name}' is registered. {_advice(name, list(known))}"
-    raise KeyMistake(["methods", at], message)
+    raise KeyMistake(["methods", index], message)
 
 
-def _as_meant(value: Any) -> Any:
-    """PyYAML takes 1e-3 and None for text."""
+def _as_python_value(value: Any) -> Any:
+    """Convert 1e-3 and None, which PyYAML reads as text, to what they mean in Python."""
     if value == "None":
         return None
     if isinstance(value, dict):
-        return {key: _as_meant(inner) for key, inner in value.items()}
+        return {key: _as_python_value(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_as_meant(inner) for inner in value]
+        return [_as_python_value(inner) for inner in value]
     return float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value

@@ -1,4 +1,4 @@
-"""One method's results on one data set of an experiment."""
+"""This module runs one method on one data set, and gathers its scores and predictions."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,14 +20,14 @@ class Results(NamedTuple):
 
 
 def results_of(fold_maker: FoldMaker, contender: Contender, steps: Iterable[Step]) -> Results:
-    """Run the method through the given steps of the fold_maker."""
+    """Cross-validate the method over the given steps."""
     run = Run(fold_maker, learner_of(contender, fold_maker))
     scores = []
     tables = []
     for step in steps:
-        answers = run.answers(step)
-        scores += [line._asdict() for line in run.scored(answers)]
-        tables += [answer.table() for answer in answers]
+        predictions = run.predict(step)
+        scores += [row._asdict() for row in run.score(predictions)]
+        tables += [batch.table() for batch in predictions]
     if not scores:
         raise RankwrightError(NOTHING_TO_LEARN)
     outcome = Outcome(fold_maker.dataset, contender.name, scores, overlap=fold_maker.overlap)

@@ -1,4 +1,4 @@
-"""A prepared data set as a file."""
+"""This module saves a prepared data set to a file, and loads it again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,9 +18,8 @@ def save_blocks(path: Location, blocks: Sequence[LabelProblem | OrderingProblem]
     if isinstance(blocks[0], LabelProblem):
         blocks[0].save(path)
     else:
-        save_result(
-            path, _OrderingBlocks([one for one in blocks if isinstance(one, OrderingProblem)])
-        )
+        problems = [block for block in blocks if isinstance(block, OrderingProblem)]
+        save_result(path, _OrderingBlocks(problems))
 
 
 def load_blocks(path: Location, ordering: bool) -> Sequence[LabelProblem | OrderingProblem]:

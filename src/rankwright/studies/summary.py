@@ -1,4 +1,4 @@
-"""An experiment's tables, from the outcomes of its trials."""
+"""This module computes an experiment's tables from each method's outcome on each data set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,17 +23,18 @@ _KEYS = ["dataset", "method", *_CONDITION]
 _FOLD = [*_KEYS, "repeat", "fold"]
 _MEASURES = ["tau", "loss", "seconds", "rho"]
 _PAIR = [*_CONDITION, "method", "other", "difference", "p", "p_holm"]
-# Only experiments on ordering have these, and they come last.
-_OF_ORDERING = ["rho", "rho_sd", "noise", "level"]
+# Only experiments on ordering have these columns, and they come last.
+_ORDERING_COLUMNS = ["rho", "rho_sd", "noise", "level"]
 
 
 @dataclass(frozen=True)
 class Tables:
-    """Each property named after a result file is that file, once `as_file` has tidied it.
+    """Computes an experiment's tables. `as_file("summary")` returns summary.csv, and so on.
 
     Attributes:
+        outcomes: The outcome of each method on each data set.
         ordering: Whether the methods order items, and so are judged by ρ and not by τ.
-        control: The method that is set against the rest; by default the first.
+        control: The method that is tested against each of the others. By default it is the first.
     """
 
     outcomes: Sequence[Outcome]
@@ -41,13 +42,13 @@ class Tables:
     control: str | None = None
 
     @cached_property
-    def _lines(self) -> pd.DataFrame:
-        lines = [
-            {"dataset": outcome.dataset, "method": outcome.method, **scored}
+    def _fold_rows(self) -> pd.DataFrame:
+        rows = [
+            {"dataset": outcome.dataset, "method": outcome.method, **fold_scores}
             for outcome in self.outcomes
-            for scored in outcome.scores
+            for fold_scores in outcome.scores
         ]
-        table = pd.DataFrame(lines, columns=[*_FOLD, *_MEASURES, "chosen"])
+        table = pd.DataFrame(rows, columns=[*_FOLD, *_MEASURES, "chosen"])
         return table.astype(dict.fromkeys(["missing", "level", *_MEASURES], float))
 
     @property
@@ -55,7 +56,7 @@ class Tables:
         return "rho" if self.ordering else "tau"
 
     @property
-    def champion(self) -> str:
+    def control_method(self) -> str:
         return self.control or self.methods[0]
 
     @property
@@ -68,37 +69,48 @@ class Tables:
 
     @property
     def conditions(self) -> list[Condition]:
-        return [Condition(*own) for own in self._lines[_CONDITION].drop_duplicates().to_numpy()]
+        return [
+            Condition(*values)
+            for values in self._fold_rows[_CONDITION].drop_duplicates().to_numpy()
+        ]
 
     def under(self, condition: Condition, table: pd.DataFrame) -> pd.DataFrame:
+        """Return the rows of a table that belong to one condition."""
         return table[(table[_CONDITION] == list(condition)).all(axis=1)]
 
     def as_file(self, name: str) -> pd.DataFrame:
+        """Return the table of this name, with the columns that its file has."""
         table: pd.DataFrame = getattr(self, name)
-        later = [column for column in _OF_ORDERING if column in table]
-        return table[[*table.columns.drop(later), *(later if self.ordering else [])]]
+        ordering_columns = [column for column in _ORDERING_COLUMNS if column in table]
+        return table[
+            [*table.columns.drop(ordering_columns), *(ordering_columns if self.ordering else [])]
+        ]
 
     @property
     def scores(self) -> pd.DataFrame:
-        return self._lines.drop(columns="chosen")
+        return self._fold_rows.drop(columns="chosen")
 
     @property
     def tuning(self) -> pd.DataFrame:
-        return self._lines.loc[self._lines["chosen"] != "{}", [*_FOLD, "chosen"]]
+        return self._fold_rows.loc[self._fold_rows["chosen"] != "{}", [*_FOLD, "chosen"]]
 
     @property
     def failures(self) -> pd.DataFrame:
-        lines = [(one.dataset, one.method, one.error) for one in self.outcomes if one.error]
-        return pd.DataFrame(lines, columns=["dataset", "method", "error"])
+        rows = [
+            (outcome.dataset, outcome.method, outcome.error)
+            for outcome in self.outcomes
+            if outcome.error
+        ]
+        return pd.DataFrame(rows, columns=["dataset", "method", "error"])
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """Means and standard deviations over all folds of all repeats.
 
-        Only methods that ran on every data set have a `rank`, so that all ranks are among the same.
+        Only methods that ran on every data set have a `rank`, so that ranks are comparable.
         """
         table = (
-            self._lines.groupby(_KEYS, sort=False)
+            self._fold_rows.groupby(_KEYS, sort=False)
             .agg(
                 tau=("tau", "mean"),
                 tau_sd=("tau", "std"),
@@ -117,7 +129,7 @@ class Tables:
         return table.assign(rank=ranks)
 
     def _complete_methods(self, summary: pd.DataFrame) -> list[str]:
-        """The methods that failed nowhere, and have a score wherever another has one."""
+        """Return the methods that never failed, and have a score wherever any method has one."""
         scored = summary.dropna(subset=self.measure)
         n_cells = len(scored.drop_duplicates(["dataset", *_CONDITION]))
         counts = scored["method"].value_counts()
@@ -144,9 +156,9 @@ class Tables:
         )
 
     def means(self, condition: Condition) -> pd.DataFrame:
-        """Data set × method mean `measure`, for the methods that ran on every set."""
-        lines = self.under(condition, self._ranked)
-        return lines.pivot_table(self.measure, "dataset", "method", sort=False)
+        """Return a data set × method table of mean scores, for methods that ran on every set."""
+        rows = self.under(condition, self._ranked)
+        return rows.pivot_table(self.measure, "dataset", "method", sort=False)
 
     @property
     def testable(self) -> bool:
@@ -154,7 +166,7 @@ class Tables:
 
     @cached_property
     def tests(self) -> pd.DataFrame:
-        """Each pair of methods over the data sets. `difference` is method less other."""
+        """The tests of each pair of methods. `difference` is `method` minus `other`."""
         parts = [
             compare_methods(self.means(condition)).assign(**condition._asdict())
             for condition in (self.conditions if self.testable else [])
@@ -166,21 +178,25 @@ class Tables:
 
     @cached_property
     def dataset_tests(self) -> pd.DataFrame:
-        """The control against each other method on each data set, by the corrected t-test."""
+        """The corrected t-tests of the control against each other method, on each data set."""
         overlaps = {outcome.dataset: outcome.overlap for outcome in self.outcomes if outcome.scores}
-        lines = []
-        for keys, own in self._lines.groupby(["dataset", *_CONDITION], sort=False):
-            scores = own.pivot_table(self.measure, ["repeat", "fold"], "method", sort=False)
-            others = list(scores.columns.drop(self.champion)) if self.champion in scores else []
-            gaps = [(scores[self.champion] - scores[other]).dropna() for other in others]
+        rows = []
+        for keys, folds in self._fold_rows.groupby(["dataset", *_CONDITION], sort=False):
+            scores = folds.pivot_table(self.measure, ["repeat", "fold"], "method", sort=False)
+            others = (
+                list(scores.columns.drop(self.control_method))
+                if self.control_method in scores
+                else []
+            )
+            gaps = [(scores[self.control_method] - scores[other]).dropna() for other in others]
             p_values = [corrected_t(gap, overlaps[str(keys[0])]).p for gap in gaps]
-            lines += [
-                (*keys, self.champion, other, gap.mean(), p, corrected)
+            rows += [
+                (*keys, self.control_method, other, gap.mean(), p, corrected)
                 for other, gap, p, corrected in zip(
                     others, gaps, p_values, holm(p_values), strict=True
                 )
             ]
-        table = pd.DataFrame(lines, columns=["dataset", *_PAIR])
+        table = pd.DataFrame(rows, columns=["dataset", *_PAIR])
         is_clear = table["p_holm"] < LEVEL
         return table.assign(
             outcome=np.select([~is_clear, table["difference"] > 0], ["tie", "win"], "loss")
@@ -188,18 +204,24 @@ class Tables:
 
     @cached_property
     def against_the_rest(self) -> pd.DataFrame:
-        """The control against each other method over the data sets, with its record on them.
+        """The control's tests, wins, ties and losses against each other method, over all sets.
 
-        Only methods that ran on every data set take part, so that all lines cover the same sets.
+        Only methods that ran on every data set take part, so that all rows cover the same sets.
         """
         complete = self._ranked["method"].unique()
         tests = self.dataset_tests
         tests = tests[tests["method"].isin(complete) & tests["other"].isin(complete)]
-        lines = []
-        for keys, own in tests.groupby([*_CONDITION, "method", "other"], sort=False):
-            p = wilcoxon_p(own["difference"].round(10)) if len(own) >= LEAST_DATASETS else np.nan
-            record = [(own["outcome"] == outcome).sum() for outcome in ("win", "tie", "loss")]
-            lines.append((*keys, own["difference"].mean(), p, np.nan, *record))
-        table = pd.DataFrame(lines, columns=[*_PAIR, "wins", "ties", "losses"])
+        rows = []
+        for keys, by_dataset in tests.groupby([*_CONDITION, "method", "other"], sort=False):
+            p = (
+                wilcoxon_p(by_dataset["difference"].round(10))
+                if len(by_dataset) >= LEAST_DATASETS
+                else np.nan
+            )
+            record = [
+                (by_dataset["outcome"] == outcome).sum() for outcome in ("win", "tie", "loss")
+            ]
+            rows.append((*keys, by_dataset["difference"].mean(), p, np.nan, *record))
+        table = pd.DataFrame(rows, columns=[*_PAIR, "wins", "ties", "losses"])
         tested = table.dropna(subset="p")
         return table.assign(p_holm=tested.groupby(_CONDITION)["p"].transform(holm))

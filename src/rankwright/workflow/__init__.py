@@ -1,1 +1,1 @@
-"""What the rules need: the config, the plan of jobs, their source files, the output folder."""
+"""This package supports the rules: the config, the plan of jobs, and the output folder."""

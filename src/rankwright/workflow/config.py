@@ -1,4 +1,4 @@
-"""The workflow's settings: the defaults, overlaid with the user's and checked by the schema."""
+"""This module merges the user's settings into the defaults, and checks them by the schema."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +24,7 @@ _PATH_KEYS = {
 
 
 def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
+    """Return the defaults in `folder`, overridden by the `given` settings and checked."""
     schema = yaml.safe_load((folder / "config.schema.yaml").read_bytes())
     for part, registry in (("ordering", ORDERING), ("label_ranking", LABEL_RANKING)):
         schema["properties"][part]["properties"]["methods"]["items"] = {"enum": list(registry)}
@@ -36,30 +37,30 @@ def load_settings(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
     survey_keys["question"]["type"].append("array")
     survey_keys["question"] |= {"items": {"type": "string"}, "minItems": 1, "uniqueItems": True}
     defaults = yaml.safe_load((folder / "config.yaml").read_bytes())
-    settings: dict[str, Any] = _typed(_overlaid(defaults, given), schema)
+    settings: dict[str, Any] = _with_schema_types(_merged(defaults, given), schema)
     with mistakes_in("Config"):
         check(settings, schema)
     return settings
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """A user's config file, its paths made absolute for a run in another folder."""
+    """Read a user's config file, and make its paths absolute for a run in another folder."""
     try:
         config = yaml.safe_load(path.read_bytes()) or {}
         surveys = (config.get("surveys") or {}).values()
-        for holder in (config, config.get("benchmark") or {}, *surveys):
-            for key in holder.keys() & _PATH_KEYS:
-                if holder[key] and not isinstance(holder[key], dict):
-                    holder[key] = str(Path(holder[key]).absolute())
+        for section in (config, config.get("benchmark") or {}, *surveys):
+            for key in section.keys() & _PATH_KEYS:
+                if section[key] and not isinstance(section[key], dict):
+                    section[key] = str(Path(section[key]).absolute())
         for name, experiment in (config.get("experiments") or {}).items():
-            config["experiments"][name] = _anchored(experiment)
+            config["experiments"][name] = _with_absolute_path(experiment)
     except (yaml.YAMLError, AttributeError, TypeError) as error:
         raise RankwrightError(f"{path} is not a YAML mapping of settings: {error}") from None
     return dict(config)
 
 
-def _anchored(experiment: Any) -> Any:
-    """An experiment's file, or the folder that its paths start from, as an absolute path."""
+def _with_absolute_path(experiment: Any) -> Any:
+    """Make an experiment's file absolute, or else the folder that its paths start from."""
     if isinstance(experiment, str):
         return str(Path(experiment).absolute())
     return {**experiment, "folder": str(Path(experiment.get("folder", "")).absolute())}
@@ -78,21 +79,24 @@ def _schema_of(option: Option) -> dict[str, Any]:
     return {"type": ["string", "null"]}
 
 
-def _overlaid(defaults: Any, given: Any) -> Any:
+def _merged(defaults: Any, given: Any) -> Any:
     if not (isinstance(defaults, dict) and isinstance(given, dict)):
         return given
-    return defaults | {key: _overlaid(defaults.get(key), value) for key, value in given.items()}
+    return defaults | {key: _merged(defaults.get(key), value) for key, value in given.items()}
 
 
-def _typed(value: Any, schema: Any) -> Any:
-    """Snakemake leaves nested --config values as text, and makes numbers of top-level ones."""
+def _with_schema_types(value: Any, schema: Any) -> Any:
+    """Convert values to the types that the schema expects.
+
+    Snakemake leaves nested --config values as text, and turns top-level ones into numbers.
+    """
     if not isinstance(schema, dict):
         return value
     if isinstance(value, dict):
         known, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {key: _typed(item, known.get(key, other)) for key, item in value.items()}
+        return {key: _with_schema_types(item, known.get(key, other)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_typed(item, schema.get("items")) for item in value]
+        return [_with_schema_types(item, schema.get("items")) for item in value]
     wants_text = "string" in schema.get("type", "string")
     if isinstance(value, str) and (not wants_text or value == "null"):
         with suppress(yaml.YAMLError):

@@ -1,4 +1,4 @@
-"""What jobs inherit from the process that runs the workflow."""
+"""This module sets up the environment that jobs inherit from the Snakemake process."""
 
 import os
 import shlex
@@ -11,6 +11,7 @@ from rankwright.errors import RankwrightError
 
 
 def prepare_environment(root: Path) -> None:
+    """Set the environment variables that the jobs of the workflow in `root` need."""
     source = root / "src"
     if source.is_dir():  # a checkout runs its own library, in a conda environment too
         _put_first("PYTHONPATH", str(source))
@@ -18,16 +19,16 @@ def prepare_environment(root: Path) -> None:
     if shlex.quote(sys.executable) != sys.executable:
         folder, sys.executable = os.path.split(sys.executable)
         _put_first("PATH", folder)
-    # glibc otherwise returns each large temporary array to the system, and faults it in again.
+    # Otherwise glibc returns each large temporary array to the system, which makes the next slow.
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
     os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
 
 
 def lift_idle_rate_limit(scheduler: Any) -> None:
-    """Drop Snakemake's default limit of 100 jobs a second, which our jobs never reach.
+    """Remove Snakemake's default limit of 100 jobs a second, which our jobs never reach.
 
-    Under any limit, Snakemake 9.27 keeps one more timer going for each job that has ended, and each
-    timer reruns the scheduler. A few hundred jobs on, that takes a whole core.
+    Under any limit, Snakemake 9.27 keeps a timer running for each job that has ended, and each
+    timer reruns the scheduler. After a few hundred jobs, that takes a whole core.
     """
     limit = getattr(scheduler, "job_rate_limiter", None)
     if limit and limit.max_jobs >= 100 * limit.timespan:
@@ -35,20 +36,20 @@ def lift_idle_rate_limit(scheduler: Any) -> None:
 
 
 def keep_caches_in(folder: Path) -> None:
-    """Where the home folder is read-only, since Snakemake cannot run without its cache."""
+    """Put caches in `folder` if the home folder is read-only, since Snakemake needs a cache."""
     usual = Path.home() / ".cache"
     if not os.access(usual if usual.exists() else usual.parent, os.W_OK):
         os.environ.setdefault("XDG_CACHE_HOME", str(folder.absolute()))
 
 
 def require_slurm() -> None:
-    """Without Slurm, its executor would wait for ever. The Slurm profile sets the variable."""
+    """Stop if the Slurm profile is used without Slurm, since its executor would wait for ever."""
     if os.environ.get("RANKWRIGHT_NEEDS_SLURM") and not shutil.which("sbatch"):
         raise RankwrightError("The profile needs Slurm, but sbatch is not on the PATH.")
 
 
 def profile_flags(profile: Path) -> list[str]:
-    """A flat Snakemake profile as flags, since Snakemake announces a profile even when quiet."""
+    """Return a flat profile's settings as flags. Snakemake announces a profile even when quiet."""
     import yaml
 
     settings = yaml.safe_load(profile.read_bytes())

@@ -1,4 +1,7 @@
-"""A user's output folder: one run at a time, and nothing of theirs overwritten."""
+"""This module guards a user's output folder, and copies finished results into it.
+
+Only one run may use the folder at a time, and no file that the user wrote or edited is replaced.
+"""
 
 import errno
 import hashlib
@@ -26,12 +29,18 @@ CHARTS = "charts"
 
 
 def question_folders(questions: Sequence[str]) -> list[str]:
-    """The numbers keep them in sequence, and apart where a file system ignores case."""
+    """Return a numbered folder name for each question.
+
+    The numbers keep the folders in order, and distinct on a file system that ignores case.
+    """
     return [f"{number}-{file_name(question)}" for number, question in enumerate(questions, 1)]
 
 
 def survey_files(results: Path, questions: Sequence[str] | None) -> list[str]:
-    """The files of one survey, or of several `questions`. Only `results` tell which charts."""
+    """Return the result files of one survey, or of a study of several `questions`.
+
+    The charts differ from survey to survey, so those that exist under `results` are listed.
+    """
     folders = [""] if questions is None else question_folders(questions)
     paths = []
     for folder in map(Path, folders):
@@ -48,7 +57,7 @@ def digest(path: str | Path) -> str:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[Path]:
-    """The folder's work area. Unlike Snakemake's, this lock ends however the process dies."""
+    """Lock the folder and yield its work area. Unlike Snakemake's, the lock ends with a kill."""
     work = folder / WORK
     work.mkdir(parents=True, exist_ok=True)
     try:
@@ -61,23 +70,24 @@ def locked(folder: Path) -> Iterator[Path]:
         yield work
 
 
-def _ledger(folder: Path) -> Path:
-    """Holds an empty file named after the digest of everything that we ever put in the folder."""
+def _published_digests(folder: Path) -> Path:
+    """Return the folder that has an empty file named after the digest of each file we wrote."""
     return folder / WORK / "published"
 
 
 def refuse_to_overwrite(folder: Path, inputs: list[str], names: Sequence[str]) -> None:
+    """Raise an error if a result would replace a file that the user wrote, edited or gave us."""
     existing = [folder / name for name in names if os.path.lexists(folder / name)]
-    theirs = [
+    user_files = [
         path.relative_to(folder)
         for path in existing
         if not path.is_file()
-        or not (_ledger(folder) / digest(path)).exists()
+        or not (_published_digests(folder) / digest(path)).exists()
         or any(map(path.samefile, inputs))
     ]
-    if theirs:
+    if user_files:
         raise RankwrightError(
-            f"{folder} holds {listing(theirs)}, which the results would replace, but which you "
+            f"{folder} holds {listing(user_files)}, which the results would replace, but which you "
             "wrote, edited or gave as input. Move it, or choose another --out."
         )
 
@@ -85,7 +95,7 @@ def refuse_to_overwrite(folder: Path, inputs: list[str], names: Sequence[str]) -
 def publish_survey(
     results: Path, folder: Path, inputs: list[str], questions: Sequence[str] | None
 ) -> None:
-    """Also take away the last run's other files, which would pass for this one's."""
+    """Copy a survey's results to the folder, and delete those left over from the last run."""
     from rankwright.files import read_json, write_json
 
     names = survey_files(results, questions)
@@ -94,46 +104,47 @@ def publish_survey(
     publish(results, folder, inputs, names)
     stale = [folder / name for name in earlier if name not in names]
     is_input = {Path(path).resolve() for path in inputs}.__contains__
-    withdraw(folder, [path for path in stale if not is_input(path.resolve())])
+    delete_published(folder, [path for path in stale if not is_input(path.resolve())])
     for parent in sorted({path.parent for path in stale} - {folder}, reverse=True):
-        with suppress(OSError):  # unless it is empty
+        with suppress(OSError):  # only an empty folder is removed
             parent.rmdir()
     write_json(record, names)
 
 
 def publish(results: Path, folder: Path, inputs: list[str], names: Sequence[str]) -> None:
-    """Copy a finished analysis into the folder. No file is replaced until every copy is whole.
+    """Copy finished results into the folder. No file is replaced until every copy is complete.
 
-    An empty file does not suit the survey, so it is not copied, and an earlier run's is taken away.
+    An empty result means that the file does not apply to this survey. It is not copied, and an
+    earlier run's version is deleted.
     """
     from rankwright.files import replacing
 
     refuse_to_overwrite(folder, inputs, names)
-    _ledger(folder).mkdir(exist_ok=True)
+    _published_digests(folder).mkdir(exist_ok=True)
     empty = [name for name in names if not (results / name).stat().st_size]
     with ExitStack() as stack:
         for name in reversed([name for name in names if name not in empty]):
             new = digest(results / name)
-            (_ledger(folder) / new).touch()
+            (_published_digests(folder) / new).touch()
             if not (folder / name).exists() or digest(folder / name) != new:
                 shutil.copyfile(results / name, stack.enter_context(replacing(folder / name)))
-    withdraw(folder, [folder / name for name in empty])
+    delete_published(folder, [folder / name for name in empty])
 
 
-def withdraw(folder: Path, paths: Iterable[Path]) -> None:
+def delete_published(folder: Path, paths: Iterable[Path]) -> None:
     """Delete those of the files that an earlier run put in the folder, and that nobody edited."""
     for path in paths:
-        if path.is_file() and (_ledger(folder) / digest(path)).exists():
+        if path.is_file() and (_published_digests(folder) / digest(path)).exists():
             path.unlink()
 
 
 def refuse_foreign_results(folder: Path) -> None:
-    """Snakemake replaces its outputs without asking, so they must be an earlier run's."""
+    """Raise an error if results/ is not from an earlier run, since Snakemake would overwrite it."""
     if any((folder / "results").glob("*")) and not (folder / ".snakemake").is_dir():
         raise RankwrightError(f"{folder / 'results'} holds files of yours. Choose another --out.")
 
 
 def refuse_full_disk(folder: Path) -> None:
-    """For a failure of Snakemake's own, which may be unable to log its cause."""
+    """Raise an error if the disk is full. Snakemake may then have failed without logging why."""
     if shutil.disk_usage(folder).free < 2**20:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))

@@ -1,4 +1,4 @@
-"""The start of every script: a log, and failures that a user can read."""
+"""Every script starts with `begin`, which opens its log and makes its failures readable."""
 
 import atexit
 import errno
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def explain(error: BaseException) -> str | None:
-    """A message for a failure that the user can mend; None for a fault of ours."""
+    """Return a message for a failure that the user can fix, or None if it is a bug of ours."""
     if isinstance(error, RankwrightError):
         return str(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -30,7 +30,7 @@ def explain(error: BaseException) -> str | None:
 
 
 def begin(job: Any) -> None:
-    """Log the job's parameters, and any failure."""
+    """Log the job's parameters now, and arrange for any failure to be logged and explained."""
     log = Path(job.log[0])
 
     def note(text: str, mode: str) -> None:
@@ -44,13 +44,16 @@ def begin(job: Any) -> None:
 
     sys.excepthook = fail
     note(f"rule: {job.rule}\nparams: {dict(job.params)}", "w")
-    # Searching the imported modules for garbage, now and at exit, takes longer than many jobs.
+    # Collecting garbage among the imported modules, now and at exit, takes longer than many jobs.
     gc.freeze()
     atexit.register(gc.freeze)
 
 
 def progress(steps: Sequence[T], label: str) -> Iterable[T]:
-    """A line every 15 seconds for a long job; whole lines, since jobs share the terminal."""
+    """Yield the steps, and print the progress every 15 seconds.
+
+    Each report is a whole line and not a bar, since several jobs share the terminal.
+    """
     from tqdm import tqdm
 
     layout = "{desc}: {n}/{total}, {remaining} left\n"

@@ -1,6 +1,6 @@
-"""Which jobs a config asks for. The rules turn these into paths; nothing here knows the target.
+"""This module lists the jobs that a config asks for. The rules turn those jobs into paths.
 
-`full` says whether the data that have to be downloaded are covered too.
+Throughout, the argument `full` says whether to include the data that have to be downloaded.
 """
 
 from collections.abc import Iterable, Mapping
@@ -28,7 +28,7 @@ NO_NOISE = Noise("none", 0.0)
 
 
 class OrderingJob(NamedTuple):
-    """One method under one noise setting, on one replicate's draws of the example sets."""
+    """Runs one method under one noise setting, on one replicate's draws of the example sets."""
 
     replicate: int
     method: str
@@ -36,7 +36,7 @@ class OrderingJob(NamedTuple):
 
 
 class RankerJob(NamedTuple):
-    """One method's cross-validation on one data set."""
+    """Cross-validates one method on one data set, under one reading of its files."""
 
     reading: str
     dataset: str
@@ -44,13 +44,13 @@ class RankerJob(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """A data set that lacks the reading shares the results of its first."""
+        """The job's folder. A data set that lacks the reading uses its first reading's folder."""
         readings = DATASETS[self.dataset].readings
         return f"{self.reading if self.reading in readings else readings[0]}/{self.dataset}"
 
 
 def in_paths(method: str) -> str:
-    """A method's name as it stands in paths, where a space would be a nuisance."""
+    """Return a method's name as it appears in paths, without spaces."""
     return method.replace(" ", "_")
 
 
@@ -60,12 +60,12 @@ def _chosen(registered: Iterable[str], names: list[str] | None) -> list[str]:
 
 @dataclass(frozen=True)
 class Plan:
-    """From the checked config. Methods and data sets go by their names in the registry."""
+    """Lists the jobs of a checked config. Methods and data sets go by their registry names."""
 
     settings: Mapping[str, Any]
 
     def has_source(self, source: str | None, full: bool) -> bool:
-        """Whether the data from a source are covered. A copy of SUSHI always is."""
+        """Return whether a source's data are included. A user's copy of SUSHI always is."""
         is_given = source == "sushi" and bool(self.settings["sushi"])
         return source is None or full or is_given
 
@@ -82,11 +82,11 @@ class Plan:
 
     @property
     def judged_methods(self) -> list[str]:
-        """Those of the ordering methods whose figures the paper prints."""
+        """The ordering methods whose figures the paper prints."""
         return [name for name in self.ordering_methods if ORDERING[name].judged]
 
     def ordering_entry(self, method: str) -> OrderingEntry:
-        """The method's entry, with those of its options that the config sets."""
+        """Return the method's entry, with the options that the config sets."""
         entry = ORDERING[method]
         configured = {name: self.settings["ordering"][key] for name, key in entry.settings.items()}
         return replace(entry, options={**entry.options, **configured})
@@ -100,7 +100,7 @@ class Plan:
         ]
 
     def table_jobs(self, table: str) -> list[OrderingJob]:
-        """The jobs that one of Tables 3 to 7 needs."""
+        """Return the jobs that one of Tables 3 to 7 needs."""
         noise = NOISE_OF_TABLE.get(table)
         return [
             job
@@ -111,7 +111,7 @@ class Plan:
         ]
 
     def draws(self, job: OrderingJob) -> tuple[int, int]:
-        """The start and stop of a job's range of draws. Each replicate has draws of its own."""
+        """Return the start and stop of a job's range of draws. No two replicates share a draw."""
         configured = self.settings["ordering"]
         count = configured["draws"]
         if job.noise != NO_NOISE:
@@ -122,7 +122,7 @@ class Plan:
 
     @property
     def subset_methods(self) -> list[str]:
-        """Those that try every subset of SUSHI's attributes."""
+        """The methods that try every subset of SUSHI's attributes."""
         return [name for name, entry in ORDERING.items() if entry.searches_attributes]
 
     @property
@@ -130,7 +130,7 @@ class Plan:
         return _chosen(ORDERING, [*self.subset_methods, *self.ordering_methods])
 
     def ordering_choices(self, full: bool) -> dict[str, OrderingChoice]:
-        """The open choices whose readings are run."""
+        """Return the first paper's open choices whose readings are run."""
         ties, sample = (self.settings["ordering"][key] for key in ("ties", "sushi_sample"))
         return {
             name: choice
@@ -154,31 +154,35 @@ class Plan:
         return str(self.settings["label_ranking"]["reading"])
 
     def protocol(self, method: str) -> dict[str, Any]:
-        """The fields of a ranker's `Protocol`. Only a verdict needs more than one repeat."""
+        """Return the fields of a ranker's `Protocol`. Only methods with verdicts get repeats."""
         configured = self.settings["label_ranking"]
         repeats = configured["repeats"] if LABEL_RANKING[method].judged else 1
         return {"repeats": repeats, "folds": configured["folds"], "missing": self.missing_rates}
 
     def task_jobs(self, task: str, full: bool) -> list[RankerJob]:
-        """The jobs that the slides' table for a task needs."""
+        """Return the jobs that the slides' table for a task needs."""
         entries = {name: LABEL_RANKING[name] for name in self.rankers}
         methods = [name for name, entry in entries.items() if entry.judged and task in entry.tasks]
         return [RankerJob(self.reading, *pair) for pair in product(self.datasets(full), methods)]
 
     @property
     def mapped_rankers(self) -> list[str]:
+        """The methods whose clusters are plotted."""
         entries = {name: LABEL_RANKING[name] for name in self.rankers}
-        return [name for name, one in entries.items() if "clustering" in one.tasks and one.mapped]
+        return [
+            name for name, entry in entries.items() if "clustering" in entry.tasks and entry.mapped
+        ]
 
     @property
     def missing_rates(self) -> list[float]:
         return sorted(map(float, self.settings["label_ranking"]["missing"]))
 
     def datasets(self, full: bool) -> list[str]:
-        covered = [name for name, one in DATASETS.items() if self.has_source(one.source, full)]
+        covered = [name for name, entry in DATASETS.items() if self.has_source(entry.source, full)]
         return list(self.settings["label_ranking"]["datasets"] or covered)
 
     def mapped_datasets(self, full: bool) -> list[str]:
+        """Return the data sets whose clusters are plotted."""
         if not self.mapped_rankers:
             return []
         return [name for name in self.datasets(full) if DATASETS[name].mapped_clusters]
@@ -189,24 +193,29 @@ class Plan:
         return list(self.settings["label_ranking"]["datasets"] or real)
 
     def ranker_jobs(self, full: bool) -> list[RankerJob]:
-        """Every method under the compared reading, and some under the other too."""
+        """Return every method under the compared reading, and some under the other one too."""
         datasets = self.datasets(full)
         available = {reading for name in datasets for reading in DATASETS[name].readings}
-        under_all = [name for name in self.rankers if LABEL_RANKING[name].both_readings]
-        first = self.reading
-        others = [reading for reading in READINGS if reading != first]
-        runs = [RankerJob(first, *pair) for pair in product(datasets, self.rankers)]
+        under_every_reading = [name for name in self.rankers if LABEL_RANKING[name].both_readings]
+        compared = self.reading
+        others = [reading for reading in READINGS if reading != compared]
+        runs = [RankerJob(compared, *pair) for pair in product(datasets, self.rankers)]
         for reading in others:
             if reading in available:
-                runs += [RankerJob(reading, *pair) for pair in product(datasets, under_all)]
+                runs += [
+                    RankerJob(reading, *pair) for pair in product(datasets, under_every_reading)
+                ]
         return runs
 
     def ranker_choices(self, full: bool) -> dict[str, RankerChoice]:
-        """The open choices that have something to run on. Unless `full`, all their sets."""
+        """Return the second paper's open choices that this run has methods and data for.
+
+        A choice needs all its data sets, except under `full`, where one is enough.
+        """
         covered = {}
-        for name, whole in ranker_choices(self.settings["label_ranking"]).items():
-            choice = whole.within(self.rankers, self.datasets(full))
-            has_sets = choice.datasets if full else choice.datasets == whole.datasets
+        for name, unrestricted in ranker_choices(self.settings["label_ranking"]).items():
+            choice = unrestricted.within(self.rankers, self.datasets(full))
+            has_sets = choice.datasets if full else choice.datasets == unrestricted.datasets
             if (
                 has_sets
                 and choice.methods
@@ -217,7 +226,7 @@ class Plan:
         return covered
 
     def offered(self, method: str, dataset: str) -> dict[str, Any]:
-        """Only the settings that the method uses, so that changing another does not rerun it."""
+        """Return only the settings that the method uses, so that no other setting reruns it."""
         entry = LABEL_RANKING[method]
         configured = self.settings["label_ranking"]
         offered = {argument: configured[key] for argument, key in entry.settings.items()}
@@ -226,6 +235,7 @@ class Plan:
         return offered
 
     def offered_for_map(self, method: str, dataset: str) -> dict[str, Any]:
+        """Return the method's settings for the plot of a data set's clusters."""
         offered = self.offered(method, dataset)
         if n_clusters := DATASETS[dataset].mapped_clusters:
             offered["n_clusters"] = n_clusters

@@ -1,4 +1,4 @@
-"""What the jobs on label ranking build from their rule's parameters."""
+"""The scripts on label ranking use these functions to build their work from their parameters."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""A job's source files, which are among its inputs: those that its imports lead to."""
+"""This module finds the source files that a job imports, so that its rule can depend on them."""
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,28 +13,31 @@ VALIDATION = LIBRARY.with_name("rankwright_validation")
 def source_files(
     files: Iterable[Path] = (), modules: Iterable[str] = (), folders: Sequence[Path] = ()
 ) -> set[Path]:
-    """The `modules`, and all that they and the `files` import from the library or the `folders`."""
-    found: set[Path] = set()
-    waiting = [*modules, *(name for file in files for name in _imports(file, package=""))]
+    """Return the files of the `modules`, and of all that they and the `files` import in turn.
+
+    Only imports from our own packages and from the `folders` are followed.
+    """
+    sources: set[Path] = set()
+    pending = [*modules, *(name for file in files for name in _imports(file, package=""))]
     seen = set()
-    while waiting:
-        name = waiting.pop()
+    while pending:
+        name = pending.pop()
         if not name or name in seen:
             continue
         seen.add(name)
         parent = name.rpartition(".")[0]
-        waiting += [parent, _exports().get(name, "")]
+        pending += [parent, _exports().get(name, "")]
         if file := _file_of(name, tuple(folders)):
-            found.add(file)
-            waiting += _imports(file, package=name if file.stem == "__init__" else parent)
-    return found
+            sources.add(file)
+            pending += _imports(file, package=name if file.stem == "__init__" else parent)
+    return sources
 
 
 @cache
 def _exports() -> dict[str, str]:
-    """Where the package's public names, which are loaded on first use, come from."""
-    homes = _imports(LIBRARY / "__init__.pyi", LIBRARY.name)
-    return {f"{LIBRARY.name}.{home.rpartition('.')[2]}": home for home in homes}
+    """Map each of the package's public names, which are loaded lazily, to where it is defined."""
+    definitions = _imports(LIBRARY / "__init__.pyi", LIBRARY.name)
+    return {f"{LIBRARY.name}.{dotted.rpartition('.')[2]}": dotted for dotted in definitions}
 
 
 @cache
@@ -52,7 +55,7 @@ def _file_of(module: str, folders: tuple[Path, ...]) -> Path | None:
 
 @cache
 def _imports(file: Path, package: str) -> list[str]:
-    """Dotted names, of which the last part may be a module or something in one."""
+    """Return the dotted names that a file imports. Each is a module or something in a module."""
     try:
         return list(_imported_by(ast.parse(file.read_bytes()), package))
     except (SyntaxError, ValueError, ImportError):  # the job will report it

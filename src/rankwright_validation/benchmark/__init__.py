@@ -1,1 +1,1 @@
-"""Speed, memory and accuracy beside other packages."""
+"""This package compares our speed, memory and accuracy with other packages, the "peers"."""

@@ -1,7 +1,12 @@
-# Hierarchical Bayes for choices, with one normal component and bayesm's default priors.
-# Arguments: the options (a person, 1 if it was chosen, then its design row), their number in a
-# task, the answer's file, the number of draws and a seed. The answer is the later half of the draws
-# kept, as person x coefficient x draw doubles. The last thing printed is the sampler's CPU seconds.
+# Fits hierarchical Bayes to choices, with one normal component and bayesm's default priors.
+#
+# The arguments are:
+#   1. A file with a row for each option shown: the person, 1 if it was chosen, then its design row.
+#   2. The number of options in a task.
+#   3. The output file. It gets the later half of the kept draws, as person x coefficient x draw.
+#   4. The number of draws.
+#   5. The seed.
+# The last thing printed is the sampler's CPU seconds.
 
 arguments <- commandArgs(trailingOnly = TRUE)
 options <- unname(as.matrix(read.table(arguments[1])))
@@ -9,8 +14,8 @@ n_shown <- as.integer(arguments[2])
 set.seed(as.integer(arguments[5]))
 
 choices_of <- function(person) {
-  own <- options[options[, 1] == person, , drop = FALSE]
-  list(y = max.col(matrix(own[, 2], ncol = n_shown, byrow = TRUE)), X = own[, -(1:2), drop = FALSE])
+  rows <- options[options[, 1] == person, , drop = FALSE]
+  list(y = max.col(matrix(rows[, 2], ncol = n_shown, byrow = TRUE)), X = rows[, -(1:2), drop = FALSE])
 }
 people <- lapply(sort(unique(options[, 1])), choices_of)
 

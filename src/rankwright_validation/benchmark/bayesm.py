@@ -1,4 +1,4 @@
-"""Hierarchical Bayes in R's bayesm, and the held-out tasks on which we are set beside it."""
+"""This module runs hierarchical Bayes in R's bayesm, and compares it with us on held-out tasks."""
 
 import shutil
 import subprocess
@@ -22,7 +22,7 @@ DRAWS = 20_000
 
 
 class ChoiceTasks(NamedTuple):
-    """Each task's `person` and `pick`, and its task × option × coefficient `design`."""
+    """Holds each task's `person` and `pick`, and the task × option × coefficient `design`."""
 
     person: Array
     pick: Array
@@ -30,7 +30,7 @@ class ChoiceTasks(NamedTuple):
 
 
 def hold_out_tasks(survey: Survey, count: int, repeat: int, seed: int) -> Fold[Survey]:
-    """So many of each person's."""
+    """Hold out `count` of each person's tasks at random."""
     rng = stream(seed, "held-out tasks", repeat)
     person = Respondents.of(survey.rankings).of_ranking
     is_held = turns_of(person, queue=rng.permutation(len(person))) < count
@@ -44,38 +44,45 @@ def mean_losses(
     count: int,
     seed: int,
 ) -> list[Timed[float]]:
-    """Each side's `loss` on the held-out tasks, and its seconds, as means over the splits."""
+    """Return each side's `loss` on the held-out tasks and its seconds, averaged over the splits."""
     folds = (hold_out_tasks(survey, count, repeat, seed) for repeat in range(N_SPLITS))
-    judged: dict[str, list[tuple[float, float]]] = {side: [] for side in sides}
+    results: dict[str, list[tuple[float, float]]] = {side: [] for side in sides}
     for trial in cross_validate(sides, folds):
-        judged[trial.method].append((loss(trial.fold.held_out, trial.predicted), trial.seconds))
-    return [Timed(*np.mean(own, axis=0)) for own in judged.values()]
+        results[trial.method].append((loss(trial.fold.held_out, trial.predicted), trial.seconds))
+    return [Timed(*np.mean(of_side, axis=0)) for of_side in results.values()]
 
 
 def has_bayesm(rscript: str) -> bool:
     if not shutil.which(rscript):
         return False
-    asked = subprocess.run([rscript, "-e", "library(bayesm)"], capture_output=True, check=False)
-    return asked.returncode == 0
+    attempt = subprocess.run([rscript, "-e", "library(bayesm)"], capture_output=True, check=False)
+    return attempt.returncode == 0
 
 
 def bayesm_draws(choices: ChoiceTasks, rscript: str, seed: int) -> Timed[Array]:
-    """Person × coefficient × draw, and the CPU seconds of the sampler."""
+    """Return the person × coefficient × draw posterior, and the sampler's CPU seconds."""
     person, pick, design = choices
     _, n_shown, size = design.shape
-    # bayesm wants every place picked at times, so each task's options are turned round.
-    turned = (np.arange(len(pick))[:, None] + np.arange(n_shown)) % n_shown
-    design = np.take_along_axis(design, turned[:, :, None], axis=1)
-    is_chosen = (pick[:, None] == turned).ravel()
+    # bayesm requires that every position is picked sometimes, so rotate each task's options.
+    rotated = (np.arange(len(pick))[:, None] + np.arange(n_shown)) % n_shown
+    design = np.take_along_axis(design, rotated[:, :, None], axis=1)
+    is_chosen = (pick[:, None] == rotated).ravel()
     rows = np.column_stack([np.repeat(person, n_shown), is_chosen, design.reshape(-1, size)])
     with tempfile.TemporaryDirectory() as folder:
-        given, answer = (Path(folder) / name for name in ("options.txt", "draws.bin"))
-        np.savetxt(given, rows, "%.10g")
-        arguments = [Path(__file__).with_name("bayesm.R"), given, n_shown, answer, DRAWS, seed]
+        options_file, draws_file = (Path(folder) / name for name in ("options.txt", "draws.bin"))
+        np.savetxt(options_file, rows, "%.10g")
+        arguments = [
+            Path(__file__).with_name("bayesm.R"),
+            options_file,
+            n_shown,
+            draws_file,
+            DRAWS,
+            seed,
+        ]
         done = subprocess.run(
             [rscript, *map(str, arguments)], env=one_thread(), stdout=subprocess.PIPE, check=False
         )
         if done.returncode:
             raise RankwrightError("bayesm failed, with the error above.")
-        draws = np.fromfile(answer).reshape(-1, size, person.max() + 1).T
+        draws = np.fromfile(draws_file).reshape(-1, size, person.max() + 1).T
         return Timed(draws, float(done.stdout.split()[-1]))

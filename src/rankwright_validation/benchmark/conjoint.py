@@ -1,4 +1,4 @@
-"""Own part-worths from choices among products, beside hierarchical Bayes, and at scale."""
+"""This module compares our part-worths with hierarchical Bayes, and times them at scale."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -38,7 +38,7 @@ N_QUANTITIES = 9
 
 
 def read_conjoint(path: str) -> Survey:
-    """A survey that bayesm can take: choices in tasks of one size. Places play no part."""
+    """Read choices in tasks of one size, which bayesm needs. Effects of position are left out."""
     survey, account = load_inputs(path, InputOptions())
     n_tasks = np.bincount(Respondents.of(survey.rankings).of_ranking)
     is_regular = not np.ptp(survey.rankings.lengths) and n_tasks.min() > 2 * N_HELD_OUT
@@ -51,44 +51,46 @@ def read_conjoint(path: str) -> Survey:
 
 
 def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
-    """Each side gives draws of each person's coefficients, and so chances for the hidden picks."""
+    """Compare the log loss of held-out picks, from draws of each person's coefficients."""
 
     def by_us(fold: Fold[Survey]) -> Timed[Array]:
         (mean, covariance), seconds = timed(partial(_posteriors, fold.training, seed))
         half = stream(seed, "draws").normal(size=(*mean.shape, N_DRAWS // 2))
         draws = mean[..., None] + np.linalg.cholesky(covariance) @ np.concatenate([half, -half], 2)
         design = fold.held_out.tasks.columns.reshape(len(fold.held_out.rankings), -1, mean.shape[1])
-        return Timed(_chances(fold.held_out, design, draws), seconds)
+        return Timed(_pick_chances(fold.held_out, design, draws), seconds)
 
     def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
         person = Respondents.of(fold.training.rankings).of_ranking
         choices = ChoiceTasks(person, 0 * person, _dummies(fold.training))
         draws, seconds = bayesm_draws(choices, rscript, seed + fold.split.repeat)
-        return Timed(_chances(fold.held_out, _dummies(fold.held_out), draws), seconds)
+        return Timed(_pick_chances(fold.held_out, _dummies(fold.held_out), draws), seconds)
 
     sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
-    means = mean_losses(sides, lambda _, own: -np.log(own).mean(), survey, N_HELD_OUT, seed)
+    means = mean_losses(sides, lambda _, chances: -np.log(chances).mean(), survey, N_HELD_OUT, seed)
     yield benchmark_row(f"Own part-worths, {title}", "bayesm", "held-out log loss", *means)
 
 
 def _posteriors(survey: Survey, seed: int) -> Normal:
+    """Return the mean and covariance of each person's coefficients, by our fit."""
     tastes = fit_tastes(survey, seed)
     assert tastes is not None
     people = tastes.people(survey)
     shape = (len(people.weights), survey.coding.size)
-    found = Normal(np.empty(shape), np.empty((*shape, shape[1])))
+    posteriors = Normal(np.empty(shape), np.empty((*shape, shape[1])))
     for approximation in approximate(survey.tasks, people, tastes.population):
         rows = approximation.panel.people
         posterior = whole_posterior(approximation, people, tastes.population)
-        found.mean[rows], found.covariance[rows] = posterior
-    return found
+        posteriors.mean[rows], posteriors.covariance[rows] = posterior
+    return posteriors
 
 
 def _dummies(survey: Survey) -> Array:
-    """Task × option × term, coded as bayesm's own examples are.
+    """Return the task × option × term design, coded as in bayesm's own examples.
 
-    An opt-out is all zeros, beside a dummy for every level of the first category. A quantity is in
-    the power of ten that keeps it below 10, as the camera's price is in hundreds.
+    An opt-out is all zeros, and the first category then has a dummy for every level. A quantity is
+    divided by the power of ten that keeps it below 10, as bayesm's camera data give price in
+    hundreds.
     """
     columns = []
     has_constant = not survey.coding.has_opt_out
@@ -104,14 +106,14 @@ def _dummies(survey: Survey) -> Array:
     return np.column_stack(columns).astype(float).reshape(len(survey.rankings), -1, len(columns))
 
 
-def _chances(asked: Survey, design: Array, draws: Array) -> Array:
-    """Of each task's pick."""
-    person = Respondents.of(asked.rankings).of_ranking
+def _pick_chances(held_out: Survey, design: Array, draws: Array) -> Array:
+    """Return the predicted probability of the option that was picked in each task."""
+    person = Respondents.of(held_out.rankings).of_ranking
     return np.asarray(softmax(design @ draws[person], axis=1)[:, 0].mean(axis=1))
 
 
 def large_survey(n_people: int, seed: int) -> pd.DataFrame:
-    """Tasks of three products, in which some choose none. It has 30 coefficients."""
+    """Generate choices among three products or none, with 30 coefficients."""
     rng = stream(seed, "large conjoint")
     person, task, _ = np.indices((n_people, N_TASKS, 3)).reshape(3, -1)
     table = pd.DataFrame({"respondent": person, "task": task})
@@ -129,7 +131,7 @@ def large_survey(n_people: int, seed: int) -> pd.DataFrame:
 
 
 def time_partworths(table: pd.DataFrame, seed: int) -> float:
-    """The CPU seconds from the table to everybody's part-worths and the market."""
+    """Return the CPU seconds from the table to everybody's part-worths and the market."""
 
     def work() -> None:
         survey = load_inputs(table, InputOptions(no_pick="none")).survey

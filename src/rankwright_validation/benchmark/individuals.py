@@ -1,4 +1,4 @@
-"""How well own scores and segments predict what each person said of answers hidden from them."""
+"""This module measures how well own scores and segments predict answers that were hidden."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -23,14 +23,20 @@ N_HIDDEN = 3
 
 
 class HiddenItems(NamedTuple):
-    """Person × place `orders`, which of their entries are hidden, and a survey of the others."""
+    """Holds orders in which some items are hidden from the fit.
+
+    Attributes:
+        orders: The complete orders, as person × place.
+        is_hidden: Which entries of `orders` are hidden.
+        shown: A survey of the entries that are not hidden.
+    """
 
     orders: Array
     is_hidden: Array
     shown: Survey
 
     def share_wrong(self, scores: Array) -> float:
-        """Of the pairs with a hidden item, by person × item scores."""
+        """Return the share of pairs with a hidden item that person × item scores order wrongly."""
         predicted = -np.take_along_axis(scores, self.orders, axis=1)
         places = np.indices(self.orders.shape)[1] + 1.0
         every = kendall_losses(places, predicted)
@@ -46,7 +52,7 @@ def hide_items(orders: Array, rng: np.random.Generator) -> HiddenItems:
 
 
 def own_scores(survey: Survey, seed: int) -> Array:
-    """Person × item, as in individuals.csv."""
+    """Return the person × item scores that individuals.csv holds."""
     tastes = fit_tastes(survey, seed)
     return consensus_scores(survey) if tastes is None else tastes.own_scores(survey).scores
 
@@ -56,28 +62,34 @@ def consensus_scores(survey: Survey) -> Array:
 
 
 def segment_scores(survey: Survey, seed: int) -> Array:
-    """Person × item: the scores of each person's segment by taste."""
-    found = find_segments(survey, np.zeros(len(survey.people), dtype=bool), None, "taste", seed)
-    by_segment = np.array([segment.scores for segment in found.segments])
-    scores: Array = by_segment[found.members["segment"] - 1]
+    """Return person × item scores, in which each person has those of their segment by taste."""
+    segmentation = find_segments(
+        survey, np.zeros(len(survey.people), dtype=bool), None, "taste", seed
+    )
+    by_segment = np.array([segment.scores for segment in segmentation.segments])
+    scores: Array = by_segment[segmentation.members["segment"] - 1]
     return scores
 
 
 def against_the_consensus(sushi: Sushi, seed: int) -> Iterator[BenchmarkRow]:
-    """On both SUSHI sets, with three of each person's ten items hidden."""
+    """Compare each predictor with the consensus on both SUSHI sets, hiding three items of ten."""
     for name, orders in (("A", sushi.orders_a), ("B", sushi.orders_b)):
         hidden = hide_items(orders, stream(seed, "hidden items", name))
-        helped = replace(hidden.shown, respondents=_covariates(sushi))
+        with_covariates = replace(hidden.shown, respondents=_covariates(sushi))
         predictors: dict[str, Callable[[], Array]] = {
             "Own scores": partial(own_scores, hidden.shown, seed),
-            "Own scores with covariates": partial(own_scores, helped, seed),
+            "Own scores with covariates": partial(own_scores, with_covariates, seed),
             "Segments by taste": partial(segment_scores, hidden.shown, seed),
         }
-        plain = _judged(hidden, partial(consensus_scores, hidden.shown))
+        consensus = _score_and_time(hidden, partial(consensus_scores, hidden.shown))
         for title, predict in predictors.items():
             job = f"{title}, SUSHI {name}"
             yield benchmark_row(
-                job, "the consensus", "hidden pairs wrong", _judged(hidden, predict), plain
+                job,
+                "the consensus",
+                "hidden pairs wrong",
+                _score_and_time(hidden, predict),
+                consensus,
             )
 
 
@@ -85,6 +97,6 @@ def _covariates(sushi: Sushi) -> pd.DataFrame:
     return sushi.respondents[["gender", "age", "early_side", "now_side"]].reset_index(drop=True)
 
 
-def _judged(hidden: HiddenItems, predict: Callable[[], Array]) -> Timed[float]:
+def _score_and_time(hidden: HiddenItems, predict: Callable[[], Array]) -> Timed[float]:
     scores, seconds = timed(predict)
     return Timed(hidden.share_wrong(scores), seconds)

@@ -1,4 +1,4 @@
-"""The label rankers beside scikit-lr and plain extra-trees, on the replication's folds."""
+"""This module compares our label rankers with scikit-lr and extra-trees, on the same folds."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -27,7 +27,7 @@ SPEED_NEIGHBOURS = 20
 
 
 class FoldArrays(NamedTuple):
-    """Training features and ranks, and the features whose ranks are `asked` for."""
+    """Holds a fold's training features and ranks, and the held-out features as `asked`."""
 
     features: Array
     ranks: Array
@@ -35,7 +35,7 @@ class FoldArrays(NamedTuple):
 
 
 def _fold_arrays(fold: Fold[Any]) -> FoldArrays:
-    """Scaled and thinned as our own estimators would."""
+    """Standardise the features and drop rankings without a pair, as our own estimators do."""
     training = fold.training
     scale = StandardScaler().fit(training.features).transform
     useful = Rankings.from_ranks(training.ranks).informative
@@ -70,7 +70,7 @@ def against_neighbours(fold_maker: FoldMaker, peers: Peers) -> Iterator[Benchmar
 
 
 def _extra_trees(fold: Fold[Any]) -> Timed[Array]:
-    """scikit-learn's defaults on the ranks, an absent label standing in the middle."""
+    """Regress the ranks with scikit-learn's defaults. A missing label gets the middle rank."""
     arrays = _fold_arrays(fold)
     on_points = arrays._replace(ranks=borda_points(arrays.ranks))
     points, seconds = timed(partial(_predicted, ExtraTreesRegressor(random_state=0), on_points))
@@ -78,7 +78,7 @@ def _extra_trees(fold: Fold[Any]) -> Timed[Array]:
 
 
 def _peer_candidates(peers: Peers) -> dict[tuple[str, str], Predictor[Any]]:
-    """By the peer's name and its candidate's."""
+    """Return each peer's candidate methods, keyed by the peer's name and the candidate's."""
 
     def ask(fold: Fold[Any], **settings: Any) -> Timed[Array]:
         return peers.ask(SKLR, _fold_arrays(fold)._asdict(), **settings)
@@ -93,41 +93,41 @@ def _peer_candidates(peers: Peers) -> dict[tuple[str, str], Predictor[Any]]:
 
 
 def peer_losses(folds: Iterable[Fold[Any]], peers: Peers) -> pd.DataFrame:
-    """The loss and seconds of each candidate of each peer, a line for every split."""
-    lines = []
+    """Return the loss and seconds of each candidate of each peer, with a row for every fold."""
+    rows = []
     for trial in cross_validate(_peer_candidates(peers), folds):
         loss = kendall_loss(trial.fold.held_out.ranks, trial.predicted)
-        lines.append((trial.fold.split.missing, *trial.method, loss, trial.seconds))
-    return pd.DataFrame(lines, columns=["missing", "method", "candidate", "loss", "seconds"])
+        rows.append((trial.fold.split.missing, *trial.method, loss, trial.seconds))
+    return pd.DataFrame(rows, columns=["missing", "method", "candidate", "loss", "seconds"])
 
 
 def best_by_dataset(folds: pd.DataFrame) -> pd.DataFrame:
-    """Each data set's best candidate, picked by its test loss, which favours the peer."""
+    """Return each data set's best candidate, picked by test loss, which favours the peer."""
     keys = ["missing", "dataset", "method"]
     means = folds.groupby([*keys, "candidate"])[["loss", "seconds"]].mean().reset_index()
     return means.loc[means.groupby(keys)["loss"].idxmin()]
 
 
 def against_ensemble(best: pd.DataFrame, ours: str) -> Iterator[BenchmarkRow]:
-    """From `best_by_dataset`: mean losses, and the seconds for one fold of every data set."""
-    for rate, part in best.groupby("missing"):
+    """Compare the mean losses in `best_by_dataset`, and the seconds for one fold of every set."""
+    for rate, at_rate in best.groupby("missing"):
         totals = {
-            method: Timed(own["loss"].mean(), own["seconds"].sum())
-            for method, own in part.groupby("method")
+            method: Timed(of_method["loss"].mean(), of_method["seconds"].sum())
+            for method, of_method in at_rate.groupby("method")
         }
-        job = f"{ours}, {part['dataset'].nunique()} data sets, {rate:.0%} missing"
+        job = f"{ours}, {at_rate['dataset'].nunique()} data sets, {rate:.0%} missing"
         for peer in (SKLR, TREES):
             yield benchmark_row(job, peer, "mean loss", totals[ours], totals.get(peer))
 
 
 def ensemble_tests(best: pd.DataFrame, ours: str) -> pd.DataFrame:
-    """Wilcoxon's test over data sets, of our method against each peer."""
-    lines = []
-    for rate, part in best.groupby("missing"):
-        losses = part.pivot(index="dataset", columns="method", values="loss")
+    """Test our method against each peer, by Wilcoxon's test over the data sets."""
+    rows = []
+    for rate, at_rate in best.groupby("missing"):
+        losses = at_rate.pivot(index="dataset", columns="method", values="loss")
         for peer in losses.columns.drop(ours):
             gaps = losses[ours] - losses[peer]
             wins = (gaps < 0).sum()
-            lines.append((rate, peer, gaps.mean(), wins, len(gaps), wilcoxon_p(gaps)))
-    tests = pd.DataFrame(lines, columns=["missing", "peer", "difference", "wins", "of", "p"])
+            rows.append((rate, peer, gaps.mean(), wins, len(gaps), wilcoxon_p(gaps)))
+    tests = pd.DataFrame(rows, columns=["missing", "peer", "difference", "wins", "of", "p"])
     return tests.assign(p_holm=holm(tests["p"]))

@@ -1,4 +1,4 @@
-"""Own scores from a MaxDiff survey, beside hierarchical Bayes in R's bayesm."""
+"""This module compares our own scores on a MaxDiff survey with hierarchical Bayes in bayesm."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -32,7 +32,7 @@ MADE_UP_ITEMS = 13
 
 
 def read_maxdiff(path: str) -> Survey:
-    """A survey that bayesm can take: tasks of one size, each with a best and a worst."""
+    """Read a survey that bayesm can take: tasks of one size, each with a best and a worst."""
     survey, account = load_inputs(path, InputOptions())
     rankings = survey.rankings
     n_tasks = np.bincount(Respondents.of(rankings).of_ranking)
@@ -47,7 +47,7 @@ def read_maxdiff(path: str) -> Survey:
 
 
 def made_up_maxdiff(seed: int) -> Survey:
-    """Tasks of four items, answered by people whose tastes vary along three factors."""
+    """Generate tasks of four items, answered by people whose tastes vary along three factors."""
     rng = stream(seed, "maxdiff")
     tastes = rng.normal(size=(MADE_UP_PEOPLE, 3)) @ rng.normal(size=(3, MADE_UP_ITEMS))
     scores = tastes + rng.normal(size=MADE_UP_ITEMS)
@@ -65,7 +65,7 @@ def made_up_maxdiff(seed: int) -> Survey:
 
 
 def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
-    """The means over the splits."""
+    """Compare the share of held-out pairs that each side orders wrongly."""
 
     def by_us(fold: Fold[Survey]) -> Timed[Array]:
         return timed(partial(own_scores, fold.training, seed))
@@ -79,7 +79,10 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
 
 
 def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
-    """Person × item posterior means. The worst pick is a second choice, with the design negated."""
+    """Return bayesm's posterior mean scores, as person × item.
+
+    The worst pick is passed as a second choice, with the design negated.
+    """
     person = Respondents.of(tasks).of_ranking
     indicators = np.eye(tasks.n_items)[:, :-1]  # the last item's score is 0
     best_first = indicators[tasks.listed.reshape(len(tasks), -1)]
@@ -90,7 +93,7 @@ def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
 
 
 def _share_wrong(held_out: Survey, scores: Array) -> float:
-    asked = held_out.rankings
-    person = Respondents.of(asked).of_ranking
-    pairs = pairs_wrong(asked, scores[person[asked.owners], asked.listed])
+    rankings = held_out.rankings
+    person = Respondents.of(rankings).of_ranking
+    pairs = pairs_wrong(rankings, scores[person[rankings.owners], rankings.listed])
     return float(pairs.wrong.sum() / pairs.ordered.sum())

@@ -1,4 +1,4 @@
-"""The ordering methods on SUSHI, beside a plain refit, choix and LightGBM."""
+"""This module compares our ordering methods on SUSHI with a plain refit, choix and LightGBM."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -29,7 +29,7 @@ from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, 
 
 
 def against_refit(sushi: Sushi, seed: int) -> Iterator[BenchmarkRow]:
-    """Leave-one-out over all 5,000 orders. The two ways must sort every set alike."""
+    """Time fast leave-one-out against refitting for all 5,000 orders. Both must agree exactly."""
     orders = sushi.orders_b
     items = sushi.items[PAPER_ATTRIBUTES]
     rankings = Rankings.from_order_array(orders, tuple(items.index))
@@ -47,7 +47,7 @@ def against_refit(sushi: Sushi, seed: int) -> Iterator[BenchmarkRow]:
 
 
 def against_choix(sushi: Sushi, peers: Peers) -> Iterator[BenchmarkRow]:
-    """The Plackett-Luce fit of both sets, each side's scores judged by our likelihood."""
+    """Time the Plackett-Luce fit of both sets. Our likelihood judges each side's scores."""
     for name, orders in (("A", sushi.orders_a), ("B", sushi.orders_b)):
         n_items = int(orders.max()) + 1
         attempts = [partial(timed, partial(fitted_scores, orders, n_items))]
@@ -64,7 +64,7 @@ def fitted_scores(orders: Array, n_items: int) -> Array:
 
 
 class _LightGBM(OrderingMethod):
-    """Its ranker on the attributes, behind our interface so that it meets the same folds."""
+    """Wraps LightGBM's ranker in our interface, so that it gets the same folds."""
 
     def __init__(self, peers: Peers, every_item: pd.DataFrame) -> None:
         self.peers = peers
@@ -79,7 +79,7 @@ class _LightGBM(OrderingMethod):
             "lengths": useful.lengths,
             "asked": self.every_item.to_numpy(float),
         }
-        categorical = [at for at, name in enumerate(table) if not is_quantity(table[name])]
+        categorical = [index for index, name in enumerate(table) if not is_quantity(table[name])]
         scores, seconds = self.peers.ask("lightgbm", arrays, categorical=categorical)
         self.scores_ = pd.Series(scores, self.every_item.index)
         self.seconds += seconds
@@ -89,7 +89,7 @@ class _LightGBM(OrderingMethod):
 
 
 def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[BenchmarkRow]:
-    """`PlackettLuce` with attributes, under the same protocols as LightGBM's ranker."""
+    """Compare `PlackettLuce` with LightGBM's ranker, on the same attributes and protocols."""
     problem = sushi_problem(sushi, "all")
 
     def evaluate(method: OrderingMethod, protocol: str) -> Array:

@@ -1,4 +1,4 @@
-"""A made-up log of a million paired comparisons, beside choix and evalica."""
+"""This module compares us with choix and evalica on a million made-up paired comparisons."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -23,7 +23,7 @@ N_ITEMS = 200
 
 
 def draw_pairs(n_pairs: int, seed: int) -> Array:
-    """Pair × (winner, loser), from the Bradley-Terry model."""
+    """Draw pairs from the Bradley-Terry model, and return a row of (winner, loser) for each."""
     rng = stream(seed, "pairs")
     scores = rng.normal(size=N_ITEMS)
     first = rng.integers(N_ITEMS, size=n_pairs)
@@ -35,7 +35,7 @@ def draw_pairs(n_pairs: int, seed: int) -> Array:
 
 
 def against_pair_packages(orders: Array, peers: Peers) -> Iterator[BenchmarkRow]:
-    """The fit alone, from item numbers in memory. Our likelihood judges each side's scores."""
+    """Time only the fit, from item numbers in memory. Our likelihood judges each side's scores."""
     likelihood = Likelihood(Rankings.from_order_array(orders, range(N_ITEMS)))
     job = f"Bradley-Terry fit, {len(orders):,} pairs"
     for package, form in (("choix", "a list"), ("choix", "counts"), ("evalica", "a list")):
@@ -49,7 +49,7 @@ def against_pair_packages(orders: Array, peers: Peers) -> Iterator[BenchmarkRow]
 
 
 def _from_counts(orders: Array, n_items: int) -> Array:
-    """Tallied as for choix, and then given as weighted pairs."""
+    """Count the pairs as we do for choix, and fit the counts as weighted pairs."""
     counts = np.bincount(orders[:, 0] * n_items + orders[:, 1], minlength=n_items**2)
     cells = np.flatnonzero(counts)
     pairs = Rankings.from_order_array(np.column_stack(np.divmod(cells, n_items)), range(n_items))
@@ -64,6 +64,6 @@ def write_log(path: Location, orders: Array) -> None:
 
 
 def from_file_to_errors(path: Location, seed: int) -> pd.DataFrame:
-    """All that `analyze(path).items` does."""
+    """Do all that `analyze(path).items` does: read the file, fit, and compute standard errors."""
     survey = load_inputs(path, InputOptions()).survey
     return find_consensus(survey, fit_consensus(survey), seed).items

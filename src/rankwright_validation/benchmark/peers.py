@@ -1,4 +1,4 @@
-"""The other packages: installed apart from us, and asked through a process of their own."""
+"""This module installs the peers in their own environment, and runs them in their own process."""
 
 import json
 import os
@@ -19,13 +19,13 @@ from rankwright.files import Location, read_arrays, read_json, write_arrays, wri
 
 
 def one_thread() -> dict[str, str]:
-    """The environment for a peer's process."""
+    """Return the environment for a peer's process, which limits it to one thread."""
     limits = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
     return os.environ | dict.fromkeys(limits, "1")
 
 
 class Installation(NamedTuple):
-    """The peers' Python, the version of each peer in it, and why any other is absent."""
+    """Records the peers' Python, each installed peer's version, and why any other is absent."""
 
     python: str
     versions: dict[str, str]
@@ -40,7 +40,7 @@ class Installation(NamedTuple):
 
 
 def _failure(*command: str) -> str | None:
-    """Run a command; its last line of errors if it fails."""
+    """Run a command, and return its last line of errors if it fails, or else None."""
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode == 0:
         return None
@@ -48,7 +48,7 @@ def _failure(*command: str) -> str | None:
 
 
 def install_peers(python: str, pins: Location, folder: Location) -> Installation:
-    """A new environment in `folder`, with each of the pinned peers that installs."""
+    """Make a new environment in `folder`, with each of the pinned peers that can be installed."""
     notes = []
     if not shutil.which(python) or _failure(python, "-c", ""):
         notes.append(f"'{python}' does not run; name a Python 3.13 as benchmark.python.")
@@ -56,30 +56,36 @@ def install_peers(python: str, pins: Location, folder: Location) -> Installation
     home = Path(folder).absolute()
     if cause := _failure(python, "-m", "venv", "--clear", str(home)):
         raise RankwrightError(f"No environment for the peers could be made in {home}: {cause}")
-    own_python = str(home / "bin" / "python")
+    peers_python = str(home / "bin" / "python")
     versions = {}
     for pin in Path(pins).read_text().splitlines():
         if pin.startswith("#"):
             continue
         name, version = pin.split("==")
         # LightGBM's ranker needs scikit-learn, but does not ask for it.
-        if cause := _failure(own_python, "-m", "pip", "install", pin, "scikit-learn"):
+        if cause := _failure(peers_python, "-m", "pip", "install", pin, "scikit-learn"):
             notes.append(f"{name} is absent: {cause}")
         else:
             versions[name] = version
-    return Installation(own_python, versions, notes)
+    return Installation(peers_python, versions, notes)
 
 
 @dataclass(frozen=True)
 class Peers:
-    """`versions` has a key for each peer that is installed."""
+    """Sends tasks to the process in which the peers run.
+
+    Attributes:
+        versions: The version of each peer that is installed.
+        worker: The process, which runs worker.py.
+        exchange: The file through which arrays go to the worker and come back.
+    """
 
     versions: dict[str, str]
     worker: "subprocess.Popen[str]"
     exchange: Path
 
     def ask(self, peer: str, arrays: dict[str, Array], **options: object) -> Timed[Array]:
-        """The answer of the peer's task in the worker, which gets `arrays` and `options`."""
+        """Run a peer's task in the worker with `arrays` and `options`, and return its result."""
         write_arrays(self.exchange, arrays)
         print(json.dumps([peer, options, str(self.exchange)]), file=self.worker.stdin, flush=True)
         seconds = cast(IO[str], self.worker.stdout).readline()
@@ -90,7 +96,7 @@ class Peers:
 
 @contextmanager
 def started(installed: Installation) -> Iterator[Peers]:
-    """The peers, ready to be asked. Both sides get one thread."""
+    """Start the peers' worker, and limit both sides to one thread until it is closed."""
     from threadpoolctl import threadpool_limits
 
     command = [installed.python, "-I", "-Wignore", str(Path(__file__).with_name("worker.py"))]

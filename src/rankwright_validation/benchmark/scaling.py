@@ -1,4 +1,4 @@
-"""Time and memory against the number of rankings, on made-up rankings of 10 from 1,000 items."""
+"""This module measures time and memory on ever more rankings, each of 10 from 1,000 items."""
 
 import subprocess
 import sys
@@ -21,9 +21,9 @@ N_ITEMS = 1000
 LENGTH = 10
 N_COLUMNS = 4
 BASELINE = "reading, baseline"
-_TURNS = 5
-# Only documented names, so that any release can run it.
-_READ = """
+_READING_RUNS = 5
+# This script uses only documented names, so that any release can run it.
+_READING_SCRIPT = """
 import resource, sys, time
 from rankwright import read_rankings
 started = time.process_time()
@@ -34,7 +34,7 @@ print(time.process_time() - started, peak / (2**20 if sys.platform == "darwin" e
 
 
 class SideTables(NamedTuple):
-    """The items' attributes and the respondents' features."""
+    """Holds the items' attributes and the respondents' features."""
 
     items: pd.DataFrame
     features: Array
@@ -48,10 +48,14 @@ def side_tables(n_rankings: int, seed: int) -> SideTables:
 
 
 def write_survey(path: Location, n_rankings: int, seed: int) -> None:
-    """In layout `long`. The sign of a respondent's first feature flips the second attribute."""
+    """Write a made-up survey in the layout `long`.
+
+    The sign of a respondent's first feature decides whether they like or dislike the second
+    attribute.
+    """
     items, features = side_tables(n_rankings, seed)
     rng = stream(seed, "scaling rankings")
-    # Steps that sum to less than a full turn never meet an item twice.
+    # The steps sum to less than the number of items, so no item is shown twice.
     steps = rng.integers(1, N_ITEMS // LENGTH, (n_rankings, LENGTH)).cumsum(axis=1)
     shown = (rng.integers(N_ITEMS, size=(n_rankings, 1)) + steps) % N_ITEMS
     first, second = items.to_numpy().T[:2]
@@ -67,7 +71,7 @@ def write_survey(path: Location, n_rankings: int, seed: int) -> None:
 
 
 def measure(step: str, path: Location, seed: int) -> float:
-    """The CPU seconds of a fit. It reads the file first, so its peak memory covers both."""
+    """Return the CPU seconds of a fit. It reads the file first, so peak memory covers both."""
     rankings = read_rankings(path, unranked="not-shown")
     work = partial(_fit, step, rankings, side_tables(len(rankings), seed))
     (fastest,) = best_of(partial(timed, work))
@@ -75,18 +79,28 @@ def measure(step: str, path: Location, seed: int) -> float:
 
 
 def measure_reading(path: Location, baseline: str | None) -> pd.DataFrame:
-    """The least CPU seconds and peak memory of reading, each time in a new process.
+    """Read the file several times in new processes, and return the least time and peak memory.
 
-    `baseline` is a Python with another release installed. The two take turns.
+    `baseline` is a Python with another release installed. If it is given, the two take turns.
     """
     pythons = {"reading": sys.executable} | ({BASELINE: baseline} if baseline else {})
     runs = []
-    for _ in range(_TURNS):
+    for _ in range(_READING_RUNS):
         for step, python in pythons.items():
-            # Started by a shell, since a process inherits its parent's peak memory.
-            command = ["sh", "-c", '"$@"; exit $?', "sh", python, "-I", "-c", _READ, str(path)]
-            said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-            seconds, peak = map(float, said.split())
+            # Start it through a shell, since a process inherits its parent's peak memory.
+            command = [
+                "sh",
+                "-c",
+                '"$@"; exit $?',
+                "sh",
+                python,
+                "-I",
+                "-c",
+                _READING_SCRIPT,
+                str(path),
+            ]
+            printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+            seconds, peak = map(float, printed.split())
             runs.append({"step": step, "seconds": seconds, "peak_mb": round(peak)})
     return pd.DataFrame(runs).groupby("step", as_index=False, sort=False).min()
 

@@ -1,3 +1,3 @@
-"""What the scaling benchmark measures. The rules read this, so it imports nothing."""
+"""This module names the steps of the scaling benchmark. Rules import it, so it imports nothing."""
 
 SCALING_STEPS = ("reading", "PlackettLuce", "TR", "MM-PL")

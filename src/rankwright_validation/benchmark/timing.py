@@ -1,4 +1,4 @@
-"""How a benchmark is timed and written down."""
+"""This module times both sides of a benchmark, and makes the rows of benchmarks.csv."""
 
 import resource
 import sys
@@ -13,13 +13,13 @@ from rankwright.experiments.trial import Timed
 
 T = TypeVar("T")
 
-# A quick job is repeated until it has had this long, and its best time counts.
+# A quick job is repeated until it has run for this long, and its best time counts.
 ENOUGH_SECONDS = 20.0
 MOST_REPEATS = 9
 
 
 class BenchmarkRow(NamedTuple):
-    """A line of benchmarks.csv. `ours` and `theirs` are the `measure` of each side's answer."""
+    """Holds a row of benchmarks.csv. `ours` and `theirs` are each side's value of the `measure`."""
 
     job: str
     peer: str
@@ -32,7 +32,7 @@ class BenchmarkRow(NamedTuple):
 
 
 def timed(work: Callable[[], T]) -> Timed[T]:
-    """In CPU seconds, which other programs on the machine disturb least."""
+    """Return the work's result and its CPU seconds, which other programs disturb least."""
     started = time.process_time()
     answer = work()
     return Timed(answer, time.process_time() - started)
@@ -44,7 +44,7 @@ def peak_megabytes() -> int:
 
 
 def best_of(*attempts: Callable[[], Timed[T]]) -> list[Timed[T]]:
-    """Each attempt's fastest run. They take turns, so that a slow spell hits all."""
+    """Return each attempt's fastest run. The attempts take turns, so a slow spell hits them all."""
     rounds: list[list[Timed[T]]] = []
     spent = 0.0
     while len(rounds) < MOST_REPEATS and spent < ENOUGH_SECONDS:
@@ -56,7 +56,7 @@ def best_of(*attempts: Callable[[], Timed[T]]) -> list[Timed[T]]:
 def benchmark_row(
     job: str, peer: str, measure: str, ours: Timed[float], theirs: Timed[float] | None = None
 ) -> BenchmarkRow:
-    """Each side gives the measure of its answer; an absent peer gives None."""
+    """Return a row from each side's measure and seconds. `theirs` is None if the peer is absent."""
     if theirs is None:
         peer = f"{peer} (absent)"
         theirs = Timed(np.nan, np.nan)
@@ -66,5 +66,5 @@ def benchmark_row(
     )
 
 
-def benchmark_table(lines: Iterable[BenchmarkRow]) -> pd.DataFrame:
-    return pd.DataFrame(lines, columns=list(BenchmarkRow._fields))
+def benchmark_table(rows: Iterable[BenchmarkRow]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(BenchmarkRow._fields))

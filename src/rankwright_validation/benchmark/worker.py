@@ -1,7 +1,7 @@
-"""The peers' side of the benchmark. It runs in their own Python, so it imports nothing of ours.
+"""This script runs the peers' tasks. It runs in their Python, so it imports nothing of ours.
 
-Each line of standard input names a task, its options, and an .npz file of its arguments. The
-answer replaces that file, and the CPU seconds that it took go to standard output.
+Each line of standard input names a task, its options, and an .npz file of its arguments. The result
+replaces that file, and the CPU seconds that it took go to standard output.
 """
 
 import json
@@ -21,7 +21,7 @@ def choix_scores(orders: Any, n_items: int) -> Any:
 
 
 def choix_pair_scores(orders: Any, n_items: int) -> Any:
-    """From a matrix of counts, which is its fastest way for many pairs."""
+    """Fit from a matrix of counts, which is choix's fastest way for many pairs."""
     import choix
 
     counts = np.bincount(orders[:, 0] * n_items + orders[:, 1], minlength=n_items**2)
@@ -29,7 +29,7 @@ def choix_pair_scores(orders: Any, n_items: int) -> Any:
 
 
 def choix_listed_pair_scores(orders: Any, n_items: int) -> Any:
-    """From the list of pairs, which is its usual way."""
+    """Fit from the list of pairs, which is choix's usual way."""
     import choix
 
     return choix.ilsr_pairwise(n_items, orders.tolist())
@@ -48,7 +48,7 @@ def evalica_pair_scores(orders: Any, n_items: int) -> Any:
 def lightgbm_scores(
     features: Any, relevance: Any, lengths: Any, asked: Any, categorical: list[int]
 ) -> Any:
-    """Gains linear in the place, since Spearman's ρ weighs the whole order."""
+    """Fit with gains that are linear in the place, since Spearman's ρ weighs the whole order."""
     import lightgbm
 
     gains = list(range(relevance.max() + 1))
@@ -69,7 +69,7 @@ def sklr_ranks(features: Any, ranks: Any, asked: Any, model: str, k: int = 0) ->
 
 
 class PeerTask(NamedTuple):
-    """A peer's work, and the modules to load beforehand, since loading is not timed."""
+    """Holds a peer's function, and the modules to import first, since imports are not timed."""
 
     work: Callable[..., Any]
     modules: list[str]
@@ -87,7 +87,7 @@ TASKS = {
 
 def serve() -> None:
     answers = sys.stdout
-    # What a peer prints must not pass for an answer.
+    # What a peer prints must not be mistaken for our reply.
     sys.stdout = sys.stderr
     for line in sys.stdin:
         peer, options, path = json.loads(line)

@@ -1,4 +1,4 @@
-"""A check of the tolerances: one run of ours, judged against another as if that were published.
+"""This script checks the tolerances, by judging one of our runs as if another were published.
 
 python -m rankwright.papers.grbovic2012.agreement LOSSES_CSV OTHER_LOSSES_CSV
 """
@@ -12,9 +12,9 @@ from rankwright.papers.verdicts import MISSED, judge
 
 
 def misses(ours: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-    """For each missing rate, how many losses are judged, and the share of them that are missed.
+    """Return, for each missing rate, the number of losses judged and the share not reproduced.
 
-    A paper prints a single draw, so the other run's second one stands for it.
+    A paper prints a single draw, so the other run's second draw stands for the published figure.
     """
     theirs = other[KEYS].assign(published=other["second_loss"])
     both = ours.dropna(subset="deviation").merge(theirs).rename(columns={"loss": "ours"})

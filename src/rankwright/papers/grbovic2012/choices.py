@@ -1,4 +1,4 @@
-"""What the slides leave open, and the sensible readings of each choice."""
+"""This module lists the choices that the slides leave open, with the sensible readings of each."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,7 +12,7 @@ _BIOLOGY = ["cold", "diau", "dtt", "heat", "spo"]
 _SVMS = ["naive-SVM", "EBMS-SVM"]
 _BY_INNER_SPLIT = "chosen inside each training fold"
 
-# Under the default config.
+# These are the choices under the default config. `choices` adapts them to another.
 CHOICES = {
     "finish": RankerChoice(
         "How MM-PL's training ends",
@@ -168,24 +168,28 @@ CHOICES = {
 
 
 def choices(settings: Mapping[str, Any]) -> dict[str, RankerChoice]:
-    """Return the open choices, with the readings that the config's `label_ranking` sets as used."""
-    found = dict(CHOICES)
-    clusters = found["clusters"]
+    """Return the open choices. The reading that the config sets becomes the one that is used."""
+    adapted = dict(CHOICES)
+    clusters = adapted["clusters"]
     others = {
-        name: one for name, one in clusters.others.items() if name != str(settings["n_clusters"])
+        name: variant
+        for name, variant in clusters.others.items()
+        if name != str(settings["n_clusters"])
     }
-    found["clusters"] = replace(clusters, used=str(settings["n_clusters"]), others=others)
+    adapted["clusters"] = replace(clusters, used=str(settings["n_clusters"]), others=others)
     if not settings["intercept"]:
-        found["intercept"] = _swapped(found["intercept"], "none", Variant({"intercept": True}))
+        adapted["intercept"] = _with_reading_used(
+            adapted["intercept"], "none", Variant({"intercept": True})
+        )
     if (board := settings["board"]) != "4x4":
         used = f"{board.replace('x', ' × ')} squares"
-        found["board"] = _swapped(found["board"], used, Variant(data="4x4"))
+        adapted["board"] = _with_reading_used(adapted["board"], used, Variant(data="4x4"))
     if settings["reading"] == "ranks":
-        found["biology"] = _swapped(found["biology"], "ranks", Variant(data="slides"))
-    return found
+        adapted["biology"] = _with_reading_used(adapted["biology"], "ranks", Variant(data="slides"))
+    return adapted
 
 
-def _swapped(choice: RankerChoice, used: str, default: Variant) -> RankerChoice:
+def _with_reading_used(choice: RankerChoice, used: str, default: Variant) -> RankerChoice:
     """Return the choice with one of its other readings used, and the `default` among the others."""
     others = {name: variant for name, variant in choice.others.items() if name != used}
     return replace(choice, used=used, others={choice.used: default, **others})

@@ -1,4 +1,4 @@
-"""What the slides say of their method, MM-PL."""
+"""This module judges what the slides claim for their method, MM-PL."""
 
 from collections.abc import Callable, Iterator
 
@@ -45,7 +45,7 @@ def _recovers_central_orders(centres: pd.DataFrame) -> Iterator[pd.DataFrame]:
 def _among_their_methods(
     tables: Iterator[LossTable], published: pd.DataFrame
 ) -> Iterator[LossTable]:
-    """Yield the tables in which all the slides' methods ran on all the real sets, cut to those."""
+    """Yield each table that has all the slides' methods and real sets, restricted to those."""
     for table in tables:
         methods = list(table.printed(published)["method"].unique())
         every_method = bool(methods) and set(methods) <= set(table.losses.columns)
@@ -64,7 +64,11 @@ def _leads_in_all(
     measure: Callable[[Array], Array],
     rng: np.random.Generator,
 ) -> Iterator[pd.DataFrame]:
-    """Decide the claim in simulated draws, in which each loss scatters by its own deviation."""
+    """Judge the claim that MM-PL is ahead in every table.
+
+    We have few real draws, so more are simulated: each loss is drawn from a normal distribution
+    with its standard deviation between draws.
+    """
     leads = []
     for table in tables:
         deviations = table.deviations.reindex_like(table.losses).fillna(0)

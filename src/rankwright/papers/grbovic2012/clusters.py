@@ -1,4 +1,4 @@
-"""Each method's clusters of a whole data set: their central orders, and the slides' Λ."""
+"""This module clusters a whole data set, to get the central orders and the slides' spread Λ."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,12 @@ CENTRE_COLUMNS = ["dataset", "missing", "method", "orders", "spread", "repeat"]
 
 
 class Clusters(NamedTuple):
-    """A line of `centres` for each missing rate and repeat, and each row's cluster in the first."""
+    """Holds one method's clusters of one data set.
+
+    Attributes:
+        centres: A row of `CENTRE_COLUMNS` for each missing rate and repeat.
+        members: Each respondent's cluster, at the first missing rate and in the first repeat.
+    """
 
     centres: list[tuple[str, float, str, str, float, int]]
     members: Array
@@ -23,7 +28,7 @@ def fit_clusters(tasks: RankerTasks) -> Clusters:
     fold_maker = tasks.fold_maker
     (data,) = fold_maker.blocks
     assert isinstance(data, LabelProblem)
-    lines = []
+    rows = []
     members = []
     for step in (step for step in fold_maker.steps() if step.fold == 0):
         model = tasks.run("clustering").fitted_to_all(step)
@@ -31,17 +36,17 @@ def fit_clusters(tasks: RankerTasks) -> Clusters:
         orders = " ".join(order_text(order) for order in model.centres_.argsort())
         within = spread(data.ranks, members[-1], model.centres_)
         keys = (fold_maker.dataset, step.condition.missing, tasks.method)
-        lines.append((*keys, orders, within, step.repeat))
-    return Clusters(lines, members[0])
+        rows.append((*keys, orders, within, step.repeat))
+    return Clusters(rows, members[0])
 
 
 def order_text(order: Array) -> str:
-    """As the slides write it, with labels from 1: `3-1-2`."""
+    """Write an order as the slides do, with labels numbered from 1, such as `3-1-2`."""
     return "-".join(str(label + 1) for label in order)
 
 
 def spread(ranks: Array, members: Array, centres: Array) -> float:
-    """Λ: twice the mean, over clusters, of the members' Kendall loss against their centre.
+    """Return Λ: twice the mean, over clusters, of the members' Kendall loss from their centre.
 
     `members` gives each row of `ranks` its cluster, as a row number of the central ranks `centres`.
     """

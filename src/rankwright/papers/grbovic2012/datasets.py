@@ -1,4 +1,4 @@
-"""The slides' two synthetic and 22 real data sets, and their table of sizes."""
+"""This module lists the slides' two synthetic and 22 real data sets, and tabulates their sizes."""
 
 from collections.abc import Mapping
 
@@ -12,13 +12,13 @@ REAL = [name for name in DATASETS if name not in SYNTHETIC]
 
 
 def summary_sets(losses: pd.DataFrame) -> list[str]:
-    """Means, ranks and tests cover the real sets if several were run, or else all that were."""
+    """Return the sets that means and tests cover: the real ones if several ran, or else all."""
     names = list(losses["dataset"].unique())
     real = [name for name in names if name in REAL]
     return real if len(real) > 1 else names
 
 
 def sizes(datasets: Mapping[str, LabelProblem]) -> pd.DataFrame:
-    """Each data set's numbers of rows, features and labels."""
-    lines = [(name, *data.features.shape, data.ranks.shape[1]) for name, data in datasets.items()]
-    return pd.DataFrame(lines, columns=["dataset", "rows", "features", "labels"])
+    """Return each data set's numbers of rows, features and labels."""
+    rows = [(name, *data.features.shape, data.ranks.shape[1]) for name, data in datasets.items()]
+    return pd.DataFrame(rows, columns=["dataset", "rows", "features", "labels"])

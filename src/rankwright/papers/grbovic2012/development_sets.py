@@ -1,7 +1,7 @@
-"""Sets on which our rankers' defaults are fixed, so that no scored set has a say in them.
+"""Our rankers' defaults are tuned on these sets, so that no reported set influences them.
 
-They are made as Cheng, Hühn and Hüllermeier 2009 made the KEBI sets, from other data: the features
-of those tied sets that have no KEBI set of the same name.
+They are made in the way that Cheng, Hühn and Hüllermeier 2009 made the KEBI sets, but from other
+data: the features of those sets with ties that have no KEBI set of the same name.
 """
 
 import numpy as np
@@ -23,7 +23,7 @@ DECIMALS = 6
 
 
 def load(request: Request) -> LabelData:
-    """`NAME-classes` or `NAME-columns`. The draws are the same for every seed."""
+    """Make the set `NAME-classes` or `NAME-columns`. It is the same for every seed."""
     source, _, kind = request.name.rpartition("-")
     rng = stream(0, "development", request.name)
     data = read_member(request.path, f"{FOLDER}/{source}.csv")
@@ -36,20 +36,20 @@ def load(request: Request) -> LabelData:
 
 
 def _by_classes(features: Array, classes: Array) -> LabelData:
-    """The commonest classes, in the order of their chances by naive Bayes, then of size."""
+    """Rank the commonest classes by their naive Bayes probability. The larger class wins a tie."""
     sizes = np.bincount(classes)
     log_chances = []
     for label in np.argsort(-sizes, kind="stable")[: min(MOST_LABELS, np.count_nonzero(sizes))]:
-        own = features[classes == label]
-        variances = own.var(axis=0) + VARIANCE_FLOOR
-        surprises = (features - own.mean(axis=0)) ** 2 / variances + np.log(variances)
-        log_chances.append(np.log(len(own)) - surprises.sum(axis=1) / 2)
+        members = features[classes == label]
+        variances = members.var(axis=0) + VARIANCE_FLOOR
+        deviances = (features - members.mean(axis=0)) ** 2 / variances + np.log(variances)
+        log_chances.append(np.log(len(members)) - deviances.sum(axis=1) / 2)
     chances = softmax(np.transpose(log_chances), axis=1).round(DECIMALS)
     return LabelData(features, ranks_of(order_by(chances)))
 
 
 def _by_columns(features: Array, rng: np.random.Generator) -> LabelData:
-    """Half the columns become the labels, in the order of their values."""
+    """Turn half the columns into labels, which each row ranks by their values."""
     columns = rng.permutation(features.shape[1])
     labels, kept = np.split(columns, [min(MOST_LABELS, len(columns) // 2)])
     return LabelData(features[:, kept[: 2 * len(labels)]], ranks_of(order_by(features[:, labels])))

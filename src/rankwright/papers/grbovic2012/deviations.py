@@ -1,10 +1,10 @@
-"""How far a mean loss moves between draws, which share their rows but not their folds.
+"""This module estimates how much a mean loss varies between draws.
 
-A few draws give only a rough variance for each loss. So for each task and missing rate the
-variances are smoothed in two ways, and the larger estimate counts:
+Draws use the same rows with different folds. A few draws give only a rough variance for each loss.
+So for each task and missing rate we fit two models to the variances, and take the larger estimate:
 
-    the method's own noise + one multiple, for all methods, of the variance over the folds
-    the method's own multiple of the variance over the folds
+    variance = a constant for the method + a factor for all methods × the variance over folds
+    variance = a factor for the method × the variance over folds
 """
 
 from typing import TypeAlias
@@ -17,31 +17,31 @@ from rankwright.papers.grbovic2012.datasets import SYNTHETIC
 Values: TypeAlias = "pd.Series[float]"
 
 ROUNDS = 60
-_TRACE = 1e-10
+_TINY = 1e-10
 
 
 def deviations(losses: pd.DataFrame) -> Values:
     """Return one draw's standard deviation, for each loss that has a `variance` between draws."""
-    lines = losses.dropna(subset="variance")
-    squares = lines["variance"] + _TRACE
+    rows = losses.dropna(subset="variance")
+    observed = rows["variance"] + _TINY
 
     def total(values: Values, *keys: str) -> Values:
-        return values.groupby([lines[key] for key in keys]).transform("sum")
+        return values.groupby([rows[key] for key in keys]).transform("sum")
 
-    def nearer(part: Values, whole: Values, *keys: str) -> Values:
-        """One step towards the most likely size of a part (Févotte and Idier 2011)."""
-        shares = part / whole
-        return part * (total(shares * squares / whole, *keys) / total(shares, *keys)) ** 0.5
+    def refined(term: Values, modelled: Values, *keys: str) -> Values:
+        """Move one term of the variance towards its most likely size (Févotte and Idier 2011)."""
+        shares = term / modelled
+        return term * (total(shares * observed / modelled, *keys) / total(shares, *keys)) ** 0.5
 
     by_method = ("task", "method", "missing")
-    same_fits = [lines[key] for key in ("task", "method", "dataset")]
-    over_folds = (lines["se"] ** 2).groupby(same_fits).transform("mean") + _TRACE
-    noise = squares.groupby(lines["task"]).transform("mean") / 2
+    same_fits = [rows[key] for key in ("task", "method", "dataset")]
+    over_folds = (rows["se"] ** 2).groupby(same_fits).transform("mean") + _TINY
+    noise = observed.groupby(rows["task"]).transform("mean") / 2
     sampling = over_folds
     for _ in range(ROUNDS):
-        noise = nearer(noise, noise + sampling, *by_method)
-        sampling = nearer(sampling, noise + sampling, "task", "missing")
-    in_proportion = over_folds * total(squares, *by_method) / total(over_folds, *by_method)
+        noise = refined(noise, noise + sampling, *by_method)
+        sampling = refined(sampling, noise + sampling, "task", "missing")
+    in_proportion = over_folds * total(observed, *by_method) / total(over_folds, *by_method)
     variances = (noise + sampling).clip(lower=in_proportion)
-    # Another draw would generate other rows too.
-    return pd.Series(np.sqrt(variances + over_folds * lines["dataset"].isin(SYNTHETIC)))
+    # For a synthetic set, a truly new draw would also generate new rows, which adds variance.
+    return pd.Series(np.sqrt(variances + over_folds * rows["dataset"].isin(SYNTHETIC)))

@@ -1,4 +1,4 @@
-"""The synthetic sets of Grbovic, Djuric and Vucetic 2012."""
+"""This module generates the two synthetic sets of Grbovic, Djuric and Vucetic 2012."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ BOARDS = {"4x4": BOARD, "3x3": BOARD[:3, :3], "2x2": BOARD[:2, :2]}
 
 
 def circles(rng: np.random.Generator) -> LabelData:
-    """Three concentric rings, each with its own central order."""
+    """Generate three concentric rings, each with its own central order."""
     ring = np.repeat(np.arange(3), RING_SIZES)
     radius = ring + rng.uniform(0.2, 1.0, len(ring))
     angle = rng.uniform(0, 2 * np.pi, len(ring))
@@ -29,7 +29,7 @@ def circles(rng: np.random.Generator) -> LabelData:
 
 
 def checker(rng: np.random.Generator, board: Array = BOARD) -> LabelData:
-    """A board whose squares alternate among three central orders."""
+    """Generate a board whose squares alternate among three central orders."""
     colour = np.repeat(np.arange(3), BOARD_SIZES)
     corners = [
         rng.choice(np.argwhere(number == board), size) for number, size in enumerate(BOARD_SIZES)

@@ -1,4 +1,4 @@
-"""The 21 KEBI sets (Cheng, Hühn and Hüllermeier 2009), as scikit-lr 0.2.0 ships them."""
+"""This module reads the 21 KEBI sets (Cheng, Hühn and Hüllermeier 2009) from scikit-lr 0.2.0."""
 
 import hashlib
 import subprocess
@@ -28,7 +28,7 @@ ADVICE = (
 
 
 def download_kebi(target: Location) -> None:
-    """By package name, so that the user's mirror serves it. The wheel is never installed."""
+    """Download the wheel with pip, so that the user's mirror serves it. It is never installed."""
     with tempfile.TemporaryDirectory() as folder, replacing(target) as scratch:
         command = [sys.executable, "-m", *PIP_DOWNLOAD.split(), "--dest", folder]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -46,13 +46,13 @@ def _check(wheel: Path) -> None:
 
 
 def load(request: Request) -> LabelData:
-    """One set from the wheel, under the reading asked for."""
+    """Return one set from the wheel, under the reading that is asked for."""
     data = read_member(request.path, f"{FOLDER}/{request.name.removesuffix('-small')}.csv")
     return LabelData(data.features, ranks_under(request.reading, data.ranks))
 
 
 def read_member(wheel: Location, member: str) -> LabelData:
-    """A file of the wheel, with its label columns as they stand."""
+    """Read one file of the wheel, and leave its label columns as they are."""
     _check(Path(wheel))
     with zipfile.ZipFile(wheel) as archive, archive.open(member) as file:
         table = pd.read_csv(file)

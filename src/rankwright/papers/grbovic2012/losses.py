@@ -1,4 +1,4 @@
-"""Our losses in the slides' form: a data set × method table for each task and missing rate."""
+"""This module arranges our losses as the slides do: a table for each task and missing rate."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,7 +13,15 @@ KEYS = ["reading", "task", "dataset", "missing", "method"]
 
 
 class LossTable(NamedTuple):
-    """Data set × method mean losses, their standard deviations between draws, and the draws."""
+    """Holds the losses for one task at one missing rate, in three data set × method tables.
+
+    Attributes:
+        task: "clustering" or "prediction".
+        missing: The share of training labels that were deleted.
+        losses: The mean losses.
+        deviations: Each loss's standard deviation between draws.
+        draws: The number of draws behind each loss.
+    """
 
     task: str
     missing: float
@@ -26,18 +34,18 @@ class LossTable(NamedTuple):
         return f"{self.task}, {self.missing:.0%} missing"
 
     def printed(self, published: pd.DataFrame) -> pd.DataFrame:
-        """The published lines for the same task and rate."""
+        """Return the published rows for the same task and missing rate."""
         return published[(published["table"] == self.task) & (published["missing"] == self.missing)]
 
 
 def read_folds(paths: Sequence[str], readings: Sequence[str]) -> pd.DataFrame:
-    """Return the lines of several files of folds, each with its reading."""
+    """Return the rows of several files of folds, each with its reading."""
     files = zip(paths, readings, strict=True)
     return pd.concat(pd.read_csv(path).assign(reading=reading) for path, reading in files)
 
 
 def mean_losses(folds: pd.DataFrame, compared_reading: str) -> pd.DataFrame:
-    """Return the lines of losses.csv, from each fold's loss in each repeat.
+    """Return the rows of losses.csv, from each fold's loss in each repeat.
 
     A repeat is one draw. `se` is the standard error over its folds, and `deviation` the standard
     deviation between draws. `compared` marks the reading that is set beside the slides.
@@ -55,21 +63,23 @@ def mean_losses(folds: pd.DataFrame, compared_reading: str) -> pd.DataFrame:
 
 
 def loss_tables(losses: pd.DataFrame, *, compared: bool = True) -> Iterator[LossTable]:
-    """From the lines of losses.csv, under the reading that is compared or under the other."""
-    read = losses[losses["compared"] == compared]
-    for task in read["task"].unique():
-        for rate in read["missing"].unique():
-            part = read[(read["task"] == task) & (read["missing"] == rate)]
-            means = part.pivot_table("loss", "dataset", "method", sort=False)
+    """Yield the tables in losses.csv, under the reading that is compared or under the other."""
+    under_reading = losses[losses["compared"] == compared]
+    for task in under_reading["task"].unique():
+        for rate in under_reading["missing"].unique():
+            rows = under_reading[
+                (under_reading["task"] == task) & (under_reading["missing"] == rate)
+            ]
+            means = rows.pivot_table("loss", "dataset", "method", sort=False)
             spread, draws = (
-                part.pivot(index="dataset", columns="method", values=name).reindex_like(means)
+                rows.pivot(index="dataset", columns="method", values=name).reindex_like(means)
                 for name in ("deviation", "draws")
             )
             yield LossTable(task, rate, means, spread, draws)
 
 
 def significance_tests(losses: pd.DataFrame) -> pd.DataFrame:
-    """Every pair of methods in every table, tested over the summary sets."""
+    """Test every pair of methods in every table, over the `summary_sets`."""
     sets = summary_sets(losses)
     tests = []
     for table in loss_tables(losses):

@@ -1,4 +1,7 @@
-"""The slides' cross-validation: partial rankings to train on, complete ones to test."""
+"""This module runs the slides' cross-validation.
+
+Methods train on rankings from which labels were deleted, and are tested on complete ones.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ from rankwright.experiments.run import HeldOutPredictions, Run
 
 
 class FoldLoss(NamedTuple):
-    """The Kendall loss on one fold's held-out rows, and the seconds to fit and predict."""
+    """Holds the Kendall loss on one fold's held-out rows, and the seconds to fit and predict."""
 
     task: Task
     dataset: str
@@ -28,7 +31,14 @@ class FoldLoss(NamedTuple):
 
 @dataclass(frozen=True)
 class RankerTasks:
-    """One method's tasks on one data set. Its constructor may take the `offered` settings."""
+    """Runs one method on one data set, for clustering, for prediction or for both.
+
+    Attributes:
+        fold_maker: The source of the data set's folds.
+        method: The method's name.
+        entry: The method's entry in the registry.
+        offered: Arguments that its constructor gets only if it takes them.
+    """
 
     fold_maker: FoldMaker
     method: str
@@ -36,39 +46,34 @@ class RankerTasks:
     offered: Mapping[str, Any]
 
     def run(self, task: Task) -> Run:
-        """Return the driver's run for a task. Prediction has no limit on the clusters."""
+        """Return the `Run` for a task. For prediction, the number of clusters is not limited."""
         limit = {"n_clusters": None} if task == "prediction" else {}
         return Run(self.fold_maker, Learner.of(self.entry, **{**self.offered, **limit}))
 
     def losses(self, steps: Iterable[Step]) -> list[FoldLoss]:
-        """Return a line for each of the method's tasks in each step."""
-        lines = []
+        """Return the loss for each of the method's tasks in each step."""
+        dataset = self.fold_maker.dataset
+        rows = []
         for step in steps:
-            for task, answer in self._answers(step):
-                loss = answer.asked.tally(answer.predicted).mean("loss")
-                keys = (
-                    task,
-                    self.fold_maker.dataset,
-                    step.condition.missing,
-                    self.method,
-                    step.fold,
-                )
-                lines.append(FoldLoss(*keys, loss, step.repeat, answer.seconds))
-        return sorted(lines, key=lambda line: line.task)
+            for task, predictions in self._predictions(step):
+                loss = predictions.held_out.tally(predictions.predicted).mean("loss")
+                keys = (task, dataset, step.condition.missing, self.method, step.fold)
+                rows.append(FoldLoss(*keys, loss, step.repeat, predictions.seconds))
+        return sorted(rows, key=lambda row: row.task)
 
-    def _answers(self, step: Step) -> Iterator[tuple[Task, HeldOutPredictions]]:
+    def _predictions(self, step: Step) -> Iterator[tuple[Task, HeldOutPredictions]]:
         shared = None
         for task in self.entry.tasks:
-            (answer,) = [shared] if shared else self.run(task).answers(step)
-            yield task, answer
+            (predictions,) = [shared] if shared else self.run(task).predict(step)
+            yield task, predictions
             if self.entry.shares_fit and task == "clustering":
-                shared = _unconstrained(answer)
+                shared = _unconstrained(predictions)
 
 
 def _unconstrained(clustering: HeldOutPredictions) -> HeldOutPredictions | None:
-    """Return the answer for prediction, if the clustering's fit already holds it."""
+    """Return the predictions for the task `prediction`, if the clustering fit can give them."""
     model = clustering.model.unconstrained()
     if model is None:
         return None
-    assert isinstance(clustering.asked, LabelProblem)
-    return clustering._replace(predicted=model.predict(clustering.asked.features), model=model)
+    assert isinstance(clustering.held_out, LabelProblem)
+    return clustering._replace(predicted=model.predict(clustering.held_out.features), model=model)

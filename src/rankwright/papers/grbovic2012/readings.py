@@ -1,8 +1,8 @@
-"""Two ways to read the KEBI files.
+"""The KEBI files can be read in two ways.
 
-The files hold ranks, but the slides' losses appear only if those columns are taken for orders.
-Reading `slides` does the same, and by default is the one compared with them. Reading `ranks` takes
-the files as they are meant.
+The files hold each label's rank. But the slides' losses appear only if each row is misread as an
+order, that is, as a list of labels with the best first. The reading `slides` repeats that mistake,
+and by default it is the one that is compared with them. The reading `ranks` is the correct one.
 """
 
 from rankwright.arrays import Array
@@ -13,5 +13,5 @@ RANKS = "ranks"
 
 
 def ranks_under(reading: str, columns: Array) -> Array:
-    """Row × label ranks from a file's label columns."""
+    """Return row × label ranks from a file's label columns, under one of the two readings."""
     return ranks_of(columns) if reading == SLIDES else columns

@@ -1,4 +1,4 @@
-"""Where our run falls short of the slides, or their method of a single ranking for all."""
+"""This module finds where our losses differ from the slides', and where 1-Rank beats MM-PL."""
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ from rankwright.papers.verdicts import NOT_JUDGED, REPRODUCED
 
 
 def gaps_by_method(comparison: pd.DataFrame, sets: list[str]) -> pd.DataFrame:
-    """For each table of losses and method: how far its sets are from the slides, ours − theirs."""
+    """Sum up the gaps, our loss minus the slides', for each table of losses and each method."""
     titles = comparison.loc[comparison["row"] == MEAN, "table"]
     judged = comparison[comparison["table"].isin(titles) & comparison["row"].isin(sets)]
     judged = judged[judged["verdict"] != NOT_JUDGED]
@@ -26,17 +26,17 @@ def gaps_by_method(comparison: pd.DataFrame, sets: list[str]) -> pd.DataFrame:
             "ours worse": missed & (gaps > 0),
         }
     )
-    ways = {name: "mean" if "gap" in name else "sum" for name in measures.columns[2:]}
-    return measures.groupby(["table", "method"], sort=False).agg(ways).reset_index()
+    aggregations = {name: "mean" if "gap" in name else "sum" for name in measures.columns[2:]}
+    return measures.groupby(["table", "method"], sort=False).agg(aggregations).reset_index()
 
 
 def worse_than_one_rank(losses: pd.DataFrame) -> pd.DataFrame:
-    """Each task, rate and data set on which the slides' method has a higher loss than 1-Rank."""
-    lines = []
+    """Return each task, rate and data set on which MM-PL has a higher loss than 1-Rank."""
+    rows = []
     for table in loss_tables(losses):
         if {THEIR_METHOD, ONE_RANK} <= set(table.losses.columns):
             pair = table.losses[[THEIR_METHOD, ONE_RANK]]
             worse = pair[pair[THEIR_METHOD] > pair[ONE_RANK]]
-            lines += [(dataset, table.title, *both) for dataset, *both in worse.itertuples()]
-    found = pd.DataFrame(lines, columns=["dataset", "table", THEIR_METHOD, ONE_RANK])
-    return found.sort_values("dataset", kind="stable")
+            rows += [(dataset, table.title, *both) for dataset, *both in worse.itertuples()]
+    cases = pd.DataFrame(rows, columns=["dataset", "table", THEIR_METHOD, ONE_RANK])
+    return cases.sort_values("dataset", kind="stable")

@@ -1,4 +1,4 @@
-"""SUSHI's set A as a label-ranking data set: ten labels, and what is known of each respondent."""
+"""This module loads SUSHI's set A for label ranking, with respondents' details as features."""
 
 import pandas as pd
 
@@ -10,9 +10,9 @@ from rankwright.rankings.data import ranks_of
 PLACES = ["early_prefecture", "early_region", "now_prefecture", "now_region"]
 # Once standardised, a rarer place's indicator would put its few people far from everybody else.
 LEAST_SHARE = 0.02
-# The reading that takes the places' codes for amounts.
+# This reading treats the places' codes as quantities.
 QUANTITIES = "quantities"
-# The reading that takes the orders for ranks, as the slides took the KEBI ranks for orders.
+# This reading mistakes the orders for ranks, as the slides mistook the KEBI ranks for orders.
 INVERTED = "inverted"
 
 
@@ -25,7 +25,7 @@ def load(request: Request) -> LabelData:
 
 
 def _with_indicators(people: pd.DataFrame) -> pd.DataFrame:
-    """An indicator for each prefecture and region that is not rare, in place of the codes."""
+    """Replace the codes by an indicator for each prefecture and region that is not rare."""
     indicators = pd.get_dummies(people[PLACES], columns=PLACES)
     common = indicators.loc[:, indicators.mean() >= LEAST_SHARE]
     return pd.concat([people.drop(columns=PLACES), common], axis=1)

@@ -1,4 +1,4 @@
-"""The slides' tables of losses and of Λ, cell by cell beside ours."""
+"""This module compares our losses and spreads Λ with the slides' tables, cell by cell."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -9,7 +9,7 @@ import pandas as pd
 from rankwright.papers.grbovic2012.claims import claims
 from rankwright.papers.grbovic2012.datasets import summary_sets
 from rankwright.papers.grbovic2012.losses import LossTable, loss_tables
-from rankwright.papers.verdicts import Caption, held_to_parts, judge
+from rankwright.papers.verdicts import Caption, fail_if_gaps_cancel, judge
 
 ONE_RANK = "1-Rank"
 MEAN = "mean"
@@ -45,10 +45,10 @@ def compare(
     """Return the whole comparison, from our losses and centres and the slides' losses and Λ."""
     sets = summary_sets(losses)
     tables = list(loss_tables(losses))
-    read_otherwise = list(loss_tables(losses, compared=False))
-    parts = list(_one_rank_table(tables[0], read_otherwise[:1], published))
+    under_other_reading = list(loss_tables(losses, compared=False))
+    parts = list(_one_rank_table(tables[0], under_other_reading[:1], published))
     parts.append(compare_losses(losses, published))
-    for table in read_otherwise:
+    for table in under_other_reading:
         parts.append(_unjudged(OTHER_READING, _mean_row(table.losses, sets, table.title)))
     parts += _spread_table(centres, tables, spreads)
     parts += claims(losses, centres, published, seed)
@@ -63,21 +63,21 @@ def compare_losses(losses: pd.DataFrame, published: pd.DataFrame) -> pd.DataFram
 
 
 def _one_rank_table(
-    first: LossTable, read_otherwise: list[LossTable], published: pd.DataFrame
+    first: LossTable, under_other_reading: list[LossTable], published: pd.DataFrame
 ) -> Iterator[pd.DataFrame]:
-    """The slides' table of data sets, which gives 1-Rank's loss with no label missing."""
+    """Compare the slides' table of data sets, which gives 1-Rank's loss with no label missing."""
     if first.missing > 0 or ONE_RANK not in first.losses:
         return
     theirs = published[published["table"] == "one_rank"].pivot_table("loss", "dataset", "method")
     yield _judged("data sets", first._replace(losses=first.losses[[ONE_RANK]]), theirs)
-    for table in read_otherwise:
+    for table in under_other_reading:
         yield _unjudged("data sets", table.losses[ONE_RANK].to_frame(f"under the {OTHER_READING}"))
 
 
 def _loss_table(
     table: LossTable, published: pd.DataFrame, sets: list[str]
 ) -> Iterator[pd.DataFrame]:
-    """Its cells, then its row of means, then its row of average ranks."""
+    """Yield the comparison of a table's cells, then of its means, then of its average ranks."""
     theirs = table.printed(published).pivot_table("loss", "dataset", "method").astype(float)
     cells = _judged(table.title, table, theirs)
     yield cells
@@ -89,14 +89,14 @@ def _loss_table(
     means = _judged(table.title, mean_row, _printed_means(theirs, sets))
     for method in table.losses.columns:
         parts = cells[(cells["column"] == method) & cells["row"].isin(sets)]
-        yield held_to_parts(means[means["column"] == method], parts)
+        yield fail_if_gaps_cancel(means[means["column"] == method], parts)
     yield _unjudged(table.title, _mean_row(table.losses.rank(axis=1), sets, AVERAGE_RANK))
 
 
 def _spread_table(
     centres: pd.DataFrame, tables: list[LossTable], spreads: pd.DataFrame
 ) -> Iterator[pd.DataFrame]:
-    """Λ is twice a clustering loss, and so gets twice that loss's deviation."""
+    """Compare the spreads Λ. Since Λ is twice a clustering loss, it gets twice the deviation."""
     complete = centres[centres["missing"] == 0]
     if len(complete):
         ours = complete.pivot_table("spread", "dataset", "method", sort=False)
@@ -107,14 +107,14 @@ def _spread_table(
 
 
 def _cells(name: str, ours: pd.DataFrame, **columns: pd.DataFrame) -> pd.DataFrame:
-    """Return a line for each cell of `ours`, with the same cell of each of the other tables."""
+    """Return a row for each cell of `ours`, with the same cell of each of the other tables."""
     cells = pd.DataFrame(product(ours.index, ours.columns), columns=["row", "column"])
     others = {key: np.ravel(table.reindex_like(ours)) for key, table in columns.items()}
     return cells.assign(table=name, ours=np.ravel(ours), **others)
 
 
 def _judged(name: str, ours: LossTable, theirs: pd.DataFrame) -> pd.DataFrame:
-    """Return a line for each of our losses, judged where `theirs` has the same row and column."""
+    """Return a row for each of our losses, judged where `theirs` has the same row and column."""
     errors = ours.deviations / ours.draws**0.5
     columns = {"deviation": ours.deviations, "error": errors, "draws": ours.draws}
     return judge(_cells(name, ours.losses, published=theirs, **columns), good="low")
@@ -129,7 +129,7 @@ def _mean_row(table: pd.DataFrame, sets: list[str], label: str = MEAN) -> pd.Dat
 
 
 def _printed_means(theirs: pd.DataFrame, sets: list[str]) -> pd.DataFrame:
-    """Where a cell is illegible, the slides' own average serves if it covers the same sets."""
+    """Return the slides' means. If a cell is illegible, use their own mean over the same sets."""
     means = _mean_row(theirs, sets)
     if set(theirs.index) == {*sets, "average"}:
         return means.fillna(theirs.loc["average"].to_dict())

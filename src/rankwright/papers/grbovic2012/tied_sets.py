@@ -1,4 +1,4 @@
-"""The 16 sets for partial label ranking in scikit-lr 0.2.0, whose rankings have ties."""
+"""This module reads scikit-lr 0.2.0's 16 sets for partial label ranking, which have ties."""
 
 from rankwright.experiments.datasets import Request
 from rankwright.experiments.labels import LabelData

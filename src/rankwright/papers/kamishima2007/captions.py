@@ -1,19 +1,19 @@
-"""What each of the paper's tables shows, by its name in a comparison."""
+"""These captions say what each of the paper's tables shows. The keys are the tables' names."""
 
 from rankwright.papers.kamishima2007.further import WITH_NOISE, WITHOUT_NOISE
 from rankwright.papers.verdicts import Caption
 
 _RHO = "Spearman's ρ between the predicted and the true order, by leave-one-out; higher is better."
 _SIZES = "N is the number of orders in an example set, and the length is that of each order."
-_RATIO = "Below each method stands its ratio to its ρ without noise."
+_RATIO = "The row below each method divides its ρ by its ρ without noise."
 
 CAPTIONS = {
     "3": Caption("Table 3. Mean ρ without noise", f"{_RHO} {_SIZES}"),
     "4": Caption("Table 4. Mean ρ by length and number of orders", f"{_RHO} {_SIZES}"),
     "5": Caption(
         "Table 5. Paired t-values against CC",
-        "A value is positive where the method beats CC. The paper gives that of the exhaustive "
-        "search in its text, and that of TR at length 3 is absent from our copy.",
+        "A value is positive where the method beats CC. The paper gives the exhaustive "
+        "search's value in its text. TR's value at length 3 is missing from our copy of the paper.",
     ),
     "6": Caption(
         "Table 6. Mean ρ when neighbours in the training orders are swapped", f"{_RHO} {_RATIO}"

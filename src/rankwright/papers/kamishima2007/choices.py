@@ -1,18 +1,18 @@
-"""What the paper leaves open. `alternatives.py` runs the sensible readings of each choice."""
+"""This module lists the choices that the paper leaves open. `alternatives.py` runs them."""
 
 from dataclasses import replace
 
 from rankwright.experiments.methods import Method
 from rankwright.papers.kamishima2007.open_choice import OrderingChoice
 
-_RUNS = f"{__package__}.alternatives"
+_ALTERNATIVES = f"{__package__}.alternatives"
 _CC = f"{__package__}.cohen_variants"
 _TR = f"{__package__}.thurstone_variants"
 _TR_CLASS = "rankwright.ordering.thurstone:ThurstoneRegression"
 _TIE_RULES = {"codes": "by attribute codes, last first", "mean": "shared mean ranks"}
 
 _PRIOR = OrderingChoice(
-    f"{_RUNS}:on_the_examples",
+    f"{_ALTERNATIVES}:on_the_examples",
     "The prior chance that one object precedes another",
     "counted on the objects' identities",
     "It is what Sect. 3.1 counts.",
@@ -29,7 +29,7 @@ def choices(ties: str, sample: str) -> dict[str, OrderingChoice]:
         if rule != ties
     }
     tie_rule = OrderingChoice(
-        f"{_RUNS}:on_the_examples",
+        f"{_ALTERNATIVES}:on_the_examples",
         "Ties on Thurstone's scale",
         _TIE_RULES[ties],
         "The default rule, by codes, was chosen to match the paper's tables. Users' surveys get "
@@ -39,60 +39,60 @@ def choices(ties: str, sample: str) -> dict[str, OrderingChoice]:
     )
     return {
         "ties": tie_rule,
-        "ties-on-sushi": replace(tie_rule, target=f"{_RUNS}:on_sushi", source="sushi"),
+        "ties-on-sushi": replace(tie_rule, target=f"{_ALTERNATIVES}:on_sushi", source="sushi"),
         "weights": OrderingChoice(
-            f"{_RUNS}:attribute_weights",
+            f"{_ALTERNATIVES}:attribute_weights",
             "The attributes' weights in an object's score",
             "random",
             "Sect. 4.1.1 gives each attribute a weight, as well as each of its values.",
             {"CC": {}},
         ),
         "posterior": OrderingChoice(
-            f"{_RUNS}:on_the_examples",
+            f"{_ALTERNATIVES}:on_the_examples",
             "“∝” in the naive Bayes posterior",
             "normalised against the reversed pair",
             "Only then is the posterior a probability.",
             {"CC": {"not normalised": Method(f"{_CC}:UnnormalisedCC")}},
         ),
         "smoothing": OrderingChoice(
-            f"{_RUNS}:on_the_examples",
+            f"{_ALTERNATIVES}:on_the_examples",
             "What the naive Bayes classifier adds to each count",
             "one over the squared number of values",
             "It is what Sect. 3.1 prints.",
             {"CC": {"1": Method(f"{_CC}:LaplaceCC")}},
         ),
         "prior": _PRIOR,
-        "prior-on-sushi": replace(_PRIOR, target=f"{_RUNS}:on_sushi", source="sushi"),
+        "prior-on-sushi": replace(_PRIOR, target=f"{_ALTERNATIVES}:on_sushi", source="sushi"),
         "scale": OrderingChoice(
-            f"{_RUNS}:on_some_examples",
+            f"{_ALTERNATIVES}:on_some_examples",
             "The objects that Eq. 4 averages over",
             "all that were seen",
             "Eq. 4 sums over one set for every object; a pair never compared counts as even.",
             {"TR": {"those that it was compared with": Method(f"{_TR}:ComparedOnlyTR", same_ties)}},
         ),
         "indicators": OrderingChoice(
-            f"{_RUNS}:on_the_examples",
+            f"{_ALTERNATIVES}:on_the_examples",
             "The regression's indicators, whose weights have least norm if they are not determined",
             "each attribute's first level dropped, but for the first attribute",
             "Table 9 has one level of each attribute at zero.",
             {"TR": {"every level kept": Method(f"{_TR}:EveryIndicatorTR", same_ties)}},
         ),
         "predicted-ties": OrderingChoice(
-            f"{_RUNS}:predicted_ties",
+            f"{_ALTERNATIVES}:predicted_ties",
             "Objects that a method cannot tell apart",
             "in random order",
             "In their true order they would give the answer away.",
             {"CC": {}, "TR": {}},
         ),
         "noise": OrderingChoice(
-            f"{_RUNS}:noise_targets",
+            f"{_ALTERNATIVES}:noise_targets",
             "Where attribute noise goes",
             "into the training orders",
             "The paper speaks of noise in the examples, and scores against the true orders.",
             {"CC": {}},
         ),
         "respondents": OrderingChoice(
-            f"{_RUNS}:samples",
+            f"{_ALTERNATIVES}:samples",
             "Which of SUSHI's respondents",
             sample,
             "The 1,006 early ones precede a gap in the IDs, and are nearly as many as the paper's "

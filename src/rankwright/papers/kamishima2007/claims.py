@@ -1,6 +1,7 @@
-"""What Sect. 4.1 says of the artificial data, decided in each draw as the paper decided it in one.
+"""This module judges what Sect. 4.1 claims about the artificial data.
 
-A lead is tested one-sided, and the lack of one two-sided.
+Each claim is tested in each of our draws, as the paper tested it in its one draw. A claim that one
+method is ahead is tested one-sided, and a claim that two do not differ is tested two-sided.
 """
 
 from collections.abc import Iterator
@@ -35,7 +36,7 @@ def claims(pools: Pools, figures: pd.DataFrame) -> Iterator[pd.DataFrame]:
 
 
 def _mean_rho(pool: Pool, margin: Margin) -> Array:
-    """Return method × draw."""
+    """Return a method × draw array of mean ρ."""
     return np.array([pool.mean(pool.rho(method), margin) for method in METHODS])
 
 
@@ -79,7 +80,11 @@ def _lead_is_constant(pool: Pool) -> pd.DataFrame:
 
 
 def _noise_harms_alike(pool: Pool, figures: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """The methods' ratios are no further apart than the paper's own, but for the tolerance."""
+    """Judge the claim that noise harms all methods alike.
+
+    It holds if the methods' ratios of noisy to noiseless ρ are no further apart than the paper's
+    own ratios, plus the tolerance.
+    """
     ratios = figures[figures["row"].str.endswith("ratio to noiseless")].dropna(subset="published")
     if ratios.empty:
         return

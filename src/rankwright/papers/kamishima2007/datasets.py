@@ -1,4 +1,4 @@
-"""The paper's data, for experiments."""
+"""These loaders make the paper's data available to users' experiments."""
 
 from rankwright.experiments.datasets import Request
 from rankwright.experiments.orders import OrderingProblem
@@ -9,10 +9,10 @@ from rankwright.papers.sushi import read_sushi
 
 
 def example_sets(request: Request) -> list[OrderingProblem]:
-    """The first draw that the replication makes from the same seed."""
+    """Return the first draw of example sets that the replication makes from the same seed."""
     return generate_examples(request.seed, PAPER_GRID, draws=range(1))
 
 
 def sushi_b(request: Request) -> list[OrderingProblem]:
-    """All 5,000 orders, with the five attributes that the paper uses."""
+    """Return all 5,000 orders of SUSHI's set B, with the five attributes that the paper uses."""
     return [sushi_problem(read_sushi(request.path), "all")]

@@ -1,8 +1,11 @@
-"""The distribution of a figure over draws of the example sets.
+"""This module estimates how a figure varies between draws of the example sets.
 
-A draw takes so many independent universes of each type of object. The universes of all our draws
-therefore form a pool, from which far more draws can be put together than were run. The smaller
-shapes also run in further, partial draws, which only serve to make each shape's mean more precise.
+A draw has a fixed number of independent universes for each type of object (`grid.py` defines these
+terms). So we pool the universes of all the draws that were run, and recombine them into far more
+draws, much as a bootstrap does.
+
+A *whole* draw has example sets of every shape. The smaller shapes also run in further, *partial*
+draws, which serve only to make each shape's mean more precise.
 """
 
 from __future__ import annotations
@@ -21,13 +24,13 @@ from rankwright.experiments.protocol import NO_NOISE
 from rankwright.papers.kamishima2007.grid import ExampleSetGrid, count_shapes, count_types
 
 RECOMBINED_DRAWS = 10_000
-# In place of a length or a number of orders.
+# As a length or a number of orders, this stands for all of them.
 ALL = 0
 _JOB = ["method", "noise", "level"]
 
 
 class Margin(NamedTuple):
-    """The example sets of one length, of one number of orders, of both, or all of them."""
+    """Selects the example sets of one length, of one number of orders, of both, or all of them."""
 
     length: int = ALL
     n_orders: int = ALL
@@ -37,18 +40,18 @@ EVERY_SET = Margin()
 
 
 def in_whole_draws(scores: pd.DataFrame, grid: ExampleSetGrid) -> pd.DataFrame:
-    """Keep the lines of those draws in which their job ran example sets of every shape."""
+    """Keep the rows of those draws in which a job ran example sets of every shape."""
     shapes = scores["example_set"] % count_shapes(grid)
-    jobs_draw = [scores[key] for key in (*_JOB, "draw")]
+    job_and_draw = [scores[key] for key in (*_JOB, "draw")]
     whole: pd.DataFrame = scores[
-        shapes.groupby(jobs_draw).transform("nunique") == count_shapes(grid)
+        shapes.groupby(job_and_draw).transform("nunique") == count_shapes(grid)
     ]
     return whole
 
 
 @dataclass(frozen=True)
 class Pool:
-    """The scores of some example sets, on all of which each method ran under each noise it has."""
+    """Holds scores on example sets, where each method and noise setting ran on the same sets."""
 
     scores: pd.DataFrame
     grid: ExampleSetGrid
@@ -56,7 +59,7 @@ class Pool:
 
     @cached_property
     def n_draws(self) -> int:
-        """How many whole draws there are."""
+        """The number of whole draws."""
         return int(self._draws_by_shape.min())
 
     @property
@@ -70,9 +73,10 @@ class Pool:
         yield from (Margin(n_orders=count) for count in self.grid["n_orders"])
 
     def rho(self, method: str, noise: str = NO_NOISE, level: float = 0.0) -> Array:
-        """Return type × universe × length × number of orders: each example set's mean ρ.
+        """Return each example set's mean ρ, as type × universe × length × number of orders.
 
-        These are the whole draws, with each shape shifted to its mean over all its draws.
+        The array covers the whole draws. Each shape's values are shifted so that their mean equals
+        that shape's mean over all its draws, including the partial ones.
         """
         by_set = self._by_job[method, noise, level]
         shapes = (len(self.grid["lengths"]), len(self.grid["n_orders"]))
@@ -80,14 +84,16 @@ class Pool:
         return np.concatenate(by_draw, axis=1)
 
     def within(self, values: Array, margin: Margin) -> Array:
-        """Return the margin's part of values whose last axes are length and number of orders."""
+        """Select a margin from values whose last two axes are length and number of orders."""
         lengths = [margin.length in (ALL, length) for length in self.grid["lengths"]]
         counts = [margin.n_orders in (ALL, count) for count in self.grid["n_orders"]]
         return values[..., np.outer(lengths, counts)]
 
     def means(self, values: Array) -> Array:
-        """Return each recombined draw's mean of type × universe × ... values, as draw × ..."""
-        by_type = (own[picks].mean(axis=0) for own, picks in zip(values, self._picks, strict=True))
+        """Average type × universe × ... values within each recombined draw, giving draw × ..."""
+        by_type = (
+            of_type[picks].mean(axis=0) for of_type, picks in zip(values, self._picks, strict=True)
+        )
         return np.asarray(sum(by_type) / len(values))
 
     def mean(self, values: Array, margin: Margin = EVERY_SET) -> Array:
@@ -95,7 +101,7 @@ class Pool:
         return self.means(self.within(values, margin).mean(axis=-1))
 
     def effective_draws(self, values: Array, margin: Margin = EVERY_SET) -> float:
-        """Return how many whole draws would give as precise a mean as the partial ones help to."""
+        """Return how many whole draws would give as precise a mean as all our draws do."""
         variances = self.within(values.var(axis=1).sum(axis=0), margin) + 1e-24
         return float(
             variances.sum() / (variances / self.within(self._draws_by_shape, margin)).sum()
@@ -105,7 +111,7 @@ class Pool:
         """Return each recombined draw's paired t, and its degrees of freedom.
 
         Args:
-            gaps: Type × universe × example set: the differences to test against zero.
+            gaps: The differences to test against zero, as type × universe × example set.
         """
         count = count_types(self.grid) * self.grid["n_weight_sets"] * gaps.shape[-1]
         mean = self.means(gaps.mean(axis=-1))
@@ -114,23 +120,26 @@ class Pool:
 
     @cached_property
     def _by_job(self) -> dict[object, Array]:
+        """Each example set's shifted ρ, by method, kind of noise and level."""
         shapes = [*_JOB, "length", "n_orders"]
         whole = in_whole_draws(self.scores, self.grid).sort_values("example_set")
-        of_all = self.scores.groupby(shapes)["rho"].transform("mean")
+        mean_of_all_draws = self.scores.groupby(shapes)["rho"].transform("mean")
         shifted = (
-            whole["rho"] - whole.groupby(shapes)["rho"].transform("mean") + of_all[whole.index]
+            whole["rho"]
+            - whole.groupby(shapes)["rho"].transform("mean")
+            + mean_of_all_draws[whole.index]
         )
         return {job: rho.to_numpy() for job, rho in shifted.groupby([whole[key] for key in _JOB])}
 
     @cached_property
     def _draws_by_shape(self) -> Array:
-        """Length × number of orders: in how many draws that shape ran."""
+        """The number of draws in which each shape ran, as length × number of orders."""
         counts = self.scores.pivot_table("draw", "length", "n_orders", "nunique")
         return counts.reindex(index=self.grid["lengths"], columns=self.grid["n_orders"]).to_numpy()
 
     @cached_property
     def _picks(self) -> Array:
-        """Type × place in a draw × recombined draw: which universes each of those draws takes.
+        """The universes of each recombined draw, as type × position in the draw × draw.
 
         Every universe is taken equally often, so the mean over the draws is that of the pool.
         """
@@ -144,14 +153,14 @@ class Pool:
 
 
 class Pools(NamedTuple):
-    """The example sets that were run without noise, and those that were run with noise too."""
+    """Holds the pool of example sets run without noise, and the pool of those also run with it."""
 
     clean: Pool
     noisy: Pool
 
     @classmethod
     def of(cls, scores: pd.DataFrame, grid: ExampleSetGrid, seed: int) -> Pools:
-        """From the scores of the paper's own methods."""
+        """Make both pools from the scores of the paper's own methods."""
         is_clean = scores["noise"] == NO_NOISE
         has_noise = scores["example_set"].isin(scores.loc[~is_clean, "example_set"].unique())
         return cls(Pool(scores[is_clean], grid, seed), Pool(scores[has_noise], grid, seed))

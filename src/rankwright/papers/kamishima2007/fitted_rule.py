@@ -1,4 +1,4 @@
-"""The one reading that was chosen by looking at the paper's tables. Every verdict on it says so."""
+"""We chose TR's rule for ties to match the paper's tables, so each verdict on TR says so."""
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ CAVEAT = "TR's tie rule was chosen to match the paper's tables; the config key i
 
 
 def with_caveat(comparison: pd.DataFrame, ties: str) -> pd.DataFrame:
-    """Under the fitted rule for `ties`, add the caveat to each judged line that is about TR."""
+    """Add the caveat to each judged row about TR, if `ties` is the rule that we fitted."""
     names = comparison["row"].astype(str) + " " + comparison["column"].astype(str)
     is_about_tr = names.str.contains(r"\bTR\b") | (comparison["table"] == "9")
     rests_on_rule = is_about_tr & (comparison["verdict"] != NOT_JUDGED) & (ties == FITTED_RULE)

@@ -1,4 +1,4 @@
-"""Methods that are not in the paper, beside its own on the same example sets."""
+"""This module compares methods that are not in the paper with its own, on the same data."""
 
 from collections.abc import Iterator
 
@@ -29,16 +29,16 @@ def without_noise(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def further_tables(scores: pd.DataFrame) -> pd.DataFrame:
-    """Return unjudged lines of a comparison, with every method's mean ρ."""
-    lines = pd.DataFrame(_means(scores), columns=["table", "row", "column", "ours"])
-    return lines.assign(verdict=NOT_JUDGED, note="", side="").reindex(columns=COLUMNS)
+    """Return rows of a comparison with every method's mean ρ. They get no verdict."""
+    rows = pd.DataFrame(_means(scores), columns=["table", "row", "column", "ours"])
+    return rows.assign(verdict=NOT_JUDGED, note="", side="").reindex(columns=COLUMNS)
 
 
 def _means(scores: pd.DataFrame) -> Iterator[tuple[str, object, str, float]]:
-    for method, own in without_noise(scores).groupby("method", sort=False):
-        yield WITHOUT_NOISE, method, "all", own["rho"].mean()
+    for method, method_scores in without_noise(scores).groupby("method", sort=False):
+        yield WITHOUT_NOISE, method, "all", method_scores["rho"].mean()
         for name, heading in (("length", "length {}"), ("n_orders", "N = {}")):
-            for size, rho in own.groupby(name)["rho"].mean().items():
+            for size, rho in method_scores.groupby(name)["rho"].mean().items():
                 yield WITHOUT_NOISE, method, heading.format(size), rho
     means = with_noise(scores).groupby(["noise", "level", "method"], sort=False)["rho"].mean()
     for noise, level, method, rho in means.reset_index().itertuples(index=False):

@@ -1,7 +1,8 @@
-"""The artificial data of Sect. 4.1.1.
+"""This module generates the artificial data of Sect. 4.1.1.
 
-An object has one value of each attribute. Its score is the sum of those values' uniform weights,
-each times its attribute's. A true order lists a random set of objects by falling score.
+An object has one value of each attribute. Each attribute and each value has a uniform random
+weight. An object's score is the sum, over attributes, of the attribute's weight times its value's
+weight. A true order lists a random set of objects, with the highest score first.
 """
 
 from __future__ import annotations
@@ -31,29 +32,37 @@ def generate_examples(
 
     Args:
         seed: The master seed. A draw depends on it and on its own number alone.
-        grid: The sizes.
+        grid: The sizes of the example sets.
         draws: The numbers of the draws.
-        more_small_sets: Whether each shape goes on to its `draw_multiple` of that many draws.
-        stride: Only one universe in so many is kept.
-        weighs_attributes: False gives all attributes the weight 1.
+        more_small_sets: Whether smaller shapes get further draws, as `draw_multiple` says.
+        stride: Only one universe in this many is kept.
+        weighs_attributes: If False, all attributes have the weight 1.
     """
     shapes = list(product(grid["lengths"], grid["n_orders"]))
     multiples = [draw_multiple(grid, *shape) if more_small_sets else 1 for shape in shapes]
     every_draw = range(draws.start, draws.start + len(draws) * max(multiples))
     n_universes = grid["n_weight_sets"]
     blocks = []
-    for type_number, kind in enumerate(product(grid["n_attributes"], grid["n_values"])):
-        rngs = (stream(seed, "weights", draw, *kind) for draw in every_draw)
-        weights = np.concatenate([_weights(n_universes, *kind, weighs_attributes, r) for r in rngs])
+    for type_number, object_type in enumerate(product(grid["n_attributes"], grid["n_values"])):
+        rngs = (stream(seed, "weights", draw, *object_type) for draw in every_draw)
+        weights = np.concatenate(
+            [_weights(n_universes, *object_type, weighs_attributes, rng) for rng in rngs]
+        )
         universes = type_number * n_universes + np.arange(n_universes)
-        firsts = np.add.outer(np.multiply(every_draw, count_sets(grid)), universes * len(shapes))
+        first_set_numbers = np.add.outer(
+            np.multiply(every_draw, count_sets(grid)), universes * len(shapes)
+        )
         for shape_number, (length, n_orders) in enumerate(shapes):
-            own_draws = every_draw[: len(draws) * multiples[shape_number]]
-            rngs = (stream(seed, "orders", draw, *kind, length, n_orders) for draw in own_draws)
+            shape_draws = every_draw[: len(draws) * multiples[shape_number]]
+            rngs = (
+                stream(seed, "orders", draw, *object_type, length, n_orders) for draw in shape_draws
+            )
             size = (n_universes, n_orders, length)
-            objects = np.concatenate([_distinct_objects(*kind, size, rng) for rng in rngs])
+            objects = np.concatenate([_distinct_objects(*object_type, size, rng) for rng in rngs])
             kept = slice(0, len(objects), stride)
-            blocks.append(_block(objects[kept], weights[kept], firsts.ravel()[kept] + shape_number))
+            blocks.append(
+                _block(objects[kept], weights[kept], first_set_numbers.ravel()[kept] + shape_number)
+            )
     return blocks
 
 
@@ -61,9 +70,9 @@ def _weights(
     count: int, n_attributes: int, n_values: int, weighs_attributes: bool, rng: np.random.Generator
 ) -> Array:
     """Return universe × attribute × value: what each value adds to an object's score."""
-    of_attributes = rng.random((count, n_attributes, 1))
-    of_values = rng.random((count, n_attributes, n_values))
-    return of_attributes * of_values if weighs_attributes else of_values
+    attribute_weights = rng.random((count, n_attributes, 1))
+    value_weights = rng.random((count, n_attributes, n_values))
+    return attribute_weights * value_weights if weighs_attributes else value_weights
 
 
 def _distinct_objects(
@@ -74,8 +83,8 @@ def _distinct_objects(
     length = shape[-1]
     if length > n_objects:
         raise RankwrightError(f"An order of {length} cannot be drawn from {n_objects} objects.")
-    # Each is first a position among the objects still left. Going backwards, later ones then skip
-    # over each earlier one (Lehmer's code).
+    # Draw each object as a position among those not yet drawn. Then decode the positions from the
+    # back, shifting later ones past each earlier one (a Lehmer code).
     objects = rng.integers(n_objects - np.arange(length), size=shape)
     for place in reversed(range(length - 1)):
         later = objects[..., place + 1 :]
@@ -89,14 +98,16 @@ def _block(objects: Array, weights: Array, numbers: Array) -> OrderingProblem:
     distinct, item_of = np.unique(objects, return_inverse=True)
     # An object's values are the digits of its number, in base `n_values`.
     codes = (distinct // n_values ** np.arange(n_attributes)[:, None] % n_values).astype(np.int8)
-    own_set = np.arange(n_sets)[:, None, None]
-    scores = sum(weights[own_set, at, values[item_of]] for at, values in enumerate(codes))
+    set_index = np.arange(n_sets)[:, None, None]
+    scores = sum(
+        weights[set_index, attribute, values[item_of]] for attribute, values in enumerate(codes)
+    )
     orders = np.take_along_axis(item_of, np.argsort(-scores), axis=-1)
     levels = pd.CategoricalDtype([str(value) for value in range(n_values)])
     items = pd.DataFrame(
         {
-            f"a{at}": pd.Categorical.from_codes(values, dtype=levels)
-            for at, values in enumerate(codes)
+            f"a{attribute}": pd.Categorical.from_codes(values, dtype=levels)
+            for attribute, values in enumerate(codes)
         }
     )
     rankings = Rankings.from_order_array(orders.reshape(-1, orders.shape[-1]), range(len(items)))

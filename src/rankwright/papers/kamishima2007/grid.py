@@ -1,14 +1,15 @@
-"""The sizes of the artificial example sets, Sect. 4.1.1, and each table's noise."""
+"""This module gives the sizes of the artificial example sets of Sect. 4.1.1."""
 
 from typing import TypedDict
 
 
 class ExampleSetGrid(TypedDict):
-    """One draw has an example set for every combination of these.
+    """Lists the sizes of the example sets. One draw has a set for every combination of them.
 
-    A *type* of object is a number of attributes with a number of values. A *universe* is a type
-    with one set of random weights. Each universe gives an example set of every *shape*, which is a
-    length with a number of orders. Example sets are numbered in that nesting, draw after draw.
+    An *example set* is one small training set of orders. A *type* of object is a number of
+    attributes together with a number of values. A *universe* is a type with one set of random
+    weights. Each universe gives an example set of every *shape*, which is a length together with a
+    number of orders. Example sets are numbered by draw, then type, then universe, then shape.
     """
 
     n_attributes: list[int]

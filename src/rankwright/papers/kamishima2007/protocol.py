@@ -1,4 +1,4 @@
-"""Leave-one-out on the artificial example sets, Sects. 4.1.2 and 4.1.3."""
+"""This module runs leave-one-out on the artificial example sets, as in Sects. 4.1.2 and 4.1.3."""
 
 from __future__ import annotations
 
@@ -45,12 +45,12 @@ def predictions(run: Run, steps: Iterable[Step]) -> dict[str, Array]:
     scores = []
     ranks = []
     for step in steps:
-        answers = run.answers(step)
-        scores += run.scored(answers)
-        ranks += [answer.predicted.astype(np.int8) for answer in answers]
+        batches = run.predict(step)
+        scores += run.score(batches)
+        ranks += [batch.predicted.astype(np.int8) for batch in batches]
     return {
-        "example_set": np.array([line.repeat for line in scores]),
-        "rho": np.array([line.rho for line in scores]),
+        "example_set": np.array([row.repeat for row in scores]),
+        "rho": np.array([row.rho for row in scores]),
         "ranks": np.concatenate(ranks),
     }
 
@@ -58,15 +58,15 @@ def predictions(run: Run, steps: Iterable[Step]) -> dict[str, Array]:
 def read_scores(
     paths: Sequence[Location], jobs: Sequence[tuple[str, str, float]], grid: ExampleSetGrid
 ) -> pd.DataFrame:
-    """Return the lines of scores.csv, from saved `predictions` and each one's method and noise."""
+    """Return the rows of scores.csv, from saved `predictions` and each one's method and noise."""
     shapes = np.array(list(product(grid["lengths"], grid["n_orders"])))
-    parts = [pd.DataFrame({"example_set": np.zeros(0, int), "rho": 0.0, **_NO_JOB})]
+    tables = [pd.DataFrame({"example_set": np.zeros(0, int), "rho": 0.0, **_NO_JOB})]
     for path, (method, noise, level) in zip(paths, jobs, strict=True):
         saved = read_arrays(path)
-        part = pd.DataFrame({name: saved[name] for name in ("example_set", "rho")})
-        parts.append(
-            part.sort_values("example_set").assign(method=method, noise=noise, level=level)
+        table = pd.DataFrame({name: saved[name] for name in ("example_set", "rho")})
+        tables.append(
+            table.sort_values("example_set").assign(method=method, noise=noise, level=level)
         )
-    scores = pd.concat(parts, ignore_index=True)
+    scores = pd.concat(tables, ignore_index=True)
     scores[["length", "n_orders"]] = shapes[scores["example_set"] % count_shapes(grid)]
     return scores.assign(draw=scores["example_set"] // count_sets(grid))[SCORE_COLUMNS]

@@ -1,4 +1,4 @@
-"""The figures and claims in the text of Sect. 4.2, beside ours."""
+"""This module judges the figures and claims on SUSHI in the text of Sect. 4.2."""
 
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
@@ -12,19 +12,19 @@ from rankwright.papers.kamishima2007.sushi_experiment import PAPER_ATTRIBUTES
 from rankwright.papers.sushi import LENGTH
 from rankwright.papers.verdicts import SIGNIFICANCE, claim, judge
 
-# For CC and for TR, what `redrawn` gave.
-Redrawn: TypeAlias = Mapping[str, Mapping[str, Array]]
+# The result of `rho_in_draws` for CC and for TR.
+RhoInDraws: TypeAlias = Mapping[str, Mapping[str, Array]]
 
 
-def _tr_against_cc(draws: Redrawn) -> Array:
+def _tr_against_cc(draws: RhoInDraws) -> Array:
     """Return the t and the p of each draw."""
     return np.transpose([paired_t(gaps) for gaps in draws["TR"]["rho"] - draws["CC"]["rho"]])
 
 
-def compare_text(draws: Redrawn, published: pd.DataFrame) -> pd.DataFrame:
+def compare_text(draws: RhoInDraws, published: pd.DataFrame) -> pd.DataFrame:
     """Return the comparison for the four figures of the text."""
 
-    def line(method: str, statistic: str, column: str, values: Array) -> pd.DataFrame:
+    def compare(method: str, statistic: str, column: str, values: Array) -> pd.DataFrame:
         ours = {"method": method, "statistic": statistic, "column": column, "draws": len(values)}
         by_draw = pd.Series(values)
         ours |= {"ours": by_draw.mean(), "deviation": by_draw.std(), "error": by_draw.sem()}
@@ -32,16 +32,16 @@ def compare_text(draws: Redrawn, published: pd.DataFrame) -> pd.DataFrame:
         named = both.rename(columns={"method": "row", "value": "published"})
         return judge(named, good="high" if statistic == "sushi_rho" else None)
 
-    lines = [
-        line("CC", "sushi_rho", "mean ρ", draws["CC"]["rho"].mean(axis=1)),
-        line("TR", "sushi_rho", "mean ρ", draws["TR"]["rho"].mean(axis=1)),
-        line("TR", "sushi_t_against_CC", "t against CC", _tr_against_cc(draws)[0]),
-        line("TR", "first_author_rho", "the first author's ρ", draws["TR"]["first_author"]),
+    rows = [
+        compare("CC", "sushi_rho", "mean ρ", draws["CC"]["rho"].mean(axis=1)),
+        compare("TR", "sushi_rho", "mean ρ", draws["TR"]["rho"].mean(axis=1)),
+        compare("TR", "sushi_t_against_CC", "t against CC", _tr_against_cc(draws)[0]),
+        compare("TR", "first_author_rho", "the first author's ρ", draws["TR"]["first_author"]),
     ]
-    return pd.concat(lines)
+    return pd.concat(rows)
 
 
-def rho_claims(draws: Redrawn) -> Iterator[pd.DataFrame]:
+def rho_claims(draws: RhoInDraws) -> Iterator[pd.DataFrame]:
     t, p = _tr_against_cc(draws)
     text = "On SUSHI, CC is ahead of TR but not significantly"
     yield claim(text, (t < 0) & (p >= SIGNIFICANCE), "the paired t of TR against CC", t, len(t))
@@ -53,7 +53,7 @@ def rho_claims(draws: Redrawn) -> Iterator[pd.DataFrame]:
 
 
 def subset_claims(subsets: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """From the lines of `search_subsets`, with their `method`."""
+    """Judge the claim on the best subset, from the rows of `search_subsets` and their `method`."""
     rho = subsets.pivot(index=["draw", "method"], columns="attributes", values="rho")
     behind = rho.max(axis=1) - rho[" ".join(PAPER_ATTRIBUTES)]
     gap = behind.groupby("draw").max().to_numpy()

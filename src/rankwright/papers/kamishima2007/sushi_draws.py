@@ -1,7 +1,8 @@
-"""Draws on SUSHI, where the paper's respondents are not quite ours.
+"""This module draws samples of SUSHI's respondents, since we do not know the paper's exactly.
 
-We infer that the early sample is the paper's but for a few people. So a draw leaves out as many of
-ours at random. From a sample that is larger than the paper's, it takes as many as the paper had.
+We infer that the early sample differs from the paper's by only a few people. To see how much those
+few could matter, each draw leaves out that many of ours at random. From a sample that is larger
+than the paper's, a draw takes as many people as the paper had.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ N_DRAWS = 500
 
 
 def draw_respondents(n_respondents: int, seed: int) -> Array:
-    """Return draw × respondent: the row numbers that each draw keeps."""
+    """Return the row numbers that each draw keeps, as draw × respondent."""
     n_kept = max(n_respondents - abs(PAPER_RESPONDENTS - n_respondents), n_respondents // 2)
     everybody = np.tile(np.arange(n_respondents), (N_DRAWS, 1))
     shuffled = stream(seed, "unknown respondents").permuted(everybody, axis=1)

@@ -1,4 +1,4 @@
-"""The experiment on SUSHI's set B, Sect. 4.2."""
+"""This module runs the experiment of Sect. 4.2, on SUSHI's set B."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -29,9 +29,10 @@ PROTOCOLS = {
 def sushi_problem(
     sushi: Sushi, sample: str, attributes: Sequence[str] = PAPER_ATTRIBUTES
 ) -> OrderingProblem:
-    """Return one sample's orders.
+    """Return the orders of one sample of respondents, with the items' attributes.
 
-    The file numbers its items by how often shops offer them, so they are put in another sequence.
+    The file numbers its items by how often shops offer them. We shuffle the items, so that their
+    numbers tell a method nothing.
     """
     items = sushi.items[list(attributes)]
     sequence = stream(0, "sushi items").permutation(len(items))
@@ -45,31 +46,34 @@ def rho_by_case(
 ) -> Array:
     """Return ρ for each case that the protocol holds out: an order, a fold or a split."""
     run = Run(FoldMaker(DATASET, [problem], protocol, seed), learner)
-    return np.array([line.rho for line in run.scores()])
+    return np.array([scores.rho for scores in run.scores()])
 
 
 def cases(learner: Learner, sushi: Sushi, protocols: Iterable[str], seed: int) -> pd.DataFrame:
     """Return `rho_by_case` on both samples, under each of the named `PROTOCOLS`."""
-    parts = []
+    tables = []
     for sample in SAMPLES:
         problem = sushi_problem(sushi, sample)
         for name in protocols:
             rho = pd.DataFrame({"rho": rho_by_case(learner, problem, seed, PROTOCOLS[name])})
-            parts.append(rho.reset_index(names="case").assign(sample=sample, protocol=name))
-    return pd.concat(parts)
+            tables.append(rho.reset_index(names="case").assign(sample=sample, protocol=name))
+    return pd.concat(tables)
 
 
-def redrawn(learner: Learner, sushi: Sushi, sample: str, seed: int) -> dict[str, Array]:
-    """Run leave-one-out in each draw, which also breaks ties in a sequence of its own.
+def rho_in_draws(learner: Learner, sushi: Sushi, sample: str, seed: int) -> dict[str, Array]:
+    """Run leave-one-out on each draw of the respondents, with a new seed for breaking ties.
 
     Returns:
-        `rho`, draw × respondent, and the first author's ρ in each draw that includes him.
+        `rho`, as draw × respondent, and `first_author`, the ρ of the paper's first author in each
+            draw that includes him.
     """
     problem = sushi_problem(sushi, sample)
     kept = draw_respondents(len(problem.rankings), seed)
     seeds = stream(seed, "sushi draws").integers(2**31, size=len(kept)).tolist()
     pairs = zip(kept, seeds, strict=True)
-    rho = np.array([rho_by_case(learner, problem.take(rows), own) for rows, own in pairs])
+    rho = np.array(
+        [rho_by_case(learner, problem.take(rows), draw_seed) for rows, draw_seed in pairs]
+    )
     is_author = sushi.ids(sample)[kept] == FIRST_AUTHOR_ID
     return {"rho": rho, "first_author": rho[is_author]}
 
@@ -77,13 +81,13 @@ def redrawn(learner: Learner, sushi: Sushi, sample: str, seed: int) -> dict[str,
 def search_subsets(learner: Learner, sushi: Sushi, sample: str, seed: int) -> pd.DataFrame:
     """Return the leave-one-out ρ of each of the 63 sets of attributes, in each draw.
 
-    To save refits, a draw only averages over other respondents.
+    To save time, each subset is fitted once, and a draw only averages over its own respondents.
     """
     kept = draw_respondents(len(sushi.ids(sample)), seed)
-    parts = []
+    tables = []
     for size in range(1, len(ATTRIBUTES) + 1):
         for subset in combinations(ATTRIBUTES, size):
             rho = rho_by_case(learner, sushi_problem(sushi, sample, subset), seed)
             by_draw = pd.DataFrame({"attributes": " ".join(subset), "rho": rho[kept].mean(axis=1)})
-            parts.append(by_draw.assign(draw=by_draw.index))
-    return pd.concat(parts)
+            tables.append(by_draw.assign(draw=by_draw.index))
+    return pd.concat(tables)

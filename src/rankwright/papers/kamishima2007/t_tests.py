@@ -1,4 +1,4 @@
-"""The paired t-tests against CC, which are Table 5."""
+"""This module runs the paired t-tests against CC, which make up Table 5."""
 
 from typing import NamedTuple
 
@@ -12,14 +12,14 @@ BASELINE = "CC"
 
 
 class TTests(NamedTuple):
-    """Student's t in each draw, and its degrees of freedom."""
+    """Holds Student's t in each draw, and its degrees of freedom."""
 
     t: Array
     degrees: int
 
     @property
     def p(self) -> Array:
-        """Two-sided."""
+        """The two-sided p-value in each draw."""
         p_values: Array = 2 * scipy.special.stdtr(self.degrees, -abs(self.t))
         return p_values
 
@@ -30,7 +30,7 @@ def rivals(pool: Pool) -> list[str]:
 
 
 def lead_over_cc(pool: Pool, method: str, margin: Margin) -> Array:
-    """Return type × universe × example set: the method's ρ less CC's."""
+    """Return the method's ρ minus CC's, as type × universe × example set."""
     return pool.within(pool.rho(method) - pool.rho(BASELINE), margin)
 
 
@@ -39,12 +39,12 @@ def against_cc(pool: Pool, method: str, margin: Margin) -> TTests:
 
 
 def t_tests(pool: Pool) -> pd.DataFrame:
-    """Return t_tests.csv: in every margin, the mean lead, a draw's mean t, and the p of that t."""
-    lines = []
+    """Return t_tests.csv: for each margin, the mean lead, the mean t of a draw, and that t's p."""
+    rows = []
     for margin in pool.margins():
         for method in rivals(pool):
             tests = against_cc(pool, method, margin)
             typical = tests._replace(t=tests.t.mean())
             lead = lead_over_cc(pool, method, margin).mean()
-            lines.append((method, *margin, lead, typical.t, typical.p))
-    return pd.DataFrame(lines, columns=["method", "length", "n_orders", "difference", "t", "p"])
+            rows.append((method, *margin, lead, typical.t, typical.p))
+    return pd.DataFrame(rows, columns=["method", "length", "n_orders", "difference", "t", "p"])

@@ -1,4 +1,7 @@
-"""Table 9: TR's weights for SUSHI's binned attributes, in places, smaller being preferred."""
+"""This module replicates Table 9, which has TR's weights for SUSHI's binned attributes.
+
+A weight is measured in places of the ranking, so a smaller weight is preferred.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -23,14 +26,14 @@ def weights_by_bin(
     orders = sushi.sample(sample)
     table = pd.DataFrame(product(ATTRIBUTES, BINS), columns=["attribute", "bin"])
     terms = [_term(attribute, label) for attribute, label in table.to_numpy()]
-    parts = []
+    tables = []
     for draw, kept in enumerate(draw_respondents(len(orders), seed)):
         rankings = Rankings.from_order_array(orders[kept], range(len(sushi.items)))
         fitted = method.fit(rankings, sushi.items[PAPER_ATTRIBUTES]).weights_
-        parts.append(
+        tables.append(
             table.assign(weight=fitted.reindex(terms, fill_value=0.0).to_numpy(), draw=draw)
         )
-    return pd.concat(parts)
+    return pd.concat(tables)
 
 
 def _term(attribute: str, label: str) -> str:
@@ -41,7 +44,7 @@ def _term(attribute: str, label: str) -> str:
 
 
 def compare_weights(weights: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """The bin that an attribute's others are measured from is zero by definition, and unjudged."""
+    """Return the comparison for Table 9. A reference bin is zero by definition, and not judged."""
     by_cell = weights.groupby(["attribute", "bin"], sort=False)["weight"]
     ours = by_cell.agg(ours="mean", deviation="std", error="sem", draws="size").reset_index()
     ours["deviation"] = ours["deviation"].where(ours["deviation"] > 0)
@@ -51,11 +54,11 @@ def compare_weights(weights: pd.DataFrame, published: pd.DataFrame) -> pd.DataFr
 
 
 def weight_claims(weights: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """What the paper reads from the table."""
+    """Judge the conclusions that the paper draws from the table."""
 
     def preferred(attribute: str, favourite: str, text: str) -> pd.DataFrame:
-        own = weights[weights["attribute"] == attribute]
-        by_bin = own.pivot(index="draw", columns="bin", values="weight")
+        of_attribute = weights[weights["attribute"] == attribute]
+        by_bin = of_attribute.pivot(index="draw", columns="bin", values="weight")
         lead = (by_bin.drop(columns=favourite).min(axis=1) - by_bin[favourite]).to_numpy()
         evidence = "how many places TR puts that bin ahead of the best other"
         return claim(text, lead > 0, evidence, lead, len(lead))

@@ -1,4 +1,4 @@
-"""Tables 3 to 7, on the artificial data, cell by cell beside ours."""
+"""This module compares our results on the artificial data with Tables 3 to 7, cell by cell."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from rankwright.experiments.protocol import NO_NOISE
 from rankwright.papers.kamishima2007.draws import ALL, Margin, Pool, Pools
 from rankwright.papers.kamishima2007.grid import NOISE_OF_TABLE, PAPER_GRID
 from rankwright.papers.kamishima2007.t_tests import BASELINE, against_cc, rivals
-from rankwright.papers.verdicts import NOT_JUDGED, held_to_parts, judge
+from rankwright.papers.verdicts import NOT_JUDGED, fail_if_gaps_cancel, judge
 
 RATIO = "ratio_to_noiseless"
 _NUMBERS = ["ours", "deviation", "error", "level", "length", "n_orders"]
@@ -23,13 +23,13 @@ _KEYS = ["table", "method", "statistic", "noise", "level", "length", "n_orders"]
 
 
 class ReplicatedFigure(NamedTuple):
-    """One figure of ours. The fields from `table` on find the published one.
+    """Holds one of our figures. The fields from `table` on identify the published one.
 
     Attributes:
         ours: The figure's mean over the draws.
         deviation: Its standard deviation between draws.
         error: The standard error of that mean.
-        draws: How many whole, independent draws were run.
+        draws: The number of whole, independent draws that were run.
     """
 
     ours: float
@@ -52,7 +52,7 @@ class ReplicatedFigure(NamedTuple):
         error = deviation / math.sqrt(effective_draws)
         return cls(float(by_draw.mean()), deviation, error, pool.n_draws, table, method)
 
-    def at(self, margin: Margin) -> ReplicatedFigure:
+    def in_margin(self, margin: Margin) -> ReplicatedFigure:
         return self._replace(length=margin.length, n_orders=margin.n_orders)
 
     @property
@@ -102,21 +102,21 @@ def _mean_cells(pool: Pool) -> Iterator[ReplicatedFigure]:
 
 def _mean_cell(pool: Pool, rho: Array, margin: Margin, table: str, method: str) -> ReplicatedFigure:
     draws = pool.effective_draws(rho, margin)
-    return ReplicatedFigure.of(pool.mean(rho, margin), draws, pool, table, method).at(margin)
+    return ReplicatedFigure.of(pool.mean(rho, margin), draws, pool, table, method).in_margin(margin)
 
 
 def _t_cells(pool: Pool) -> Iterator[ReplicatedFigure]:
     for method, margin in product(rivals(pool), pool.margins()):
         draws = pool.effective_draws(pool.rho(method) - pool.rho(BASELINE), margin)
         cell = ReplicatedFigure.of(against_cc(pool, method, margin).t, draws, pool, "5", method)
-        yield cell.at(margin)._replace(statistic="t_against_CC")
+        yield cell.in_margin(margin)._replace(statistic="t_against_CC")
 
 
 def _noise_cells(table: str, pools: Pools) -> Iterator[ReplicatedFigure]:
     """Yield the mean ρ at each level of the table's noise, and its ratio to that without noise.
 
-    Fewer draws are run with noise. So they give only the change that noise makes, which varies
-    little, and that change is added to the noiseless mean of all the draws.
+    Fewer draws are run with noise. So we take from them only the change that noise makes, which
+    varies little, and add that change to the noiseless mean of all the draws.
     """
     for method, noise, level in pools.noise_jobs():
         if noise != NOISE_OF_TABLE[table]:
@@ -144,25 +144,28 @@ def _judged(cells: list[ReplicatedFigure], published: pd.DataFrame) -> pd.DataFr
     ours["row"] = [cell.row for cell in cells]
     ours["column"] = [cell.column for cell in cells]
     is_t_value = any(cell.table == "5" for cell in cells)
-    return judge(ours.merge(_theirs(published), "left", _KEYS), None if is_t_value else "high")
+    return judge(
+        ours.merge(_published_figures(published), "left", _KEYS), None if is_t_value else "high"
+    )
 
 
 def _judged_means(cells: list[ReplicatedFigure], published: pd.DataFrame) -> pd.DataFrame:
-    """Judge Tables 3 and 4, holding each of Table 3's means to the finer ones that it averages."""
+    """Judge Tables 3 and 4. A mean in Table 3 fails if it agrees only because gaps cancel."""
     figures = _judged(cells, published)
-    for line, mean in enumerate(cells):
+    for row, mean in enumerate(cells):
         if mean.table == "3":
             parts = figures[[_is_part(cell, mean) for cell in cells]]
-            figures.loc[[line]] = held_to_parts(figures.loc[[line]], parts)
+            figures.loc[[row]] = fail_if_gaps_cancel(figures.loc[[row]], parts)
     return figures
 
 
 def _is_part(cell: ReplicatedFigure, mean: ReplicatedFigure) -> bool:
+    """Return whether `cell` is one of the finer figures that `mean` averages."""
     is_within = mean.length in (ALL, cell.length) and mean.n_orders in (ALL, cell.n_orders)
     return is_within and cell.method == mean.method and cell is not mean
 
 
-def _theirs(published: pd.DataFrame) -> pd.DataFrame:
+def _published_figures(published: pd.DataFrame) -> pd.DataFrame:
     theirs = published.rename(columns={"value": "published"})
     # The exhaustive search's t-value stands in the text, and is shown with Table 5.
     theirs["table"] = theirs["table"].replace("4.1.2", "5")

@@ -1,4 +1,4 @@
-"""TR under the readings that the verdicts do not use."""
+"""These variants of TR implement the readings that the verdicts do not use."""
 
 import numpy as np
 
@@ -9,16 +9,16 @@ from rankwright.rankings.consensus import thurstone_sums
 
 
 class EveryIndicatorTR(ThurstoneRegression):
-    """No level is dropped."""
+    """Keeps an indicator for every level, and drops no reference level."""
 
     def _kept(self, sizes: Array) -> Array:
         return np.ones(sizes.sum(), dtype=bool)
 
 
 class ComparedOnlyTR(ThurstoneRegression):
-    """An object's scale is its mean margin over the objects that it was compared with."""
+    """Averages an object's margin only over the objects that it was compared with."""
 
-    # By plain refits, since leaving an order out changes the divisors too.
+    # Refit for each order, since leaving an order out changes the divisors too.
     leave_one_out = OrderingMethod.leave_one_out
     leave_one_out_in_parts = OrderingMethod.leave_one_out_in_parts
 
