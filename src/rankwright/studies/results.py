@@ -1,4 +1,4 @@
-"""One method's results on one data set of an experiment."""
+"""This module runs one method on one data set, and gathers its scores and predictions."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from rankwright.errors import RankwrightError
-from rankwright.experiments.dealing import Dealer, Step
+from rankwright.experiments.fold_maker import FoldMaker, Step
 from rankwright.experiments.problems import NOTHING_TO_LEARN
 from rankwright.experiments.run import Run
 from rankwright.studies.contenders import learner_of
@@ -19,16 +19,16 @@ class Results(NamedTuple):
     predictions: pd.DataFrame
 
 
-def results_of(dealer: Dealer, contender: Contender, steps: Iterable[Step]) -> Results:
-    """Run the method through the given steps of the dealer."""
-    run = Run(dealer, learner_of(contender, dealer))
+def results_of(fold_maker: FoldMaker, contender: Contender, steps: Iterable[Step]) -> Results:
+    """Cross-validate the method over the given steps."""
+    run = Run(fold_maker, learner_of(contender, fold_maker))
     scores = []
     tables = []
     for step in steps:
-        answers = run.answers(step)
-        scores += [line._asdict() for line in run.scored(answers)]
-        tables += [answer.table() for answer in answers]
+        predictions = run.predict(step)
+        scores += [row._asdict() for row in run.score(predictions)]
+        tables += [batch.table() for batch in predictions]
     if not scores:
         raise RankwrightError(NOTHING_TO_LEARN)
-    outcome = Outcome(dealer.dataset, contender.name, scores, overlap=dealer.overlap)
+    outcome = Outcome(fold_maker.dataset, contender.name, scores, overlap=fold_maker.overlap)
     return Results(outcome, pd.concat(tables, ignore_index=True))

@@ -1,4 +1,4 @@
-"""Own scores from a MaxDiff survey, beside hierarchical Bayes in R's bayesm."""
+"""This module compares our own scores on a MaxDiff survey with hierarchical Bayes in bayesm."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,9 +16,14 @@ from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright_validation.benchmark.bayesm import Choices, bayesm_draws, has_bayesm, mean_losses
+from rankwright_validation.benchmark.bayesm import (
+    ChoiceTasks,
+    bayesm_draws,
+    has_bayesm,
+    mean_losses,
+)
 from rankwright_validation.benchmark.individuals import own_scores
-from rankwright_validation.benchmark.timing import Line, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, timed
 
 N_HELD_OUT = 4
 # The made-up survey has as many items as tasks for each person.
@@ -27,7 +32,7 @@ MADE_UP_ITEMS = 13
 
 
 def read_maxdiff(path: str) -> Survey:
-    """A survey that bayesm can take: tasks of one size, each with a best and a worst."""
+    """Read a survey that bayesm can take: tasks of one size, each with a best and a worst."""
     survey, account = load_inputs(path, InputOptions())
     rankings = survey.rankings
     n_tasks = np.bincount(Respondents.of(rankings).of_ranking)
@@ -42,7 +47,7 @@ def read_maxdiff(path: str) -> Survey:
 
 
 def made_up_maxdiff(seed: int) -> Survey:
-    """Tasks of four items, answered by people whose tastes vary along three factors."""
+    """Generate tasks of four items, answered by people whose tastes vary along three factors."""
     rng = stream(seed, "maxdiff")
     tastes = rng.normal(size=(MADE_UP_PEOPLE, 3)) @ rng.normal(size=(3, MADE_UP_ITEMS))
     scores = tastes + rng.normal(size=MADE_UP_ITEMS)
@@ -59,8 +64,8 @@ def made_up_maxdiff(seed: int) -> Survey:
     return load_inputs(pd.DataFrame(columns), InputOptions()).survey
 
 
-def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[Line]:
-    """The means over the splits."""
+def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
+    """Compare the share of held-out pairs that each side orders wrongly."""
 
     def by_us(fold: Fold[Survey]) -> Timed[Array]:
         return timed(partial(own_scores, fold.training, seed))
@@ -70,22 +75,25 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
 
     sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
     means = mean_losses(sides, _share_wrong, survey, N_HELD_OUT, seed)
-    yield line(f"Own scores, {title}", "bayesm", "held-out pairs wrong", *means)
+    yield benchmark_row(f"Own scores, {title}", "bayesm", "held-out pairs wrong", *means)
 
 
 def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
-    """Person × item posterior means. The worst pick is a second choice, with the design negated."""
+    """Return bayesm's posterior mean scores, as person × item.
+
+    The worst pick is passed as a second choice, with the design negated.
+    """
     person = Respondents.of(tasks).of_ranking
     indicators = np.eye(tasks.n_items)[:, :-1]  # the last item's score is 0
     best_first = indicators[tasks.listed.reshape(len(tasks), -1)]
     picks = np.repeat([0, best_first.shape[1] - 1], len(tasks))
-    choices = Choices(np.tile(person, 2), picks, np.concatenate([best_first, -best_first]))
+    choices = ChoiceTasks(np.tile(person, 2), picks, np.concatenate([best_first, -best_first]))
     draws, seconds = bayesm_draws(choices, rscript, seed)
     return Timed(draws.mean(axis=2) @ indicators.T, seconds)
 
 
 def _share_wrong(held_out: Survey, scores: Array) -> float:
-    asked = held_out.rankings
-    person = Respondents.of(asked).of_ranking
-    pairs = pairs_wrong(asked, scores[person[asked.owners], asked.listed])
+    rankings = held_out.rankings
+    person = Respondents.of(rankings).of_ranking
+    pairs = pairs_wrong(rankings, scores[person[rankings.owners], rankings.listed])
     return float(pairs.wrong.sum() / pairs.ordered.sum())

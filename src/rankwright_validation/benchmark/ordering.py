@@ -1,4 +1,4 @@
-"""The ordering methods on SUSHI, beside a plain refit, choix and LightGBM."""
+"""This module compares our ordering methods on SUSHI with a plain refit, choix and LightGBM."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,11 +25,11 @@ from rankwright.papers.sushi import Sushi
 from rankwright.rankings.data import Rankings, order_by
 from rankwright.rankings.distances import rho_of_shared
 from rankwright_validation.benchmark.peers import Peers
-from rankwright_validation.benchmark.timing import Line, best_of, line, timed
+from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, best_of, timed
 
 
-def against_refit(sushi: Sushi, seed: int) -> Iterator[Line]:
-    """Leave-one-out over all 5,000 orders. The two ways must sort every set alike."""
+def against_refit(sushi: Sushi, seed: int) -> Iterator[BenchmarkRow]:
+    """Time fast leave-one-out against refitting for all 5,000 orders. Both must agree exactly."""
     orders = sushi.orders_b
     items = sushi.items[PAPER_ATTRIBUTES]
     rankings = Rankings.from_order_array(orders, tuple(items.index))
@@ -41,13 +41,13 @@ def against_refit(sushi: Sushi, seed: int) -> Iterator[Line]:
             raise AssertionError(f"{name}'s fast leave-one-out differs from a plain refit")
         rho = rho_of_shared(orders.argsort(axis=1), fast.answer.argsort(axis=1)).mean()
         job = f"{name} leave-one-out, SUSHI B"
-        yield line(
+        yield benchmark_row(
             job, "plain refit", "mean ρ", Timed(rho, fast.seconds), Timed(rho, plain.seconds)
         )
 
 
-def against_choix(sushi: Sushi, peers: Peers) -> Iterator[Line]:
-    """The Plackett-Luce fit of both sets, each side's scores judged by our likelihood."""
+def against_choix(sushi: Sushi, peers: Peers) -> Iterator[BenchmarkRow]:
+    """Time the Plackett-Luce fit of both sets. Our likelihood judges each side's scores."""
     for name, orders in (("A", sushi.orders_a), ("B", sushi.orders_b)):
         n_items = int(orders.max()) + 1
         attempts = [partial(timed, partial(fitted_scores, orders, n_items))]
@@ -55,7 +55,7 @@ def against_choix(sushi: Sushi, peers: Peers) -> Iterator[Line]:
             attempts.append(partial(peers.ask, "choix", {"orders": orders}, n_items=n_items))
         likelihood = Likelihood(Rankings.from_order_array(orders, range(n_items)))
         sides = [Timed(likelihood(scores).value, seconds) for scores, seconds in best_of(*attempts)]
-        yield line(f"Plackett-Luce fit, SUSHI {name}", "choix", "log-likelihood", *sides)
+        yield benchmark_row(f"Plackett-Luce fit, SUSHI {name}", "choix", "log-likelihood", *sides)
 
 
 def fitted_scores(orders: Array, n_items: int) -> Array:
@@ -64,7 +64,7 @@ def fitted_scores(orders: Array, n_items: int) -> Array:
 
 
 class _LightGBM(OrderingMethod):
-    """Its ranker on the attributes, behind our interface so that it meets the same folds."""
+    """Wraps LightGBM's ranker in our interface, so that it gets the same folds."""
 
     def __init__(self, peers: Peers, every_item: pd.DataFrame) -> None:
         self.peers = peers
@@ -79,7 +79,7 @@ class _LightGBM(OrderingMethod):
             "lengths": useful.lengths,
             "asked": self.every_item.to_numpy(float),
         }
-        categorical = [at for at, name in enumerate(table) if not is_quantity(table[name])]
+        categorical = [index for index, name in enumerate(table) if not is_quantity(table[name])]
         scores, seconds = self.peers.ask("lightgbm", arrays, categorical=categorical)
         self.scores_ = pd.Series(scores, self.every_item.index)
         self.seconds += seconds
@@ -88,8 +88,8 @@ class _LightGBM(OrderingMethod):
         return order_by(self.scores_[items.index].to_numpy()[sets])
 
 
-def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[Line]:
-    """`PlackettLuce` with attributes, under the same protocols as LightGBM's ranker."""
+def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[BenchmarkRow]:
+    """Compare `PlackettLuce` with LightGBM's ranker, on the same attributes and protocols."""
     problem = sushi_problem(sushi, "all")
 
     def evaluate(method: OrderingMethod, protocol: str) -> Array:
@@ -103,4 +103,4 @@ def against_lightgbm(sushi: Sushi, peers: Peers, seed: int) -> Iterator[Line]:
             their_rho = evaluate(ranker, protocol)
             theirs = Timed(their_rho.mean(), ranker.seconds)
         job = f"PlackettLuce {protocol}, SUSHI B"
-        yield line(job, "LightGBM", "mean ρ", Timed(rho.mean(), seconds), theirs)
+        yield benchmark_row(job, "LightGBM", "mean ρ", Timed(rho.mean(), seconds), theirs)

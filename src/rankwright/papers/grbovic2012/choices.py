@@ -1,10 +1,10 @@
-"""What the slides leave open, and the sensible readings of each choice."""
+"""This module lists the choices that the slides leave open, with the sensible readings of each."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rankwright.papers.grbovic2012.open_choice import Choice, Variant
+from rankwright.papers.grbovic2012.open_choice import RankerChoice, Variant
 from rankwright.registry import DATASETS
 
 _REAL = [name for name, entry in DATASETS.items() if entry.source]
@@ -12,9 +12,9 @@ _BIOLOGY = ["cold", "diau", "dtt", "heat", "spo"]
 _SVMS = ["naive-SVM", "EBMS-SVM"]
 _BY_INNER_SPLIT = "chosen inside each training fold"
 
-# Under the default config.
+# These are the choices under the default config. `choices` adapts them to another.
 CHOICES = {
-    "finish": Choice(
+    "finish": RankerChoice(
         "How MM-PL's training ends",
         used="each cluster's scores are refitted to its own rows",
         reason="Without that, the scores describe hidden tastes, and not a cluster's members.",
@@ -24,7 +24,7 @@ CHOICES = {
         missing=0.0,
         datasets=_REAL,
     ),
-    "start": Choice(
+    "start": RankerChoice(
         "How MM-PL's clusters start",
         used=_BY_INNER_SPLIT,
         reason="The slides give no start, so held-out training rows decide.",
@@ -38,7 +38,7 @@ CHOICES = {
         datasets=_REAL,
         singled_out=["fried"],
     ),
-    "clusters": Choice(
+    "clusters": RankerChoice(
         "The number of clusters",
         used="10",
         reason=(
@@ -51,7 +51,7 @@ CHOICES = {
         missing=0.0,
         datasets=["pendigits"],
     ),
-    "prototypes": Choice(
+    "prototypes": RankerChoice(
         "The number of MM-PL's prototypes",
         used="100 on a set of this size",
         reason="The slides give none. More did not help on the development sets.",
@@ -61,7 +61,7 @@ CHOICES = {
         missing=0.0,
         datasets=["pendigits"],
     ),
-    "svm-ties": Choice(
+    "svm-ties": RankerChoice(
         "The SVM's class for a ranking that is equally near to several centres",
         used="one of them at random",
         reason="Giving all such rankings to one centre teaches the SVM to ignore the features.",
@@ -71,7 +71,7 @@ CHOICES = {
         missing=0.6,
         datasets=_REAL,
     ),
-    "svm-centres": Choice(
+    "svm-centres": RankerChoice(
         "What a completed partial ranking counts for when the SVM's centres are picked",
         used="the chance that a blind completion is right",
         reason="Counted whole, short rankings crowd the centres around the consensus.",
@@ -81,7 +81,7 @@ CHOICES = {
         missing=0.3,
         datasets=_REAL,
     ),
-    "svm-tuning": Choice(
+    "svm-tuning": RankerChoice(
         "The SVM's C and γ",
         used=_BY_INNER_SPLIT,
         reason="MM-PL is tuned, so its baselines should be too.",
@@ -91,7 +91,7 @@ CHOICES = {
         missing=0.0,
         datasets=_REAL,
     ),
-    "intercept": Choice(
+    "intercept": RankerChoice(
         "The linear models' intercept",
         used="one for each label",
         reason=(
@@ -105,7 +105,7 @@ CHOICES = {
         datasets=_REAL,
         singled_out=["sushi"],
     ),
-    "neighbours": Choice(
+    "neighbours": RankerChoice(
         "The size of the instance-based rankers' neighbourhoods",
         used="chosen by leaving out training rows",
         reason="The slides give no size, and sparse rankings need more neighbours than full ones.",
@@ -115,7 +115,7 @@ CHOICES = {
         missing=0.6,
         datasets=_REAL,
     ),
-    "board": Choice(
+    "board": RankerChoice(
         "The checker board",
         used="4 × 4 squares",
         reason=(
@@ -132,7 +132,7 @@ CHOICES = {
         missing=0.0,
         datasets=["checker"],
     ),
-    "sushi-codes": Choice(
+    "sushi-codes": RankerChoice(
         "SUSHI's prefecture and region codes",
         used="categories",
         reason="The codes are names of places, not amounts.",
@@ -142,7 +142,7 @@ CHOICES = {
         missing=0.0,
         datasets=["sushi"],
     ),
-    "sushi-columns": Choice(
+    "sushi-columns": RankerChoice(
         "The columns of SUSHI's file of orders",
         used="orders",
         reason="Its README says so, and the slides' other losses on SUSHI fit that.",
@@ -152,7 +152,7 @@ CHOICES = {
         missing=0.0,
         datasets=["sushi"],
     ),
-    "biology": Choice(
+    "biology": RankerChoice(
         "The label columns of the five biology sets",
         used="orders",
         reason="Only as orders do they give the slides' losses for 1-Rank.",
@@ -167,25 +167,29 @@ CHOICES = {
 }
 
 
-def choices(settings: Mapping[str, Any]) -> dict[str, Choice]:
-    """Return the open choices, with the readings that the config's `label_ranking` sets as used."""
-    found = dict(CHOICES)
-    clusters = found["clusters"]
+def choices(settings: Mapping[str, Any]) -> dict[str, RankerChoice]:
+    """Return the open choices. The reading that the config sets becomes the one that is used."""
+    adapted = dict(CHOICES)
+    clusters = adapted["clusters"]
     others = {
-        name: one for name, one in clusters.others.items() if name != str(settings["n_clusters"])
+        name: variant
+        for name, variant in clusters.others.items()
+        if name != str(settings["n_clusters"])
     }
-    found["clusters"] = replace(clusters, used=str(settings["n_clusters"]), others=others)
+    adapted["clusters"] = replace(clusters, used=str(settings["n_clusters"]), others=others)
     if not settings["intercept"]:
-        found["intercept"] = _swapped(found["intercept"], "none", Variant({"intercept": True}))
+        adapted["intercept"] = _with_reading_used(
+            adapted["intercept"], "none", Variant({"intercept": True})
+        )
     if (board := settings["board"]) != "4x4":
         used = f"{board.replace('x', ' × ')} squares"
-        found["board"] = _swapped(found["board"], used, Variant(data="4x4"))
+        adapted["board"] = _with_reading_used(adapted["board"], used, Variant(data="4x4"))
     if settings["reading"] == "ranks":
-        found["biology"] = _swapped(found["biology"], "ranks", Variant(data="slides"))
-    return found
+        adapted["biology"] = _with_reading_used(adapted["biology"], "ranks", Variant(data="slides"))
+    return adapted
 
 
-def _swapped(choice: Choice, used: str, default: Variant) -> Choice:
+def _with_reading_used(choice: RankerChoice, used: str, default: Variant) -> RankerChoice:
     """Return the choice with one of its other readings used, and the `default` among the others."""
     others = {name: variant for name, variant in choice.others.items() if name != used}
     return replace(choice, used=used, others={choice.used: default, **others})

@@ -1,14 +1,15 @@
-"""The sizes of the artificial example sets, Sect. 4.1.1, and each table's noise."""
+"""This module gives the sizes of the artificial example sets of Sect. 4.1.1."""
 
 from typing import TypedDict
 
 
-class Grid(TypedDict):
-    """One draw has an example set for every combination of these.
+class ExampleSetGrid(TypedDict):
+    """Lists the sizes of the example sets. One draw has a set for every combination of them.
 
-    A *type* of object is a number of attributes with a number of values. A *universe* is a type
-    with one set of random weights. Each universe gives an example set of every *shape*, which is a
-    length with a number of orders. Example sets are numbered in that nesting, draw after draw.
+    An *example set* is one small training set of orders. A *type* of object is a number of
+    attributes together with a number of values. A *universe* is a type with one set of random
+    weights. Each universe gives an example set of every *shape*, which is a length together with a
+    number of orders. Example sets are numbered by draw, then type, then universe, then shape.
     """
 
     n_attributes: list[int]
@@ -18,7 +19,7 @@ class Grid(TypedDict):
     n_orders: list[int]
 
 
-PAPER_GRID = Grid(
+PAPER_GRID = ExampleSetGrid(
     n_attributes=[3, 5, 7],
     n_values=[3, 4, 5],
     n_weight_sets=10,
@@ -30,20 +31,20 @@ PAPER_GRID = Grid(
 NOISE_OF_TABLE = {"6": "swap", "7": "attribute"}
 
 
-def count_types(grid: Grid) -> int:
+def count_types(grid: ExampleSetGrid) -> int:
     return len(grid["n_attributes"]) * len(grid["n_values"])
 
 
-def count_shapes(grid: Grid) -> int:
+def count_shapes(grid: ExampleSetGrid) -> int:
     return len(grid["lengths"]) * len(grid["n_orders"])
 
 
-def count_sets(grid: Grid) -> int:
+def count_sets(grid: ExampleSetGrid) -> int:
     """Return the number of example sets in one draw."""
     return count_types(grid) * grid["n_weight_sets"] * count_shapes(grid)
 
 
-def draw_multiple(grid: Grid, length: int, n_orders: int) -> int:
+def draw_multiple(grid: ExampleSetGrid, length: int, n_orders: int) -> int:
     """Return how many times as many draws a shape gets as the largest shape does.
 
     Small example sets vary most between draws and cost least, so further draws of them make a mean
