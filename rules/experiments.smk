@@ -22,7 +22,7 @@ rule prepare_experiment_data:
         seed=SEED,
         source=data_source_fields,
         download=downloaded_data_path,
-        n_folds=fewest_respondents_needed,
+        limits=data_limits,
         contents=user_data_digests,
         software=READING_VERSIONS,
     script:

@@ -8,6 +8,7 @@ from rankwright.workflow.job import begin
 
 begin(snakemake)
 params = snakemake.params
-prepared = prepare(source_from_dict(params.source), params.n_folds, params.seed, params.download)
+source = source_from_dict(params.source)
+prepared = prepare(source, params.limits["fewest_people"], params.seed, params.download)
 save_blocks(snakemake.output.data, prepared.blocks)
 write_json(snakemake.output.facts, prepared.facts._asdict())

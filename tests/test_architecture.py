@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections import Counter
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -54,6 +56,48 @@ def test_imports_run_one_way(layers, modules):
             others = used - {own, "__version__"}
             upward += [(parts, name) for name in others if layers.get(name, 99) >= layers[own]]
     assert not upward
+
+
+def test_no_modules_import_each_other_in_a_circle(modules):
+    files = {".".join(parts): names for parts, names in modules.items()}
+    graph = {
+        module: files.keys() & {part for name in names for part in (name, name.rpartition(".")[0])}
+        for module, names in files.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(files)
+
+
+def test_the_library_imports_nothing_of_the_benchmarks_or_the_calibration(modules):
+    assert not [name for names in modules.values() for name in names if "rankwright_" in name]
+
+
+def test_few_files_ask_whether_a_survey_has_products(root):
+    files = [*root.glob("src/**/*.py"), *root.glob("src/**/*.html"), *root.glob("scripts/*.py")]
+    asking = [path.name for path in files if "has_products" in path.read_text(encoding="utf-8")]
+    assert sorted(asking) == ["data.py", "loading.py", "presentation.py", "subjects.py"]
+
+
+def test_sentences_and_pages_test_nothing_and_see_only_what_may_be_passed_on(root, modules):
+    forbidden = re.compile(
+        r"survey\.(answers|data|tables)\b|\.(holm|least_z|score_tests|estimates)\b"
+    )
+    showing = [parts for parts in modules if "findings" in parts or parts[1] == "report"]
+    on_surveys = [parts for parts in showing if any(".survey." in name for name in modules[parts])]
+    assert len(on_surveys) > 15
+    assert not [
+        (parts, name) for parts in on_surveys for name in modules[parts] if forbidden.search(name)
+    ]
+    for path in [
+        *root.glob("src/rankwright/survey/findings/*.py"),
+        *root.glob("src/**/survey*.html"),
+    ]:
+        assert not re.search(r"among=|\._answers\b", path.read_text(encoding="utf-8")), path.name
+
+
+def test_each_class_name_has_one_meaning(root):
+    source = "".join(path.read_text(encoding="utf-8") for path in root.glob("src/**/*.py"))
+    counts = Counter(re.findall(r"^class _?(\w+)", source, re.MULTILINE))
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_only_the_command_imports_snakemake(modules):

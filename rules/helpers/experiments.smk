@@ -44,8 +44,9 @@ def experiment_method_names(wildcards):
     return [method.name for method in experiment_of(wildcards).methods.values()]
 
 
-def fewest_respondents_needed(wildcards):
-    return experiment_of(wildcards).protocol.fewest_people
+def data_limits(wildcards):
+    """Snakemake compares parameters without their names, so a bare number could pass for the seed."""
+    return {"fewest_people": experiment_of(wildcards).protocol.fewest_people}
 
 
 def data_source_of(wildcards):

@@ -14,28 +14,29 @@ from rankwright_validation.calibration import decisions, markets, measure, pitfa
 MOST_TIMED_LINES = 10
 DEFAULT_BUYERS = (2_000, 20_000)
 SCORE_MEASURES = {
-    measure.SCORE_COVERAGE: "A score's 95% interval holds the truth",
+    measure.SCORE_COVERAGE: "Coverage of scores",
     measure.MODEL_COVERAGE: "The same with `se_model` in place of `se`",
-    measure.OBSERVED_COVERAGE: "A head-to-head's interval holds it",
-    measure.EFFECT_COVERAGE: "An effect's interval holds it",
+    measure.OBSERVED_COVERAGE: "Coverage of head-to-head shares",
+    measure.EFFECT_COVERAGE: "Coverage of effects",
     measure.FALSE_COLUMN: "A meaningless column is found, before Holm's correction",
     measure.POWER: "A real effect is found",
     measure.FALSE_ORDER: "Pure noise gets an order",
 }
 DECISION_MEASURES = {
-    decisions.OWN_COVERAGE: "A person's own score is in its 95% interval",
-    decisions.SHARE_COVERAGE: "A share of first choices is",
-    decisions.REACH_COVERAGE: "The reach of a menu picked at random is",
-    decisions.BEST_REACH_COVERAGE: "The reach of the menu that the survey finds best is",
+    decisions.OWN_COVERAGE: "Coverage of people's own scores",
+    decisions.SHARE_COVERAGE: "Coverage of first-choice shares",
+    decisions.REACH_COVERAGE: "Coverage of a random menu's reach",
+    decisions.BEST_REACH_COVERAGE: "Coverage of the best menu's reach",
     decisions.FALSE_DIFFERENCE: "People with one taste are said to differ",
     decisions.DIFFERENCE: "Real differences between people are found",
 }
 MARKET_MEASURES = {
-    markets.PARTWORTH_COVERAGE: "A mean part-worth is in its 95% interval",
-    markets.WILLINGNESS_COVERAGE: "A willingness to pay is",
-    markets.MARKET_COVERAGE: "A product's share is",
-    markets.IMPORTANCE_COVERAGE: "An attribute's importance is",
-    markets.OWN_COVERAGE: "A person's own part-worth is",
+    markets.PARTWORTH_COVERAGE: "Coverage of mean part-worths",
+    markets.WILLINGNESS_COVERAGE: "Coverage of willingness to pay",
+    markets.MARKET_COVERAGE: "Coverage of products' shares",
+    markets.MARKET_ERROR: "Mean absolute error of a product's share",
+    markets.IMPORTANCE_COVERAGE: "Coverage of importance",
+    markets.OWN_COVERAGE: "Coverage of people's own part-worths",
 }
 PITFALL_MEASURES = {
     markets.ONE_SEGMENT: "One taste under varying prices gives one segment",

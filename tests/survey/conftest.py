@@ -24,3 +24,36 @@ def ranked():
         return pd.DataFrame((-noisy).argsort().argsort() + 1, index, names)
 
     return draw
+
+
+@pytest.fixture(scope="session")
+def tasted():
+    """People rank all the flavours in each of several tasks, given each person's utilities."""
+
+    def draw(utilities, rng, n_tasks=3):
+        n_people, n_flavours = utilities.shape
+        person, task, flavour = np.indices((n_people, n_tasks, n_flavours)).reshape(3, -1)
+        noisy = utilities[:, None] + rng.gumbel(size=(n_people, n_tasks, n_flavours))
+        columns = {
+            "respondent": person,
+            "task": person * n_tasks + task,
+            "flavour": np.array(list("ABCDEFGHIJKLMNOP"))[flavour],
+            "rank": (-noisy).argsort().argsort().ravel() + 1,
+        }
+        return pd.DataFrame(columns)
+
+    return draw
+
+
+@pytest.fixture(scope="session")
+def analyze_as():
+    """Analyse such a table as "items", or as "products" whose one attribute is the flavour."""
+
+    def run(kind, table, **options):
+        if kind == "items":
+            return rankwright.analyze(
+                table.rename(columns={"flavour": "item", "task": "ranking"}), **options
+            )
+        return rankwright.analyze(table, layout="products", **options)
+
+    return run

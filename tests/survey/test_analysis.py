@@ -64,8 +64,8 @@ def test_each_table_is_its_file_and_a_users_file_is_safe(ranked, tmp_path):
         saved, own = pd.read_csv(tmp_path / f"{name}.csv"), getattr(analysis, name)
         assert list(saved) == list(own)
         for column in own.columns[own.notna().any()]:
-            expected = pytest.approx(own[column].tolist(), rel=0.01, abs=0.05, nan_ok=True)
-            assert saved[column].tolist() == expected
+            rounded = {"rtol": 0.01, "atol": 0.05, "check_dtype": False}
+            pd.testing.assert_series_equal(saved[column], own[column], **rounded)
     assert json.loads((tmp_path / "summary.json").read_text()) == analysis.summary
     analysis.save(tmp_path)
     (tmp_path / "items.csv").write_text("mine")

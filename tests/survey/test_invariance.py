@@ -21,7 +21,10 @@ TABLES = {
     "tests": (["model", "column"], {}),
     "groups": (["group", "item"], {}),
     "menus": (["size", "menu"], {"reach_low": 0.02}),
-    "segment_scores": (["segment", "item"], {"score": 0.6, "share": 0.02, "place": 1, "se": 0.02, "respondents": 40}),
+    "segment_scores": (
+        ["segment", "item"],
+        {"score": 0.6, "share": 0.02, "place": 1, "se": 0.02, "respondents": 40},
+    ),
     "methods": (["method"], dict.fromkeys(["loss", "difference", "low", "high"], 0.04) | {"p": 1}),
 }
 

@@ -208,3 +208,24 @@ def test_segments_that_differ_in_how_price_deters_are_told_by_it():
 def test_a_segment_that_is_only_surer_of_itself_is_given_no_taste():
     said = segments_told(factors=(1.8, 0.5), shift=0)
     assert said.count("is not shown to stand out on any one feature") == 2
+
+
+def test_groups_average_to_everybodys_partworths_even_if_many_are_in_none():
+    design, rng = MarketDesign("regions", people=150), np.random.default_rng(0)
+    people = buyers.draw_buyers(design, design.people, rng)
+    people[100:, 3] += 2  # those with no region want quiet
+    table = buyers.choices_of(design, people, rng)
+    table["region"] = np.array(["east", "west", None])[table["respondent"] // 50]
+    table["all"] = np.array(["east", "west", "other"])[table["respondent"] // 50]
+    analysis = analyze(table, no_pick="none", by=["region", "all"])
+    means = analysis.group_partworths.pivot_table("mean", "item", ["column", "group"], sort=False)
+    assert means["all"].mean(axis=1).tolist() == pytest.approx(analysis.partworths["mean"].tolist())
+    assert means["region"].loc["quiet"].tolist() == pytest.approx([buyers.MEANS[3]] * 2, abs=0.4)
+
+
+def test_a_covariate_with_too_many_effects_is_still_tested(camps, monkeypatch):
+    monkeypatch.setattr("rankwright.survey.subjects.Products.most_effects", 10)
+    analysis = analyze(camps[1], no_pick="none", covariates=["camp", "half"])
+    tests = analysis.tests.query("model == 'covariates'").set_index("column")
+    assert tests["clear"].to_dict() == {"camp": True, "half": False}
+    assert analysis.effects.query("model == 'covariates'").empty

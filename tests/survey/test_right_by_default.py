@@ -7,12 +7,12 @@ import pytest
 from rankwright import RankwrightError, analyze
 from rankwright.arrays import stream
 from rankwright.survey.comparison import Comparison
-from rankwright.survey.drivers import explanatory
 from rankwright.survey.findings.order import on_the_consensus
 from rankwright.survey.findings.people import on_methods
 from rankwright.survey.individuals import tastes
 from rankwright.survey.offers import completions
 from rankwright.survey.privacy.results import Results
+from rankwright.survey.subjects import Items
 from rankwright_validation.calibration.designs import DESIGNS, Design
 from rankwright_validation.calibration.simulate import analysed, answers_to, simulate
 from rankwright_validation.calibration.truth import find_truth
@@ -131,7 +131,7 @@ def test_a_code_for_no_answer_is_no_category_and_the_commonest_is_the_reference(
 
 
 def test_columns_past_the_limit_on_coefficients_are_tested(ranked, monkeypatch):
-    monkeypatch.setattr(explanatory, "MOST_COEFFICIENTS", 20)
+    monkeypatch.setattr(Items, "most_effects", 20)
     p_values = []
     for seed in range(30):
         rng = np.random.default_rng(seed)

@@ -14,12 +14,12 @@ from rankwright.studies.design import Contender
 from rankwright.studies.outcomes import Outcome
 
 
-class Results(NamedTuple):
+class MethodResults(NamedTuple):
     outcome: Outcome
     predictions: pd.DataFrame
 
 
-def results_of(fold_maker: FoldMaker, contender: Contender, steps: Iterable[Step]) -> Results:
+def results_of(fold_maker: FoldMaker, contender: Contender, steps: Iterable[Step]) -> MethodResults:
     """Cross-validate the method over the given steps."""
     run = Run(fold_maker, learner_of(contender, fold_maker))
     scores = []
@@ -31,4 +31,4 @@ def results_of(fold_maker: FoldMaker, contender: Contender, steps: Iterable[Step
     if not scores:
         raise RankwrightError(NOTHING_TO_LEARN)
     outcome = Outcome(fold_maker.dataset, contender.name, scores, overlap=fold_maker.overlap)
-    return Results(outcome, pd.concat(tables, ignore_index=True))
+    return MethodResults(outcome, pd.concat(tables, ignore_index=True))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from rankwright.arrays import Array
+    from rankwright.fitting.estimates import Estimates
     from rankwright.readers.account import Account
     from rankwright.survey.comparison import Comparison
     from rankwright.survey.consensus.anchored import Anchored
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from rankwright.survey.drivers.covariates import CovariateEffects, ShrunkenEffects
     from rankwright.survey.drivers.position import Position
     from rankwright.survey.groups.comparison import Groups
-    from rankwright.survey.groups.estimates import GroupFitter
     from rankwright.survey.individuals.influence import Influence
     from rankwright.survey.individuals.person_scores import PersonEstimates
     from rankwright.survey.individuals.tastes import Tastes
@@ -117,14 +117,12 @@ class Answers:
         job="find_individuals",
         searches=True,
     )
-    group_means: Question[GroupFitter | None] = Question(
-        "products.group_means:group_means",
-        needs=("survey", "partworths", "tastes", "seed"),
-        asked_of="products",
+    mean_tastes: Question[Estimates | None] = Question(
+        "products.partworths:mean_tastes", needs=("partworths",), asked_of="products"
     )
     groups: Question[Groups] = Question(
         "groups.comparison:compare_groups",
-        needs=("survey", "group_means", "seed"),
+        needs=("survey", "mean_tastes", "seed"),
         asked_of="all",
         job="find_individuals",
         tables={"differences": "tables.shared:differences_table"},

@@ -42,7 +42,9 @@ def read_conjoint(path: str) -> Survey:
     survey, account = load_inputs(path, InputOptions())
     n_tasks = np.bincount(Respondents.of(survey.rankings).of_ranking)
     is_regular = not np.ptp(survey.rankings.lengths) and n_tasks.min() > 2 * N_HELD_OUT
-    if not (survey.has_products and account.kind == "choices" and is_regular) or obstacle(survey):
+    if not (account.layout == "products" and account.kind == "choices" and is_regular) or obstacle(
+        survey
+    ):
         raise RankwrightError(
             f"benchmark.conjoint: {path} must hold choices among products, in tasks of one size, "
             f"with more than {2 * N_HELD_OUT} for every person."

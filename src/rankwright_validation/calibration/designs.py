@@ -207,6 +207,9 @@ CHANGE_DESIGNS = {
     "tracker-small": Pitfall("Two waves of 20", slowness=1),
     "judges": Pitfall("Five judges, four categories", slowness=2),
     "judges-quirks": Pitfall("The same, with tastes that differ by category", slowness=2),
+    "buyers": Pitfall("Products: two groups of 120 buyers", slowness=2),
+    "buyers-camps": Pitfall("The same, each in two camps", slowness=2),
+    "few-buyers": Pitfall("Products: six buyers, before and after", slowness=2),
 }
 ALL_DESIGNS: dict[str, Design | MarketDesign | Pitfall] = {
     **DESIGNS,

@@ -18,6 +18,7 @@ MARKETS_IN_RUN = 3
 PARTWORTH_COVERAGE = "mean part-worth coverage"
 WILLINGNESS_COVERAGE = "willingness to pay coverage"
 MARKET_COVERAGE = "market share coverage"
+MARKET_ERROR = "mean error of a market share"
 IMPORTANCE_COVERAGE = "importance coverage"
 OWN_COVERAGE = "own part-worth coverage"
 ONE_SEGMENT = "one segment in one taste"
@@ -50,6 +51,7 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, 
         ),
         WILLINGNESS_COVERAGE: _share_held(answers.table("willingness")[1:], "value", true_worths),
         MARKET_COVERAGE: _share_held(shares, "share", np.concatenate(true_shares)),
+        MARKET_ERROR: np.mean(abs(shares["share"] - np.concatenate(true_shares))),
         IMPORTANCE_COVERAGE: _share_held(importance, "importance", true_importance.to_numpy()),
         OWN_COVERAGE: np.mean(abs(found.people.values - people) <= Z_95 * found.people.errors),
         FALSE_FLAGS: answers.careless.mean(),

@@ -10,6 +10,8 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.survey.findings.groups import on_groups
 from rankwright.survey.privacy.results import Results
+from rankwright_validation.calibration import buyers
+from rankwright_validation.calibration.designs import MarketDesign
 from rankwright_validation.calibration.simulate import answers_to
 
 FALSE_CHANGE = "some difference told where nothing changed"
@@ -17,6 +19,7 @@ CHANGE_NAMED = "the changed item named"
 OTHER_NAMED = "another item named beside a change"
 WAVE_CHANGE = 0.6
 CATEGORY_CHANGE = 1.5
+FEATURE_CHANGE = 0.8
 ITEMS = np.array([f"item {letter}" for letter in "abcdefgh"])
 CHANGED = 3
 SCORES = np.linspace(0.8, -0.8, len(ITEMS))
@@ -63,7 +66,24 @@ def categories(
     return pd.DataFrame(columns), {"by": "category"}
 
 
-def measure_change(simulate: Simulation, size: float, rng: np.random.Generator) -> dict[str, float]:
+def buyer_groups(
+    design: MarketDesign, is_panel: bool, change: float, rng: np.random.Generator
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Simulate two groups who choose among kettles. The second cares more for a quiet one."""
+    first = buyers.draw_buyers(design, design.people, rng)
+    second = first.copy() if is_panel else buyers.draw_buyers(design, design.people, rng)
+    second[:, len(buyers.BRANDS)] += change
+    table = buyers.choices_of(design, np.vstack([first, second]), rng)
+    table["group"] = table["respondent"] // design.people
+    if is_panel:
+        table["task"] += design.tasks * table["group"]
+        table["respondent"] %= design.people
+    return table, {"by": "group", "no_pick": "none"}
+
+
+def measure_change(
+    simulate: Simulation, size: float, rng: np.random.Generator, changed: str = ITEMS[CHANGED]
+) -> dict[str, float]:
     def told(change: float) -> list[Any]:
         table, options = simulate(change, rng)
         findings = on_groups(Results(answers_to(table, **options)))
@@ -72,9 +92,14 @@ def measure_change(simulate: Simulation, size: float, rng: np.random.Generator) 
     named = set(told(size)) - {None}
     return {
         FALSE_CHANGE: bool(told(0)),
-        CHANGE_NAMED: ITEMS[CHANGED] in named,
-        OTHER_NAMED: bool(named - {ITEMS[CHANGED]}),
+        CHANGE_NAMED: changed in named,
+        OTHER_NAMED: bool(named - {changed}),
     }
+
+
+def _of_buyers(design: MarketDesign, is_panel: bool = False) -> Callable[..., dict[str, float]]:
+    simulate = partial(buyer_groups, design, is_panel)
+    return partial(measure_change, simulate, FEATURE_CHANGE, changed="quiet")
 
 
 MEASURES: dict[str, Callable[[np.random.Generator], dict[str, float]]] = {
@@ -85,4 +110,7 @@ MEASURES: dict[str, Callable[[np.random.Generator], dict[str, float]]] = {
     "tracker-small": partial(measure_change, partial(waves, people=20), WAVE_CHANGE),
     "judges": partial(measure_change, categories, CATEGORY_CHANGE),
     "judges-quirks": partial(measure_change, partial(categories, quirks=0.3), CATEGORY_CHANGE),
+    "buyers": _of_buyers(MarketDesign("", people=120)),
+    "buyers-camps": _of_buyers(MarketDesign("", people=120, taste=0.5, camps=1)),
+    "few-buyers": _of_buyers(MarketDesign("", people=6, tasks=60), is_panel=True),
 }

@@ -10,7 +10,7 @@ import numpy as np
 from rankwright.arrays import Array, stream
 
 PAPER_RESPONDENTS = 1025
-N_DRAWS = 500
+N_DRAWS = 2000
 
 
 def draw_respondents(n_respondents: int, seed: int) -> Array:

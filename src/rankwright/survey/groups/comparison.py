@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import partial
 from string import ascii_uppercase
 from typing import Any
 
@@ -11,13 +10,13 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.significance import holm
+from rankwright.fitting.estimates import Estimates
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.covariates import column_tests
 from rankwright.survey.drivers.effects import no_tests
 from rankwright.survey.gate import passes
 from rankwright.survey.groups.differences import both_ways, differences_among
-from rankwright.survey.groups.estimates import GroupFitter
-from rankwright.survey.groups.one_taste import fit_each_group
+from rankwright.survey.groups.fitting import fit_groups
 from rankwright.survey.privacy.crowd import Crowd
 from rankwright.survey.subjects import subject_of
 
@@ -41,22 +40,20 @@ class Groups:
     notes: list[str] = field(default_factory=list)
 
 
-def compare_groups(survey: Survey, group_means: GroupFitter | None, seed: int) -> Groups:
+def compare_groups(survey: Survey, means: Estimates | None, seed: int) -> Groups:
     """Fit and compare the groups of each column of `survey.groupings`.
 
     Args:
-        group_means: Gives the groups' means under a hierarchical model. Without it, each group is
-            fitted by itself.
+        means: Everybody's mean part-worths, if the groups are to be put on their scale.
     """
     subject = subject_of(survey)
-    fit_groups = group_means or partial(fit_each_group, survey)
     estimates, differences, tests, notes = [], [], [], []
     for name, values in survey.groupings.items():
         column, names = str(name), list(values.cat.categories)
         if not names:
             continue
         codes = values.cat.codes.to_numpy().astype(int)
-        groups = fit_groups(codes)
+        groups = fit_groups(survey, codes, means)
         described = subject.group_tables(column, groups)
         sizes = Crowd.of(survey).sizes(codes)
         estimates += [

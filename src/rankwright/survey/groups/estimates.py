@@ -1,9 +1,8 @@
 """The type in which the fit of one group of respondents ends."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -50,10 +49,6 @@ class GroupEstimates:
     @cached_property
     def measured_covariance(self) -> Array:
         return self.covariance_with(self)
-
-
-GroupFitter: TypeAlias = Callable[[Array], list[GroupEstimates]]
-"""Fits each group, given the number of each ranking's group. A ranking in no group has −1."""
 
 
 class GroupTables(NamedTuple):

@@ -39,7 +39,7 @@ class Inputs(NamedTuple):
     account: Account
 
 
-class _Items(NamedTuple):
+class _ItemTables(NamedTuple):
     ranked: pd.DataFrame
     new: pd.DataFrame
     labels: "pd.Series[Any]"
@@ -151,9 +151,9 @@ def _named(source: Any, what: str) -> str:
     return f"The table of {what}" if isinstance(source, pd.DataFrame) else str(source)
 
 
-def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> _Items:
+def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> _ItemTables:
     if options.items is None:
-        return _Items(pd.DataFrame(), pd.DataFrame(), pd.Series())
+        return _ItemTables(pd.DataFrame(), pd.DataFrame(), pd.Series())
     table, left_out = read_side_table(options.items, options.categorical, options.encoding)
     source = _named(options.items, "items")
     names = list(map(str, rankings.items))
@@ -171,9 +171,9 @@ def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> 
         )
     ranked = table.iloc[rows].set_axis(pd.Index(names, dtype=object))
     if (column := label_column(table)) is None:
-        return _Items(ranked, others, pd.Series())
+        return _ItemTables(ranked, others, pd.Series())
     labels = pd.concat([ranked[column], others[column]])
-    return _Items(ranked.drop(columns=column), others.drop(columns=column), labels)
+    return _ItemTables(ranked.drop(columns=column), others.drop(columns=column), labels)
 
 
 def _read_respondents(

@@ -5,24 +5,25 @@ group gives its members 1 and the others 0, and a covariate's effect weights peo
 Any combination of figures is such a sum too. For example, the total minus all the shown groups
 leaves the people who are in none of them.
 
-A combination *exposes* someone if their weight is more than 1 / k of all the weights together,
-taken without their signs. In a group of k people it is exactly 1 / k. The combination that exposes
-a person most is the solution of a linear program, which a cheap bound makes unnecessary for most.
+Scale a combination so that it gives some person weight 1. Its *size* is then the sum of all the
+people's weights, without their signs. A group of five has size 5. A combination *exposes* that
+person if it is smaller than the smallest group that may be shown.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from rankwright.arrays import Array, slices
+from rankwright.fitting.covariance import weighted_gram
+from rankwright.fitting.design import independent_columns
 from rankwright.survey.privacy.crowd import Crowd
 
-_TOLERANCE = 1e-6
-# Counting only so many times k people of a large cell keeps the program small, and errs on the
-# safe side.
-_MOST_GROUPS_IN_CELL = 20
+MOST_STEPS = 60
+# A weight below this counts as none.
+_TRACE = 1e-7
+_LEAST_FACTOR = 0.01
 
 
 class Exposure(NamedTuple):
@@ -37,6 +38,18 @@ class Exposure(NamedTuple):
     cells: Array
 
 
+class _Members(NamedTuple):
+    """One entry for each person in each of their cells, and how many people each person is."""
+
+    cell: Array
+    person: Array
+    heads: Array
+
+    def by_person(self, values: Array) -> Array:
+        """Return for each entry the sum of the values of that person's entries."""
+        return np.asarray(np.bincount(self.person, values)[self.person])
+
+
 def find_exposure(weights: Any, cell: Array, crowd: Crowd) -> Exposure | None:
     """Return a combination of the figures that exposes someone, or None if there is none.
 
@@ -45,71 +58,74 @@ def find_exposure(weights: Any, cell: Array, crowd: Crowd) -> Exposure | None:
             *cell* is a set of rankings that have the same weight in every figure.
         cell: The cell of each of the crowd's rows.
     """
-    members = pd.DataFrame({"cell": cell, "person": crowd.person}).drop_duplicates()
-    members["heads"] = crowd.heads[members["person"]]
-    small_cells = np.flatnonzero(np.bincount(members["cell"], members["heads"]) < crowd.least)
-    doubtful = _not_ruled_out(weights, members, small_cells, crowd.least)
-    if not len(doubtful):
+    pairs = pd.DataFrame({"cell": cell, "person": crowd.person}).drop_duplicates()
+    members = _Members(pairs["cell"].to_numpy(), pairs["person"].to_numpy(), crowd.heads)
+    heads = crowd.heads[members.person]
+    small_cells = np.flatnonzero(np.bincount(members.cell, heads) < crowd.least)
+    if not len(small_cells):
         return None
-    program = _Program(weights, members.groupby("cell").head(_MOST_GROUPS_IN_CELL * crowd.least))
-    for target in doubtful:
-        total_weight, factors = program.sharpest_combination(target)
-        if total_weight < crowd.least - _TOLERANCE:
-            by_cell = np.abs(weights @ factors)
-            return Exposure(np.abs(factors) > _TOLERANCE, by_cell >= by_cell.max() / 2)
+    # A person who is in several cells must count only once.
+    sizes = np.bincount(members.cell, heads / members.by_person(np.ones(len(heads))))
+    gram = weighted_gram(weights, sizes)
+    needed = np.flatnonzero(independent_columns(gram))
+    independent = weights[:, needed]
+    inverse = np.linalg.inv(gram[np.ix_(needed, needed)])
+    for target in _doubtful(independent, inverse, sizes, small_cells, crowd.least):
+        factors = _exposing_factors(independent, members, target, crowd.least)
+        if factors is not None:
+            largest_weights = abs(independent).max(axis=0).toarray()
+            used = needed[np.abs(factors) * largest_weights > _LEAST_FACTOR]
+            by_cell = np.abs(independent @ factors)
+            return Exposure(np.isin(np.arange(len(gram)), used), by_cell >= by_cell.max() / 2)
     return None
 
 
-def _not_ruled_out(weights: Any, members: pd.DataFrame, cells: Array, least: int) -> Array:
-    """Return those of the cells that two lower bounds on the total weight fail to clear.
+def _doubtful(weights: Any, inverse: Array, sizes: Array, cells: Array, least: int) -> list[int]:
+    """Return those of the cells that two quick lower bounds on the size fail to clear.
 
-    Both come from the hat matrix H of a regression on the figures' weights. Every combination v
-    has vᵢ = Σⱼ sizeⱼ Hᵢⱼ vⱼ, so it cannot be large in cell i and small everywhere else.
+    Both use the hat matrix H of a regression on the figures. Every combination v has
+    vᵢ = Σⱼ sizeⱼ Hᵢⱼ vⱼ, so it cannot be large in cell i and small everywhere else.
     """
-    if not len(cells):
-        return cells
-    # A person who is in several cells must count only once.
-    n_cells = members.groupby("person")["cell"].transform("size")
-    sizes = np.bincount(members["cell"], members["heads"] / n_cells)
-    inverse = np.linalg.pinv((weights.T * sizes @ weights).toarray(), rtol=1e-10, hermitian=True)
-    doubtful = []
+    leverages = {}
     for run in slices(len(cells), weights.shape[1]):
         rows = weights[cells[run]].toarray()
-        leverages = (rows @ inverse * rows).sum(axis=1)
-        for number in np.flatnonzero(leverages * least > 1 + _TOLERANCE):
-            target = cells[run][number]
+        diagonal = (rows @ inverse * rows).sum(axis=1)
+        for number in np.flatnonzero(diagonal * (least - 1) > 1 - _TRACE):
+            target = int(cells[run][number])
             on_others = np.abs(weights @ (inverse @ rows[number]))
             on_others[target] = 0
-            left_to_others = 1 - sizes[target] * leverages[number]
-            if left_to_others <= (least - sizes[target]) * on_others.max() + _TOLERANCE:
-                doubtful.append((-leverages[number], target))
-    return np.array([target for _, target in sorted(doubtful)], dtype=int)
+            left_to_others = 1 - sizes[target] * diagonal[number]
+            if left_to_others <= (least - 1 - sizes[target]) * on_others.max() + _TRACE:
+                leverages[target] = diagonal[number]
+    return sorted(leverages, key=lambda target: -leverages[target])
 
 
-class _Program:
-    """The linear program. Its unknowns are a factor for each figure, and each person's weight.
+def _exposing_factors(weights: Any, members: _Members, target: int, least: int) -> Array | None:
+    """Search for the smallest combination that gives a cell weight 1, and return its factors.
 
-    People who are in the same cells share one unknown. A person's weight is the largest, without
-    its sign, of those that their cells get.
+    The search is by iteratively reweighted least squares. Each step also gives a lower bound on
+    the size. It returns None once that rules out any combination of fewer than `least` people.
     """
-
-    def __init__(self, weights: Any, members: pd.DataFrame) -> None:
-        by_person = members.sort_values("cell").groupby("person")
-        people = by_person.agg(cells=("cell", tuple), heads=("heads", "first"))
-        kinds = people.groupby("cells", sort=False)["heads"].sum().reset_index()
-        cells = kinds["cells"].explode()
-        of_cells = weights[cells.to_numpy(int)]
-        of_kinds = scipy.sparse.eye_array(len(kinds), format="csr")[cells.index.to_numpy()]
-        self.weights = weights
-        self.limits = scipy.sparse.block_array([[of_cells, -of_kinds], [-of_cells, -of_kinds]])
-        self.costs = np.append(np.zeros(weights.shape[1]), kinds["heads"])
-
-    def sharpest_combination(self, cell: int) -> tuple[float, Array]:
-        """Return the least total weight of a combination that gives a cell 1, and its factors."""
-        n_figures = self.weights.shape[1]
-        gives_one = np.zeros((1, len(self.costs)))
-        gives_one[:, :n_figures] = self.weights[[cell]].toarray()
-        solution = scipy.optimize.linprog(
-            self.costs, self.limits, np.zeros(self.limits.shape[0]), gives_one, [1], (None, None)
+    of_target = weights[[target]].toarray()[0]
+    heads = members.heads[members.person]
+    # A person's weight is the largest that any of their cells has, so the focus moves to that one.
+    focus = np.ones(len(heads))
+    person_weights = np.ones(len(members.heads))
+    for _ in range(MOST_STEPS):
+        focus /= members.by_person(focus)
+        penalties = focus / np.maximum(person_weights, _TRACE)[members.person]
+        gram = weighted_gram(weights, np.bincount(members.cell, heads * penalties))
+        factors: Array = np.linalg.solve(gram, of_target)
+        factors /= factors @ of_target
+        by_entry = np.abs(weights @ factors)[members.cell]
+        person_weights = np.zeros(len(members.heads))
+        np.maximum.at(person_weights, members.person, by_entry)
+        if members.heads @ person_weights < least - 0.5:
+            break
+        lower_bound = (
+            heads @ (penalties * by_entry**2) / members.by_person(penalties * by_entry).max()
         )
-        return solution.fun, solution.x[:n_figures]
+        if lower_bound > (least - 1) * 1.001:
+            return None
+        focus = np.maximum(focus * by_entry, _TRACE**2)
+    return factors

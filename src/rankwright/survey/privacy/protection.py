@@ -8,6 +8,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.fitting.design import is_quantity
+from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.privacy.crowd import Crowd
 from rankwright.survey.privacy.rare_values import without_rare_values
@@ -80,22 +81,29 @@ def _safe_from_subtraction(survey: Survey, crowd: Crowd, notes: list[str]) -> Su
     others = [name for name in covariates if name not in survey.groupings]
     if crowd.least < 2:
         return survey
+    left_out: dict[Any, Array] = {}
     if not survey.groupings.empty:
         columns = _published(_without_covariates(survey, others), crowd)
         columns.make_safe()
-        survey = _with_rows_left_out(survey, columns, list(survey.groupings), crowd, notes)
+        survey = _with_rows_left_out(survey, columns, list(survey.groupings), left_out)
     most_people = max(2 * crowd.least, MOST_SHARE_LEFT_OUT * crowd.heads.sum())
     others.sort(key=lambda name: _n_terms(covariates[name]))
     while others and not _is_past_checking(survey):
         columns = _published(survey, crowd)
         if columns.make_safe(most_people=min(most_people, crowd.heads.sum() / 2)):
-            return _with_rows_left_out(survey, columns, [*survey.groupings, *others], crowd, notes)
+            survey = _with_rows_left_out(survey, columns, [*survey.groupings, *others], left_out)
+            break
         widest = others.pop()
         survey = _without_covariates(survey, [widest])
         notes.append(
             f"Left out covariate '{widest}': with so many columns for so few people, its effects "
             "would show single people's answers."
         )
+    notes += [
+        f"People left out of the results by '{name}', so that subtracting figures cannot single "
+        f"out fewer than {crowd.least}: {crowd.size_of(rows):,.0f}."
+        for name, rows in left_out.items()
+    ]
     return survey
 
 
@@ -113,8 +121,10 @@ def _published(survey: Survey, crowd: Crowd) -> PublishedColumns:
 
 
 def _with_rows_left_out(
-    survey: Survey, columns: PublishedColumns, names: list[Any], crowd: Crowd, notes: list[str]
+    survey: Survey, columns: PublishedColumns, names: list[Any], left_out: dict[Any, Array]
 ) -> Survey:
+    """Blank the rows that are left out of the named columns, and add them to `left_out`."""
+    person = Respondents.of(survey.rankings).of_ranking
     groupings, respondents, occasions = (
         table.copy() for table in (survey.groupings, survey.respondents, survey.occasions)
     )
@@ -122,17 +132,14 @@ def _with_rows_left_out(
         rows = columns.left_out_of(name)
         if not rows.any():
             continue
-        people = np.bincount(crowd.person, rows) > 0
+        people = np.bincount(person, rows) > 0
+        left_out[name] = left_out.get(name, False) | rows
         for table, is_left_out in ((groupings, rows), (occasions, rows), (respondents, people)):
             if name in table:
                 column = table[name].mask(is_left_out)
                 table[name] = (
                     column if is_quantity(column) else column.cat.remove_unused_categories()
                 )
-        notes.append(
-            f"People left out of the results by '{name}', so that subtracting figures cannot "
-            f"single out fewer than {crowd.least}: {crowd.size_of(rows):,.0f}."
-        )
     return replace(survey, groupings=groupings, respondents=respondents, occasions=occasions)
 
 

@@ -39,10 +39,8 @@ class PublishedColumns:
         keys: Array,
     ) -> None:
         # One person's rankings with the same values are always treated alike.
-        values = [
-            column.to_numpy() for table in (groupings, covariates) for _, column in table.items()
-        ]
-        self._of_ranking, first_rows = _numbered_rows([crowd.person, *values])
+        values = [column for table in (groupings, covariates) for _, column in table.items()]
+        self._of_ranking, first_rows = _numbered_rows([pd.Series(crowd.person), *values])
         self._groupings, self._covariates = (
             table.iloc[first_rows].reset_index(drop=True) if len(table.columns) else table
             for table in (groupings, covariates)
@@ -66,7 +64,7 @@ class PublishedColumns:
             most_people: The most people who may be left out of some column.
         """
         while True:
-            cell, first_rows = _numbered_rows([column.to_numpy() for column in self._columns()])
+            cell, first_rows = _numbered_rows(self._columns())
             weights, owners = self._figures(first_rows)
             exposure = find_exposure(weights, cell, self._crowd)
             if exposure is None:
@@ -103,27 +101,50 @@ class PublishedColumns:
         return sparse.hstack(blocks, "csr"), np.array(owners, dtype=object)
 
     def _next_to_leave_out(self, names: list[Any], exposure: Exposure, cell: Array) -> Array:
-        """Return the exposed rows, or if they are out already, one more row to hide them among.
-
-        That one is taken from the largest group, which can spare it best.
-        """
+        """Return the exposed rows, or if they are out already, more rows to hide them among."""
         columns = [column for column in self._columns() if column.name in names]
         is_in = np.zeros(len(cell), dtype=bool)
         for column in columns:
             is_in |= column.notna().to_numpy()
         is_exposed = exposure.cells[cell]
-        if (is_exposed & is_in).any():
+        if (is_exposed & is_in).any() or not is_in.any():
             return np.asarray(is_exposed & is_in)
-        smallest_group = np.full(len(cell), np.inf)
-        for column in columns:
-            if not is_quantity(column):
-                codes, _ = column.factorize()
-                sizes = np.append(self._crowd.sizes(codes), np.inf)
-                smallest_group = np.minimum(smallest_group, sizes[codes])
+        return self._cover(self._with_groups(columns)[is_in], is_exposed)
+
+    def _with_groups(self, columns: list["pd.Series[Any]"]) -> pd.DataFrame:
+        """Return each row's person, and the `size` and number of the smallest group it is in."""
         person = self._crowd.person
-        is_new = ~np.isin(person, person[is_exposed])
-        preferences = (self._keys, -smallest_group, self._crowd.heads[person], ~is_new, ~is_in)
-        return np.asarray(is_in & (np.arange(len(cell)) == np.lexsort(preferences)[0]))
+        rows = pd.DataFrame({"person": person, "key": self._keys, "size": np.inf, "group": -1})
+        rows["heads"] = self._crowd.heads[person]
+        for column in (column for column in columns if not is_quantity(column)):
+            codes, _ = column.factorize()
+            sizes = np.append(self._crowd.sizes(codes), np.inf)[codes]
+            rows["group"] = np.where(
+                sizes < rows["size"], rows["group"].max() + 1 + codes, rows["group"]
+            )
+            rows["size"] = np.minimum(rows["size"], sizes)
+        return rows
+
+    def _cover(self, candidates: pd.DataFrame, is_exposed: Array) -> Array:
+        """Return a mask of enough further people's rows to make a group with the exposed ones.
+
+        They come from the groups that can best spare them. If too few can be spared, the smallest
+        group goes as a whole.
+        """
+        lacking = max(self._crowd.least - self._crowd.size_of(is_exposed), 1)
+        others = candidates[~candidates["person"].isin(self._crowd.person[is_exposed])]
+        others = others.sort_values(["heads", "key"], kind="stable")
+        others["remaining"] = others["size"] - others.groupby("group")["heads"].cumsum()
+        spare = others[others["remaining"] >= self._crowd.least]
+        spare = spare.sort_values(["heads", "remaining"], ascending=[True, False], kind="stable")
+        spare = spare.drop_duplicates("person")
+        if spare["heads"].sum() >= lacking:
+            chosen = spare[: 1 + int(np.searchsorted(spare["heads"].cumsum(), lacking))]
+        else:
+            chosen = candidates[
+                candidates["group"] == candidates["group"].iloc[candidates["size"].argmin()]
+            ]
+        return np.isin(np.arange(len(is_exposed)), chosen.index)
 
     def _leave_out(self, name: Any, rows: Array) -> None:
         """Leave the rows out of a column, and with them any group that this makes too small."""
@@ -140,8 +161,8 @@ class PublishedColumns:
                 table[name] = table[name].mask(rows)
 
 
-def _numbered_rows(columns: list[Array]) -> tuple[Array, Array]:
+def _numbered_rows(columns: list["pd.Series[Any]"]) -> tuple[Array, Array]:
     """Return a number for each distinct row of some columns, and where each first occurs."""
-    table = pd.DataFrame(dict(enumerate(columns)))
-    numbers = table.groupby(list(table), dropna=False, sort=False).ngroup().to_numpy()
+    table = pd.DataFrame({number: column.factorize()[0] for number, column in enumerate(columns)})
+    numbers = table.groupby(list(table), sort=False).ngroup().to_numpy()
     return numbers, np.unique(numbers, return_index=True)[1]

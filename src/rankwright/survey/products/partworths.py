@@ -41,7 +41,6 @@ class Partworths:
     Attributes:
         coefficients: The mean of people's coefficients, in the market's coding.
         people: Each respondent's own part-worths.
-        gradients: Each respondent's gradient by that mean. It is empty if `people` is.
         declined: The share of the tasks whose answer was "none of these", if that was offered.
         notes: What was left out, and why.
     """
@@ -49,7 +48,6 @@ class Partworths:
     market: Market
     coefficients: Estimates
     people: PersonEstimates
-    gradients: Array
     declined: float | None
     notes: list[str]
 
@@ -59,10 +57,6 @@ class Partworths:
         coding = self.market.coding
         return self.coefficients.contrast(coding.partworths(), coding.terms())
 
-    @property
-    def people_may_differ(self) -> bool:
-        return self.market.buyers_differ
-
 
 class _PopulationFit(NamedTuple):
     """The fields are as in `Partworths` and `Market`, but include the positions on the screen."""
@@ -71,7 +65,6 @@ class _PopulationFit(NamedTuple):
     replicates: Replicates
     buyers: Array
     people: PersonEstimates
-    gradients: Array
 
 
 def find_partworths(given: Survey, fit: Callable[[], Tastes | None], seed: int) -> Partworths:
@@ -90,7 +83,7 @@ def find_partworths(given: Survey, fit: Callable[[], Tastes | None], seed: int) 
             notes.append(
                 f"There are no own part-worths: a random {len(used.people):,} were fitted."
             )
-            fitted = fitted._replace(people=PersonEstimates(), gradients=fitted.gradients[:0])
+            fitted = fitted._replace(people=PersonEstimates())
 
     # On a market, no product has a place on a screen.
     is_kept = ~survey.coding.terms_of(POSITION)
@@ -98,10 +91,14 @@ def find_partworths(given: Survey, fit: Callable[[], Tastes | None], seed: int) 
         market=_market(survey, fitted, is_kept),
         coefficients=fitted.coefficients.take(is_kept),
         people=fitted.people,
-        gradients=fitted.gradients[:, is_kept],
         declined=_declined(survey),
         notes=notes,
     )
+
+
+def mean_tastes(partworths: Partworths) -> Estimates | None:
+    """Return the mean of people's part-worths, or None if everybody was given one taste."""
+    return partworths.estimates if partworths.market.buyers_differ else None
 
 
 def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> _PopulationFit:
@@ -121,7 +118,6 @@ def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) ->
         ),
         made_up_buyers(posteriors.draws, posteriors.drawn_people, survey.min_group, rng),
         people,
-        gradients.by_mean,
     )
 
 
@@ -135,7 +131,6 @@ def _of_one_taste(survey: Survey, rng: np.random.Generator) -> _PopulationFit:
         Replicates(means, np.zeros((len(means), *covariance.shape))),
         mean[None],
         PersonEstimates(),
-        np.zeros((0, len(mean))),
     )
 
 

@@ -6,23 +6,36 @@ import numpy as np
 from scipy import sparse
 
 from rankwright.arrays import Array
+from rankwright.fitting.estimates import Estimates
 from rankwright.rankings.people import Units, head_counts, on_effective_scale
 from rankwright.survey.consensus.scores import fit_held_equal
 from rankwright.survey.data import Survey
 from rankwright.survey.groups.estimates import GroupEstimates
+from rankwright.survey.groups.scale import on_scale_of
 from rankwright.survey.subjects import subject_of
 
 MOST_LEVERAGE = 0.8
 
 
-def fit_each_group(survey: Survey, codes: Array) -> list[GroupEstimates]:
-    """Fit each group that `codes` numbers, with the varying columns held equal."""
+def fit_groups(survey: Survey, codes: Array, means: Estimates | None) -> list[GroupEstimates]:
+    """Fit each group to its own rankings, with the varying columns held equal.
+
+    Args:
+        codes: The number of each ranking's group, or −1 if it is in none.
+        means: Everybody's mean part-worths, if the groups are to be put on their scale.
+    """
+    n_groups = codes.max() + 1
+    if means is not None:  # the means are also of those in no group
+        codes = np.where(codes < 0, n_groups, codes)
     units = Units.of(survey.rankings)
     groups = []
     for code in range(codes.max() + 1):
         rows = np.flatnonzero(codes == code)
         groups.append(_fit(survey.take(rows), replace(units, of_ranking=units.of_ranking[rows])))
-    return groups
+    if means is None:
+        return groups
+    shares = np.bincount(codes, survey.rankings.weights) / survey.rankings.weights.sum()
+    return on_scale_of(means, groups, shares, subject_of(survey).attributes >= 0)[:n_groups]
 
 
 def _fit(group: Survey, units: Units) -> GroupEstimates:
