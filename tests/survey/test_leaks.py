@@ -167,13 +167,53 @@ def test_a_small_survey_and_a_listed_item_keep_their_names(n_people, options):
     assert "Fig" in set(analyze(table, unranked="below", **options).items["item"])
 
 
-def test_an_extra_answer_in_a_whole_ranking_is_pooled_and_the_rest_keep_their_order():
+def test_an_extra_answer_in_a_whole_ranking_loses_its_name():
     rows = [[person, item, rank] for person in range(20) for rank, item in enumerate("XYZ", 2)]
-    table = pd.DataFrame(
-        [*rows, [0, "ask Ann", 1], [0, "or Bo", 5]], columns=["respondent", "item", "rank"]
+    rows += [[0, "ask Ann", 1], [0, "or Bo", 5], [20, "only Cy", 1]]
+    analysis = analyze(
+        pd.DataFrame(rows, columns=["respondent", "item", "rank"]), unranked="not-shown"
     )
-    counts = analyze(table, unranked="not-shown").counts.set_index("item")
-    assert counts["best"].to_dict() == {"(other)": 1, "X": 19, "Y": 0, "Z": 0}
+    assert set(analysis.items["item"]) == {"X", "Y", "Z", "(other 1)", "(other 2)"}
+    assert "only Cy" not in str(analysis.summary)
+
+
+@pytest.mark.parametrize(
+    ("n_people", "options"), [(9, {}), (40, {"min_group": 20}), (40, {"unranked": "not-shown"})]
+)
+def test_a_typed_sentence_is_hidden_in_any_survey(n_people, options):
+    table = top_three(n_people, np.random.default_rng(0))
+    table.iloc[0, 0] = "my boss in Zanzibar is unfair"
+    assert "(other)" in set(analyze(table, **{"unranked": "below"} | options).items["item"])
+
+
+def test_write_ins_lose_their_names_and_change_no_count():
+    ballots = [["Adams", "", ""]] * 32 + [["Baker", "", ""]] * 20 + [["Clark", "Adams", ""]] * 18
+    ballots += [[f"Zed {letter}", "Clark", ""] for letter in "abcdefghijklmnopqrst"]
+    ballots += [["Adams", "overvote", "Zed too late"]]
+    table = pd.DataFrame(ballots, columns=["Rank 1", "Rank 2", "Rank 3"])
+    runoff = analyze(table, layout="ballots").runoff
+    assert runoff["item"][runoff["status"] == "elected"].tolist() == ["Clark"]
+    assert not runoff["item"].str.contains("Zed").any()
+
+
+def test_a_group_that_is_mostly_one_persons_weight_is_hidden(ranked):
+    table = ranked([1, 0, -1], 45).assign(team=["a"] * 5 + ["b", "c"] * 20, w=[12.5] + [1] * 44)
+    assert set(analyze(table, by="team", weight="w").groups["group"]) == {"b", "c"}
+
+
+def test_an_item_that_one_member_saw_has_no_mean_rank_in_that_group(ranked):
+    table = ranked([1, 0, -1], 40).astype(float).assign(team=["a"] * 20 + ["b"] * 20)
+    table.iloc[1:20, 2] = np.nan
+    table[["A", "B", "C"]] = table[["A", "B", "C"]].rank(axis=1)
+    groups = analyze(table, by="team", unranked="not-shown").groups
+    assert groups[groups["mean_rank"].isna()][["group", "item"]].to_numpy().tolist() == [["a", "C"]]
+
+
+def test_the_only_segment_is_not_everybody_but_one_careless_person(ranked):
+    answers = answers_to(ranked([1, 0, -1], 30))
+    answers.careless, answers.n_segments = np.arange(30) == 0, 1
+    attentive = analyze(ranked([1, 0, -1], 30)[1:]).items["score"]
+    assert abs(answers.table("segment_scores")["score"] - attentive).max() > 0.01
 
 
 def smallest_isolated_set(figures, least):
@@ -234,7 +274,9 @@ def test_one_judges_lone_category_is_not_left_over(tasted, analyze_as):
     rng = np.random.default_rng(0)
     table = tasted(rng.normal(size=(5, 4)), rng, n_tasks=31)
     table["category"] = np.where(table["task"] == 0, "rare", table["task"] % 3)
-    assert analyze_as("items", table, by="category").groups["group"].nunique() == 2
+    analysis = analyze_as("items", table, by="category", segments=1)
+    assert analysis.groups["group"].nunique() == 2
+    assert "Further groups by 'category' that are not shown" in str(analysis.summary["notes"])
 
 
 def test_a_segment_that_is_a_group_and_one_more_person_is_scored_without_a_few(ranked):

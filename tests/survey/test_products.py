@@ -229,3 +229,23 @@ def test_a_covariate_with_too_many_effects_is_still_tested(camps, monkeypatch):
     tests = analysis.tests.query("model == 'covariates'").set_index("column")
     assert tests["clear"].to_dict() == {"camp": True, "half": False}
     assert analysis.effects.query("model == 'covariates'").empty
+
+
+@pytest.mark.parametrize("lacking", ["brand=Cedar", "price"])
+def test_what_one_group_never_saw_does_not_shift_the_other(lacking, monkeypatch):
+    design, rng = MarketDesign("versions", people=150, taste=0.5), np.random.default_rng(0)
+    whole = buyers.choices_of(design, buyers.draw_buyers(design, 150, rng), rng)
+    draw = buyers.draw_products
+    fewer = (
+        {"brand": {"Cedar": "Alder"}} if lacking != "price" else {"price": {20: 30, 40: 30, 50: 30}}
+    )
+    monkeypatch.setattr(buyers, "draw_products", lambda *given: draw(*given).replace(fewer))
+    part = buyers.choices_of(design, buyers.draw_buyers(design, 150, rng), rng)
+    table = pd.concat(
+        [whole.assign(g="y"), part.assign(g="x", respondent=part["respondent"] + 150)]
+    )
+    groups = analyze(table, no_pick="none", by="g").group_partworths.set_index(["group", "item"])
+    assert lacking not in groups.loc["x"].index
+    features = groups.loc["y"][:-1]
+    assert (abs(features["mean"] - buyers.MEANS[:-1]) < 2.6 * features["se"]).all()
+    assert groups["se"].drop("none", level="item").max() < 0.2

@@ -63,6 +63,12 @@ class Estimates:
         sums = Estimates.unnamed(matrix @ self.values, self.covariance.transformed(matrix))
         return sums if terms is None else Estimates(terms, sums.values, sums.covariance)
 
+    def centred(self, sets: Array, is_counted: Array) -> Estimates:
+        """Return each estimate minus the mean of the counted estimates in its set, if any."""
+        rivals = (sets[:, None] == sets) & is_counted
+        means = rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
+        return self.contrast(np.eye(len(sets)) - means, self.terms)
+
     def take(self, chosen: Array | slice) -> Estimates:
         """Return only the estimates that a mask, a slice or a list of numbers picks."""
         rows = np.arange(len(self.values))[chosen]

@@ -243,3 +243,9 @@ def _texts(key: str, value: Any) -> list[str]:
 
 def _plain_roles(roles: Roles) -> dict[str, Any]:
     return {role: names[0] if len(names) == 1 else list(names) for role, names in roles.items()}
+
+
+def has_names_in_cells(roles: Mapping[str, object]) -> bool:
+    """Return whether the items' names stand in cells that a respondent may have typed into."""
+    layouts = ({"places"}, {"order"}, {"item", "rank"}, {"place", "judges"})
+    return any(roles.keys() >= needed for needed in layouts)

@@ -6,7 +6,7 @@ from rankwright.readers.account import Account
 
 # Between the names of two columns that are crossed, and between their values.
 CROSS = " × "
-# What rare values, and answers that one person typed, are pooled as.
+# What stands in for rare values, and for an answer that one person typed.
 OTHER = "(other)"
 UNITS = {
     "ranking": "rankings",

@@ -69,6 +69,11 @@ class Subject(ABC):
         """For a quantity, the range of the values that were shown. For any other term, zero."""
 
     @property
+    def is_level(self) -> Array:
+        """A mask of the items and levels. Only the gaps between their estimates mean anything."""
+        return np.asarray((self.spans == 0) & (self.attributes >= 0))
+
+    @property
     @abstractmethod
     def incidence(self) -> Any:
         """A sparse matrix that is 1 where a ranking (a row) shows a term (a column)."""
@@ -247,8 +252,20 @@ class Products(Subject):
         return np.repeat(np.arange(len(widths) + 1), [*widths, coding.has_opt_out])
 
     def narrowed(self) -> tuple[Survey, Array]:
-        # A level that was never shown stays in the model, where the weak prior holds it.
-        return self.survey, np.ones(len(self.terms), dtype=bool)
+        varying, coding = self.survey.varying, self.survey.coding
+        shown = {name: set(varying[name].dropna().unique()) for name in coding.names}
+        attributes = [
+            replace(
+                attribute,
+                levels=[level for level in attribute.levels if level in shown[attribute.name]],
+            )
+            for attribute in coding.attributes
+            if len(shown[attribute.name]) > 1
+        ]
+        narrowed = replace(self.survey, coding=replace(coding, attributes=attributes))
+        if not narrowed.shown_coding.attributes:  # then only the weak prior is left to go by
+            narrowed = self.survey
+        return narrowed, self.terms["item"].isin(Products(narrowed).terms["item"]).to_numpy()
 
     def regression(self, features: Array, varying: Array) -> Regression:
         tasks = self.survey.tasks
@@ -256,14 +273,10 @@ class Products(Subject):
         return ProductRegression(tasks.rankings, features, varying, attributes)
 
     def group_tables(self, column: str, groups: Sequence[GroupEstimates]) -> GroupTables:
-        tables = []
-        for group in groups:
-            estimates = group.estimates
-            was_shown = Products(group.survey).incidence.sum(axis=0) > 0
-            tables.append(
-                estimates.terms.assign(mean=estimates.values, se=estimates.errors)[was_shown]
-            )
-        return GroupTables(tables, [])
+        estimates = (group.estimates for group in groups)
+        return GroupTables(
+            [each.terms.assign(mean=each.values, se=each.errors) for each in estimates], []
+        )
 
 
 def subject_of(survey: Survey) -> Subject:

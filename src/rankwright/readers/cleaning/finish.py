@@ -22,7 +22,7 @@ from rankwright.readers.cleaning.weights import effective_size, weights_in
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries
 from rankwright.readers.layouts.forms import TASK_LAYOUTS, in_words
-from rankwright.readers.reading import Reading
+from rankwright.readers.reading import Reading, has_names_in_cells
 from rankwright.readers.tables.table import Table
 
 _MIRRORED = (
@@ -72,6 +72,9 @@ def finish(
 
     draws = int(rankings.drawn.sum())
     mirrored = [] if first_copies is None else [_MIRRORED]
+    # A name that is in no usable ranking may be one person's own words.
+    may_be_typed = has_names_in_cells(reading.roles) and rankings.n_items < everything.n_items
+    on_unranked, private = ([], screened.notes) if may_be_typed else (screened.notes, [])
     account = Account(
         format=table.form,
         layout=reading.layout,
@@ -97,8 +100,8 @@ def finish(
         weight_column=weight or None,
         ignored_columns=list(reading.unused),
         dropped=[*table.dropped, *screened.dropped],
-        notes=[*table.notes, *entries.notes, *mirrored, *screened.notes, *covariates.notes],
-        private_notes=entries.private_notes,
+        notes=[*table.notes, *entries.notes, *mirrored, *on_unranked, *covariates.notes],
+        private_notes=[*entries.private_notes, *private],
     )
     anchors = anchors_of(entries, rankings, screened.kept, reading)
     price = price_in(varying, reading)

@@ -11,7 +11,7 @@ from rankwright.rankings.people import Units, head_counts, on_effective_scale
 from rankwright.survey.consensus.scores import fit_held_equal
 from rankwright.survey.data import Survey
 from rankwright.survey.groups.estimates import GroupEstimates
-from rankwright.survey.groups.scale import on_scale_of
+from rankwright.survey.groups.scale import centred_alike, on_scale_of
 from rankwright.survey.subjects import subject_of
 
 MOST_LEVERAGE = 0.8
@@ -32,10 +32,12 @@ def fit_groups(survey: Survey, codes: Array, means: Estimates | None) -> list[Gr
     for code in range(codes.max() + 1):
         rows = np.flatnonzero(codes == code)
         groups.append(_fit(survey.take(rows), replace(units, of_ranking=units.of_ranking[rows])))
+    subject = subject_of(survey)
+    groups = centred_alike(groups, subject.is_level)
     if means is None:
         return groups
     shares = np.bincount(codes, survey.rankings.weights) / survey.rankings.weights.sum()
-    return on_scale_of(means, groups, shares, subject_of(survey).attributes >= 0)[:n_groups]
+    return on_scale_of(means, groups, shares, subject.attributes >= 0)[:n_groups]
 
 
 def _fit(group: Survey, units: Units) -> GroupEstimates:

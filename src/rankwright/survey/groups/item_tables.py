@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
+from rankwright.rankings.people import people_who_saw
 from rankwright.survey.consensus.places import places_of, standing_of
 from rankwright.survey.consensus.positions import positions_of
 from rankwright.survey.consensus.scale import share_columns
@@ -14,10 +15,7 @@ from rankwright.survey.groups.estimates import GroupEstimates, GroupTables
 
 
 def item_tables(survey: Survey, column: str, groups: Sequence[GroupEstimates]) -> GroupTables:
-    """Describe each group by the items that it compared, best first.
-
-    Scores are centred on the items that all the groups saw, so that they can stand side by side.
-    """
+    """Describe each group by the items that it compared, best first."""
     is_common = np.all([group.is_fitted for group in groups], axis=0)
     notes = []
     if any((group.is_fitted != is_common).any() for group in groups):
@@ -42,14 +40,14 @@ def _rows(group: GroupEstimates, is_common: Array, has_share: Array, n_groups: i
         is_judged = group.is_well_seen & is_common
         is_judged = is_judged if is_judged.sum() > 1 else group.is_well_seen
         leaders = standing_of(scores, is_judged, among=n_groups).leaders
-        if not is_common.all():
-            centring = np.eye(len(is_common)) - is_common / is_common.sum()
-            scores = scores.contrast(centring, scores.terms)
+    # The mean rank of an item that one member saw would be that member's answer.
+    least = min(group.survey.min_group, group.survey.n_heads)
+    is_anonymous = people_who_saw(group.survey.rankings) >= least
     rows = scores.terms.assign(
         place=places_of(scores.values, group.sets),
         score=scores.values,
         se=scores.errors,
-        mean_rank=positions_of(group.survey.rankings).mean_rank,
+        mean_rank=np.where(is_anonymous, positions_of(group.survey.rankings).mean_rank, np.nan),
         **share_columns(scores, group.sets, has_share),
         could_be_first=scores.terms["item"].isin(leaders),
     )

@@ -31,7 +31,7 @@ from rankwright.survey.inputs.labelling import given_labels, label_column, label
 from rankwright.survey.inputs.not_offered import as_offered
 from rankwright.survey.inputs.options_shown import with_attributes, with_varying_columns
 from rankwright.survey.privacy.protection import protect
-from rankwright.survey.privacy.typed_answers import pool_typed_answers
+from rankwright.survey.privacy.typed_answers import hide_typed_answers
 
 
 class Inputs(NamedTuple):
@@ -59,8 +59,8 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     """Add the side tables to the responses, and notes on them to their account."""
     least = options.min_group or DEFAULT_MIN_GROUP
     by_user = given_labels(options)
-    if options.items is None:  # otherwise every item is in that table
-        responses = pool_typed_answers(responses, by_user, least)
+    if least > 1 and options.items is None:  # with that table, every item is listed
+        responses = hide_typed_answers(responses, by_user)
     rankings = responses.rankings
     notes = list(responses.account.notes)
     private = list(responses.account.private_notes)

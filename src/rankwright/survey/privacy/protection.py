@@ -36,7 +36,7 @@ def protect(survey: Survey) -> tuple[Survey, list[str]]:
         survey,
         respondents=respondents,
         occasions=occasions,
-        groupings=_without_small_groups(survey.groupings, crowd, notes),
+        groupings=_without_small_groups(survey, crowd, notes),
         pooled=list(dict.fromkeys([*survey.pooled, *pooled, *pooled_occasions])),
     )
     return _safe_from_subtraction(survey, crowd, notes), notes
@@ -60,18 +60,39 @@ def safe_segments(survey: Survey, segments: Array) -> Array:
     return ~columns.left_out_of(_SEGMENTS)
 
 
-def _without_small_groups(groupings: pd.DataFrame, crowd: Crowd, notes: list[str]) -> pd.DataFrame:
+def _without_small_groups(survey: Survey, crowd: Crowd, notes: list[str]) -> pd.DataFrame:
     kept = {}
-    for name, column in groupings.items():
-        sizes = crowd.sizes(column.cat.codes.to_numpy())
+    for name, column in survey.groupings.items():
+        codes = column.cat.codes.to_numpy()
+        sizes = crowd.sizes(codes)
         small = column.cat.categories[np.flatnonzero((sizes > 0) & (sizes < crowd.least))]
-        kept[name] = column.cat.remove_categories(small).cat.remove_unused_categories()
+        dominated = column.cat.categories[_dominated(survey, codes, crowd)].difference(small)
+        kept[name] = column.cat.remove_categories(
+            [*small, *dominated]
+        ).cat.remove_unused_categories()
+        if len(dominated):
+            notes.append(
+                f"Groups by '{name}' that are not shown, because one person has more than half of "
+                f"their weight: {len(dominated)}."
+            )
         if len(small):
             notes.append(
                 f"Groups by '{name}' that are not shown, having fewer than {crowd.least} people: "
                 f"{len(small)}."
             )
     return pd.DataFrame(kept)
+
+
+def _dominated(survey: Survey, codes: Array, crowd: Crowd) -> Array:
+    """Return the numbers of the groups in which one person's sampling weight outweighs the rest."""
+    rankings = survey.rankings
+    if rankings.weight_kind != "sampling" or crowd.least < 3:
+        return np.zeros(0, dtype=int)
+    weights = (
+        pd.Series(rankings.weights).groupby([codes, crowd.person]).mean().drop(-1, errors="ignore")
+    )
+    by_group = weights.groupby(level=0)
+    return np.asarray(by_group.max().index[by_group.max() > by_group.sum() / 2])
 
 
 def _safe_from_subtraction(survey: Survey, crowd: Crowd, notes: list[str]) -> Survey:
@@ -82,6 +103,7 @@ def _safe_from_subtraction(survey: Survey, crowd: Crowd, notes: list[str]) -> Su
     if crowd.least < 2:
         return survey
     left_out: dict[Any, Array] = {}
+    n_groups = survey.groupings.nunique()
     if not survey.groupings.empty:
         columns = _published(_without_covariates(survey, others), crowd)
         columns.make_safe()
@@ -103,6 +125,11 @@ def _safe_from_subtraction(survey: Survey, crowd: Crowd, notes: list[str]) -> Su
         f"People left out of the results by '{name}', so that subtracting figures cannot single "
         f"out fewer than {crowd.least}: {crowd.size_of(rows):,.0f}."
         for name, rows in left_out.items()
+    ]
+    notes += [
+        f"Further groups by '{name}' that are not shown, for the same reason: {count}."
+        for name, count in (n_groups - survey.groupings.nunique()).items()
+        if count
     ]
     return survey
 

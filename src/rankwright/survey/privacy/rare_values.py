@@ -11,7 +11,7 @@ from rankwright.readers.words import Words
 from rankwright.survey.labels import OTHER
 from rankwright.survey.privacy.crowd import Crowd
 
-_WORDS_IN_A_SENTENCE = 5
+WORDS_IN_A_SENTENCE = 5
 _COMMENT = Words(
     "comment comments remark remarks note notes feedback kommentar bemerkung commentaire comentario"
 )
@@ -64,7 +64,7 @@ def _pooled(column: "pd.Series[Any]", crowd: Crowd) -> tuple["pd.Series[Any]", l
 
 def _is_free_text(header: str, rare_values: list[Any]) -> bool:
     """In a column of comments, even an answer that many happened to type is no category."""
-    sentences = [text for text in rare_values if len(str(text).split()) >= _WORDS_IN_A_SENTENCE]
+    sentences = [text for text in rare_values if len(str(text).split()) >= WORDS_IN_A_SENTENCE]
     return len(sentences) > 1 or (bool(rare_values) and _COMMENT.occur_in(header))
 
 

@@ -1,4 +1,8 @@
-"""Answers that one person typed. As items, they would put that person's words in the report."""
+"""Answers that one person typed. As items, they would put that person's words in the report.
+
+They lose their names, but are not merged. As one item they could outrank a listed one, or change
+who wins an election.
+"""
 
 import re
 from collections.abc import Collection
@@ -9,95 +13,74 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.people import people_who_saw
+from rankwright.rankings.people import heads_of, people_who_saw
 from rankwright.readers.account import Responses
 from rankwright.readers.cells import folded
+from rankwright.readers.reading import has_names_in_cells
 from rankwright.survey.labels import OTHER
+from rankwright.survey.privacy.rare_values import WORDS_IN_A_SENTENCE
 
-# With fewer people than this many smallest groups, a listed item is often picked by only one.
-GROUPS_IN_A_SMALL_SURVEY = 3
-# If this share of the rankings hold every other item, then people were not shown subsets.
+# Among fewer people than this, a listed item is often picked by only one.
+FEWEST_PEOPLE = 15
+# If this share of the rankings hold all the commoner items, then people were not shown subsets.
 NEARLY_ALL = 0.9
 
 
-def pool_typed_answers(responses: Responses, listed: Collection[str], min_group: int) -> Responses:
-    """Merge the items that one person seems to have typed into a single item, "(other)".
+def hide_typed_answers(responses: Responses, listed: Collection[str]) -> Responses:
+    """Rename the items that one person seems to have typed, as "(other 1)", "(other 2)" and so on.
 
     Args:
         listed: The names that the user gave a label, and which are therefore the survey's own.
     """
     rankings, account = responses.rankings, responses.account
-    if min_group < 2 or not _has_names_in_cells(responses):
+    if account.kind not in ("ranking", "ballots") or not has_names_in_cells(
+        account.reading.get("roles", {})
+    ):
         return responses
-    is_typed = _typed(rankings, {*map(folded, [*listed, *responses.labels])}, min_group)
-    if not is_typed.any():
-        return responses
+    is_typed = _typed(
+        rankings, {*map(folded, [*listed, *responses.labels, responses.opt_out or ""])}
+    )
     typed = [str(rankings.items[number]) for number in np.flatnonzero(is_typed).tolist()]
-    pooled = _merged(rankings, is_typed)
-    quoting = [note for note in account.notes if any(f"'{text}'" in note for text in typed)]
+    if not typed:
+        return responses
+    new_names = {text: f"(other {number})" for number, text in enumerate(typed, 1)}
+    new_names = new_names if len(typed) > 1 else {typed[0]: OTHER}
+    items = tuple(new_names.get(str(item), item) for item in rankings.items)
+    quoting = [note for note in account.notes if any(listing([text]) in note for text in typed)]
     note = (
-        f"Answers that only one person gave may be their own words, and are pooled as '{OTHER}': "
-        f"{len(typed):,}. To keep one as an item, name it in --labels or --items."
+        f"Answers that only one person gave may be their own words, and are shown as 'other': "
+        f"{len(typed):,}. To show one by name, list it in --labels or --items."
     )
     account = replace(
         account,
-        items=pooled.n_items,
         notes=[*(other for other in account.notes if other not in quoting), note],
         private_notes=[
             *account.private_notes,
             *quoting,
-            f"Pooled as '{OTHER}': {listing(typed, 30)}.",
+            f"Shown as 'other': {listing(typed, 30)}.",
         ],
     )
-    return replace(responses, rankings=pooled, account=account)
+    return replace(responses, rankings=replace(rankings, items=items), account=account)
 
 
-def _has_names_in_cells(responses: Responses) -> bool:
-    """Whether people could have typed an item. Headers and the options of a task are the tool's."""
-    roles = responses.account.reading.get("roles", {}).keys()
-    in_cells = (
-        bool(roles & {"places", "order"})
-        or roles >= {"item", "rank"}
-        or roles >= {"place", "judges"}
-    )
-    is_described = len(responses.positions) or not (
-        responses.varying.empty and responses.anchors.empty
-    )
-    return in_cells and responses.account.kind in ("ranking", "ballots") and not is_described
-
-
-def _typed(rankings: Rankings, listed: set[str], min_group: int) -> Array:
+def _typed(rankings: Rankings, listed: set[str]) -> Array:
     """Return a mask of the items that one person named, and that nothing shows to be listed."""
-    named_by = people_who_saw(replace(rankings, unranked="not-shown"))
-    is_lone: Array = named_by == 1
-    n_people = people_who_saw(replace(rankings, unranked="below"))[0]
-    n_common = np.bincount(rankings.owners, named_by[rankings.listed] >= min_group, len(rankings))
-    is_whole = n_common >= np.sum(named_by >= min_group) - (rankings.lengths - n_common)
-    were_subsets = (
-        rankings.unranked == "not-shown" and (is_whole & (n_common > 0)).mean() < NEARLY_ALL
-    )
-    if were_subsets or n_people < GROUPS_IN_A_SMALL_SURVEY * min_group:
+    # Nobody has named a write-in that stood after an overvote.
+    is_lone = people_who_saw(replace(rankings, unranked="not-shown")) <= 1
+    if is_lone.all() or not is_lone.any():
         return np.zeros_like(is_lone)
-
     names = [folded(str(name)) for name in rankings.items]
     # "item 17" beside "item 3" is a code, however few picked it.
     patterns = np.array([re.sub(r"\d+", "0", name) for name in names])
-    is_code = np.isin(patterns, patterns[~is_lone])
-    return np.asarray(is_lone & ~is_code & ~np.isin(names, list(listed)))
+    is_doubtful = is_lone & ~np.isin(patterns, patterns[~is_lone]) & ~np.isin(names, list(listed))
+    if heads_of(rankings).sum() >= FEWEST_PEOPLE and not _were_subsets_shown(rankings, is_lone):
+        return np.asarray(is_doubtful)
+    n_words = np.array([len(str(name).split()) for name in rankings.items])
+    is_sentence = (n_words >= WORDS_IN_A_SENTENCE) & (n_words > n_words[~is_lone].max())
+    return np.asarray(is_doubtful & is_sentence)
 
 
-def _merged(rankings: Rankings, is_typed: Array) -> Rankings:
-    """Make one item of the typed ones. A ranking that holds several keeps the highest."""
-    names = [OTHER if typed else name for name, typed in zip(rankings.items, is_typed, strict=True)]
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    item = np.array([numbers[name] for name in names])[rankings.listed]
-    _, kept = np.unique(rankings.owners * len(numbers) + item, return_index=True)
-    entries = (rankings.owners[kept], item[kept], rankings.places[kept])
-    merged = Rankings.from_entries(*entries, tuple(numbers), len(rankings))
-    return replace(
-        rankings,
-        items=merged.items,
-        offsets=merged.offsets,
-        listed=merged.listed,
-        places=merged.places,
-    )
+def _were_subsets_shown(rankings: Rankings, is_lone: Array) -> bool:
+    """Return whether the survey chose each person's items, so that some are rare by design."""
+    is_whole = rankings.lengths >= np.sum(~is_lone)
+    return rankings.unranked == "not-shown" and bool(is_whole.mean() < NEARLY_ALL)

@@ -1,9 +1,6 @@
 """Each segment's scores or part-worths, with their standard errors."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-
-import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import Covariance
@@ -31,11 +28,9 @@ def segment_estimates(
     """
     subject = subject_of(sample)
     to_terms = subject.from_coefficients(sample.coding)
-    # The items' scores have no natural zero. Part-worths are centred already, or need not be.
-    is_centred = (subject.spans == 0) & (subject.attributes >= 0) & is_seen
     for column, covariance in zip(coefficients.T, _covariances(sample, fit, shares), strict=True):
         estimates = Estimates(subject.terms, to_terms @ column, covariance)
-        yield _centred(estimates, subject.attributes, is_centred)
+        yield estimates.centred(subject.attributes, subject.is_level & is_seen)
 
 
 def _covariances(sample: Survey, fit: Segmenter, shares: Array) -> Iterator[Covariance]:
@@ -49,10 +44,3 @@ def _covariances(sample: Survey, fit: Segmenter, shares: Array) -> Iterator[Cova
     of_everybody = fit_held_equal(sample).estimates.covariance
     for share in shares:
         yield of_everybody.times(1 / max(share, 1e-9))
-
-
-def _centred(estimates: Estimates, attributes: Array, is_counted: Array) -> Estimates:
-    """Subtract from each term the mean of the counted terms of its attribute."""
-    same = (attributes[:, None] == attributes) & is_counted
-    means = same / np.maximum(same.sum(axis=1, keepdims=True), 1)
-    return replace(estimates.contrast(np.eye(len(attributes)) - means), terms=estimates.terms)

@@ -114,7 +114,9 @@ def find_segments(
     members.loc[~careless, "probability"] = chances[np.arange(len(assigned)), assigned].round(4)
 
     coefficients = fit.scores
-    if kind is ByCovariates and len(by_size) > 1 and sample.n_heads == survey.n_heads:
+    # These are plain fits to known sets of people, so a reader could subtract them.
+    are_groups = kind is ByCovariates if len(by_size) > 1 else careless.any()
+    if are_groups and sample.n_heads == survey.n_heads:
         coefficients = _safe_coefficients(whole, careless, assigned, fit)
     elif kind is ByTaste and (survey.rankings.compared < survey.tasks.n_scores).any():
         coefficients = _as_assigned(coefficients, chances, weights)
