@@ -1,4 +1,4 @@
-"""`rankwright.analyze`: the workflow's questions, answered in this process as they are needed."""
+"""This module holds `rankwright.analyze`, which runs a survey's analysis in this process."""
 
 import tempfile
 import warnings
@@ -65,21 +65,21 @@ def analyze(survey: Source, *, seed: int = 1, **options: Any) -> "Analysis | Stu
         RankwrightError: If the survey or an option cannot be used.
     """
     by_question = each_question(survey, SurveyOptions.from_keywords(options))
-    analyses = {name: Analysis(survey, own, seed) for name, own in by_question.items()}
-    return analyses.get(None) or Study({str(name): own for name, own in analyses.items()})
+    analyses = {name: Analysis(survey, settings, seed) for name, settings in by_question.items()}
+    return analyses.get(None) or Study({str(name): analysis for name, analysis in analyses.items()})
 
 
 class Analysis:
-    """The answers to one survey; `analyze` makes one.
+    """This holds the results of one survey. `analyze` makes one.
 
-    Each table is the CSV file of its name, before that is rounded. It is computed when first asked
-    for, and only from the answers that it needs.
+    Each table is an attribute with the name of its CSV file, such as `items`, and is not rounded. A
+    table is computed on first use, and only the steps that it needs are run.
     """
 
     def __init__(self, source: Any, options: SurveyOptions, seed: int) -> None:
         inputs = load_inputs(source, options)
         survey, account = without_careless(inputs, seed) if options.drop_careless else inputs
-        segmenter_for(survey, options.segment_by)
+        segmenter_for(survey, options.segment_by)  # refuses an unusable `segment_by` at once
         self._answers = Answers(
             survey=survey,
             reading=account,
@@ -115,7 +115,7 @@ class Analysis:
 
     @property
     def reading(self) -> dict[str, Any]:
-        """reading.yaml: pass it as `reading` to have another file read as this one was."""
+        """The contents of reading.yaml. Pass it as `reading` to read another file the same way."""
         return deepcopy(self._answers.reading.reading)
 
     @property
@@ -126,10 +126,11 @@ class Analysis:
     def shares(
         self, offer: Sequence[object] | None = None, products: Location | pd.DataFrame | None = None
     ) -> pd.DataFrame:
-        """As `rankwright shares`: first choices, if only these items or `products` are offered.
+        """Return the shares of first choices if only these items or `products` are offered.
 
-        `attrs["notes"]` says how much of the answer was not counted. It warns of a product outside
-        the range that the survey showed.
+        This is `rankwright shares`. The table's `attrs["notes"]` says how much of the answer came
+        from the model rather than a count. A product outside the range that the survey showed gives
+        a warning.
         """
         if offer is not None and products is None:
             return _with_notes(offers.shares(_of_items(self._answers.completions), offer))
@@ -138,7 +139,7 @@ class Analysis:
         return self._simulated(products, curves=False)
 
     def price_curves(self, products: Location | pd.DataFrame) -> pd.DataFrame:
-        """As `rankwright shares --curves`: each product's share across the prices shown."""
+        """Return each product's share across the prices shown, like `shares --curves`."""
         return self._simulated(products, curves=True)
 
     def _simulated(self, products: Location | pd.DataFrame, curves: bool) -> pd.DataFrame:
@@ -150,10 +151,11 @@ class Analysis:
         return _with_notes(answer)
 
     def menu(self, size: int, top: int = 1) -> pd.DataFrame:
-        """As `rankwright menu`: the sets of `size` items that give most people one of their `top`.
+        """Return the sets of `size` items that give the most people one of their `top` items.
 
-        `attrs["notes"]` says how much of the answer was not counted. It warns if the search had to
-        stop before it had ruled out every other menu.
+        This is `rankwright menu`. The table's `attrs["notes"]` says how much of the answer came
+        from the model rather than a count. There is a warning if the search had to stop before it
+        had ruled out every other menu.
         """
         answer = offers.menu(_of_items(self._answers.completions), size, top)
         if offers.CUT_SHORT in answer.warnings:
@@ -167,7 +169,7 @@ class Analysis:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """summary.json: the log-likelihoods, the findings, and how the survey was read."""
+        """The contents of summary.json: log-likelihoods, findings, and how the survey was read."""
         return summarise(self._results)
 
     def predict(
@@ -176,10 +178,10 @@ class Analysis:
         respondents: Location | pd.DataFrame | None = None,
         tasks: Location | pd.DataFrame | None = None,
     ) -> pd.DataFrame:
-        """As `rankwright predict`: place new items, or order the items for new respondents.
+        """Place new `items`, or order the items for new `respondents`, like `rankwright predict`.
 
-        Or else give the rows of further `tasks` the `probability` of being chosen: by the person's
-        own tastes if the survey knows them, and otherwise by everybody's.
+        Given `tasks` instead, return their rows with each option's `probability` of being chosen.
+        That uses the person's own tastes if they answered the survey, and otherwise everybody's.
         """
         if tasks is not None:
             if items is not None or respondents is not None:
@@ -208,7 +210,7 @@ class Analysis:
 
 
 class Study(dict[str, Analysis]):
-    """The `Analysis` of each of several questions, by its name."""
+    """This maps the name of each of several questions to its `Analysis`."""
 
     def save(self, folder: Location) -> None:
         """Write a folder for each question, and one report and one workbook for all."""
@@ -224,7 +226,7 @@ class Study(dict[str, Analysis]):
 
 @contextmanager
 def _publishing(out: Path, inputs: list[str], questions: list[str] | None) -> Iterator[Path]:
-    """A scratch folder, whose files go into `out` once all are written."""
+    """Yield a scratch folder, and move its files into `out` once all of them are written."""
     refuse_to_overwrite(out, inputs, survey_files(out / WORK, questions))
     with locked(out) as work, tempfile.TemporaryDirectory(dir=work) as scratch:
         yield Path(scratch)

@@ -1,4 +1,4 @@
-"""What describes an option, as the terms of a model in which everybody has their own coefficients.
+"""This module codes the attributes of an option, such as brand and price, as a model's terms.
 
 A category's terms are orthonormal contrasts, so that a prior treats all its levels alike.
 """
@@ -24,10 +24,13 @@ MOST_VALUES = 12
 
 @dataclass(frozen=True)
 class Attribute:
-    """A category has `levels`. A quantity is coded as (value − `centre`) / `scale`.
+    """This describes one attribute, which is either a category or a quantity.
 
     Attributes:
-        values: Those of a quantity that were shown, or if they are many, some across their range.
+        levels: A category's levels. A quantity has none.
+        centre: A quantity is coded as (value − `centre`) / `scale`.
+        values: The values of a quantity that were shown, in rising order. If there are many, it
+            holds a few from across their range.
     """
 
     name: str
@@ -42,11 +45,11 @@ class Attribute:
         if not is_quantity(column):
             levels = list(map(str, levels_of(known).intersection(known.unique(), sort=False)))
             is_ordered = isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered
-            return cls(name, levels if is_ordered else sorted(levels, key=_naturally))
+            return cls(name, levels if is_ordered else sorted(levels, key=_natural_sort_key))
         values = np.unique(known)
         if len(values) > MOST_VALUES:
             values = np.quantile(values, np.linspace(0, 1, 7), method="nearest")
-        # Two standard deviations make a quantity's coefficient like a yes or no's (Gelman 2008).
+        # Dividing by two standard deviations puts it on the scale of a 0/1 column (Gelman 2008).
         scale = np.ptp(values) if len(values) == 2 else 2 * known.std(ddof=0)
         return cls(name, [], float(known.mean()), float(scale) or 1.0, values.tolist())
 
@@ -57,13 +60,17 @@ class Attribute:
 
     @property
     def rows(self) -> Array:
-        """Part-worth × term: of each level beside their mean, or of one unit."""
+        """The matrix that turns this attribute's coefficients into its part-worths.
+
+        A category has a row for each level, measured from the mean of the levels. A quantity has
+        one row, for the worth of one unit.
+        """
         if self.levels:
             return np.asarray(scipy.linalg.helmert(len(self.levels)).T)
         return np.array([[1 / self.scale]])
 
     def design(self, column: pd.Series[Any]) -> Array:
-        """Row × term; zero for a missing value."""
+        """Return the terms of each value in a column. A missing value gets zeros."""
         if not self.levels:
             values = (column.to_numpy(float, na_value=np.nan) - self.centre) / self.scale
             return np.asarray(np.nan_to_num(values)[:, None])
@@ -73,14 +80,14 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Coding:
-    """The terms of each attribute in turn, and then a constant if there is an opt-out."""
+    """This lists a model's terms: each attribute's in turn, then a constant for any opt-out."""
 
     attributes: list[Attribute] = field(default_factory=list)
     has_opt_out: bool = False
 
     @classmethod
     def of(cls, table: pd.DataFrame, has_opt_out: bool = False) -> Coding:
-        return cls([Attribute.of(str(name), own) for name, own in table.items()], has_opt_out)
+        return cls([Attribute.of(str(name), column) for name, column in table.items()], has_opt_out)
 
     @property
     def names(self) -> list[str]:
@@ -89,7 +96,9 @@ class Coding:
     @property
     def owners(self) -> Array:
         """The number of each term's attribute. The opt-out's is one past the last."""
-        widths = [max(len(own.levels) - 1, 1) for own in self.attributes] + [self.has_opt_out]
+        widths = [max(len(attribute.levels) - 1, 1) for attribute in self.attributes] + [
+            self.has_opt_out
+        ]
         return np.repeat(np.arange(len(widths)), widths)
 
     @property
@@ -97,20 +106,22 @@ class Coding:
         return len(self.owners)
 
     def terms_of(self, name: str) -> Array:
-        """A mask of an attribute's terms, if there is one of that name."""
+        """Return a mask of an attribute's terms. It is all false if there is no such attribute."""
         return np.asarray(self.owners == (self.names.index(name) if name in self.names else -1))
 
     def attribute(self, name: str) -> Attribute:
         return self.attributes[self.names.index(name)]
 
     def only(self, names: list[str]) -> Coding:
-        return replace(self, attributes=[own for own in self.attributes if own.name in names])
+        return replace(
+            self, attributes=[attribute for attribute in self.attributes if attribute.name in names]
+        )
 
     def without(self, name: str) -> Coding:
         return self.only([other for other in self.names if other != name])
 
     def design(self, table: pd.DataFrame) -> Array:
-        """Row × term. A row without any value is the opt-out."""
+        """Return the terms of each row of a table. A row without any value is the opt-out."""
         design = np.zeros((len(table), self.size))
         for number, attribute in enumerate(self.attributes):
             if attribute.name in table:
@@ -121,17 +132,19 @@ class Coding:
 
     def terms(self) -> pd.DataFrame:
         """Return a row for each part-worth: its name as `item`, its `attribute` and its `level`."""
-        lines: list[tuple[str, str | None]] = []
-        for own in self.attributes:
-            lines += [(own.name, level) for level in own.levels] or [(own.name, None)]
-        lines += [(OPT_OUT, None)] * self.has_opt_out
+        pairs: list[tuple[str, str | None]] = []
+        for attribute in self.attributes:
+            pairs += [(attribute.name, level) for level in attribute.levels] or [
+                (attribute.name, None)
+            ]
+        pairs += [(OPT_OUT, None)] * self.has_opt_out
         named = [
-            (name if level is None else f"{name}={level}", name, level) for name, level in lines
+            (name if level is None else f"{name}={level}", name, level) for name, level in pairs
         ]
         return pd.DataFrame(named, columns=["item", "attribute", "level"], dtype=object)
 
     def partworths(self) -> Array:
-        """Part-worth × term.
+        """Return the matrix that turns the coefficients into part-worths.
 
         A product's utility is the sum of its levels' part-worths and of each quantity times its
         part-worth. The opt-out's part-worth is on that same scale.
@@ -145,7 +158,7 @@ class Coding:
         return matrix
 
     def against_first(self) -> Array:
-        """As `partworths`, but with each category's first level at zero."""
+        """Return the matrix of `partworths`, but with each category's first level at zero."""
         matrix = self.partworths()
         start = 0
         for attribute in self.attributes:
@@ -158,7 +171,7 @@ class Coding:
         return matrix
 
 
-def _naturally(text: str) -> list[tuple[float, str]]:
-    """So that "8 GB" comes before "16 GB"."""
+def _natural_sort_key(text: str) -> list[tuple[float, str]]:
+    """Return a key that sorts "8 GB" before "16 GB"."""
     parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", text.casefold())
-    return [(float(part), "") if at % 2 else (0, part) for at, part in enumerate(parts)]
+    return [(float(part), "") if index % 2 else (0, part) for index, part in enumerate(parts)]

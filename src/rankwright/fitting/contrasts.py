@@ -1,7 +1,7 @@
-"""What a regression's rankings cannot determine, and the contrasts that they can.
+"""This module finds which contrasts of a regression the rankings can determine.
 
-If one wave never saw an item, nothing says how that item changed. The other items' changes are
-then measured among themselves.
+For example, if one wave never saw an item, nothing says how that item changed. The other items'
+changes are then measured among themselves.
 """
 
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from rankwright.fitting.regression import Regression
 
 
 class Undetermined(NamedTuple):
-    """The directions in which a regression's likelihood is flat.
+    """This holds the directions in which a regression's likelihood is flat.
 
     Attributes:
         projection: The projection on those directions.
@@ -37,14 +37,13 @@ class Undetermined(NamedTuple):
             return cls(flat, None)
         variances, axes = np.linalg.eigh(information)
         null = axes[:, variances < 1e-9 * variances.max()]
-        # Two coefficients' difference is determined if no flat direction parts them.
+        # Two coefficients' difference is determined if no flat direction changes it.
         n_items = model.rankings.n_items
         direction = null[: model.n_by_target] @ np.random.default_rng(0).normal(size=null.shape[1])
         term = np.arange(model.n_by_target) // n_items
         order = np.lexsort((direction, term))
-        starts = (np.diff(term[order], prepend=-1) > 0) | (
-            np.diff(direction[order], prepend=0) > 1e-6
-        )
+        starts_term = np.diff(term[order], prepend=-1) > 0
+        starts = starts_term | (np.diff(direction[order], prepend=0) > 1e-6)
         sets = np.empty(model.n_by_target, dtype=int)
         sets[order] = np.cumsum(starts) - 1
         return cls(null @ null.T, sets)

@@ -1,8 +1,9 @@
-"""The uncertainty of a fit, whether or not its model holds.
+"""This module estimates the covariance of a fit, whether or not its model holds.
 
-With H the information, the sandwich H⁻¹ (Σ g gᵀ) H⁻¹ over respondents' gradients g needs no model.
-But it is rough where few respondents bear on an estimate, and blind where one does. So it is
-widened by Student's t, and never falls below the error that the model itself implies.
+Let H be the information and g each respondent's gradient. The sandwich estimate H⁻¹ (Σ g gᵀ) H⁻¹
+does not rely on the model. But it is noisy if few respondents bear on an estimate, and useless if
+only one does. So it is widened by Student's t, and is never allowed below the error that the model
+itself implies.
 """
 
 from __future__ import annotations
@@ -22,18 +23,18 @@ from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units, head_counts
 
 Z_95 = 1.959964
-# One ranking can hold little more variance than the model allows, which is worth this many degrees
-# of freedom. With k rankings from each person their tastes can outweigh it, so it fades as 1 / k².
+# One ranking can vary little more than the model allows. That knowledge is worth this many degrees
+# of freedom. With k rankings from each person, tastes can add more variance, so it fades as 1 / k².
 DEGREES_FROM_THE_MODEL = 10
 
 
 @dataclass(frozen=True)
 class Covariance:
-    """The covariance of some estimates. Each variance is the larger by `floor` and by `robust`.
+    """This holds three estimates of a covariance. Errors use the larger of `floor` and `robust`.
 
     Attributes:
         model: What the covariance would be if the model held.
-        floor: The same, but allowing for the taste of a person who alone bears on an estimate.
+        floor: The model's covariance, enlarged for any estimate that rests on one person's taste.
         robust: The sandwich estimate, widened by Student's t.
     """
 
@@ -93,43 +94,55 @@ def _scaled(covariance: Array, factors: Array) -> Array:
 
 
 def widening(degrees: Array | float) -> Array:
-    """How much wider Student's 95% interval is than the normal one."""
+    """Return how many times wider Student's 95% interval is than the normal one."""
     return np.asarray(stdtrit(degrees, 0.975) / Z_95)
 
 
 class Support(NamedTuple):
-    """For each estimate: how many people bear on it in effect, and with how many rankings each."""
+    """This says how much data stands behind each estimate.
+
+    Attributes:
+        people: The effective number of people who bear on each estimate.
+        rankings_each: How many rankings each of them typically contributes to it.
+    """
 
     people: Array
-    depth: Array
+    rankings_each: Array
 
     @classmethod
-    def of(cls, units: Units, counts: Array, incidence: Any, pull: Array | float = 1.0) -> Support:
-        """From each person's share b of the evidence, the people are (Σb)² / Σb².
+    def of(
+        cls, units: Units, counts: Array, incidence: Any, influence: Array | float = 1.0
+    ) -> Support:
+        """Count the effective people as (Σb)² / Σb², where b is each one's part of the evidence.
 
         Args:
             units: Who gave the rankings.
             counts: How often each ranking was given.
-            incidence: Sparse ranking × estimate, 1 where the ranking bears on the estimate.
-            pull: How strongly each ranking bears on them.
+            incidence: A sparse matrix that is 1 where a ranking (a row) bears on an estimate.
+            influence: How strongly each ranking bears on the estimates.
         """
 
         def mean_and_total(by_unit: Any) -> tuple[Array, Array]:
             total = np.maximum(units.copies @ by_unit, 1e-300)
             return np.maximum(units.copies @ by_unit**2 / total, 1e-300), total
 
-        typical_share, total = mean_and_total(units.summing(counts * pull) @ incidence)
-        depth, _ = mean_and_total(units.summing(counts) @ incidence)
-        return cls(np.maximum(total / typical_share, 1), np.maximum(depth, 1))
+        typical_share, total = mean_and_total(units.summing(counts * influence) @ incidence)
+        rankings_each, _ = mean_and_total(units.summing(counts) @ incidence)
+        return cls(np.maximum(total / typical_share, 1), np.maximum(rankings_each, 1))
 
     @property
     def degrees(self) -> Array:
-        """Of freedom, of a variance measured among these people."""
-        return np.asarray(np.maximum(self.people - 1 + DEGREES_FROM_THE_MODEL / self.depth**2, 1))
+        """The degrees of freedom of a variance that is measured among these people."""
+        return np.asarray(
+            np.maximum(self.people - 1 + DEGREES_FROM_THE_MODEL / self.rankings_each**2, 1)
+        )
 
 
 def incidence_of(rankings: Rankings) -> Any:
-    """Sparse ranking × item, 1 where the item is compared. Top-k rankings share one column."""
+    """Return a sparse matrix that is 1 where a ranking (a row) compares an item (a column).
+
+    Top-k rankings compare every item, so one column then stands for all the items.
+    """
     if rankings.unranked == "below":
         return sparse.csr_array(np.ones((len(rankings), 1)))
     parts = (np.ones(len(rankings.listed)), rankings.listed, rankings.offsets)
@@ -139,63 +152,67 @@ def incidence_of(rankings: Rankings) -> Any:
 def sandwich(
     inverse: Array,
     penalty: float,
-    model_filling: Array | None,
-    filling: Array,
+    model_variance: Array | None,
+    measured_variance: Array,
     support: Support,
     leverage: Array | float = 0.0,
 ) -> Covariance:
-    """The covariance of a fit.
+    """Return the covariance of a fit.
 
     Args:
-        inverse: Of the penalised information.
-        penalty: The precision of the prior, which counts as evidence in both fillings.
-        model_filling: The variance of the gradient under the model; None if it is the information.
-        filling: Σ g gᵀ over the respondents.
-        support: Of each estimate.
-        leverage: The share of each respondent's variation that the fit has absorbed, if known to
-            be more than 1 / people.
+        inverse: The inverse of the penalised information.
+        penalty: The precision of the prior. It is added to both variances, as if it were evidence.
+        model_variance: The variance of the gradient if the model holds, or None if that is just the
+            information.
+        measured_variance: The sum Σ g gᵀ over the respondents.
+        support: How many people stand behind each estimate.
+        leverage: The share of each respondent's variation that the fit has absorbed, if that is
+            known to be more than 1 / people.
     """
-    model = model_covariance(inverse, penalty, model_filling)
+    model = model_covariance(inverse, penalty, model_variance)
     absorbed = np.maximum(leverage, 1 / support.people)
     seen_by_several = support.people > 1.001
     unbiased = (1 - np.minimum(absorbed, 0.8) * seen_by_several) ** -0.5
     # The prior's part is exact, so it is not widened.
-    measured = _scaled(inverse @ filling @ inverse, unbiased)
+    measured = _scaled(inverse @ measured_variance @ inverse, unbiased)
     widened = _scaled(measured, np.where(seen_by_several, widening(support.degrees), 1))
     robust = widened + penalty * inverse @ inverse if penalty else widened
     floor = _scaled(model, _root(_lone_design_effects(model, measured, support)))
     return Covariance(model, floor, robust)
 
 
-def model_covariance(inverse: Array, penalty: float, filling: Array | None) -> Array:
-    """The covariance if the model holds; the arguments are those of `sandwich`."""
-    if filling is None:
+def model_covariance(inverse: Array, penalty: float, model_variance: Array | None) -> Array:
+    """Return the covariance if the model holds. The arguments are those of `sandwich`."""
+    if model_variance is None:
         return inverse
-    return np.asarray(inverse @ (filling + penalty * np.eye(len(inverse))) @ inverse)
+    return np.asarray(inverse @ (model_variance + penalty * np.eye(len(inverse))) @ inverse)
 
 
 def _lone_design_effects(model: Array, measured: Array, support: Support) -> Array:
-    """Where about one person bears on an estimate, tastes are taken to vary as they do elsewhere.
+    """Return the factor by which to enlarge the variance of an estimate that rests on one person.
 
-    The excess over the model's variance grows in step with the rankings that a person gives.
+    That person's taste is taken to vary as much as tastes do for the other estimates. The excess
+    over the model's variance grows in proportion to the rankings that a person gives.
     """
     lone = support.people < 2
     known = ~lone & (model.diagonal() > 0)
     if not known.any():
         return np.ones(len(model))
     excess = measured.diagonal()[known] / model.diagonal()[known] - 1
-    per_ranking = np.average(excess / support.depth[known], weights=support.people[known])
-    return np.asarray(1 + lone * max(per_ranking, 0) * support.depth)
+    per_ranking = np.average(excess / support.rankings_each[known], weights=support.people[known])
+    return np.asarray(1 + lone * max(per_ranking, 0) * support.rankings_each)
 
 
-def model_filling(
+def gradient_variance_under_model(
     information: Callable[[Array], Array], rankings: Rankings, entry_scores: Array
 ) -> Array | None:
-    """The variance of the gradient if the model holds, or None if that is just the information.
+    """Return the gradient's variance if the model holds, or None if that is the information.
+
+    Sampling weights enter the variance squared, and draws reduce it.
 
     Args:
-        information: The information with each ranking's weight multiplied by a factor.
-        rankings: Sampling weights enter the variance squared, and draws lessen it.
+        information: A function that returns the information, given a factor for each ranking's
+            weight.
         entry_scores: The fitted score at each entry.
     """
     factors = rankings.weights.copy()
@@ -216,25 +233,28 @@ def _dispersion_of_pairs(rankings: Rankings, entry_scores: Array) -> Array:
 
 
 def dispersion_with_draws(variance: Array, draws: Array) -> Array:
-    """The share of Σ p(1 − p) that is left as variance when so many results are ½, not 0 or 1."""
-    # Two more decided pairs keep a handful of draws from wiping out the variance.
+    """Return the share of the variance Σ p(1 − p) that remains when `draws` results count as ½."""
+    # The 0.5 adds two decided pairs, which keep a handful of draws from wiping out the variance.
     return np.asarray(np.maximum(1 - draws / 4 / (variance + 0.5), 0.1))
 
 
 def weighted_gram(rows: Any, weights: Array) -> Array:
-    """Σ weight × r rᵀ over the rows r of a sparse matrix."""
+    """Return Σ weight × r rᵀ over the rows r of a sparse matrix."""
     n_rows, size = rows.shape
     if rows.nnz < 0.05 * n_rows * size:
         return np.asarray((rows.T @ (sparse.diags_array(weights) @ rows)).toarray())
     total = np.zeros((size, size))
-    for run in slices(n_rows, size):
-        part = rows[run].toarray() * np.sqrt(weights[run, None])
-        total += part.T @ part
+    for chunk in slices(n_rows, size):
+        scaled_rows = rows[chunk].toarray() * np.sqrt(weights[chunk, None])
+        total += scaled_rows.T @ scaled_rows
     return total
 
 
 def respondent_filling(gradients: RankingGradients, weights: Array, units: Units) -> Array:
-    """Σ g gᵀ over the respondents, g being the weighted sum of one's rankings' gradients."""
+    """Return the middle of the sandwich: Σ g gᵀ over the respondents.
+
+    Each g is the weighted sum of the gradients of one respondent's rankings.
+    """
     summing = units.summing(weights)
     listed = summing @ gradients.listed
     filling = weighted_gram(listed, units.copies)
@@ -248,17 +268,17 @@ def respondent_filling(gradients: RankingGradients, weights: Array, units: Units
 
 
 def covariance_of_scores(rankings: Rankings, fit: ScoreFit) -> Covariance:
-    """Of the scores as they are centred."""
+    """Return the covariance of the scores, which are centred within each linked group."""
     likelihood = Likelihood(rankings)
     rankings = likelihood.rankings
     units = Units.of(rankings)
     inverse = invert(likelihood.information(fit.scores), fit.penalty, group_means(fit.groups))
-    under_model = model_filling(
+    under_model = gradient_variance_under_model(
         lambda factors: likelihood.information(fit.scores, factors),
         rankings,
         fit.scores[rankings.listed],
     )
-    filling = respondent_filling(likelihood.gradients(fit.scores), rankings.weights, units)
+    measured = respondent_filling(likelihood.gradients(fit.scores), rankings.weights, units)
     support = Support.of(units, head_counts(rankings), incidence_of(rankings))
-    for_each_item = Support(*(np.broadcast_to(part, rankings.n_items) for part in support))
-    return sandwich(inverse, fit.penalty, under_model, filling, for_each_item)
+    for_each_item = Support(*(np.broadcast_to(values, rankings.n_items) for values in support))
+    return sandwich(inverse, fit.penalty, under_model, measured, for_each_item)

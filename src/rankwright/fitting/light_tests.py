@@ -1,4 +1,4 @@
-"""Score tests for covariates that have too many effects to estimate.
+"""This module has score tests for covariates that have too many effects to estimate.
 
 They work like those of `score_tests`, but form no information matrix. The other covariates are
 regressed out of the tested ones, and each target's gradient is scaled by its own spread.
@@ -16,13 +16,13 @@ MOST_BLOCKS = 500
 
 
 class LightTests:
-    """Tests from the gradients of one fit that leaves the covariates out.
+    """This tests covariates by the gradients of one fit that leaves them out.
 
     Args:
         simple: The regression without covariates. Each respondent must stand for one person.
         coefficients: The fit of that regression.
         features: One row for each ranking and one column for each term, starting with ones.
-        rng: Assigns the respondents to blocks.
+        rng: The generator that assigns the respondents to blocks.
     """
 
     def __init__(
@@ -47,15 +47,15 @@ class LightTests:
         """Test whether the features with these numbers change any score or part-worth."""
         variances, axes = np.linalg.eigh(self.inverse[np.ix_(terms, terms)])
         kept = variances > 1e-9 * variances.max()
-        cleared = self.features @ (
+        residualised = self.features @ (
             self.inverse[:, terms] @ axes[:, kept] / np.sqrt(variances[kept])
         )
         products = np.zeros((self.n_blocks, self.n_blocks))
-        for values in cleared.T * np.sqrt(len(cleared)):
+        for values in residualised.T * np.sqrt(len(residualised)):
             parts = (self.values * values[self.ranking], self.cells)
             by_block = sparse.coo_array(parts, (self.n_blocks, self.n_targets)).toarray()
             products += by_block @ by_block.T
-        # Any rows with these products do as well as the long ones.
+        # The test depends only on the blocks' inner products, so short rows with those will do.
         squares, directions = np.linalg.eigh(products)
         rows = directions * np.sqrt(squares.clip(0))
         statistic = float(products.sum())

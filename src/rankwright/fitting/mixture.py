@@ -1,4 +1,4 @@
-"""A mixture of Plackett-Luce models: each respondent belongs to one unobserved segment."""
+"""This module fits a mixture of Plackett-Luce models. Each respondent is in one hidden segment."""
 
 from typing import NamedTuple
 
@@ -12,30 +12,35 @@ from rankwright.fitting.optimiser import Evaluation, maximise
 from rankwright.fitting.tasks import Tasks
 from rankwright.rankings.people import Respondents
 
-# Of the normal prior on how far a segment's log-worths lie from the consensus.
+# The standard deviation of the normal prior on how far a segment's scores lie from the consensus.
 DEPARTURE_SD = 1.5
-# The part of an appearance's information that is left when its segment has to be guessed.
+# The share of an answer's information that remains when its segment is not known.
 KNOWN_SHARE = 0.5
 STARTS = 3
 PRIOR_ROUNDS = 3
 
 
 class Components(NamedTuple):
-    """Coefficient × segment scores, and the log of each segment's share of the respondents."""
+    """This holds a fitted mixture.
+
+    Attributes:
+        scores: One row for each coefficient and one column for each segment.
+        log_sizes: The log of each segment's share of the respondents.
+    """
 
     scores: Array
     log_sizes: Array
 
 
 class Posterior(NamedTuple):
-    """For each respondent: their log-likelihood, and their chance of being in each segment."""
+    """This holds each respondent's log-likelihood, and their chance of being in each segment."""
 
     log_likelihoods: Array
     chances: Array
 
 
 class Mixture:
-    """Likelihoods by respondent, numbered as `np.unique(rankings.respondents)` lists them."""
+    """This evaluates and fits mixtures. Respondents are in the order of their numbers."""
 
     def __init__(self, tasks: Tasks) -> None:
         rankings = tasks.rankings
@@ -50,17 +55,17 @@ class Mixture:
         self._prior_rounds = PRIOR_ROUNDS if is_sparse else 0
 
     def by_segment(self, scores: Array) -> Array:
-        """Respondent × segment log-likelihoods, from coefficient × segment scores."""
-        return self._by_respondent([self.tasks.by_ranking(own) for own in scores.T])
+        """Return each respondent's log-likelihood (a row) under each column of `scores`."""
+        return self._by_respondent([self.tasks.by_ranking(column) for column in scores.T])
 
     def posterior(self, components: Components) -> Posterior:
         return _posterior(self.by_segment(components.scores) + components.log_sizes)
 
     def _by_respondent(self, segments: list[ByRanking]) -> Array:
-        return np.column_stack([self._by_person @ own.values for own in segments])
+        return np.column_stack([self._by_person @ segment.values for segment in segments])
 
     def covariances(self, components: Components) -> Array:
-        """Segment × coefficient × coefficient, from the outer products of people's gradients."""
+        """Return a covariance matrix for each segment, from the outer products of gradients."""
         chances = self.posterior(components).chances
         by_segment = [
             chance[:, None] * self.tasks.summed_gradients(scores, self._by_person)
@@ -69,11 +74,14 @@ class Mixture:
         gradients = np.column_stack([*by_segment, chances - np.exp(components.log_sizes)])
         information = gradients.T * self.respondents.weights @ gradients
         inverse = np.linalg.inv(information + np.eye(len(information)) / DEPARTURE_SD**2)
-        own = np.arange(components.scores.size).reshape(components.scores.T.shape)
-        return np.asarray(inverse[own[:, :, None], own[:, None, :]])
+        indices = np.arange(components.scores.size).reshape(components.scores.T.shape)
+        return np.asarray(inverse[indices[:, :, None], indices[:, None, :]])
 
     def fit_known(self, consensus: Array, shares: Array) -> Array:
-        """Item × segment scores when each ranking's segment is given, as ranking × segment."""
+        """Return a column of scores for each segment, when the rankings' segments are known.
+
+        `shares` says how much of each ranking (a row) belongs to each segment (a column).
+        """
         start = np.zeros((len(consensus), shares.shape[1]))
         curvature = self.tasks.rough_information()[:, None] * (shares.mean(axis=0) + 1e-6)
 
@@ -89,23 +97,23 @@ class Mixture:
         return scores
 
     def fit(self, consensus: Array, n_segments: int, rng: np.random.Generator) -> Components:
-        """The best of a few rough fits from random starts, then polished."""
+        """Make a few rough fits from random starts, and refine the best of them."""
         weights = self.respondents.weights
         penalty = DEPARTURE_SD**-2
 
         def components_at(point: Array) -> Components:
-            """A point holds the departures from the consensus, then a row for the sizes."""
+            """Unpack a point: the departures from the consensus, and a last row for the sizes."""
             return Components(consensus[:, None] + point[:-1], log_softmax(point[-1]))
 
         def objective(point: Array) -> Evaluation:
             components = components_at(point)
             # One segment at a time, since NumPy is slow along a short last axis.
-            segments = [self.tasks.by_ranking(own) for own in components.scores.T]
+            segments = [self.tasks.by_ranking(column) for column in components.scores.T]
             joint = self._by_respondent(segments) + components.log_sizes
             log_likelihoods, chances = _posterior(joint)
             shares = chances.T[:, self.respondents.of_ranking]
             by_score = np.column_stack(
-                [own.gradient(part) for own, part in zip(segments, shares, strict=True)]
+                [segment.gradient(share) for segment, share in zip(segments, shares, strict=True)]
             )
             by_size = weights @ (chances - np.exp(components.log_sizes))
             return Evaluation(float(weights @ log_likelihoods), np.vstack([by_score, by_size]))
@@ -132,6 +140,6 @@ def _posterior(joint: Array) -> Posterior:
 
 
 def _best_penalty(departures: Array, information: Array, penalty: float) -> float:
-    """MacKay's (1992) update of the prior's precision, which never widens it past the default."""
+    """Update the prior's precision as MacKay (1992) does, but never to below the default."""
     shares = np.broadcast_to(information / (information + penalty), departures.shape)
     return float(np.clip(shares.sum() / (np.sum(departures**2) + 1e-9), DEPARTURE_SD**-2, 25))

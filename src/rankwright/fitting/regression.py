@@ -1,9 +1,9 @@
-"""A regression in which covariates change the items' scores from ranking to ranking.
+"""This module holds a regression in which covariates change the items' scores in each ranking.
 
     score of item j in ranking r = Σₜ features[r, t] · B[t, j] + varying[r and j] · γ
 
-The first feature is 1, so the first row of B holds the items' baseline scores. Without any
-feature there is no B, and the model is a plain conditional logit on the varying columns.
+The first feature is 1, so the first row of B holds the items' baseline scores. Without any feature
+there is no B, and the model is a plain conditional logit on the varying columns.
 """
 
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ from rankwright.fitting.blocks import Block
 from rankwright.fitting.covariance import (
     Covariance,
     Support,
+    gradient_variance_under_model,
     incidence_of,
-    model_filling,
     sandwich,
     weighted_gram,
 )
@@ -32,7 +32,7 @@ from rankwright.rankings.people import Units, head_counts
 
 
 class Regression:
-    """The log-likelihood as a function of the coefficients: B row by row, and then γ.
+    """Calling this gives the log-likelihood of the coefficients: B row by row, and then γ.
 
     A *target* is something that the features act on. Here it is an item.
 
@@ -79,9 +79,9 @@ class Regression:
         columns = np.empty((n_entries, width), dtype=np.int32)
         owners = self.rankings.owners
         first_of_term = self.rankings.n_items * np.arange(n_terms)
-        for run in slices(n_entries, width):
-            values[run, :n_terms] = self.features[owners[run]]
-            columns[run, :n_terms] = self.rankings.listed[run, None] + first_of_term
+        for chunk in slices(n_entries, width):
+            values[chunk, :n_terms] = self.features[owners[chunk]]
+            columns[chunk, :n_terms] = self.rankings.listed[chunk, None] + first_of_term
         values[:, n_terms:] = self.varying
         columns[:, n_terms:] = np.arange(self.n_by_target, self.size)
         starts = np.arange(n_entries + 1, dtype=np.int32) * width
@@ -123,7 +123,7 @@ class Regression:
             items = self.rankings.listed[entries]
             if n_terms:
                 _add_by_pair(by_pair, curvature, items, self.features[block.rows])
-            # An entry stands once in a block. The last row takes the padding.
+            # No entry occurs twice in a block, so += is safe. The last row collects the padding.
             curved_varying[block.items.T] += curvature @ self.varying[entries]
 
         total = np.empty((self.size, self.size))
@@ -143,7 +143,7 @@ class Regression:
         """Yield each block of rankings, its entries, and each ranking's information matrix."""
         for block, stages in self.likelihood.walk(worths_of(self.utilities(coefficients))):
             weights = block.weights if factors is None else block.weights * factors[block.rows]
-            # Padding has no worth to speak of, so it can be booked to any real entry.
+            # Padding has a negligible worth, so it can be assigned to any real entry.
             entries = np.minimum(block.items.T, len(self.varying) - 1)
             yield block, entries, stages.information() * weights[:, None, None]
 
@@ -172,17 +172,17 @@ class Regression:
 
     def covariance(self, fit: LinearFit) -> Covariance:
         entry_scores = self.utilities(fit.coefficients)
-        under_model = model_filling(
+        under_model = gradient_variance_under_model(
             lambda factors: self.information(fit.coefficients, factors), self.rankings, entry_scores
         )
         gradients = self.times_design(self.entry_gradients(entry_scores))
-        filling = weighted_gram(gradients, self.units.copies)
+        measured = weighted_gram(gradients, self.units.copies)
         every_term = np.arange(self.features.shape[1])
         leverage = np.average(self.leverages(every_term), weights=self.units.copies)
-        return sandwich(fit.inverse, fit.penalty, under_model, filling, self._support(), leverage)
+        return sandwich(fit.inverse, fit.penalty, under_model, measured, self._support(), leverage)
 
     def _support(self) -> Support:
-        """Count the people behind each coefficient, by their pull in a least-squares fit."""
+        """Count the people behind each coefficient, weighted by their least-squares influence."""
         counts = head_counts(self.rankings)
         incidence = self.incidence
         inverse = np.linalg.pinv(self.features.T * counts @ self.features, hermitian=True)
@@ -196,7 +196,7 @@ class Regression:
             spread = np.bincount(owners, (values - means[owners]) ** 2)
             parts.append(Support.of(self.units, counts, every_ranking, spread))
         people = np.concatenate([part.people for part in parts])
-        return Support(people, np.concatenate([part.depth for part in parts]))
+        return Support(people, np.concatenate([part.rankings_each for part in parts]))
 
 
 def _pair_number(first: Array, second: Array) -> Array:
@@ -221,7 +221,7 @@ def _add_by_pair(total: Array, curvature: Array, items: Array, features: Array) 
     starts = np.arange(len(items) + 1) * len(upper)
     by_ranking = sparse.csr_array((values.ravel(), pairs.ravel(), starts), (len(items), len(total)))
     mostly_filled = 16 * len(upper) > len(total)
-    for run in slices(len(items), total.shape[1], 8_000_000):
-        products = features[run, :, None] * features[run, None, :]
-        part = by_ranking[run].toarray() if mostly_filled else by_ranking[run]
+    for chunk in slices(len(items), total.shape[1], 8_000_000):
+        products = features[chunk, :, None] * features[chunk, None, :]
+        part = by_ranking[chunk].toarray() if mostly_filled else by_ranking[chunk]
         total += part.T @ products.reshape(len(products), -1)

@@ -1,9 +1,9 @@
-"""Tests of whether some coefficients are zero that hold when the model does not.
+"""This module tests whether some coefficients are zero, even where the model does not hold.
 
-This is a generalised score test (Boos 1992). Each respondent contributes a gradient uᵢ for the
-tested coefficients, cleared of what the other coefficients explain. The statistic |Σ uᵢ|² is
-measured in the model's own units, so no noisy sandwich has to be inverted. It is set against its
-distribution when each uᵢ's sign is flipped at random (Hemerik, Goeman and Finos 2020).
+It uses a generalised score test (Boos 1992). Each respondent contributes a gradient uᵢ for the
+tested coefficients, after what the other coefficients explain is taken out. The statistic |Σ uᵢ|²
+is scaled by the model's information, so no noisy sandwich matrix has to be inverted. It is compared
+with its distribution when each uᵢ's sign is flipped at random (Hemerik, Goeman and Finos 2020).
 """
 
 from typing import NamedTuple
@@ -29,14 +29,14 @@ class TestResult(NamedTuple):
 def wald_test(estimates: Array, covariance: Array) -> TestResult:
     """Test whether some estimates are all zero. The covariance may be singular."""
     variances, axes = np.linalg.eigh(covariance)
-    free = variances > 1e-10 * max(variances.max(), 1e-300)
-    statistic = float(np.sum((estimates @ axes[:, free]) ** 2 / variances[free]))
-    degrees = int(free.sum())
+    is_nonzero = variances > 1e-10 * max(variances.max(), 1e-300)
+    statistic = float(np.sum((estimates @ axes[:, is_nonzero]) ** 2 / variances[is_nonzero]))
+    degrees = int(is_nonzero.sum())
     return TestResult(statistic, degrees, float(chdtrc(degrees, statistic)) if degrees else 1.0)
 
 
 class ScoreTests:
-    """Tests on one regression, all from a single expansion of its likelihood.
+    """This makes the tests on one regression, all from a single expansion of its likelihood.
 
     Args:
         model: The regression with every column, so that each is tested with the others held fixed.
@@ -102,10 +102,10 @@ class ScoreTests:
         scores = self.model.utilities(point)
         move = self.model.utilities(step)
         small = 1e-6 / max(1.0, np.abs(move).max())
-        here = self.model.entry_gradients(scores)
-        after = here + (self.model.entry_gradients(scores + small * move) - here) / small
-        runs = slices(after.shape[0], self.model.size)
-        blocks = (self.model.times_design(after[run]).toarray() for run in runs)
+        before = self.model.entry_gradients(scores)
+        after = before + (self.model.entry_gradients(scores + small * move) - before) / small
+        chunks = slices(after.shape[0], self.model.size)
+        blocks = (self.model.times_design(after[chunk]).toarray() for chunk in chunks)
         return np.concatenate([block @ directions for block in blocks])
 
 

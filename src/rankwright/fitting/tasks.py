@@ -1,8 +1,8 @@
-"""Rankings with the design of what was shown.
+"""This module pairs rankings with the design matrix of the options that were shown.
 
     utility of an entry = its item's score + its row of `columns` · their coefficients
 
-The coefficients are the items' scores, and then the columns'. Products have no scores.
+The coefficients are the items' scores, and then those of the columns. Products have no scores.
 """
 
 from __future__ import annotations
@@ -34,11 +34,14 @@ from rankwright.rankings.pairs import components, pair_counts
 
 @dataclass(frozen=True)
 class Tasks:
-    """Called, it gives the log-likelihood of coefficients, or of coefficient × component.
+    """This holds rankings and their design. Calling it gives the log-likelihood of coefficients.
+
+    For a mixture, the coefficients may have a column for each component.
 
     Attributes:
-        rankings: If there are columns, with every compared item listed, as by `spelled_out`.
-        columns: Entry × term, each of about unit spread.
+        rankings: The rankings. If there are columns, every compared item must be listed, as by
+            `spelled_out`.
+        columns: One row for each entry and one column for each term, scaled to about unit spread.
         by_item: Whether the items have scores.
     """
 
@@ -60,13 +63,14 @@ class Tasks:
 
     @cached_property
     def regression(self) -> Regression:
-        """With one taste for everybody."""
+        """The model in which everybody has the same coefficients."""
         whole = self.rankings.spelled_out()
         columns = self.columns if self.n_terms else np.empty((len(whole.listed), 0))
         return Regression(whole, np.ones((len(whole), int(self.by_item))), columns)
 
     @cached_property
     def pooled(self) -> LinearFit:
+        """The fit of that model."""
         groups = components(pair_counts(self.rankings))
         return fit_linear(self.regression, self.regression.flat(groups))
 
@@ -76,11 +80,11 @@ class Tasks:
         return Estimates.unnamed(self.pooled.coefficients, self.regression.covariance(self.pooled))
 
     def consensus(self) -> Array:
-        """The pooled coefficients, by the quickest way."""
+        """Return the pooled coefficients, by the quickest way."""
         return self.pooled.coefficients if self.n_terms else fit_scores(self.rankings).scores
 
     def rough_information(self) -> Array:
-        """For each coefficient, to precondition a search."""
+        """Return a rough information for each coefficient, to precondition the optimiser."""
         of_items = appearances(self.rankings)[: self.n_scores]
         if not self.n_terms:
             return of_items
@@ -88,18 +92,27 @@ class Tasks:
         return np.append(of_items, by_entry @ self.columns**2 + by_entry.mean())
 
     def utilities(self, coefficients: Array) -> Array:
-        """Of each entry."""
+        """Return the utility of each entry."""
         listed = self.rankings.listed
         of_items = coefficients[listed] if self.by_item else 0
         of_columns = self.columns @ coefficients[self.n_scores :] if self.n_terms else 0
         return np.asarray(of_items + of_columns)
 
-    def own_utilities(self, own: Array, person: Array) -> Array:
-        """Of each listed entry, from person × coefficient values and each ranking's `person`."""
-        whose = person[self.rankings.owners]
-        utilities = own[whose, self.rankings.listed] if self.by_item else np.zeros(len(whose))
+    def person_utilities(self, coefficients: Array, person: Array) -> Array:
+        """Return the utility of each listed entry to the person who ranked it.
+
+        Args:
+            coefficients: One row for each person.
+            person: The number of each ranking's person.
+        """
+        entry_person = person[self.rankings.owners]
+        utilities = (
+            coefficients[entry_person, self.rankings.listed]
+            if self.by_item
+            else np.zeros(len(entry_person))
+        )
         for term in range(self.n_terms):
-            utilities += self.columns[:, term] * own[whose, self.n_scores + term]
+            utilities += self.columns[:, term] * coefficients[entry_person, self.n_scores + term]
         return np.asarray(utilities)
 
     def __call__(self, coefficients: Array, shares: Array | None = None) -> Evaluation:
@@ -111,7 +124,10 @@ class Tasks:
         return ByRanking(values, lambda shares: self._by_coefficient(gradient(shares)))
 
     def summed_gradients(self, coefficients: Array, summing: Any) -> Array:
-        """Sum × coefficient, where the sparse sum × ranking `summing` adds up the rankings'."""
+        """Return sums of the rankings' gradients, with a column for each coefficient.
+
+        Each row of the sparse matrix `summing` holds the rankings' weights in one sum.
+        """
         if not self.n_terms:
             listed, exposure, worths = self._likelihood.gradients(coefficients)
             return np.asarray((summing @ listed).toarray() - np.outer(summing @ exposure, worths))
@@ -136,7 +152,7 @@ class Tasks:
         return sparse.hstack(parts, "csr"), np.vstack([inverse, -worths @ inverse])
 
     def _scores(self, coefficients: Array) -> Array:
-        """Of the likelihood's items, which with columns are the entries."""
+        """Return the likelihood's scores: by entry if there are columns, and else by item."""
         return self.utilities(coefficients) if self.n_terms else coefficients
 
     def _by_coefficient(self, by_score: Array) -> Array:

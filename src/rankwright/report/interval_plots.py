@@ -1,4 +1,7 @@
-"""Points with intervals, laid out for SVG in table rows, so that names in any script stay text."""
+"""This module lays out points with intervals, for a small SVG in each row of an HTML table.
+
+The names stay in the table as text, so a browser can show them in any script.
+"""
 
 from typing import Any, NamedTuple
 
@@ -12,10 +15,11 @@ class Tick(NamedTuple):
 
 
 class IntervalPlot(NamedTuple):
-    """Positions are percentages of an axis that includes zero.
+    """This holds a plot. Positions are percentages of the width of an axis that includes zero.
 
     Attributes:
-        rows: The table's rows, each with `x`, `x_low` and `x_high`.
+        rows: The table's rows, each with the positions `x`, `x_low` and `x_high`.
+        zero: The position of zero, or of the origin that replaces it.
     """
 
     rows: list[dict[Any, Any]]
@@ -30,17 +34,17 @@ def interval_plot(table: pd.DataFrame, values: Any, margins: Any) -> IntervalPlo
 def range_plot(
     table: pd.DataFrame, values: Any, lows: Any, highs: Any, *, origin: float = 0
 ) -> IntervalPlot:
-    """For intervals that need not be centred on their points. `origin` stands in for zero."""
+    """Lay out intervals that need not be centred on their points. `origin` replaces zero."""
     low = min(lows.min(), origin)
     high = max(highs.max(), origin)
     span = (high - low) or 1.0
 
-    def across(number: Any) -> Any:
+    def position_of(number: Any) -> Any:
         return np.round(4 + 92 * (number - low) / span, 2)
 
     unit = 10 ** np.floor(np.log10(span / 5))
     step = next(unit * size for size in (1, 2, 5, 10) if span / (unit * size) <= 5)
     marks = step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
-    ticks = [Tick(across(mark), f"{mark:zg}".replace("-", "−")) for mark in marks]
-    rows = table.assign(x=across(values), x_low=across(lows), x_high=across(highs))
-    return IntervalPlot(rows.to_dict("records"), across(origin), ticks)
+    ticks = [Tick(position_of(mark), f"{mark:zg}".replace("-", "−")) for mark in marks]
+    rows = table.assign(x=position_of(values), x_low=position_of(lows), x_high=position_of(highs))
+    return IntervalPlot(rows.to_dict("records"), position_of(origin), ticks)

@@ -1,4 +1,4 @@
-"""The part of the analyst's report that is about products."""
+"""This module prepares the part of a survey's report that is about products."""
 
 import base64
 import hashlib
@@ -27,7 +27,7 @@ SCRIPT = (Path(__file__).parent / "templates" / "simulator.js").read_text(encodi
 
 
 class _Simulator(NamedTuple):
-    """The example products with their shares, and the `numbers` that the page's script needs."""
+    """This holds the example products, their shares, and the `numbers` for the page's script."""
 
     attributes: list[Attribute]
     products: list[dict[Any, Any]]
@@ -110,11 +110,11 @@ def _examples(coding: Coding, partworths: pd.DataFrame) -> pd.DataFrame:
     for attribute in coding.attributes:
         shown: list[Any] = list(attribute.levels or attribute.values)
         columns[attribute.name] = options if attribute is first else shown[len(shown) // 2]
-    return pd.DataFrame(columns, [f"Product {at + 1}" for at in range(len(options))])
+    return pd.DataFrame(columns, [f"Product {index + 1}" for index in range(len(options))])
 
 
 def _numbers(market: Market) -> dict[str, Any]:
-    """Return the market for the page's script. It holds no user's text: a level is a number."""
+    """Return the market for the page's script. Levels are numbered, so it has no user's text."""
     coding = market.coding
     return {
         "attributes": [

@@ -1,4 +1,4 @@
-"""Several groups' or segments' values in one plot, with a row for each item."""
+"""This module lays out several groups' or segments' values in one plot, with a row per item."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ FAVOURITES = 2
 
 
 class Series(NamedTuple):
-    """Its `badge` heads its column."""
+    """This describes one group or segment. `badge` is the short heading of its column."""
 
     name: str
     badge: str
@@ -22,7 +22,12 @@ class Series(NamedTuple):
 
 
 class SideBySide(NamedTuple):
-    """`points` has, for each item shown, each series' row of `plot`, or None if it lacks one."""
+    """This holds a plot of several series.
+
+    Attributes:
+        points: For each item shown, each series' row of `plot`, or None if the series has none.
+        is_cut: Whether some series or items were left out for lack of room.
+    """
 
     series: list[Series]
     plot: IntervalPlot
@@ -31,28 +36,31 @@ class SideBySide(NamedTuple):
 
 
 def side_by_side(
-    lines: pd.DataFrame, best_first: Sequence[str], notable: Sequence[str] = (), origin: float = 0
+    table: pd.DataFrame, best_first: Sequence[str], notable: Sequence[str] = (), origin: float = 0
 ) -> SideBySide:
-    """From lines with `series`, `badge`, `size`, `item`, `value`, `low`, `high` and `cell`.
+    """Lay out the largest series, and the items that matter most.
 
     Args:
-        lines: Each series' are best first.
+        table: A row for each series and item, with the columns `series`, `badge`, `size`, `item`,
+            `value`, `low`, `high` and `cell`. Within a series, the best item comes first.
         best_first: The items in the order of the consensus.
-        notable: Items that are shown before any others.
+        notable: The items to keep before any others, if there is not room for all.
         origin: Where the axis has its line.
     """
-    heads = lines.drop_duplicates("badge")[["series", "badge", "size"]].reset_index(drop=True)
-    series = [Series(*own) for own in heads.nlargest(MOST_SERIES, "size").sort_index().to_numpy()]
-    shown = lines[lines["badge"].isin([own.badge for own in series])]
+    headings = table.drop_duplicates("badge")[["series", "badge", "size"]].reset_index(drop=True)
+    largest = headings.nlargest(MOST_SERIES, "size").sort_index()
+    series = [Series(*fields) for fields in largest.to_numpy()]
+    badges = largest["badge"].tolist()
+    shown = table[table["badge"].isin(badges)]
     favourites = shown.groupby("badge").head(FAVOURITES)["item"]
     known = set(shown["item"])
     wanted = [item for item in dict.fromkeys([*notable, *favourites, *best_first]) if item in known]
     shown = shown[shown["item"].isin(wanted[:MOST_ITEMS])]
     plot = range_plot(shown, shown["value"], shown["low"], shown["high"], origin=origin)
-    found = {(row["item"], row["badge"]): row for row in plot.rows}
+    by_item_and_badge = {(row["item"], row["badge"]): row for row in plot.rows}
     points = {
-        item: [found.get((item, own.badge)) for own in series]
+        item: [by_item_and_badge.get((item, badge)) for badge in badges]
         for item in best_first
         if item in wanted[:MOST_ITEMS]
     }
-    return SideBySide(series, plot, points, len(shown) < len(lines))
+    return SideBySide(series, plot, points, len(shown) < len(table))

@@ -1,4 +1,4 @@
-"""Every chart of the analyst's report as files for slides."""
+"""This module saves every chart of a survey's report as image files, for use in slides."""
 
 import textwrap
 from collections.abc import Callable, Iterator
@@ -29,12 +29,12 @@ PLOT_WIDTH = 6.0
 CELL_WIDTH = 14
 DOTS_PER_INCH = 160
 LINE_LENGTH = 48
-# Keeps a name in Arabic or Hebrew from turning the words after it round.
+# This mark keeps a name in Arabic or Hebrew from reversing the order of the words after it.
 LEFT_TO_RIGHT = "\u200e"
-# As in style.css.
+# These are the colours of style.css.
 COLOURS = ("#0072b2", "#d55e00", "#008561", "#b5568c", "#444444", "#a87400", "#3f9fd6", "#882255")
 FAINT = "#8a94a0"
-# Text stays text in an SVG, whose ids are then the same on every run.
+# In an SVG, text stays editable text, and the fixed salt gives the same ids on every run.
 STYLE: dict[Any, Any] = {
     "font.size": 12,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
@@ -45,7 +45,13 @@ STYLE: dict[Any, Any] = {
 
 
 class Row(NamedTuple):
-    """A point for each series. A `faint` row is of lesser account."""
+    """This is one row of a chart.
+
+    Attributes:
+        points: One point for each series, or None where a series has no value.
+        cell: The text to print beside the plot.
+        faint: Whether to draw the row in grey, as less important.
+    """
 
     label: str
     points: list[Point | None]
@@ -54,7 +60,7 @@ class Row(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """`axis` says what the numbers are."""
+    """This describes one chart. `file` is its name without an ending, and `axis` its axis label."""
 
     file: str
     title: str
@@ -66,7 +72,7 @@ class Chart(NamedTuple):
 
 
 def save_charts(results: Results, location: Location) -> bool:
-    """As PNG and SVG. Returns whether the machine had a font for every name."""
+    """Save each chart as PNG and SVG. Return whether a font was installed for every name."""
     folder = Path(location)
     folder.mkdir(exist_ok=True)
     views = survey_views(results)
@@ -75,7 +81,7 @@ def save_charts(results: Results, location: Location) -> bool:
     with matplotlib.rc_context(STYLE):
         legible = [
             save(
-                _drawn(chart, footer),
+                _draw_figure(chart, footer),
                 [folder / f"{chart.file}.{ending}" for ending in ("svg", "png")],
                 DOTS_PER_INCH,
             )
@@ -85,7 +91,7 @@ def save_charts(results: Results, location: Location) -> bool:
 
 
 def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
-    """From `survey_views`."""
+    """Yield the charts of a survey, given what `survey_views` returns."""
     if "items" in views:
         yield from _on_items(views)
     if "simulator" in views:
@@ -93,8 +99,8 @@ def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
     axis = views["axis"]
     for view in views["groups"]:
         name = file_name(view.title)
-        doubt = "" if view.is_shown else " (the differences may be chance)"
-        yield _beside(f"groups-{name}", f"By {view.title}{doubt}", axis, view.table)
+        caveat = "" if view.is_shown else " (the differences may be chance)"
+        yield _side_by_side_chart(f"groups-{name}", f"By {view.title}{caveat}", axis, view.table)
         if view.differences:
             rows = [
                 Row(
@@ -105,17 +111,17 @@ def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
                 )
                 for row in view.differences.rows
             ]
-            about = f"{views['change']}. Grey: could be chance"
+            axis_label = f"{views['change']}. Grey: could be chance"
             yield Chart(
                 f"differences-{name}",
                 f"What differs by {view.title}",
-                about,
+                axis_label,
                 view.differences,
                 rows,
             )
     if len(views["segments"]) > 1:
         axis = "Share of 100" if "items" in views else axis
-        yield _beside("segments", "Segments", axis, views["segment_plot"])
+        yield _side_by_side_chart("segments", "Segments", axis, views["segment_plot"])
     for file in ("attributes", "covariates"):
         if effects := views[file]:
             rows = _rows(effects.plot, lambda row: (_effect_in_words(row), ""))
@@ -125,17 +131,20 @@ def charts_in(views: dict[str, Any]) -> Iterator[Chart]:
 
 def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
     title = f"Which is most {views['wording']}"
-    doubt = "" if views["results"].shows_preference else " (the order may be chance)"
-    for file, more in (("items", doubt), ("adjusted", f", with {views['held_equal']} held equal")):
+    caveat = "" if views["results"].shows_preference else " (the order may be chance)"
+    for file, title_ending in (
+        ("items", caveat),
+        ("adjusted", f", with {views['held_equal']} held equal"),
+    ):
         if plot := views[file]:
-            known = [row for row in plot.rows[:MOST_PLOTTED] if row["cell"]]
+            with_value = [row for row in plot.rows[:MOST_PLOTTED] if row["cell"]]
             rows = [
                 Row(row["item"] + f" (group {row['group']})" * views["grouped"], [row], row["cell"])
-                for row in known
+                for row in with_value
             ]
             is_share = views["scale"] == "share" or file == "adjusted"
             axis = "Share of 100, with its likely range" if is_share else views["axis"]
-            yield Chart(file, title + more, axis, plot, rows, has_bars=is_share)
+            yield Chart(file, title + title_ending, axis, plot, rows, has_bars=is_share)
     if plot := views["anchored"]:
         rows = _rows(plot, lambda row: (row["item"], row["verdict"]))
         yield Chart("anchored", "What people would take at all", "Zero is the line", plot, rows)
@@ -172,7 +181,10 @@ def _on_products(views: dict[str, Any]) -> Iterator[Chart]:
             yield Chart(file, title, axis, plot, rows)
     simulator = views["simulator"]
     names = [
-        ", ".join(_feature(own, product[own.name], views["labels"]) for own in simulator.attributes)
+        ", ".join(
+            _feature(attribute, product[attribute.name], views["labels"])
+            for attribute in simulator.attributes
+        )
         for product in simulator.products
     ]
     yield _of_shares("market", "An example market", simulator.shares, [*names, "None of these"])
@@ -191,8 +203,8 @@ def _feature(attribute: Attribute, value: Any, labels: Labels) -> str:
     return f"{name} {value:,.6g}"
 
 
-def _of_shares(file: str, title: str, lines: list[Point], names: list[str]) -> Chart:
-    table = pd.DataFrame(lines).assign(name=names[: len(lines)])
+def _of_shares(file: str, title: str, points: list[Point], names: list[str]) -> Chart:
+    table = pd.DataFrame(points).assign(name=names[: len(points)])
     plot = range_plot(table, *(100 * table[f"share{end}"] for end in ("", "_low", "_high")))
     rows = _rows(plot, lambda row: (row["name"], f"{row['share']:.0%}"))
     return Chart(file, title, "Per cent of stated choices", plot, rows, has_bars=True)
@@ -208,17 +220,17 @@ def _effect_in_words(row: Point) -> str:
     return f"{row['term']}{against}" + ("" if row["item"] is None else f", on {row['item']}")
 
 
-def _beside(file: str, title: str, axis: str, view: SideBySide) -> Chart:
+def _side_by_side_chart(file: str, title: str, axis: str, view: SideBySide) -> Chart:
     rows = [Row(item, points) for item, points in view.points.items()]
-    letters = [f"{own.badge}: " * own.badge.isalpha() for own in view.series]
-    series = tuple(
-        f"{letter}{own.name} ({own.size:,.0f})"
-        for letter, own in zip(letters, view.series, strict=True)
+    letters = [f"{series.badge}: " * series.badge.isalpha() for series in view.series]
+    names = tuple(
+        f"{letter}{series.name} ({series.size:,.0f})"
+        for letter, series in zip(letters, view.series, strict=True)
     )
-    return Chart(file, title, axis, view.plot, rows, series)
+    return Chart(file, title, axis, view.plot, rows, names)
 
 
-def _drawn(chart: Chart, footer: str) -> Figure:
+def _draw_figure(chart: Chart, footer: str) -> Figure:
     labels = [
         textwrap.fill(row.label, LINE_LENGTH, max_lines=3, placeholder="…") for row in chart.rows
     ]
@@ -260,8 +272,9 @@ def _draw_series(axes: Axes, chart: Chart, number: int) -> None:
         for height, row in enumerate(chart.rows)
         if (point := row.points[number])
     ]
-    heights, colours = [own[0] for own in drawn], [own[2] for own in drawn]
-    x, low, high = ([own[1][key] for own in drawn] for key in ("x", "x_low", "x_high"))
+    heights = [height for height, _, _ in drawn]
+    colours = [colour for _, _, colour in drawn]
+    x, low, high = ([point[key] for _, point, _ in drawn] for key in ("x", "x_low", "x_high"))
     if chart.has_bars:
         lengths = [end - chart.plot.zero for end in x]
         axes.barh(heights, lengths, 0.62, chart.plot.zero, color=colours, alpha=0.3)
@@ -271,10 +284,12 @@ def _draw_series(axes: Axes, chart: Chart, number: int) -> None:
         if point := row.points[number]:
             cell = f"{point['cell']}\n{point.get('above', '')}".strip()
             weight = "bold" if point.get("above") else "normal"
-            look: dict[str, Any] = {
+            text_style: dict[str, Any] = {
                 "color": COLOURS[number],
                 "fontweight": weight,
                 "fontsize": 11,
                 "linespacing": 0.95,
             }
-            axes.text(108 + CELL_WIDTH * number, height, cell, ha="center", va="center", **look)
+            axes.text(
+                108 + CELL_WIDTH * number, height, cell, ha="center", va="center", **text_style
+            )

@@ -1,1 +1,1 @@
-"""The analysis of a user's survey."""
+"""This package analyses a user's survey."""

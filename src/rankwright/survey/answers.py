@@ -1,4 +1,4 @@
-"""Every question that a survey is asked, in the sequence of the report.
+"""This module declares every question that is asked of a survey, in the order of the report.
 
 The workflow's rules, `Analysis`, the files, the workbook and the page all follow from these.
 """
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 
 class Answers:
-    """One survey's answers. Those that are not `known` are worked out when first asked for."""
+    """This holds one survey's answers. Any not passed as `known` are computed on first use."""
 
     survey: Survey
     reading: Account
@@ -234,9 +234,12 @@ class Answers:
 
     @property
     def notes(self) -> list[str]:
-        """Sentences on all that was changed or left out."""
-        parts = (self.attributes, self.covariates, self.groups, self.partworths, self.plain_logit)
-        return [*self.reading.notes, *(note for part in parts if part for note in part.notes)]
+        """The notes on everything that was changed or left out."""
+        answers = (self.attributes, self.covariates, self.groups, self.partworths, self.plain_logit)
+        return [
+            *self.reading.notes,
+            *(note for answer in answers if answer for note in answer.notes),
+        ]
 
     @property
     def asked(self) -> list[Question[Any]]:
@@ -256,4 +259,6 @@ class Answers:
 QUESTIONS: dict[str, Question[Any]] = {
     name: question for name, question in vars(Answers).items() if isinstance(question, Question)
 }
-TABLES = {name: made for one in QUESTIONS.values() for name, made in one.tables.items()}
+TABLES = {
+    name: function for question in QUESTIONS.values() for name, function in question.tables.items()
+}

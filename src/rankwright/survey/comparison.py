@@ -1,4 +1,4 @@
-"""Which method predicts held-out respondents best, against the consensus alone?"""
+"""This module tests whether any method predicts held-out respondents better than the consensus."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -35,19 +35,21 @@ MOST_LABELS = 200
 
 @dataclass(frozen=True)
 class Comparison:
-    """How well each method predicts new respondents.
+    """This says how well each method predicts new respondents.
 
     Attributes:
-        methods: methods.csv. It is empty if there are too few respondents to hold some out.
-        idle_rules: Simple rules that do not clearly beat the consensus even on the rankings that
-            they were fitted to. A lead of theirs on held-out people is an accident of the folds.
+        methods: The rows of methods.csv. It is empty if there are too few respondents to hold some
+            out.
+        rules_without_lead: The simple rules that do not clearly beat the consensus even on the
+            rankings that they were fitted to. If one leads on held-out people, that is an accident
+            of the folds.
     """
 
     methods: pd.DataFrame
     respondents: int = 0
     rankings: int = 0
     folds: int = 0
-    idle_rules: tuple[str, ...] = ()
+    rules_without_lead: tuple[str, ...] = ()
 
 
 class _Candidate(NamedTuple):
@@ -55,16 +57,16 @@ class _Candidate(NamedTuple):
     uses: str
 
 
-# Each gives a utility for every held-out entry.
+# Each predictor returns a utility for every held-out entry.
 _Candidates: TypeAlias = dict[_Candidate, Predictor[Survey]]
 
 
 def compare_methods(survey: Survey, seed: int) -> Comparison:
-    """The share of each respondent's pairs predicted wrongly, with tests paired by respondent."""
+    """Cross-validate each method's share of wrongly ordered pairs, with tests paired by person."""
     rng = stream(seed, "comparison")
     # No method earns credit for knowing where an item will stand.
-    unplaced = survey.varying.drop(columns=POSITION, errors="ignore")
-    survey = replace(survey, varying=unplaced, coding=survey.shown_coding)
+    without_positions = survey.varying.drop(columns=POSITION, errors="ignore")
+    survey = replace(survey, varying=without_positions, coding=survey.shown_coding)
     pairs_each = np.sum(survey.rankings.compared.astype(float) ** 2) / len(survey.people)
     most_people = int(np.clip(MOST_PAIRS / pairs_each, 30, MOST_RESPONDENTS))
     sample = thinning.sample(survey, rng, most_people, MOST_RANKINGS)
@@ -75,20 +77,22 @@ def compare_methods(survey: Survey, seed: int) -> Comparison:
 
     judged = sample.of_people(decided.people)
     folds = judged.folds(rng)
-    table = _judged(_simple_rules() | _learners(sample, rng), folds)
-    own = _judged(_simple_rules(), [Fold(Split(), judged, judged)])
-    leads = passes(own["p"]) & (own["difference"] < 0)
-    idle_rules = tuple(own["method"][~leads])
-    return Comparison(table, len(decided.people), len(sample.rankings), len(folds), idle_rules)
+    table = _evaluate(_simple_rules() | _learners(sample, rng), folds)
+    in_sample = _evaluate(_simple_rules(), [Fold(Split(), judged, judged)])
+    leads = passes(in_sample["p"]) & (in_sample["difference"] < 0)
+    rules_without_lead = tuple(in_sample["method"][~leads])
+    return Comparison(
+        table, len(decided.people), len(sample.rankings), len(folds), rules_without_lead
+    )
 
 
-def _judged(candidates: _Candidates, folds: list[Fold[Survey]]) -> pd.DataFrame:
-    """A line for each candidate that could take part in every fold."""
+def _evaluate(candidates: _Candidates, folds: list[Fold[Survey]]) -> pd.DataFrame:
+    """Return a row of methods.csv for each candidate that could take part in every fold."""
     losses: dict[_Candidate, list[Array]] = {}
     for trial in cross_validate(candidates, folds):
-        asked = trial.fold.held_out.rankings.spelled_out()
-        person = Respondents.of(asked).of_ranking
-        pairs = pairs_wrong(asked, trial.predicted)
+        held_out = trial.fold.held_out.rankings.spelled_out()
+        person = Respondents.of(held_out).of_ranking
+        pairs = pairs_wrong(held_out, trial.predicted)
         share_wrong = np.bincount(person, pairs.wrong) / np.bincount(person, pairs.ordered)
         losses.setdefault(trial.method, []).append(share_wrong)
     weights = [Respondents.of(fold.held_out.rankings).weights for fold in folds]
@@ -101,22 +105,22 @@ def _judged(candidates: _Candidates, folds: list[Fold[Survey]]) -> pd.DataFrame:
 
 
 def _simple_rules() -> _Candidates:
-    """The consensus and the other rules that see only rankings. They share each fold's fit."""
-    counted: dict[Split, dict[str, Array]] = {}
+    """Return the consensus and the other rules that use only rankings. They share each fit."""
+    scores_by_split: dict[Split, dict[str, Array]] = {}
 
     def by_rule(name: str, fold: Fold[Survey]) -> Array:
-        if fold.split not in counted:
+        if fold.split not in scores_by_split:
             rankings = fold.training.rankings
             fit = fit_scores(rankings)
-            counted[fold.split] = {BASELINE: fit.scores} | simple_scores(rankings, fit)
-        return _at_entries(counted[fold.split][name], fold)
+            scores_by_split[fold.split] = {BASELINE: fit.scores} | simple_scores(rankings, fit)
+        return _at_entries(scores_by_split[fold.split][name], fold)
 
     names = (BASELINE, *SIMPLE_RULES)
     return {_Candidate(name, "rankings"): partial(by_rule, name) for name in names}
 
 
 def _learners(survey: Survey, rng: np.random.Generator) -> _Candidates:
-    """The methods that use the survey's attributes or covariates."""
+    """Return the methods that use the survey's attributes or covariates."""
     candidates: _Candidates = {}
     if not survey.items.empty:
         for name, method in SURVEY_CANDIDATES["ordering"].items():
@@ -140,10 +144,10 @@ def _by_attributes(method: Method, fold: Fold[Survey]) -> Array:
 
 
 def _by_effects(rng: np.random.Generator, fold: Fold[Survey]) -> Array | None:
-    terms, affordable, _ = prepare(fold.training, rng)
+    terms, sample, _ = prepare(fold.training, rng)
     if not terms:
         return None
-    coefficients = shrunken_coefficients(terms, affordable, rng)
+    coefficients = shrunken_coefficients(terms, sample, rng)
     return terms.regression(fold.held_out).utilities(coefficients)
 
 
@@ -154,21 +158,21 @@ def _by_ranker(method: Method, rng: np.random.Generator, fold: Fold[Survey]) -> 
     ranker = build(method, n_clusters=None, n_estimators=50, random_state=state)
     ranker.fit(training.respondent_features(every_level), training.rankings)
     ranks = ranker.predict(fold.held_out.respondent_features(every_level))
-    asked = fold.held_out.rankings.spelled_out()
-    return np.asarray(-ranks[asked.owners, asked.listed])
+    held_out = fold.held_out.rankings.spelled_out()
+    return np.asarray(-ranks[held_out.owners, held_out.listed])
 
 
 def _against_baseline(losses: dict[_Candidate, Array], weights: Array) -> pd.DataFrame:
     weights = weights / weights.mean()
     baseline = losses[_Candidate(BASELINE, "rankings")]
-    lines = []
+    rows = []
     for candidate, loss in losses.items():
         gaps = weights * (loss - baseline)
         gap = gaps.mean()
         margin = Z_95 * gaps.std(ddof=1) / np.sqrt(len(gaps))
         _, p = paired_t(gaps)
-        lines.append((*candidate, np.mean(weights * loss), gap, gap - margin, gap + margin, p))
-    table = pd.DataFrame(lines, columns=COLUMNS)
+        rows.append((*candidate, np.mean(weights * loss), gap, gap - margin, gap + margin, p))
+    table = pd.DataFrame(rows, columns=COLUMNS)
     others = table["method"] != BASELINE
     table.loc[others, "p"] = holm(table["p"][others])
     return table.sort_values("loss", kind="stable", ignore_index=True)

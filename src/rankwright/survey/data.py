@@ -1,4 +1,4 @@
-"""A survey ready for analysis, and parts of it."""
+"""This module defines `Survey`, which holds everything that the analysis reads."""
 
 from __future__ import annotations
 
@@ -25,27 +25,31 @@ FEWEST_TO_JUDGE_AN_ITEM = 5
 
 @dataclass(frozen=True)
 class Survey:
-    """Rankings with all that may explain them. A table that was not given is empty.
+    """This holds the rankings and all that may explain them. A table that was not given is empty.
 
     Attributes:
-        rankings: Sampling weights are on the scale of their effective size.
-        items: Attributes, with a row for each ranked item.
+        rankings: The answers. Sampling weights are scaled to sum to the effective sample size.
+        items: The attributes of the ranked items, with a row for each.
         new_items: The attributes of items that nobody ranked.
-        respondents: Covariates, with a row for each respondent's number.
-        occasions: Covariates that change between one person's rankings, with a row for each.
-        varying: Columns with a row for each entry of `rankings.spelled_out()`.
-        groupings: The columns to compare groups by, with a row for each ranking. A part of a
-            survey has none.
-        min_group: The fewest people whose results are shown as a group's.
+        respondents: The respondents' covariates. Row i belongs to respondent number i.
+        occasions: The covariates that change between one person's rankings, with a row for each
+            ranking.
+        varying: The columns that describe an option as it was shown, such as its price. There is a
+            row for each entry of `rankings.spelled_out()`.
+        groupings: The columns to compare groups by, with a row for each ranking. `take` drops them.
+        min_group: The fewest people whose results may be shown as a group's.
         pooled: The covariates whose rarest values were pooled or taken as missing.
-        coding: Of the varying columns.
-        has_products: Whether those are all that is known of an option. Its item is then only its
-            number in the task.
-        item_column: If the items can be put on a market as products, what to call their names.
+        coding: How the varying columns become the terms of a model.
+        has_products: Whether the varying columns are all that is known of an option. An option's
+            item is then only its number in the task.
+        item_column: If the items can be put on a market as products, the name of the attribute that
+            holds their names.
         price: The varying column that is a price.
         opt_out: The item that stands for "none of these". It has no varying values.
-        positions: Each entry's place on the screen, from 0, if that is known and worth a test.
-        anchors: As `Responses` has them. A part of a survey has none.
+        positions: Each entry's place on the screen, from 0. It is empty unless the places are known
+            and worth testing.
+        anchors: The answers on which items people would take at all, as in `Responses`. `take`
+            drops them.
     """
 
     rankings: Rankings
@@ -68,7 +72,7 @@ class Survey:
 
     @cached_property
     def tasks(self) -> Tasks:
-        """With every varying column that has an effect of its own."""
+        """The rankings, with the design of every varying column whose effect can be estimated."""
         return self.tasks_with(self.coding)
 
     def tasks_with(self, coding: Coding) -> Tasks:
@@ -92,7 +96,7 @@ class Survey:
 
     @property
     def shown_coding(self) -> Coding:
-        """Of what describes an option, wherever it stands."""
+        """The coding of the varying columns, without the place on the screen."""
         return self.coding.without(POSITION)
 
     @property
@@ -115,7 +119,7 @@ class Survey:
 
     @property
     def respondent_counts(self) -> Array | None:
-        """For how many people each row of `respondents` stands, if any stands for several."""
+        """How many people each row of `respondents` stands for, or None if each is one."""
         heads = heads_of(self.rankings)
         if self.respondents.empty or np.all(heads == 1):
             return None
@@ -127,7 +131,7 @@ class Survey:
         return enough_saw(people_who_saw(self.rankings), self.n_heads)
 
     def respondent_features(self, terms: Sequence[Term]) -> Array:
-        """Ranking × term, from the covariates of whoever gave each ranking."""
+        """Return a row for each ranking, with these terms of its respondent's covariates."""
         if not terms:
             return np.empty((len(self.rankings), 0))
         by_person = design_of(terms, self.respondents.iloc[self.people])
@@ -135,7 +139,7 @@ class Survey:
         return by_ranking
 
     def take(self, rows: Array) -> Survey:
-        """The rankings with these numbers."""
+        """Return the survey with only the rankings that have these numbers."""
         occasions = self.occasions if self.occasions.empty else self.occasions.iloc[rows]
         varying, positions = self.varying, self.positions
         if not varying.empty or len(positions):
@@ -153,14 +157,17 @@ class Survey:
         )
 
     def only(self, kept: Array) -> Survey:
-        """A whole survey, as if only the respondents of a mask had answered."""
+        """Return the survey as if only the respondents of a mask had answered.
+
+        Unlike `take`, this renumbers the respondents and keeps the groupings and anchors.
+        """
         if kept.all():
             return self
         person = Respondents.of(self.rankings).of_ranking
         stays = kept[person]
-        part = self.take(np.flatnonzero(stays))
+        subset = self.take(np.flatnonzero(stays))
         rankings = replace(
-            part.rankings,
+            subset.rankings,
             respondents=(np.cumsum(kept) - 1)[person[stays]],
             respondent_names=tuple(np.array(self.respondent_names, dtype=object)[kept]),
         )
@@ -173,7 +180,7 @@ class Survey:
             anchors = anchors[stays[anchors["ranking"]]]
             anchors = anchors.assign(ranking=(np.cumsum(stays) - 1)[anchors["ranking"]])
         return replace(
-            part,
+            subset,
             rankings=on_effective_scale(rankings),
             respondents=respondents,
             groupings=groupings,
@@ -181,7 +188,7 @@ class Survey:
         )
 
     def as_products(self) -> Survey:
-        """With the item as one more attribute."""
+        """Return a survey of products in which the item is one more attribute, if it can be."""
         if self.item_column is None:
             return self
         items = pd.Series(self.item_names[self.rankings.spelled_out().listed])
@@ -199,7 +206,7 @@ class Survey:
         return self.take(np.flatnonzero(np.isin(self.rankings.respondents, people)))
 
     def folds(self, rng: np.random.Generator) -> list[Fold[Survey]]:
-        """Splits by respondent: five, or three in a large survey."""
+        """Return cross-validation folds by respondent: five, or three in a large survey."""
         n_folds = 5 if len(self.people) <= 1000 else 3
         return every_fold(folds_by_unit(self.rankings.respondents, n_folds, rng), self)
 

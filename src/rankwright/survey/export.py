@@ -1,4 +1,4 @@
-"""A finished analysis as files: the tables, summary.json, reading.yaml and the stored models."""
+"""This module writes an analysis as files: tables, summary.json, reading.yaml and the models."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -90,7 +90,9 @@ def summarise(results: Results) -> dict[str, Any]:
     read = {
         key: value for key, value in asdict(results.reading).items() if key not in _NOT_IN_SUMMARY
     }
-    dropped = [{"reason": line["reason"], "count": line["count"]} for line in read.pop("dropped")]
+    dropped = [
+        {"reason": entry["reason"], "count": entry["count"]} for entry in read.pop("dropped")
+    ]
     return {
         "log_likelihood": results.log_likelihoods,
         "n_segments": results.segments.count,

@@ -1,4 +1,4 @@
-"""The one gate that a finding has to pass: a test at 5%, allowing for the search that found it."""
+"""This module holds the test that every finding must pass: 5%, with Bonferroni's correction."""
 
 from typing import Any
 
@@ -8,10 +8,10 @@ LEVEL = 0.05
 
 
 def passes(p: Any, among: float = 1) -> Any:
-    """Whether the least of `among` p-values could not well be chance, by Bonferroni's bound."""
+    """Return whether a p-value is significant, if it is the smallest of `among` p-values."""
     return p < LEVEL / max(among, 1)
 
 
 def least_z(among: float = 1) -> float:
-    """How many errors from zero, either way, the furthest of `among` estimates has to lie."""
+    """Return the two-sided critical z value for the most extreme of `among` estimates."""
     return float(-ndtri(LEVEL / 2 / max(among, 1)))

@@ -1,12 +1,12 @@
-"""The client's words for the codes in a survey. Results keep the codes; pages show the labels."""
+"""This module holds the labels for a survey's codes. Results keep the codes; pages show labels."""
 
 from dataclasses import dataclass, field
 
 from rankwright.readers.account import Account
 
-# Between the names of two columns that are crossed, and between their values.
+# This joins the names of two crossed columns, and also their values.
 CROSS = " × "
-# What rare values, and answers that one person typed, are pooled as.
+# Rare values, and answers that one person typed, are pooled under this name.
 OTHER = "(other)"
 UNITS = {
     "ranking": "rankings",
@@ -19,12 +19,13 @@ UNITS = {
 
 @dataclass(frozen=True)
 class Labels:
-    """Whatever has no label stands as it is.
+    """This maps codes to labels. A code without a label is shown as it is.
 
     Attributes:
-        items: By the item's name.
-        others: By the name of a column, a value or a question, or by COLUMN=VALUE.
-        wording: What the items at the top are the most of.
+        items: The items' labels, by their names.
+        others: The other labels, by the name of a column, a value or a question, or by
+            COLUMN=VALUE.
+        wording: The adjective for the top items, as in "the most important".
     """
 
     items: dict[str, str] = field(default_factory=dict)
@@ -35,7 +36,7 @@ class Labels:
         return self.items.get(name, name)
 
     def name(self, name: str) -> str:
-        """Of a column or a question."""
+        """Return the label of a column or a question."""
         return CROSS.join(self.others.get(part, part) for part in name.split(CROSS))
 
     def value(self, value: str, column: str) -> str:
@@ -48,20 +49,23 @@ class Labels:
 
 
 def question_of(account: Account, labels: Labels) -> str:
-    """Its label, by the name that picked it or by its text. Otherwise its text."""
+    """Return the question's label, or its text if it has none.
+
+    The label is looked up by the name that `--question` gave, and then by the text.
+    """
     by_text = labels.others.get(account.question, account.question)
     return labels.others.get(account.reading.get("question", ""), by_text)
 
 
 def base_of(account: Account, labels: Labels) -> str:
-    """Whom the results describe, as in "412 respondents, where wave is spring"."""
+    """Return whom the results describe, as in "412 respondents, where wave is spring"."""
     is_counted = account.weight_kind == "frequency" and account.total_weight != account.rankings
     count = account.total_weight if is_counted else account.respondents
-    is_nameless = account.respondents == account.rankings and account.kind != "ranking"
-    unit = UNITS[account.kind] if is_counted or is_nameless else "respondents"
+    is_anonymous = account.respondents == account.rankings and account.kind != "ranking"
+    unit = UNITS[account.kind] if is_counted or is_anonymous else "respondents"
     base = f"{count:,.0f} {unit.removesuffix('s') if count == 1 else unit}"
     conditions = [
-        f"{labels.name(column)} is {' or '.join(labels.value(own, column) for own in values)}"
+        f"{labels.name(column)} is {' or '.join(labels.value(value, column) for value in values)}"
         for column, values in account.where.items()
     ]
     base += f", where {' and '.join(conditions)}" if conditions else ""

@@ -1,4 +1,4 @@
-"""model.json: all that is needed to place a new item or order for a new respondent."""
+"""This module defines model.json, which places new items and predicts new respondents' orders."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,9 +19,11 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class OnTerms:
-    """A model of standardised `terms`. `categories` lists each categorical column's levels.
+    """This is the base of the models whose inputs are standardised terms.
 
-    The `pooled` columns had further levels, too rare to be named.
+    Attributes:
+        categories: The levels of each categorical column.
+        pooled: The columns that had further levels, which were too rare to be named.
     """
 
     terms: list[Term]
@@ -31,13 +33,14 @@ class OnTerms:
 
 @dataclass(frozen=True)
 class AttributeModel(OnTerms):
-    """An item's score is its terms times `coefficients`.
+    """This predicts an item's score as its terms times `coefficients`.
 
     Attributes:
-        covariance: Of the coefficients, from sampling respondents.
-        scores: The ranked items' scores by their attributes.
-        unexplained_variance: Of an item's own score about that.
-        leverage: (XᵀX)⁻¹, which carries that variance to the coefficients.
+        covariance: The coefficients' covariance that comes from sampling respondents.
+        scores: The scores that the attributes predict for the ranked items.
+        unexplained_variance: The variance of an item's true score about that prediction.
+        leverage: The matrix (XᵀX)⁻¹. Times that variance, it is the coefficients' covariance that
+            comes from sampling items.
     """
 
     coefficients: Array
@@ -49,14 +52,23 @@ class AttributeModel(OnTerms):
 
 @dataclass(frozen=True)
 class CovariateModel(OnTerms):
-    """`coefficients` has a row for the baseline and for each term, and a column for each item."""
+    """This predicts a respondent's scores from their covariates.
+
+    `coefficients` has a row for the baseline and for each term, and a column for each item.
+    """
 
     coefficients: Array
 
 
 @dataclass(frozen=True)
 class SegmentModel(OnTerms):
-    """A respondent is in the segment of the nearest prototype, once terms are stretched."""
+    """This puts a respondent in the segment of the nearest prototype.
+
+    Attributes:
+        prototypes: One row for each prototype and one column for each term.
+        stretch: The factor by which each term is multiplied before distances are measured.
+        segments: The number of each prototype's segment.
+    """
 
     prototypes: Array
     stretch: Array
@@ -65,7 +77,7 @@ class SegmentModel(OnTerms):
 
 @dataclass(frozen=True)
 class Model:
-    """The consensus, with groups numbered from 1, and whichever further models were fitted."""
+    """This holds the consensus, and any further models. `groups` are numbered from 1."""
 
     items: list[str]
     scores: Array
@@ -86,7 +98,7 @@ def save_model(path: Location, model: Model) -> None:
 
 
 def load_model(location: Location) -> Model:
-    """From a model.json, or the folder that holds one."""
+    """Load a model.json, given the file or the folder that holds it."""
     path = Path(location)
     try:
         stored = read_json(path / "model.json" if path.is_dir() else path)

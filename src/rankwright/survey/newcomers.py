@@ -1,4 +1,4 @@
-"""Where would a new item place, and what would a new respondent answer?"""
+"""This module predicts where a new item would place, and how a new respondent would rank."""
 
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from rankwright.survey.model import AttributeModel, Model, OnTerms
 
 
 class Rivals(NamedTuple):
-    """The ranked items' scores, errors and groups."""
+    """This holds the scores, standard errors and linked groups of the items that were ranked."""
 
     scores: Array
     errors: Array
@@ -25,7 +25,10 @@ class Rivals(NamedTuple):
 
 
 def design_for(model: OnTerms, table: pd.DataFrame, *, complete: bool) -> Array:
-    """New rows under the stored terms. Headers and categories may differ in letter case."""
+    """Return the design matrix of new rows. Headers and categories may differ in letter case.
+
+    If `complete` is true, a missing value is refused.
+    """
     headers = {folded(name): name for name in table.columns}
     columns = {}
     for name in dict.fromkeys(term.column for term in model.terms):
@@ -59,11 +62,11 @@ def _as_levels(column: "pd.Series[Any]", levels: list[str], is_pooled: bool) -> 
 
 
 def place_items(model: AttributeModel, rivals: Rivals, table: pd.DataFrame) -> pd.DataFrame:
-    """Where each new item would place if it alone joined the survey's items.
+    """Return where each new item would place if it alone joined the survey's items.
 
-    Returns:
-        `item`, `place`, `score`, `se`, `place_low` and `place_high`. `se` is that of the
-        attributes' effects; the interval adds how far items stray from those.
+    The columns are `item`, `place`, `score`, `se`, `place_low` and `place_high`. `se` covers only
+    the uncertainty of the attributes' effects. The interval also allows for how far an item may lie
+    from what its attributes predict.
     """
     design = design_for(model, table, complete=True)
     scores = design @ model.coefficients
@@ -71,11 +74,11 @@ def place_items(model: AttributeModel, rivals: Rivals, table: pd.DataFrame) -> p
     leverages = np.einsum("it,tu,iu->i", design, model.leverage, design)
     spreads = np.sqrt(variances + model.unexplained_variance * (1 + leverages))
     # Only the attributes can compare items of groups that never met.
-    known = model.scores if np.ptp(rivals.groups) else rivals.scores
-    places = 1 + (known > scores[:, None]).sum(axis=1)
+    rival_scores = model.scores if np.ptp(rivals.groups) else rivals.scores
+    places = 1 + (rival_scores > scores[:, None]).sum(axis=1)
 
     rng = stream(0, "new items")
-    drawn_rivals = rng.normal(known, rivals.errors, (DRAWS, len(known)))
+    drawn_rivals = rng.normal(rival_scores, rivals.errors, (DRAWS, len(rival_scores)))
     noise = rng.normal(size=(DRAWS, 1))
     intervals = [
         middle_95(1 + (drawn_rivals > score + spread * noise).sum(axis=1))
@@ -95,7 +98,7 @@ def place_items(model: AttributeModel, rivals: Rivals, table: pd.DataFrame) -> p
 def order_for_respondents(
     model: Model, table: pd.DataFrame, new_items: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """Each new respondent's `segment` and `order`; `new_items` are from `place_items`."""
+    """Return each new respondent's `segment` and `order`. `new_items` come from `place_items`."""
     if model.segments is None and model.covariates is None:
         raise RankwrightError("this model has no covariates. Run analyze with --respondents first.")
     names = list(model.items)
@@ -107,12 +110,13 @@ def order_for_respondents(
     if new_items is not None:
         if np.ptp(groups):
             raise RankwrightError(
-                "the survey's items fall into groups never compared, so pass --items alone."
+                "the survey's items fall into groups that were never compared, so new items "
+                "cannot join a respondent's order. Pass --items alone."
             )
-        fresh = new_items[~new_items["item"].isin(names)]
-        names += fresh["item"].tolist()
+        unranked = new_items[~new_items["item"].isin(names)]
+        names += unranked["item"].tolist()
         groups = np.ones(len(names), dtype=int)
-        scores = np.column_stack([scores, np.tile(fresh["score"], (len(table), 1))])
+        scores = np.column_stack([scores, np.tile(unranked["score"], (len(table), 1))])
     columns = {
         "respondent": table.index,
         "segment": _segments_of(model, table),
@@ -122,7 +126,10 @@ def order_for_respondents(
 
 
 def _segments_of(model: Model, table: pd.DataFrame) -> Array:
-    """Segments by taste show only in a person's rankings, so a newcomer has none."""
+    """Return each new respondent's segment, or NaN if the segments are by taste.
+
+    Such segments show only in a person's rankings, and a new respondent has given none.
+    """
     if (segments := model.segments) is None:
         return np.full(len(table), np.nan)
     features = design_for(segments, table, complete=False)
@@ -132,4 +139,4 @@ def _segments_of(model: Model, table: pd.DataFrame) -> Array:
 
 def _in_words(order: Array, names: list[str], groups: Array) -> str:
     within_groups = [order[groups[order] == group] for group in np.unique(groups)]
-    return " | ".join(" > ".join(names[item] for item in part) for part in within_groups)
+    return " | ".join(" > ".join(names[item] for item in members) for members in within_groups)

@@ -1,4 +1,4 @@
-"""A model applied to tables of new items or respondents."""
+"""This module applies a stored model to tables of new items or new respondents."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,10 @@ class Prediction(NamedTuple):
 
 
 def predict(model: Model, items: Any, respondents: Any, encoding: str | None = None) -> Prediction:
-    """Each table is a path, a DataFrame or None. Given both, the new items join each order."""
+    """Place new items, or order the items for new respondents.
+
+    Each table is a path, a DataFrame or None. If both are given, the new items join each order.
+    """
     placed = None
     if items is not None:
         with _new_rows(items, model.attributes, encoding) as table:
@@ -31,8 +34,12 @@ def predict(model: Model, items: Any, respondents: Any, encoding: str | None = N
             placed = place_items(model.attributes, rivals, table)
     if respondents is not None:
         with _new_rows(respondents, model.segments or model.covariates, encoding) as table:
-            gaps = table.index[table.isna().any(axis=1)]
-            warnings = [f"{listing(gaps)}: a missing value counts as average."] if len(gaps) else []
+            incomplete = table.index[table.isna().any(axis=1)]
+            warnings = (
+                [f"{listing(incomplete)}: a missing value counts as average."]
+                if len(incomplete)
+                else []
+            )
             warnings += _on_rare_values(model.segments or model.covariates, table)
             return Prediction(order_for_respondents(model, table, placed), warnings)
     if placed is None:
@@ -40,22 +47,26 @@ def predict(model: Model, items: Any, respondents: Any, encoding: str | None = N
     return Prediction(placed, [])
 
 
-def _on_rare_values(part: OnTerms | None, table: pd.DataFrame) -> list[str]:
+def _on_rare_values(model: OnTerms | None, table: pd.DataFrame) -> list[str]:
+    if model is None:
+        return []
     warnings = []
-    for name, levels in part.categories.items() if part else ():
-        if part and name in part.pooled and name in table:
+    for name, levels in model.categories.items():
+        if name in model.pooled and name in table:
             known = set(map(folded, levels))
-            if rare := [
-                value for value in table[name].dropna().unique() if folded(value) not in known
-            ]:
+            values = table[name].dropna().unique()
+            if rare := [value for value in values if folded(value) not in known]:
                 warnings.append(f"Few or none in the survey had {listing(rare)} as their '{name}'.")
     return warnings
 
 
 @contextmanager
-def _new_rows(source: Any, part: OnTerms | None, encoding: str | None) -> Iterator[pd.DataFrame]:
-    """A table typed as the model's was. A fault in its use is put down to it, or to the model."""
-    table = read_side_table(source, list(part.categories) if part else (), encoding).frame
+def _new_rows(source: Any, model: OnTerms | None, encoding: str | None) -> Iterator[pd.DataFrame]:
+    """Yield the new rows, with the same columns read as categories as in the model.
+
+    An error inside the block is reported as a fault of that table, or of a damaged model.
+    """
+    table = read_side_table(source, list(model.categories) if model else (), encoding).frame
     name = "The new rows" if isinstance(source, pd.DataFrame) else source
     try:
         yield table

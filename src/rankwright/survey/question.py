@@ -1,4 +1,4 @@
-"""What is declared of a question that a survey is asked. The questions are in `answers`."""
+"""This module defines how a question about a survey is declared. `answers` has the questions."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def resolve(target: str) -> Any:
-    """The function that `module:name` stands for, the module being under `survey/`."""
+    """Return the function that `module:name` stands for. The module is under `survey/`."""
     return resolve_name(f"{__package__}.{target}")
 
 
@@ -25,24 +25,29 @@ def _module_of(target: str) -> str:
 
 @dataclass
 class Question(Generic[T]):
-    """As an attribute of `Answers`, it gives its answer, worked out when first asked for.
+    """This declares one question. As an attribute of `Answers`, it computes its answer once.
 
     Code is named as `module:function`, so that the Snakefile and a job import only what they need.
 
     Attributes:
-        answer: The function that answers it. Its return annotation says how to store the answer.
-        needs: The attributes of `Answers` that this function takes, in sequence.
-        asked_of: The surveys that it suits: those of "items", those of "products", those whose
-            options can be put on a "market", those with an "anchor", or "all". For any other
+        answer: The function that answers the question. Its return annotation says how to store the
+            answer.
+        needs: The attributes of `Answers` that this function takes, in the order of its arguments.
+        asked_of: The surveys that the question suits: those of "items", those of "products", those
+            whose options can be put on a "market", those with an "anchor", or "all". For any other
             survey its answer is None.
-        job: The rule that works it out. None for a step that each job repeats if it needs it.
-        tables: For each CSV file, the function that makes it from the `Answers`. It is also a
-            table of `Analysis`, and a sheet of the workbook.
-        by_person: Those of its tables that name people, and so are never passed on.
-        findings: The function that writes its sentences for the report, from the `Results`.
-        section: The template of its part of the report.
-        searches: It runs on one thread, as a search magnifies rounding, which threads change.
-        runs_methods: It fits the registry's `SURVEY_CANDIDATES`, and reruns if one is edited.
+        job: The rule that computes the answer. If it is None, each job that needs the answer
+            computes it again.
+        tables: For each CSV file, the function that makes it from the `Answers`. It is also a table
+            of `Analysis`, and a sheet of the workbook.
+        by_person: The names of the tables that name people, and so are never passed on.
+        findings: The function that writes the question's sentences for the report, from the
+            `Results`.
+        section: The template of the question's part of the report.
+        searches: Whether to run on one thread. The number of threads changes how sums are rounded,
+            and an iterative search would magnify that.
+        runs_methods: Whether the answer fits the registry's `SURVEY_CANDIDATES`, and so must be
+            rerun if one of them is edited.
     """
 
     answer: str
@@ -64,7 +69,7 @@ class Question(Generic[T]):
             raise AttributeError(f"'{self.name}' belongs to one survey's answers")
         answer: Any = None
         if self.suits(answers.survey):
-            answer = self._worked_out([getattr(answers, need) for need in self.needs])
+            answer = self._compute([getattr(answers, need) for need in self.needs])
         vars(answers)[self.name] = answer
         return cast(T, answer)
 
@@ -73,26 +78,26 @@ class Question(Generic[T]):
 
     @property
     def module(self) -> str:
-        """The one that answers it."""
+        """The name of the module that answers the question."""
         return _module_of(self.answer)
 
     @property
     def showing_modules(self) -> list[str]:
-        """Those that make its tables and findings."""
+        """The names of the modules that make the question's tables and findings."""
         return [_module_of(target) for target in (*self.tables.values(), self.findings) if target]
 
     @property
     def kind(self) -> type[T]:
-        """The type of its answer."""
+        """The type of the question's answer."""
         kind: type[T] = get_type_hints(resolve(self.answer))["return"]
         return kind
 
-    def _worked_out(self, arguments: list[object]) -> Any:
+    def _compute(self, arguments: list[object]) -> Any:
         from threadpoolctl import threadpool_limits
 
-        work_out = resolve(self.answer)
+        function = resolve(self.answer)
         if not self.searches:
-            return work_out(*arguments)
+            return function(*arguments)
         import_module("scipy.linalg")  # a limit reaches only the libraries that are loaded
         with threadpool_limits(1):
-            return work_out(*arguments)
+            return function(*arguments)

@@ -1,4 +1,4 @@
-"""`--drop-careless`: the survey without the people who answered at random."""
+"""This module applies `--drop-careless`, which leaves out the people who answered at random."""
 
 from dataclasses import replace
 

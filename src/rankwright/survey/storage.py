@@ -1,4 +1,4 @@
-"""A survey and the results of its steps as files, so that each step can run as a job of its own."""
+"""This module stores a survey and its results as files, so that each step can be its own job."""
 
 import json
 from collections.abc import Callable, Hashable
@@ -20,15 +20,17 @@ T = TypeVar("T")
 
 
 def _converter(store: Callable[[Array], Any], restore: Callable[[Any], Array]) -> Converter:
-    """Between typed results and what JSON can hold, given how to keep an array."""
+    """Return a converter between typed results and JSON, given how to store an array."""
     converter = Converter()
     converter.register_unstructure_hook_func(lambda kind: kind == Array, store)
     converter.register_structure_hook_func(
-        lambda kind: kind == Array, lambda kept, _: restore(kept)
+        lambda kind: kind == Array, lambda stored, _: restore(stored)
     )
     converter.register_unstructure_hook(pd.DataFrame, partial(_stored_table, store))
-    converter.register_structure_hook(pd.DataFrame, lambda kept, _: _restored_table(restore, kept))
-    converter.register_structure_hook_func(lambda kind: kind is Hashable, lambda kept, _: kept)
+    converter.register_structure_hook(
+        pd.DataFrame, lambda stored, _: _restored_table(restore, stored)
+    )
+    converter.register_structure_hook_func(lambda kind: kind is Hashable, lambda stored, _: stored)
     return converter
 
 
@@ -65,17 +67,17 @@ _AS_LISTS = _converter(np.ndarray.tolist, np.array)
 
 
 def plain(result: object) -> Any:
-    """A typed result as dicts, lists, text and numbers."""
+    """Convert a typed result to dicts, lists, text and numbers."""
     return _AS_LISTS.unstructure(result)
 
 
 def typed(stored: Any, kind: type[T]) -> T:
-    """The inverse of `plain`."""
+    """Convert what `plain` returned back to its type."""
     return _AS_LISTS.structure(stored, kind)
 
 
 def save_result(path: Location, result: object) -> None:
-    """As NumPy arrays, with a description that names them."""
+    """Save a result as NumPy arrays, with a JSON description that refers to them by name."""
     arrays: dict[str, Array] = {}
 
     def store(array: Array) -> str:
@@ -97,8 +99,15 @@ def load_result(path: Location, kind: type[T]) -> T:
     return _converter(np.ndarray.tolist, arrays.__getitem__).structure(description, kind)
 
 
-def load_kept(location: Location, name: str, kind: type[T], newest: int, hint: str) -> T:
-    """A file that users keep, or the folder with it. The `hint` says when there is none."""
+def load_user_file(location: Location, name: str, kind: type[T], newest: int, hint: str) -> T:
+    """Load a result file that users keep, with errors that tell them what to do.
+
+    Args:
+        location: The file, or the folder that holds it.
+        name: The file's name in such a folder.
+        newest: The newest format version that can be read.
+        hint: The advice to give if the folder has an analysis, but not this file.
+    """
     path = Path(location)
     path = path / name if path.is_dir() else path
     if not path.exists() or not path.stat().st_size:

@@ -1,7 +1,7 @@
-"""The one way to a part of a survey that is too large for some step, or that is to be split.
+"""This module samples a survey that is too large for some step, or that is to be split.
 
-People are drawn, not rows: a row with a count is as many people, each as likely to be drawn as
-anybody. Sampling weights stay with their people.
+People are drawn, not rows: a row with a count of 40 is 40 people, each as likely to be drawn as
+anybody else. Sampling weights stay with their people.
 """
 
 from dataclasses import replace
@@ -17,7 +17,11 @@ _ANY_NUMBER = 10**7
 
 
 class Drawn(NamedTuple):
-    """People who each stand for one, and the row of the survey that each of their rankings is."""
+    """This holds a sample in which each respondent stands for one person.
+
+    Attributes:
+        rows: For each of the sample's rankings, its number in the whole survey.
+    """
 
     survey: Survey
     rows: Array
@@ -26,35 +30,36 @@ class Drawn(NamedTuple):
 def sample(
     survey: Survey, rng: np.random.Generator, people: int, rankings: int = _ANY_NUMBER
 ) -> Survey:
-    """At most so many `people`, one to a line, and about so many of their `rankings` at most."""
+    """Draw at most this many `people`, and keep at most about this many of their `rankings`."""
     return fewer_each(draw_people(survey, rng, people).survey, rng, rankings)
 
 
 def draw_people(survey: Survey, rng: np.random.Generator, most: int) -> Drawn:
+    """Draw at most `most` people. A row with a count is expanded into separate respondents."""
     heads = heads_of(survey.rankings)
     person = Respondents.of(survey.rankings).of_ranking
     if np.all(heads == 1):
         if len(heads) <= most:
             return Drawn(survey, np.arange(len(person)))
         rows = np.flatnonzero(np.isin(person, at_most(len(heads), most, rng)))
-        part = survey.take(rows)
-        return Drawn(replace(part, rankings=on_effective_scale(part.rankings)), rows)
+        subset = survey.take(rows)
+        return Drawn(replace(subset, rankings=on_effective_scale(subset.rankings)), rows)
     drawn = _draw(heads, most, rng)
-    given = np.bincount(person)
-    new_person = np.repeat(np.arange(len(drawn)), given[drawn])
+    n_rankings = np.bincount(person)
+    new_person = np.repeat(np.arange(len(drawn)), n_rankings[drawn])
     turn = turns_of(new_person, queue=np.arange(len(new_person)))
-    starts = np.cumsum(given) - given
+    starts = np.cumsum(n_rankings) - n_rankings
     rows = np.argsort(person, kind="stable")[starts[drawn][new_person] + turn]
-    part = survey.take(rows)
+    subset = survey.take(rows)
     covariates = survey.respondents
     if not covariates.empty:
         covariates = covariates.iloc[survey.people[drawn]].reset_index(drop=True)
-    singles = replace(part.rankings, weights=np.ones(len(rows)), respondents=new_person)
-    return Drawn(replace(part, rankings=singles, respondents=covariates), rows)
+    expanded = replace(subset.rankings, weights=np.ones(len(rows)), respondents=new_person)
+    return Drawn(replace(subset, rankings=expanded, respondents=covariates), rows)
 
 
 def fewer_each(survey: Survey, rng: np.random.Generator, most: int) -> Survey:
-    """Everybody, with the same share of each one's rankings, and at least one."""
+    """Keep about `most` rankings: the same share of each person's, and at least one of them."""
     rankings = survey.rankings
     person = Respondents.of(rankings).of_ranking
     times = rankings.weights / heads_of(rankings)[person]
@@ -65,8 +70,8 @@ def fewer_each(survey: Survey, rng: np.random.Generator, most: int) -> Survey:
         rows = np.sort(
             np.append(rows, first_of_each[~np.isin(person[first_of_each], person[rows])])
         )
-        part = survey.take(rows)
-        return replace(part, rankings=part.rankings.reweighted(np.ones(len(rows))))
+        subset = survey.take(rows)
+        return replace(subset, rankings=subset.rankings.reweighted(np.ones(len(rows))))
     if len(rankings) <= most:
         return survey
     allowed = np.maximum(np.bincount(person) * most // len(rankings), 1)
@@ -75,7 +80,7 @@ def fewer_each(survey: Survey, rng: np.random.Generator, most: int) -> Survey:
 
 
 def _draw(counts: Array, most: int, rng: np.random.Generator) -> Array:
-    """Numbers of rows, each as often as its count, or else `most` of those at random."""
+    """Return each row's number as often as its count, or a random `most` of those numbers."""
     ends = np.cumsum(counts)
     drawn = at_most(max(round(ends[-1]), 1), most, rng) + 0.5
     return np.minimum(np.searchsorted(ends, drawn), len(counts) - 1)

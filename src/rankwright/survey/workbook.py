@@ -1,4 +1,4 @@
-"""Tables as the sheets of one workbook, in which text is never taken for a formula or a number."""
+"""This module writes tables as a workbook. Text is never taken for a formula or a number."""
 
 import math
 from collections.abc import Mapping
@@ -9,13 +9,13 @@ import pandas as pd
 
 from rankwright.files import Location, replacing
 
-# In all the sheets together, since a cell takes far longer to write than in a CSV file.
+# This limits all the sheets together, since a cell takes far longer to write than in a CSV file.
 MOST_CELLS = 600_000
 WIDTHS = (10, 50)
 
 
 def write_workbook(path: Location, tables: Mapping[str, pd.DataFrame]) -> None:
-    """An empty table gets no sheet. One with no room gets a line that points to its file."""
+    """Write a sheet for each table that has rows. One that is too large gets a note instead."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -24,14 +24,14 @@ def write_workbook(path: Location, tables: Mapping[str, pd.DataFrame]) -> None:
         # With a fixed date, a rerun gives the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1)})
         bold = book.add_format({"bold": True, "bottom": 1})
-        room = MOST_CELLS
+        cells_left = MOST_CELLS
         for name, table in tables.items():
-            if table.size > room:
+            if table.size > cells_left:
                 note = "This table is too large for the workbook. It is in the CSV files."
                 book.add_worksheet(name).write_string(0, 0, note)
             elif len(table):
                 _fill(book.add_worksheet(name), table, bold)
-                room -= table.size
+                cells_left -= table.size
         try:
             book.close()
         except FileCreateError as error:

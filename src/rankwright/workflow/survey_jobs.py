@@ -1,4 +1,4 @@
-"""The jobs that answer a survey's questions, as they follow from the questions."""
+"""This module derives the workflow's survey jobs from the questions in `survey.answers`."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -8,12 +8,13 @@ from rankwright.survey.question import Question
 
 
 class SurveyJob(NamedTuple):
-    """By the names of attributes of `Answers`.
+    """This describes one job. The names in it are those of attributes of `Answers`.
 
     Attributes:
-        stores: The questions that it answers.
-        works_out: Those, and the steps towards them that no job stores.
-        takes: What it needs from outside: the survey, settings, and other jobs' answers.
+        stores: The questions whose answers the job saves.
+        works_out: The questions that it computes: those, and the steps toward them that no job
+            saves.
+        takes: What the job needs as input: the survey, settings, and other jobs' answers.
     """
 
     stores: list[str]
@@ -36,12 +37,12 @@ def _job(name: str) -> SurveyJob:
     return SurveyJob(stores, list(works_out.values()), sorted(takes))
 
 
-SURVEY_JOBS = {one.job: _job(one.job) for one in QUESTIONS.values() if one.job}
+SURVEY_JOBS = {question.job: _job(question.job) for question in QUESTIONS.values() if question.job}
 STORED = ["survey", "reading", *(name for job in SURVEY_JOBS.values() for name in job.stores)]
 
 
 def load_answers(files: Iterable[tuple[str, str]], **settings: object) -> Answers:
-    """With what is stored, from a job's inputs by name."""
+    """Return `Answers` that hold the settings, and a job's input files given as (name, path)."""
     from rankwright.survey.storage import load_result, load_survey
 
     loaded: dict[str, object] = {}

@@ -1,1 +1,1 @@
-"""What is the order overall?"""
+"""This package estimates the overall order of the items, and counts how people placed them."""

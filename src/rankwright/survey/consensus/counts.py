@@ -1,4 +1,4 @@
-"""Plain tallies for each item: times best and worst, wins, draws and losses, and points."""
+"""This module counts each item's times best and worst, wins, draws, losses and points."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,12 @@ from rankwright.survey.data import Survey
 
 @dataclass(frozen=True)
 class Counts:
-    """`items` is counts.csv in the survey's sequence. A runoff needs one ballot from everybody."""
+    """This holds the results that need no model.
+
+    Attributes:
+        items: The rows of counts.csv, in the survey's order of items.
+        runoff: The instant runoff. It is None unless each person gave one ballot on all the items.
+    """
 
     items: pd.DataFrame
     runoff: Runoff | None
@@ -32,7 +37,11 @@ def count_answers(survey: Survey) -> Counts:
 
 
 def _tallies(rankings: Rankings) -> dict[str, Array]:
-    """`best` and `worst` count an item alone in that place; the next three count its pairs."""
+    """Return the columns of counts.csv.
+
+    `best` and `worst` count the rankings in which an item has that place to itself. `wins`, `draws`
+    and `losses` count its comparisons with each other item.
+    """
     weights = rankings.weights
     owners = rankings.owners
     tie_sizes = rankings.tie_sizes
@@ -42,20 +51,21 @@ def _tallies(rankings: Rankings) -> dict[str, Array]:
         return np.bincount(rankings.listed, by_entry * weights[owners], rankings.n_items)
 
     def where_absent(by_ranking: Array) -> Array:
+        """Sum a value over the top-k rankings that leave each item out."""
         values = by_ranking * (n_absent > 0)
         return np.asarray(weights @ values - total(values[owners])).round(9)
 
-    above = rankings.places - 1
-    below = rankings.compared[owners] - above - tie_sizes
-    alone = tie_sizes == 1
+    n_above = rankings.places - 1
+    n_below = rankings.compared[owners] - n_above - tie_sizes
+    is_untied = tie_sizes == 1
     mean_places = rankings.places + (tie_sizes - 1) / 2
     most_points = rankings.lengths.max() if n_absent.any() else rankings.lengths[owners]
     return {
         "shown": sum_over_compared(rankings, weights),
-        "best": total(alone & (above == 0)),
-        "worst": total(alone & (below == 0)) + where_absent(n_absent == 1),
-        "wins": total(below),
+        "best": total(is_untied & (n_above == 0)),
+        "worst": total(is_untied & (n_below == 0)) + where_absent(n_absent == 1),
+        "wins": total(n_below),
         "draws": total(tie_sizes - 1) + where_absent(n_absent - 1),
-        "losses": total(above) + where_absent(rankings.lengths),
+        "losses": total(n_above) + where_absent(rankings.lengths),
         "points": total(most_points + 1 - mean_places),
     }

@@ -1,4 +1,7 @@
-"""Which of two items do people prefer? By the model and by counting, and where the two part."""
+"""This module compares each pair of items, both by the model and by counting.
+
+It also finds where the two disagree, and any cycle of majorities.
+"""
 
 from dataclasses import dataclass
 
@@ -17,13 +20,23 @@ from rankwright.survey.gate import least_z, passes
 MOST_ITEMS_IN_PAIRS = 200
 # A smaller gap between the model's chance and the count misleads nobody.
 LEAST_MISFIT = 0.05
-# Among more items, chance alone nearly always makes one.
+# Among more items, chance alone nearly always makes a cycle of narrow majorities.
 MOST_ITEMS_FOR_A_NARROW_CYCLE = 20
 
 
 @dataclass(frozen=True)
 class Misfit:
-    """How many of the pairs that could be checked the model gets wrong, and the worst of them."""
+    """This describes the pairs in which the model's chance is far from the counted share.
+
+    Attributes:
+        count: How many pairs the model fits badly.
+        checked: How many pairs were compared often enough to be checked.
+        item: The item that the model favours in the worst-fitted pair.
+        other: The other item of that pair.
+        chance: The model's chance that `item` is put above `other`.
+        observed: The counted share of the comparisons in which it was.
+        compared: The number of those comparisons.
+    """
 
     count: int
     checked: int
@@ -36,7 +49,13 @@ class Misfit:
 
 @dataclass(frozen=True)
 class Cycle:
-    """Each of three items has a majority over the next, and the last over the first."""
+    """Each of three items has a majority over the next, and the last has one over the first.
+
+    Attributes:
+        shares: The size of each of the three majorities.
+        compared: The number of comparisons behind each majority.
+        is_clear: Whether all three majorities are statistically significant.
+    """
 
     items: list[str]
     shares: list[float]
@@ -46,7 +65,13 @@ class Cycle:
 
 @dataclass(frozen=True)
 class HeadToHead:
-    """`pairs` is pairs.csv. `beats_all` has a counted majority over every other item."""
+    """This holds the results on pairs of items.
+
+    Attributes:
+        pairs: The rows of pairs.csv.
+        beats_all: The item that has a counted majority over every other (the Condorcet winner), if
+            there is one.
+    """
 
     pairs: pd.DataFrame
     misfit: Misfit | None
@@ -57,15 +82,15 @@ class HeadToHead:
 def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
     fit, estimates = fitted
     best = np.lexsort((places_of(fit.scores, fit.groups), fit.groups))[:MOST_ITEMS_IN_PAIRS]
-    among = np.isin(np.arange(len(fit.scores)), best)
-    position = np.searchsorted(np.flatnonzero(among), best)
-    in_sequence = np.ix_(position, position)
-    observed = observe_pairs(survey.rankings, fit.counts, among)
-    observed = Observed(*(matrix[in_sequence] for matrix in observed))
+    is_included = np.isin(np.arange(len(fit.scores)), best)
+    position = np.searchsorted(np.flatnonzero(is_included), best)
+    best_first = np.ix_(position, position)
+    observed = observe_pairs(survey.rankings, fit.counts, is_included)
+    observed = Observed(*(matrix[best_first] for matrix in observed))
 
     same_group = fit.groups[best, None] == fit.groups[best]
     cells = np.nonzero(same_group & ~np.eye(len(best), dtype=bool))
-    first, second = (best[at] for at in cells)
+    first, second = (best[indices] for indices in cells)
     gap = fit.scores[first] - fit.scores[second]
     margin = Z_95 * estimates.covariance.gap_errors(first, second)
     interval = wilson_interval(observed.share, observed.size)
@@ -86,15 +111,15 @@ def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
     is_judged = survey.is_well_seen[first] & survey.is_well_seen[second]
     pairs["upset_p"] = _upset_p(pairs, observed.size[cells], is_judged)
     names = survey.item_names[best]
-    majority = observed.share > 0.5 + 1e-9
-    unbeaten = names[majority.sum(axis=1) == len(names) - 1]
+    has_majority = observed.share > 0.5 + 1e-9
+    winners = names[has_majority.sum(axis=1) == len(names) - 1]
     # Pairs that a tie hides are the close ones, so the count of the others overstates each gap.
     mostly_untied = survey.rankings.tied_above_last.mean() < 0.1
     return HeadToHead(
         pairs=pairs,
         misfit=_find_misfit(pairs, observed.size[cells]) if mostly_untied else None,
-        cycle=_find_cycle(names, observed, p_values, somebody_beats_all=len(unbeaten) > 0),
-        beats_all=unbeaten[0] if len(unbeaten) and among.all() else None,
+        cycle=_find_cycle(names, observed, p_values, somebody_beats_all=len(winners) > 0),
+        beats_all=winners[0] if len(winners) and is_included.all() else None,
     )
 
 
@@ -114,48 +139,51 @@ def _upset_p(pairs: pd.DataFrame, sizes: Array, is_judged: Array) -> Array:
 
 
 def _find_misfit(pairs: pd.DataFrame, sizes: Array) -> Misfit | None:
-    """Pairs whose count is beyond chance from the model's, with Bonferroni's correction."""
+    """Find the pairs whose count differs from the model's chance, by Bonferroni-corrected tests."""
     pairs = pairs.assign(size=sizes, gap=(pairs["observed"] - pairs["chance"]).abs())
     pairs["variance"] = pairs["chance"] * (1 - pairs["chance"]) / pairs["size"]
-    once = pairs["chance"] >= 0.5
-    checked = pairs[once & (pairs["variance"] * pairs["size"] ** 2 >= 5)]
+    is_favourite = pairs["chance"] >= 0.5  # the table lists each pair both ways round
+    suits_normal_test = pairs["variance"] * pairs["size"] ** 2 >= 5
+    checked = pairs[is_favourite & suits_normal_test]
     bound = least_z(len(checked)) * np.sqrt(checked["variance"])
-    wrong = checked[checked["gap"] > np.maximum(bound, LEAST_MISFIT)]
-    if wrong.empty:
+    badly_fitted = checked[checked["gap"] > np.maximum(bound, LEAST_MISFIT)]
+    if badly_fitted.empty:
         return None
-    worst = wrong.iloc[int(wrong["gap"].argmax())]
-    told = worst[["item", "other", "chance", "observed", "compared"]]
-    return Misfit(len(wrong), len(checked), **told.to_dict())
+    worst = badly_fitted.iloc[int(badly_fitted["gap"].argmax())]
+    fields = worst[["item", "other", "chance", "observed", "compared"]]
+    return Misfit(len(badly_fitted), len(checked), **fields.to_dict())
 
 
 def _find_cycle(
     names: Array, observed: Observed, p_values: Array, *, somebody_beats_all: bool
 ) -> Cycle | None:
-    """The surest cycle of majorities; failing a clear one, any that keeps the leader from winning.
+    """Return the most significant cycle of three majorities. The items must come best first.
 
-    The items come best first.
+    If no cycle is significant, return any that keeps the leader from beating every other item.
     """
     shares = observed.share
-    doubt = np.where(shares > 0.5 + 1e-9, p_values, np.inf)
+    majority_p = np.where(shares > 0.5 + 1e-9, p_values, np.inf)
 
     def surest_through(item: int) -> tuple[float, list[int]]:
-        """The weakest majority's p-value, and the three items."""
-        weakest = np.maximum(np.maximum(doubt[item, :, None], doubt), doubt[:, item])
+        """Return the best cycle through an item: its largest p-value, and its three items."""
+        weakest = np.maximum(np.maximum(majority_p[item, :, None], majority_p), majority_p[:, item])
         second, third = np.unravel_index(weakest.argmin(), weakest.shape)
         return float(weakest.min()), [item, int(second), int(third)]
 
-    def cycle_of(ring: list[int], is_clear: bool) -> Cycle:
-        pairs = (ring, np.roll(ring, -1))
+    def cycle_of(triple: list[int], is_clear: bool) -> Cycle:
+        pairs = (triple, np.roll(triple, -1))
         compared = observed.compared[pairs].tolist()
-        return Cycle(names[ring].tolist(), shares[pairs].tolist(), compared, is_clear)
+        return Cycle(names[triple].tolist(), shares[pairs].tolist(), compared, is_clear)
 
-    p, ring = min(map(surest_through, range(len(names))))
-    n_rings = len(names) * (len(names) - 1) * (len(names) - 2) / 3
-    if passes(p) and passes((p / 2) ** 3, among=5 * n_rings):  # the three are not independent
-        return cycle_of(ring, is_clear=True)
-    p, ring = surest_through(0)
+    p, triple = min(map(surest_through, range(len(names))))
+    n_possible_cycles = len(names) * (len(names) - 1) * (len(names) - 2) / 3
+    if passes(p) and passes(
+        (p / 2) ** 3, among=5 * n_possible_cycles
+    ):  # the three are not independent
+        return cycle_of(triple, is_clear=True)
+    p, triple = surest_through(0)
     all_compared = np.isnan(shares).sum() == len(names)
-    is_telling = all_compared and len(names) <= MOST_ITEMS_FOR_A_NARROW_CYCLE
-    if np.isfinite(p) and is_telling and not somebody_beats_all:
-        return cycle_of(ring, is_clear=False)
+    is_worth_reporting = all_compared and len(names) <= MOST_ITEMS_FOR_A_NARROW_CYCLE
+    if np.isfinite(p) and is_worth_reporting and not somebody_beats_all:
+        return cycle_of(triple, is_clear=False)
     return None

@@ -1,4 +1,4 @@
-"""Which items the rankings link, and which scores they leave without a bound."""
+"""This module finds which items the rankings connect, and which have no finite score."""
 
 from dataclasses import dataclass
 
@@ -11,12 +11,14 @@ from rankwright.rankings.pairs import components
 
 @dataclass(frozen=True)
 class Links:
-    """Items by name.
+    """This describes the graph of who beat whom. Items are given by name.
 
     Attributes:
-        groups: The sets of items that comparisons link. Usually there is one.
-        never_lost: Items that won every comparison; likewise `never_won`.
-        one_sided: Sets of several that, together, never lost or never won against the others.
+        groups: The sets of items that a chain of comparisons connects. Usually there is one.
+        never_lost: The items that won every comparison.
+        never_won: The items that lost every comparison.
+        one_sided: The sets of several items that never lost, or never won, against the items
+            outside the set.
     """
 
     groups: list[list[str]]
@@ -26,7 +28,7 @@ class Links:
 
 
 def find_links(names: Array, counts: Array) -> Links:
-    """From the items' `pair_counts`."""
+    """Return the links between the items, given their `pair_counts`."""
     group = components(counts)
     has_won = counts.any(axis=1)
     has_lost = counts.any(axis=0)
@@ -39,10 +41,10 @@ def find_links(names: Array, counts: Array) -> Links:
 
 
 def _one_sided(names: Array, counts: Array) -> list[list[str]]:
-    part = components(counts, strong=True)
+    component = components(counts, strong=True)
     sets = []
-    for number in np.flatnonzero(np.bincount(part) > 1):
-        inside = part == number
+    for number in np.flatnonzero(np.bincount(component) > 1):
+        inside = component == number
         won = counts[inside][:, ~inside].any()
         lost = counts[~inside][:, inside].any()
         if won != lost and 2 * inside.sum() <= len(names):
@@ -51,15 +53,19 @@ def _one_sided(names: Array, counts: Array) -> list[list[str]]:
 
 
 def link_warnings(links: Links) -> list[str]:
-    """What `rankwright check` says before anything is fitted."""
+    """Return the warnings that `rankwright check` prints before anything is fitted."""
     causes = []
     if links.never_lost:
         causes.append(f"{listing(links.never_lost)} won every comparison")
     if links.never_won:
         causes.append(f"{listing(links.never_won)} lost every comparison")
-    causes += [f"{listing(names)} always fell on one side of the rest" for names in links.one_sided]
+    causes += [
+        f"{listing(names)} always beat, or always lost to, the other items"
+        for names in links.one_sided
+    ]
     warnings = [
-        f"Warning: {cause}. The rankings put no bound on such a score, so a weak prior will."
+        f"Warning: {cause}. The rankings put no bound on such a score, so a weak prior will be "
+        "used to keep it finite."
         for cause in causes[:10]
     ]
     if len(links.groups) > 1:

@@ -1,4 +1,4 @@
-"""How often one item was in fact put above another, with an interval that needs no model."""
+"""This module counts how often one item was put above another, with model-free intervals."""
 
 from typing import Any, NamedTuple
 
@@ -14,12 +14,15 @@ from rankwright.rankings.people import Units, head_counts
 
 
 class Observed(NamedTuple):
-    """Item × other, NaN where the two were never told apart.
+    """This holds the head-to-head counts, as matrices with a row and a column for each item.
 
     Attributes:
-        share: The weighted share of `compared` that put the item above the other.
-        compared: How many rankings put either above the other, or drew between them alone.
-        size: How many independent, unweighted comparisons would be as informative.
+        share: The weighted share of the comparisons that put the row's item above the column's. It
+            is NaN if the two were never compared.
+        compared: How many rankings put one of the two above the other, or were a draw between just
+            these two.
+        size: The effective sample size: how many independent, unweighted comparisons would be as
+            informative.
     """
 
     share: Array
@@ -33,14 +36,22 @@ class Interval(NamedTuple):
 
 
 class _Moments(NamedTuple):
-    """Sums over respondents of their wins squared, and of their wins × their losses."""
+    """For each pair of items, this holds two sums over the respondents.
+
+    Attributes:
+        squares: The sum of each respondent's wins squared.
+        products: The sum of each respondent's wins times their losses.
+    """
 
     squares: Array
     products: Array
 
 
 def observe_pairs(rankings: Rankings, counts: Array, among: Array) -> Observed:
-    """For the items of the mask `among`; `counts` are the rankings' `pair_counts`."""
+    """Count the head-to-heads between the items of the mask `among`.
+
+    `counts` must be the rankings' `pair_counts`.
+    """
 
     def counted(weights: Array) -> Array:
         return np.asarray(pair_counts(rankings.reweighted(weights))[np.ix_(among, among)])
@@ -55,33 +66,42 @@ def observe_pairs(rankings: Rankings, counts: Array, among: Array) -> Observed:
         dispersion = dispersion_with_draws(total * share * (1 - share), draws)
     if rankings.weight_kind == "frequency":
         compared = np.nan_to_num(total)
-        independent = total / dispersion
+        size_if_independent = total / dispersion
         if units.one_ranking_each:
-            return Observed(share, compared, independent)
+            return Observed(share, compared, size_if_independent)
     else:
         heads = counted(head_counts(rankings))
         compared = heads + heads.T
         squares = counted(rankings.weights**2)
-        independent = total**2 / np.maximum(squares + squares.T, 1e-300) / dispersion
+        size_if_independent = total**2 / np.maximum(squares + squares.T, 1e-300) / dispersion
     if units.one_ranking_each:
         moments = _Moments(squares, np.zeros_like(squares))
     else:
         moments = _moments_by_respondent(rankings.restrict(among), units)
-    return Observed(share, compared, _effective_size(share, total, independent, moments))
+    return Observed(share, compared, _effective_size(share, total, size_if_independent, moments))
 
 
-def _effective_size(share: Array, total: Array, independent: Array, moments: _Moments) -> Array:
-    """p(1 − p) over the variance by respondent, but no more than if rankings were independent."""
+def _effective_size(
+    share: Array, total: Array, size_if_independent: Array, moments: _Moments
+) -> Array:
+    """Return p(1 − p) divided by the share's variance, clustered by respondent.
+
+    The result is never more than `size_if_independent`, which treats all rankings as independent.
+    """
     squares, products = moments
     people = total**2 / np.maximum(squares + squares.T + 2 * products, 1e-300)
-    people = np.minimum(people, independent)
-    scatter = squares * (1 - share) ** 2 + squares.T * share**2 - 2 * products * share * (1 - share)
-    degrees = Support(people, independent / people).degrees
-    variance = scatter / total**2 * people / np.maximum(people - 1, 1) * widening(degrees) ** 2
-    size = np.minimum(independent, share * (1 - share) / np.maximum(variance, 1e-300))
+    people = np.minimum(people, size_if_independent)
+    residual_squares = (
+        squares * (1 - share) ** 2 + squares.T * share**2 - 2 * products * share * (1 - share)
+    )
+    degrees = Support(people, size_if_independent / people).degrees
+    variance = (
+        residual_squares / total**2 * people / np.maximum(people - 1, 1) * widening(degrees) ** 2
+    )
+    size = np.minimum(size_if_independent, share * (1 - share) / np.maximum(variance, 1e-300))
     # Unanimous answers, or one person's, show nothing of how people vary.
-    blind = (people < 2) | (share * (1 - share) == 0)
-    return np.asarray(np.where(blind, people, size))
+    has_no_variance = (people < 2) | (share * (1 - share) == 0)
+    return np.asarray(np.where(has_no_variance, people, size))
 
 
 def _moments_by_respondent(rankings: Rankings, units: Units) -> _Moments:
@@ -93,25 +113,25 @@ def _moments_by_respondent(rankings: Rankings, units: Units) -> _Moments:
     cells_each = int(np.sum(rankings.compared**2.0) / len(units.copies))
     squares = np.zeros(n_items**2)
     products = np.zeros(n_items**2)
-    for run in slices(len(units.copies), cells_each):
-        rows = by_unit[starts[run.start] : starts[run.stop]]
-        wins = _wins_by_unit(rankings.take(rows), units.of_ranking[rows] - run.start)
-        squares += units.copies[run] @ wins**2
-        products += units.copies[run] @ (wins * wins[:, mirrored])
+    for chunk in slices(len(units.copies), cells_each):
+        rows = by_unit[starts[chunk.start] : starts[chunk.stop]]
+        wins = _wins_by_unit(rankings.take(rows), units.of_ranking[rows] - chunk.start)
+        squares += units.copies[chunk] @ wins**2
+        products += units.copies[chunk] @ (wins * wins[:, mirrored])
     return _Moments(squares.reshape(n_items, -1), products.reshape(n_items, -1))
 
 
 def _wins_by_unit(rankings: Rankings, unit: Array) -> Any:
-    """Sparse unit × (item × other): each unit's own `pair_counts`."""
+    """Return a sparse matrix in which each row is one unit's `pair_counts`, flattened."""
     whole = rankings.spelled_out()
     shape = (unit.max() + 1, whole.n_items**2)
     wins = sparse.csr_array(shape)
     drawn = whole.drawn
     for rows in whole.batches(whole.informative | drawn):
         items, places = whole.padded(rows)
-        real = places > 0
-        is_above = (places[:, None] < places) & real[:, None] & real
-        is_drawn = drawn[rows] & real[:, None] & real & (items[:, None] != items)
+        is_real = places > 0
+        is_above = (places[:, None] < places) & is_real[:, None] & is_real
+        is_drawn = drawn[rows] & is_real[:, None] & is_real & (items[:, None] != items)
         upper, lower, ranking = np.nonzero(is_above | is_drawn)
         cells = items[upper, ranking] * whole.n_items + items[lower, ranking]
         values = whole.weights[rows][ranking] / (1 + drawn[rows][ranking])
@@ -120,14 +140,14 @@ def _wins_by_unit(rankings: Rankings, unit: Array) -> Any:
 
 
 def wilson_interval(share: Array, size: Array) -> Interval:
-    """Wilson's (1927) 95% interval for a share of this many trials."""
-    pull = Z_95**2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    """Return Wilson's (1927) 95% interval for a share that was observed in `size` trials."""
+    shrinkage = Z_95**2 / size
+    centre = (share + shrinkage / 2) / (1 + shrinkage)
+    margin = np.sqrt(shrinkage * share * (1 - share) + shrinkage**2 / 4) / (1 + shrinkage)
     return Interval((centre - margin).clip(0, 1), (centre + margin).clip(0, 1))
 
 
 def sign_test(share: Array, size: Array) -> Array:
-    """The two-sided binomial p-value of a share against one half."""
+    """Return the two-sided binomial p-value of a share against one half."""
     majority = np.maximum(share, 1 - share) * size
     return np.asarray(np.minimum(2 * betainc(majority, size - majority + 1, 0.5), 1))

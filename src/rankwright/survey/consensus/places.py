@@ -1,4 +1,4 @@
-"""From scores and their uncertainty to places."""
+"""This module turns scores and their uncertainty into places, such as "2nd, likely 1st to 4th"."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,24 +19,30 @@ class PlaceInterval(NamedTuple):
 
 
 def places_of(scores: Array, groups: Array | None = None) -> Array:
-    """1 for the highest, within each group. Scores equal to the fit's precision share a place."""
+    """Return each item's place within its group, with 1 for the highest score.
+
+    Scores that are equal to within the fit's precision share a place.
+    """
     groups = np.zeros(len(scores)) if groups is None else groups
     places = np.empty(len(scores), dtype=int)
     for group in np.unique(groups):
-        own = scores[groups == group]
-        not_above = np.searchsorted(np.sort(own), own + 1e-6, side="right")
-        places[groups == group] = len(own) + 1 - not_above
+        group_scores = scores[groups == group]
+        n_not_above = np.searchsorted(np.sort(group_scores), group_scores + 1e-6, side="right")
+        places[groups == group] = len(group_scores) + 1 - n_not_above
     return places
 
 
 def middle_95(drawn_places: Array) -> PlaceInterval:
-    """Along the first axis."""
+    """Return the interval that holds the middle 95% of the draws, which lie along axis 0."""
     low = np.quantile(drawn_places, 0.025, axis=0, method="lower")
     return PlaceInterval(low, np.quantile(drawn_places, 0.975, axis=0, method="higher"))
 
 
 def place_intervals(estimates: Estimates, groups: Array, rng: np.random.Generator) -> PlaceInterval:
-    """The places that each item takes in 95% of draws of the scores, under either covariance."""
+    """Return the range of places that each item takes in 95% of simulated draws of the scores.
+
+    The range covers the draws under both the model's covariance and the robust one.
+    """
     scores, covariance = estimates.values, estimates.covariance
     low = places_of(scores, groups)
     high = low.copy()
@@ -56,7 +62,7 @@ def place_intervals(estimates: Estimates, groups: Array, rng: np.random.Generato
 
 @dataclass(frozen=True)
 class Standing:
-    """Who could be first, and who last. A list of one is a clear answer.
+    """This lists the items that could be first or last. A list of one is a clear answer.
 
     Attributes:
         leaders: The item with the highest score, then all that are not clearly behind it.
@@ -67,7 +73,7 @@ class Standing:
     trailers: list[str]
 
     def widened_by(self, other: "Standing") -> "Standing":
-        """With all who could be first, or last, by the other too."""
+        """Return the items that could be first, or last, in either standing."""
         leaders = dict.fromkeys([*self.leaders, *other.leaders])
         return Standing(list(leaders), list(dict.fromkeys([*self.trailers, *other.trailers])))
 

@@ -1,4 +1,4 @@
-"""Where people put each item, by counting alone."""
+"""This module counts where people put each item: its mean rank, and how often first or last."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ from rankwright.rankings.data import Rankings
 
 
 class Positions(NamedTuple):
-    """For each item, weighted over the rankings that compare it.
+    """This holds each item's mean rank, and its shares of first, top-three and last places.
 
-    Tied items divide their places equally. The items absent from a top-k ranking share the places
-    below it, but are in nobody's top three.
+    Each is a weighted mean over the rankings that compare the item. Tied items divide their places
+    equally. The items absent from a top-k ranking share the places below it, but are in nobody's
+    top three.
     """
 
     mean_rank: Array

@@ -1,8 +1,9 @@
-"""Is there any preference at all? Friedman's test, made general.
+"""This module tests whether there is any preference at all, by a generalised Friedman test.
 
-U holds each item's net wins. If people ordered the items at random, U would have mean zero and a
-covariance V that follows from which items each ranking compares. Uᵀ V⁻ U is then χ². For complete
-rankings this is Friedman's statistic, and for subsets that of Prentice (1979).
+Let U hold each item's net wins. If people ordered the items at random, U would have mean zero and a
+covariance V that follows from which items each ranking compares. Uᵀ V⁻ U then has a χ²
+distribution. For complete rankings this is Friedman's statistic, and for subsets it is that of
+Prentice (1979).
 """
 
 from dataclasses import dataclass
@@ -23,7 +24,12 @@ from rankwright.survey.data import Survey
 
 @dataclass(frozen=True)
 class Preference:
-    """The test. `kendall_w`, from 0 for no agreement to 1, needs one whole ranking from each."""
+    """This holds the result of the test.
+
+    Attributes:
+        kendall_w: Kendall's W, from 0 for no agreement to 1 for full agreement. It is None unless
+            each person gave one ranking of all the items.
+    """
 
     statistic: float
     degrees: int
@@ -32,10 +38,11 @@ class Preference:
 
 
 def find_preference(survey: Survey, fitted: Fitted) -> Preference:
-    if survey.holds_positions:  # then wins may only show where an item stood
+    if survey.holds_positions:
+        # An item may have won only because of its place on the screen, so test the fitted scores.
         centring = np.eye(survey.rankings.n_items) - group_means(fitted.fit.groups)
-        spread = centring @ fitted.estimates.covariance.matrix() @ centring
-        return Preference(*wald_test(fitted.fit.scores, spread), None)
+        covariance_of_scores = centring @ fitted.estimates.covariance.matrix() @ centring
+        return Preference(*wald_test(fitted.fit.scores, covariance_of_scores), None)
     rankings = survey.rankings
     units = Units.of(rankings)
     wins = net_wins(rankings)
@@ -46,8 +53,8 @@ def find_preference(survey: Survey, fitted: Fitted) -> Preference:
 
     weights = rankings.weights * units.per_copy(rankings.weights)
     if not units.one_ranking_each:
-        weights *= _consistency(rankings, units, wins, squares)[units.of_ranking]
-    covariance = _covariance(rankings, weights * squares / (rankings.compared - 1))
+        weights *= _design_effects(rankings, units, wins, squares)[units.of_ranking]
+    covariance = _covariance_at_random(rankings, weights * squares / (rankings.compared - 1))
 
     kendall_w = None
     if units.one_ranking_each and (rankings.compared == rankings.n_items).all() and squares.any():
@@ -56,8 +63,8 @@ def find_preference(survey: Survey, fitted: Fitted) -> Preference:
     return Preference(*wald_test(totals, covariance), kendall_w)
 
 
-def _consistency(rankings: Rankings, units: Units, wins: NetWins, squares: Array) -> Array:
-    """How much more each person's totals vary than if their rankings were independent."""
+def _design_effects(rankings: Rankings, units: Units, wins: NetWins, squares: Array) -> Array:
+    """Return how much more each person's totals vary than if their rankings were independent."""
     above_absent = wins.listed - wins.absent[rankings.owners]
     by_ranking = sparse.csr_array((above_absent, rankings.listed, rankings.offsets), rankings.shape)
     summing = units.summing(rankings.weights)
@@ -66,8 +73,12 @@ def _consistency(rankings: Rankings, units: Units, wins: NetWins, squares: Array
     return np.asarray(observed.clip(0) / np.maximum(summing**2 @ squares, 1e-300))
 
 
-def _covariance(rankings: Rankings, variances: Array) -> Array:
-    """Shuffling m values of variance s² among a ranking's items gives them s² (I − 11ᵀ / m)."""
+def _covariance_at_random(rankings: Rankings, variances: Array) -> Array:
+    """Return the covariance of the net wins if every ranking is shuffled.
+
+    Shuffling m values of variance s² among a ranking's items gives them the covariance s² (I − 11ᵀ
+    / m).
+    """
     if rankings.unranked == "below":
         return np.asarray(variances.sum() * (np.eye(rankings.n_items) - 1 / rankings.n_items))
     incidence = incidence_of(rankings)

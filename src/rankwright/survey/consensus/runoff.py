@@ -1,4 +1,8 @@
-"""The instant runoff: the weakest item is struck out, and its ballots pass to their next choice."""
+"""This module counts an instant runoff.
+
+In each round the item with the fewest votes is eliminated, and its ballots pass to their next
+choice.
+"""
 
 from dataclasses import dataclass
 
@@ -14,14 +18,15 @@ MOST_CANDIDATES = 200
 
 @dataclass(frozen=True)
 class Runoff:
-    """A finished count.
+    """This holds a finished count.
 
     Attributes:
         rounds: Each continuing item's votes in each round, and whether it was then "elected",
             "eliminated", "tied" at the end, or still "continuing".
-        winners: One item, or those level in the last round.
-        exhausted: The ballots that name no item of the last round.
-        by_lot: Whether items were level for elimination in this and every earlier round.
+        winners: The winning item, or the items that tied in the last round.
+        exhausted: How many ballots name no item of the last round.
+        by_lot: Whether a tie for elimination had to be broken arbitrarily, because the items had
+            tied in every earlier round too.
     """
 
     rounds: pd.DataFrame
@@ -31,7 +36,7 @@ class Runoff:
 
 
 def instant_runoff(ballots: Rankings) -> Runoff | None:
-    """Count until one item has a majority of the ballots still in play; None for too many items."""
+    """Count until one item has a majority of the ballots left. Return None for too many items."""
     if ballots.n_items > MOST_CANDIDATES:
         return None
     names = np.array(ballots.items, dtype=object)
@@ -65,7 +70,10 @@ def instant_runoff(ballots: Rankings) -> Runoff | None:
 
 
 def _first_choices(ballots: Rankings, continuing: Array) -> Array:
-    """Each ballot counts for its best continuing item, or is split among several tied there."""
+    """Return each item's votes.
+
+    A ballot counts for its best continuing item, or is split among several that it ties there.
+    """
     live = continuing[ballots.listed]
     places = np.where(live, ballots.places, ballots.n_items + 1)
     best_places = np.minimum.reduceat(places, ballots.offsets[:-1])
@@ -76,7 +84,7 @@ def _first_choices(ballots: Rankings, continuing: Array) -> Array:
 
 
 def _weakest(continuing: Array, history: list[Array]) -> Array:
-    """The items with the fewest votes; a tie goes against whichever had fewer the round before."""
+    """Return the items with the fewest votes. Earlier rounds break a tie, the latest first."""
     weakest = np.flatnonzero(continuing)
     for votes in reversed(history):
         weakest = weakest[votes[weakest] == votes[weakest].min()]

@@ -1,4 +1,4 @@
-"""Scores on the scales that a client reads: shares of 100, and Elo's ratings."""
+"""This module puts scores on the scales that a client reads: shares of 100, and Elo ratings."""
 
 import numpy as np
 from scipy.special import expit
@@ -13,7 +13,7 @@ MEAN_RATING = 1000
 
 
 def shares_of(scores: Array, groups: Array, counted: Array) -> Array:
-    """Worths, scaled so that those of the `counted` items sum to 100 in each linked group."""
+    """Return the worths, scaled so that the `counted` items' sum to 100 in each linked group."""
     worths = np.exp(scores - scores.max())
     totals = np.bincount(groups, worths * counted)
     return np.asarray(100 * worths / np.where(totals > 0, totals, np.nan)[groups])
@@ -28,10 +28,10 @@ def share_columns(estimates: Estimates, groups: Array, counted: Array) -> dict[s
     shares = np.where(counted, shares_of(scores, groups, counted) / 100, np.nan)
     is_rival = (groups[:, None] == groups) & ~np.eye(len(scores), dtype=bool)
     rivals = is_rival * np.nan_to_num(shares)
-    rest = np.maximum(rivals.sum(axis=1), 1e-300)
-    slopes = np.eye(len(scores)) - rivals / rest[:, None]
+    rivals_total = np.maximum(rivals.sum(axis=1), 1e-300)
+    slopes = np.eye(len(scores)) - rivals / rivals_total[:, None]
     margins = Z_95 * estimates.contrast(slopes).errors
-    log_odds = np.log(shares / rest)
+    log_odds = np.log(shares / rivals_total)
     return {
         "share": 100 * shares,
         "share_low": 100 * expit(log_odds - margins),

@@ -1,4 +1,4 @@
-"""What is the order overall? Scores and places, each with its uncertainty."""
+"""This module estimates the overall order: each item's score and place, with uncertainty."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -27,7 +27,7 @@ SIMPLE_RULES = ("Borda", "Kemeny", "Thurstone")
 
 
 class Fitted(NamedTuple):
-    """The fit with one taste for everybody, from which several steps start."""
+    """This holds the fit with one taste for everybody, from which several steps start."""
 
     fit: ScoreFit
     estimates: Estimates
@@ -35,11 +35,12 @@ class Fitted(NamedTuple):
 
 @dataclass(frozen=True)
 class Consensus:
-    """The overall order.
+    """This holds the overall order.
 
     Attributes:
-        items: A row for each item, in the survey's sequence, with the columns of items.csv.
-        prior: Whether the scores needed the weak prior.
+        items: A row for each item, in the survey's order, with the columns of items.csv.
+        prior: Whether the scores needed the weak prior to be finite.
+        too_little_seen: The items that too few people saw for them to be judged.
     """
 
     items: pd.DataFrame
@@ -51,12 +52,12 @@ class Consensus:
 
 
 def fit_consensus(survey: Survey) -> Fitted:
-    """For the items as they were shown, but net of where they stood."""
+    """Fit the scores of the items as they were shown, allowing only for screen position."""
     return _fit_with(survey, survey.coding.only([POSITION]))
 
 
 def fit_held_equal(survey: Survey) -> Fitted:
-    """Net of all the varying columns."""
+    """Fit the scores with every varying column, such as the price, held equal."""
     return _fit_with(survey, survey.coding)
 
 
@@ -78,7 +79,10 @@ def _fit_with(survey: Survey, coding: Coding) -> Fitted:
 
 
 def simple_scores(rankings: Rankings, fit: ScoreFit) -> dict[str, Array]:
-    """The other usual consensus orders, as scores that hold within each group of linked items."""
+    """Return scores by the Borda, Kemeny and Thurstone rules.
+
+    They can be compared only within a group of linked items.
+    """
     kemeny = np.empty(rankings.n_items)
     for group in np.unique(fit.groups):
         members = np.flatnonzero(fit.groups == group)
@@ -124,13 +128,19 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
 
 
 def _position_columns(rankings: Rankings) -> dict[str, Array]:
-    """Being first of four items shown is not being first of all, so each has its own column."""
+    """Return the mean rank, and the shares of first, top-three and last places.
+
+    Being first of four items shown is not being first of all, so the two have separate columns.
+    """
     mean_rank, *shares = positions_of(rankings)
     names = ("first", "top3", "last")
-    nothing = np.full(rankings.n_items, np.nan)
+    missing = np.full(rankings.n_items, np.nan)
     shows_all = (rankings.compared == rankings.n_items).all()
     return {
         "mean_rank": mean_rank,
-        **{name: own if shows_all else nothing for name, own in zip(names, shares, strict=True)},
-        **{f"{name}_of_shown": own for name, own in zip(names, shares, strict=True)},
+        **{
+            name: values if shows_all else missing
+            for name, values in zip(names, shares, strict=True)
+        },
+        **{f"{name}_of_shown": values for name, values in zip(names, shares, strict=True)},
     }

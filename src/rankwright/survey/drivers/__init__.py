@@ -1,1 +1,1 @@
-"""What drives the order: attributes, covariates and groups."""
+"""This package estimates what drives the order: attributes, covariates and screen position."""

@@ -1,4 +1,4 @@
-"""What would the order be if every item were shown with the same varying columns?"""
+"""This module estimates the order with the varying columns, such as the price, held equal."""
 
 from dataclasses import dataclass, replace
 
@@ -18,10 +18,12 @@ from rankwright.survey.subjects import subject_of
 
 @dataclass(frozen=True)
 class Adjusted:
-    """Scores with `columns` held fixed. Without a varying column or a position, `items` is empty.
+    """This holds the scores with the varying columns held equal.
 
     Attributes:
-        items: The adjusted columns of items.csv, in the survey's sequence.
+        columns: The names of those columns.
+        items: The adjusted columns of items.csv, in the survey's order. It is empty if there is
+            neither a varying column nor an effect of screen position.
     """
 
     columns: list[str]
@@ -30,9 +32,9 @@ class Adjusted:
 
 
 def adjust_scores(survey: Survey, seed: int) -> Adjusted:
-    """The items' baselines in a regression on the varying columns alone."""
-    bare = replace(survey, respondents=pd.DataFrame(), occasions=pd.DataFrame())
-    terms, sample, _ = prepare(bare, stream(seed, "adjusted"))
+    """Return the items' baseline scores in a regression on the varying columns alone."""
+    without_covariates = replace(survey, respondents=pd.DataFrame(), occasions=pd.DataFrame())
+    terms, sample, _ = prepare(without_covariates, stream(seed, "adjusted"))
     if not terms:
         return Adjusted([], pd.DataFrame(), None)
     groups = components(pair_counts(survey.rankings))

@@ -1,4 +1,4 @@
-"""What do the items' attributes do to their scores?"""
+"""This module estimates the effects of the items' attributes on their scores."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,12 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError
-from rankwright.fitting.covariance import Covariance, model_covariance, model_filling, widening
+from rankwright.fitting.covariance import (
+    Covariance,
+    gradient_variance_under_model,
+    model_covariance,
+    widening,
+)
 from rankwright.fitting.design import categories_of, design_of, terms_of
 from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.estimation import LinearFit, fit_linear
@@ -33,12 +38,13 @@ MOST_NEW_ITEMS = 100
 
 @dataclass(frozen=True)
 class Explained:
-    """How well the attributes account for the scores.
+    """This says how well the attributes account for the scores.
 
     Attributes:
-        degrees: Of freedom left to judge them by. With none they fit any scores.
-        share: Of the scores' variance beyond sampling error, adjusted for the number of terms.
-        p: Of the test that the attributes leave nothing out.
+        degrees: The residual degrees of freedom. With none, the attributes would fit any scores.
+        share: The share of the scores' variance, beyond sampling error, that the attributes
+            explain. It is adjusted for the number of terms.
+        p: The p-value of the test that the attributes explain all of that variance.
     """
 
     degrees: int
@@ -48,7 +54,10 @@ class Explained:
 
 @dataclass(frozen=True)
 class AttributeEffects:
-    """Scores linear in the attributes. Without a usable attribute there is no `model`."""
+    """This holds a fit in which the scores are linear in the attributes.
+
+    `model` is None if no attribute is usable.
+    """
 
     model: AttributeModel | None = None
     effects: pd.DataFrame = field(default_factory=no_effects)
@@ -60,7 +69,7 @@ class AttributeEffects:
 
 
 def fit_attributes(survey: Survey) -> AttributeEffects:
-    """Effects by maximum likelihood, judged against how far the items stray from them."""
+    """Estimate the effects by maximum likelihood, and test them against the items' residuals."""
     if survey.items.empty:
         return AttributeEffects()
     fitted = fit_consensus(survey)
@@ -76,13 +85,14 @@ def fit_attributes(survey: Survey) -> AttributeEffects:
     fit = fit_linear(OnDesign(likelihood, design), np.zeros((len(terms), len(terms))))
     if fit.penalty:
         notes.append(
-            "Some attributes split the items perfectly, so all their effects have the weak prior."
+            "Some attributes predict the rankings perfectly, so all their effects have a weak "
+            "prior to keep them finite."
         )
     regression = MetaRegression(
         consensus.scores, fitted.estimates.covariance.matrix(), design, consensus.groups
     )
     covariance = _covariance(likelihood, design, fit, regression)
-    # A new item strays too, by a variance that is itself only roughly known.
+    # A new item has a residual too. Its variance is only roughly known, so it is widened.
     unexplained = regression.residual_variance * float(widening(max(regression.degrees, 2))) ** 2
     model = AttributeModel(
         terms=terms,
@@ -94,7 +104,7 @@ def fit_attributes(survey: Survey) -> AttributeEffects:
         leverage=np.linalg.pinv(design.T @ design),
     )
     estimates = on_any_item(Estimates.unnamed(fit.coefficients, covariance))
-    tests = {name: regression.test(own) for name, own in terms_by_column(terms).items()}
+    tests = {name: regression.test(numbers) for name, numbers in terms_by_column(terms).items()}
     rivals = Rivals(consensus.scores, fitted.estimates.errors, consensus.groups)
     return AttributeEffects(
         model=model,
@@ -112,23 +122,26 @@ def fit_attributes(survey: Survey) -> AttributeEffects:
 def _covariance(
     likelihood: Likelihood, design: Array, fit: LinearFit, regression: MetaRegression
 ) -> Covariance:
-    """Return the effects' covariance: `floor` for these very items, `robust` for any such items."""
+    """Return the covariance of the effects.
+
+    Its `floor` treats these items as fixed. Its `robust` treats them as a sample of such items.
+    """
     scores = design @ fit.coefficients
     rankings = likelihood.rankings
-    filling = model_filling(
+    gradient_variance = gradient_variance_under_model(
         lambda factors: design.T @ likelihood.information(scores, factors) @ design,
         rankings,
         scores[rankings.listed],
     )
-    model = model_covariance(fit.inverse, fit.penalty, filling)
-    # To first order, the effects are this linear map of the items' own scores.
+    model = model_covariance(fit.inverse, fit.penalty, gradient_variance)
+    # To first order, the effects are this linear map of the items' unconstrained scores.
     influence = fit.inverse @ design.T @ likelihood.information(scores)
     sampling = influence @ regression.sampling @ influence.T
     sampling += np.diag((model.diagonal() - sampling.diagonal()).clip(0))
-    general = influence @ regression.total_covariance() @ influence.T
+    across_items = influence @ regression.total_covariance() @ influence.T
     if regression.degrees > 0:
-        general *= widening(regression.degrees) ** 2
-    return Covariance(model, sampling, general)
+        across_items *= widening(regression.degrees) ** 2
+    return Covariance(model, sampling, across_items)
 
 
 def _place_new_items(

@@ -1,4 +1,8 @@
-"""Who ranks differently? Item × covariate effects, and columns that vary by ranking and item."""
+"""This module estimates and tests the effects of covariates and of varying columns.
+
+A covariate, such as age, has a separate effect on each item. A varying column, such as the price,
+has one effect for all items.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -40,7 +44,7 @@ from rankwright.survey.subjects import subject_of
 
 @dataclass(frozen=True)
 class CovariateEffects:
-    """Each term's effect on each item, centred over the items, and each varying term's effect."""
+    """This holds the effects and their tests. A term's effects are centred over the items."""
 
     effects: pd.DataFrame = field(default_factory=no_effects)
     tests: pd.DataFrame = field(default_factory=no_tests)
@@ -50,13 +54,13 @@ class CovariateEffects:
 
 @dataclass(frozen=True)
 class ShrunkenEffects:
-    """The same effects, shrunken for prediction; None without any."""
+    """This holds the effects shrunken for prediction. `model` is None if there are none."""
 
     model: CovariateModel | None
 
 
 def fit_covariates(survey: Survey, seed: int) -> CovariateEffects:
-    """Effects by maximum likelihood, and a test of each column with the others held fixed."""
+    """Estimate the effects by maximum likelihood, and test each column with the others fixed."""
     if not _has_columns(survey):
         return CovariateEffects()
     terms, sample, notes = prepare(survey, stream(seed, "covariates"))
@@ -68,26 +72,31 @@ def fit_covariates(survey: Survey, seed: int) -> CovariateEffects:
     fit = fit_linear(model, undetermined.projection)
     if fit.penalty:
         notes.append(
-            "The rankings leave some covariate effects unbounded, so all have the weak prior."
+            "The rankings leave some covariate effects unbounded, so all have a weak prior to "
+            "keep them finite."
         )
     coefficients = Estimates.unnamed(fit.coefficients, model.covariance(fit))
     effects = _effects(terms, sample, undetermined.determined(coefficients))
-    if len(lacking := pd.unique(effects.names[np.isnan(effects.values)])):
+    if len(unestimated := pd.unique(effects.names[np.isnan(effects.values)])):
         notes.append(
-            f"Some covariates have no effect on {listing(lacking)}, which one of the groups that "
-            "they compare never saw. The effects on the other items are centred among those."
+            f"Some covariates have no estimated effect on {listing(unestimated)}, because one of "
+            "the groups that they compare never saw it. Their effects are centred on the other "
+            "items."
         )
     return CovariateEffects(_table(effects, terms, sample), tests, fit.log_likelihood, notes)
 
 
 def column_tests(survey: Survey, seed: int) -> pd.DataFrame:
-    """The tests of `fit_covariates` alone."""
+    """Return the tests of `fit_covariates`, without estimating the effects."""
     terms, sample, _ = prepare(survey, stream(seed, "covariates"))
     return _tests(survey, terms, sample, seed)
 
 
 def fit_predictor(survey: Survey, seed: int) -> ShrunkenEffects:
-    """What model.json keeps. Occasions and varying columns are held at their mean."""
+    """Fit the effects that model.json keeps, to predict a new respondent's order.
+
+    Varying columns, and covariates that change between a person's rankings, are held at their mean.
+    """
     if not _has_columns(survey):
         return ShrunkenEffects(None)
     rng = stream(seed, "covariates")
@@ -95,8 +104,8 @@ def fit_predictor(survey: Survey, seed: int) -> ShrunkenEffects:
     if not terms:
         return ShrunkenEffects(None)
     n_items = survey.rankings.n_items
-    kept = (1 + len(terms.respondent)) * n_items
-    coefficients = shrunken_coefficients(terms, sample, rng)[:kept].reshape(-1, n_items)
+    n_kept = (1 + len(terms.respondent)) * n_items
+    coefficients = shrunken_coefficients(terms, sample, rng)[:n_kept].reshape(-1, n_items)
     categories = categories_of(survey.respondents)
     return ShrunkenEffects(
         CovariateModel(terms.respondent, categories, coefficients, pooled=survey.pooled)
@@ -131,26 +140,26 @@ def _table(effects: Estimates, terms: CovariateTerms, survey: Survey) -> pd.Data
 
 
 def _tests(survey: Survey, terms: CovariateTerms, sample: Survey, seed: int) -> pd.DataFrame:
-    """Of every column of the survey, though `terms` may lack some for the limit on coefficients."""
+    """Test every column of the survey, even those that `terms` lacks because of the size limit."""
     groups = components(pair_counts(survey.rankings))
-    everything = all_terms(survey)
+    every_term = all_terms(survey)
     results = {}
-    if everything.are_too_many(subject_of(survey)):
-        results = _light_tests(survey, replace(everything, varying=terms.varying), groups, seed)
-    lacking = {term.column for term in (*terms.by_item, *terms.varying)} - results.keys()
-    if lacking:
+    if every_term.are_too_many(subject_of(survey)):
+        results = _light_tests(survey, replace(every_term, varying=terms.varying), groups, seed)
+    untested = {term.column for term in (*terms.by_item, *terms.varying)} - results.keys()
+    if untested:
         model = terms.regression(sample)
         without_covariates = _without_covariates(terms, sample, groups)
         base = np.zeros(model.size)
         base[: model.n_targets] = without_covariates[: model.n_targets]
         base[model.n_by_target :] = without_covariates[model.n_targets :]
         tests = ScoreTests(model, base)
-        for name, own in terms_by_column(terms.by_item).items():
-            if name in lacking:
-                results[name] = tests.of_terms(own + 1)  # the first feature is the baseline
-        for name, own in terms_by_column(terms.varying).items():
-            results[name] = tests.of_varying(own)
-    return tests_frame({name: own for name, own in results.items() if name != POSITION})
+        for name, numbers in terms_by_column(terms.by_item).items():
+            if name in untested:
+                results[name] = tests.of_terms(numbers + 1)  # the first feature is the baseline
+        for name, numbers in terms_by_column(terms.varying).items():
+            results[name] = tests.of_varying(numbers)
+    return tests_frame({name: test for name, test in results.items() if name != POSITION})
 
 
 def _light_tests(
@@ -168,7 +177,10 @@ def _light_tests(
     else:
         coefficients = survey.tasks.consensus()[: simple.n_targets]
     tests = LightTests(simple, coefficients, terms.features(sample), rng)
-    return {name: tests.of_terms(own + 1) for name, own in terms_by_column(terms.by_item).items()}
+    return {
+        name: tests.of_terms(numbers + 1)
+        for name, numbers in terms_by_column(terms.by_item).items()
+    }
 
 
 def _without_covariates(terms: CovariateTerms, survey: Survey, groups: Array) -> Array:

@@ -1,4 +1,4 @@
-"""What the steps that estimate effects share: their tables, and dropping collinear terms."""
+"""This module builds the tables of effects and tests, and drops collinear terms."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,14 +21,17 @@ TEST_COLUMNS = ["column", "statistic", "degrees", "p"]
 
 
 class Independent(NamedTuple):
-    """The terms that can be told apart, and a note on any others."""
+    """This holds the terms that are not collinear, and a note on any that were dropped."""
 
     terms: list[Term]
     notes: list[str]
 
 
 def independent_terms(terms: list[Term], gram: Array) -> Independent:
-    """The terms that earlier ones do not determine. `gram` may start with further columns."""
+    """Keep the terms that are not linear combinations of earlier ones.
+
+    `gram` is the terms' Gram or information matrix. It may start with further columns.
+    """
     kept = independent_columns(gram)[len(gram) - len(terms) :]
     notes = []
     if not kept.all():
@@ -40,7 +43,7 @@ def independent_terms(terms: list[Term], gram: Array) -> Independent:
 
 
 def terms_by_column(terms: Sequence[Term]) -> dict[Any, Array]:
-    """The numbers of each column's terms."""
+    """Return the numbers of the terms that code each column."""
     return {
         name: np.flatnonzero([term.column == name for term in terms])
         for name in dict.fromkeys(term.column for term in terms)
@@ -80,8 +83,8 @@ def on_any_item(estimates: Estimates) -> Estimates:
 
 
 def tests_frame(results: dict[Any, TestResult]) -> pd.DataFrame:
-    lines = [(column, *result) for column, result in results.items()]
-    return pd.DataFrame(lines, columns=TEST_COLUMNS)
+    rows = [(column, *result) for column, result in results.items()]
+    return pd.DataFrame(rows, columns=TEST_COLUMNS)
 
 
 def no_effects() -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""A survey's covariates and varying columns as the terms of a regression."""
+"""This module turns a survey's covariates and varying columns into the terms of a regression."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.drivers.effects import independent_terms
 from rankwright.survey.subjects import Subject, subject_of
 
-# Past either of these, a sample is used: pairs of items compared × terms, and entries × terms.
+# A sample is used if the terms times the pairs of items compared exceed the first of these, or
+# the terms times the entries exceed the second.
 MOST_WORK = 150_000_000
 MOST_DESIGN_CELLS = 16_000_000
 # A sample keeps this many respondents if it can, and takes fewer rankings from each instead.
@@ -29,7 +30,14 @@ PENALTIES = (1.0, 10.0, 100.0, 1000.0)
 
 @dataclass(frozen=True)
 class CovariateTerms:
-    """Terms of the respondents and of the occasions act on each item. Varying ones act on any."""
+    """This holds the terms of a regression, by what they describe.
+
+    Attributes:
+        respondent: The terms of the respondents' covariates. Each has an effect on each item.
+        occasion: The terms of the covariates that change between one person's rankings, such as the
+            wave. Each has an effect on each item.
+        varying: The terms of the varying columns. Each has one effect for all items.
+    """
 
     respondent: list[Term] = field(default_factory=list)
     occasion: list[Term] = field(default_factory=list)
@@ -47,7 +55,7 @@ class CovariateTerms:
         return bool(self.by_item) and n_effects > subject.most_effects
 
     def only(self, kept: list[Term]) -> CovariateTerms:
-        """With only these of the terms that act on each item."""
+        """Return a copy with only these respondent and occasion terms, and all varying ones."""
         return replace(
             self,
             respondent=[term for term in self.respondent if term in kept],
@@ -55,7 +63,7 @@ class CovariateTerms:
         )
 
     def features(self, survey: Survey) -> Array:
-        """Ranking × term, after a column of ones."""
+        """Return a row for each ranking: a 1, and then the respondent and occasion terms."""
         parts = [np.ones((len(survey.rankings), 1)), survey.respondent_features(self.respondent)]
         if self.occasion:
             parts.append(design_of(self.occasion, survey.occasions))
@@ -69,7 +77,7 @@ class CovariateTerms:
 
 
 class Affordable(NamedTuple):
-    """The terms that can be fitted, the part of the survey to use, and what was left out."""
+    """This holds the terms that can be fitted, the sample to use, and notes on the rest."""
 
     terms: CovariateTerms
     survey: Survey
@@ -87,6 +95,7 @@ def all_terms(survey: Survey) -> CovariateTerms:
 
 
 def prepare(survey: Survey, rng: np.random.Generator) -> Affordable:
+    """Choose the terms and the sample for a regression that stays within the limits on size."""
     notes: list[str] = []
     terms = _within_limit(all_terms(survey), subject_of(survey), notes)
     if not terms:
@@ -102,7 +111,7 @@ def prepare(survey: Survey, rng: np.random.Generator) -> Affordable:
     terms = terms.only(by_item.terms)
     notes += by_item.notes
     if terms.varying:
-        # Such a column may merely restate the item, or the respondent.
+        # A varying column has no effect to estimate if the item or the respondent determines it.
         model = terms.only([]).regression(sample)
         varying = independent_terms(terms.varying, model.information(np.zeros(model.size)))
         terms = replace(terms, varying=varying.terms)
@@ -125,6 +134,7 @@ def _within_limit(terms: CovariateTerms, subject: Subject, notes: list[str]) -> 
 
 
 def affordable_part(survey: Survey, n_terms: int, rng: np.random.Generator) -> Survey:
+    """Return the survey, or a sample of it if a regression on `n_terms` would be too large."""
     compared = survey.rankings.compared.astype(float)
     share = min(MOST_WORK / np.sum(compared**2), MOST_DESIGN_CELLS / compared.sum()) / n_terms
     if share >= 1:
@@ -135,7 +145,7 @@ def affordable_part(survey: Survey, n_terms: int, rng: np.random.Generator) -> S
 
 
 def shrunken_coefficients(terms: CovariateTerms, survey: Survey, rng: np.random.Generator) -> Array:
-    """Coefficients for prediction, with the ridge penalty that held-out respondents favour."""
+    """Return ridge coefficients, with the penalty that predicts held-out respondents best."""
     penalty = PENALTIES[0]
     if terms.by_item and survey.n_heads >= FEWEST_TO_VALIDATE:
         people = thinning.draw_people(survey, rng, max(len(survey.people), MOST_TO_VALIDATE)).survey
@@ -146,8 +156,10 @@ def shrunken_coefficients(terms: CovariateTerms, survey: Survey, rng: np.random.
 
 def _best_penalty(terms: CovariateTerms, training: Survey, held_out: Survey) -> float:
     model = terms.regression(training)
-    unseen = terms.regression(held_out)
-    return max(PENALTIES, key=lambda penalty: unseen(_ridge(model, training, penalty)).value)
+    held_out_model = terms.regression(held_out)
+    return max(
+        PENALTIES, key=lambda penalty: held_out_model(_ridge(model, training, penalty)).value
+    )
 
 
 def _ridge(model: Regression, survey: Survey, penalty: float) -> Array:

@@ -1,4 +1,4 @@
-"""Does it help to be the first side, or to stand in some place on the screen?"""
+"""This module estimates the advantage of being the first side, or of a place on the screen."""
 
 from dataclasses import dataclass, field
 
@@ -20,11 +20,12 @@ MOST_RANKINGS = 100_000
 
 @dataclass(frozen=True)
 class Position:
-    """Each place's advantage over the last. Without recorded places, everything is empty.
+    """This holds each place's advantage over the last. It is empty if no places were recorded.
 
     Attributes:
-        is_confounded: Whether places were recorded, but follow from what was shown.
-        standing: The items', with the places and the varying columns held equal.
+        is_confounded: Whether places were recorded, but the options shown determine them.
+        standing: The items that could be first or last, with the places and the varying columns
+            held equal.
     """
 
     effects: pd.DataFrame = field(default_factory=no_effects)
@@ -36,27 +37,28 @@ class Position:
 def fit_position(survey: Survey, seed: int) -> Position:
     if not len(survey.positions):
         return Position()
-    placed = holding_positions(survey)
-    if not survey.holds_positions and is_confounded(placed):
+    with_positions = holding_positions(survey)
+    if not survey.holds_positions and is_confounded(with_positions):
         return Position(is_confounded=True)
-    coding = placed.coding
-    affordable = MOST_DESIGN_CELLS // int(coding.size * survey.rankings.compared.mean())
-    most = min(MOST_RANKINGS, affordable)
-    is_whole = len(survey.rankings) <= most
-    tasks = (
-        placed if is_whole else thinning.sample(placed, stream(seed, "position"), most, most)
-    ).tasks
+    coding = with_positions.coding
+    n_affordable = MOST_DESIGN_CELLS // int(coding.size * survey.rankings.compared.mean())
+    most_rankings = min(MOST_RANKINGS, n_affordable)
+    is_whole = len(survey.rankings) <= most_rankings
+    sample = with_positions
+    if not is_whole:
+        sample = thinning.sample(sample, stream(seed, "position"), most_rankings, most_rankings)
+    tasks = sample.tasks
 
     (attribute,) = coding.only([POSITION]).attributes
     last, *places = attribute.levels
     advantages = np.zeros((len(places), tasks.size))
-    is_of_places = np.pad(coding.terms_of(POSITION), (tasks.n_scores, 0))
-    advantages[:, is_of_places] = (attribute.rows[1:] - attribute.rows[0])[::-1]
+    is_position_term = np.pad(coding.terms_of(POSITION), (tasks.n_scores, 0))
+    advantages[:, is_position_term] = (attribute.rows[1:] - attribute.rows[0])[::-1]
     names = ["first side"] if last == "2" else [f"position {place}" for place in places[::-1]]
     effects = tasks.estimates.contrast(advantages, pd.DataFrame({"term": names}))
     standing = None
     if tasks.n_scores and is_whole:
-        subject = subject_of(placed)
+        subject = subject_of(with_positions)
         scores = tasks.estimates.contrast(subject.from_coefficients(coding), subject.terms)
         standing = standing_of(scores, survey.is_well_seen)
     return Position(effects.summary(), tests_frame({"position": effects.test()}), standing=standing)

@@ -1,12 +1,12 @@
-"""How far items stray from what their attributes predict.
+"""This module estimates how far the items' scores lie from what their attributes predict.
 
 However many people answer, an attribute is only ever seen on these few items. So its effect is
-judged as in a meta-regression of the items' scores:
+tested as in a random-effects meta-regression of the items' scores:
 
-    score = attributes · β + the item's own departure + sampling error
+    score = attributes · β + the item's residual + sampling error
 
-The departures' variance τ² follows Paule and Mandel (1982), and tests follow Knapp and Hartung
-(2003), with degrees of freedom that come from the items.
+The residuals' variance τ² is estimated as by Paule and Mandel (1982). The tests are those of Knapp
+and Hartung (2003), with degrees of freedom that come from the number of items.
 """
 
 from typing import NamedTuple
@@ -27,20 +27,22 @@ class _LeastSquares(NamedTuple):
 
 
 class MetaRegression:
-    """The meta-regression.
+    """This regresses the items' scores on their attributes, allowing for sampling error.
 
     Args:
-        scores: The consensus.
-        covariance: Of those scores.
-        design: Item × term.
-        groups: Of linked items; only differences within one are known.
+        scores: The items' consensus scores.
+        covariance: The sampling covariance of those scores.
+        design: One row for each item and one column for each term.
+        groups: Each item's group of linked items. Only differences within a group are known.
 
     Attributes:
-        degrees: Of freedom: the items, less the groups and the terms.
-        residual_variance: τ². With no degree of freedom, nothing shows that the attributes explain
-            any of the scores' variance, and it is all of that.
-        dispersion: The residuals' variance over what τ² and sampling explain; at most 1.
-        p_beyond_sampling: Of the test that τ² is zero; None if it cannot be made.
+        degrees: The residual degrees of freedom: the number of items, minus the groups and terms.
+        residual_variance: The estimate of τ². With no degrees of freedom the attributes cannot be
+            shown to explain anything, so it is then the scores' whole variance beyond sampling
+            error.
+        dispersion: The residuals' variance, divided by what τ² and sampling explain. It is at most
+            1.
+        p_beyond_sampling: The p-value of the test that τ² is zero, or None if it cannot be made.
     """
 
     def __init__(self, scores: Array, covariance: Array, design: Array, groups: Array) -> None:
@@ -78,7 +80,7 @@ class MetaRegression:
         return _LeastSquares(coefficients, covariance, float(weights @ residuals**2))
 
     def _solve_variance(self, design: Array) -> float:
-        """The τ² under which the weighted residuals are as large as chance would make them."""
+        """Return the τ² at which the weighted residual squares equal their degrees of freedom."""
         degrees = len(self._scores) - design.shape[1]
 
         def excess(variance: float) -> float:
@@ -89,13 +91,13 @@ class MetaRegression:
         return float(brentq(excess, 0, 2 * (self._scores @ self._scores) / degrees))
 
     def total_covariance(self) -> Array:
-        """Of the scores about the attributes' prediction."""
+        """Return the covariance of the scores about what the attributes predict."""
         return np.asarray(
             self.dispersion * (self.sampling + self.residual_variance * self.centring)
         )
 
     def test(self, terms: Array) -> TestResult:
-        """The F test that these terms have no effect, with the others held fixed."""
+        """Test by F whether these terms have any effect, with the others held fixed."""
         if self.degrees <= 0:
             return TestResult(np.nan, len(terms), np.nan)
         effects = self._fitted.coefficients[terms]

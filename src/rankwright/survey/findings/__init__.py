@@ -1,1 +1,1 @@
-"""The sentences of the report. Each says only what a test supports, or a plain count."""
+"""This package writes the report's sentences. Each states a count, or what a test supports."""

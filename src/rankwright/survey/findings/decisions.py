@@ -1,4 +1,4 @@
-"""Sentences on what to offer."""
+"""This module writes the sentences on what to offer."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,10 @@ MENU_SIZE = 3
 
 
 def has_menus(results: Results) -> bool:
-    """Candidates and contestants are not put on menus, and in noise one menu is as good as any."""
+    """Return whether the report should show menus.
+
+    It does not for candidates or contestants, nor for answers that are only noise.
+    """
     is_more_than_noise = results.shows_preference or results.people.differ
     is_about_people = results.people.have_own_scores or results.offers.is_counted
     return is_more_than_noise and is_about_people and not results.is_contest
@@ -21,7 +24,7 @@ def in_top(offers: Offers) -> str:
 
 
 def on_menus(results: Results) -> Iterator[Finding]:
-    """Tell the best menu of one size. It is the best in this survey, and is said to be no more."""
+    """Describe the best menu of one size, claiming only that it is the best in this survey."""
     offers = results.offers
     small = [offer for offer in offers.by_size if len(offer.best.items) <= MENU_SIZE]
     if not small or not has_menus(results):

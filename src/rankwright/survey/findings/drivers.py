@@ -1,4 +1,4 @@
-"""Sentences on what drives the answers: items' attributes, covariates and varying columns."""
+"""This module writes the sentences on the effects of attributes, covariates and varying columns."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,8 +10,8 @@ from rankwright.survey.findings.wording import Finding, Text, item_name, name, n
 from rankwright.survey.gate import passes
 from rankwright.survey.privacy.results import Results
 
-MOST_COLUMNS_TOLD = 4
-MOST_NEW_ITEMS_TOLD = 3
+MOST_COLUMNS_DESCRIBED = 4
+MOST_NEW_ITEMS_DESCRIBED = 3
 
 
 def on_drivers(results: Results) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def _on_attributes(results: Results) -> Iterator[Finding]:
         yield Finding("attributes untestable", text)
         return
     tests, effects = _of_model(results, "attributes")
-    for test in _clear(tests)[:MOST_COLUMNS_TOLD].to_dict("records"):
+    for test in _clear(tests)[:MOST_COLUMNS_DESCRIBED].to_dict("records"):
         column = test["column"]
         text = _on_items_with(_clearest(effects, column), column) + _ending(tests, test)
         yield Finding("attribute effect", text, {"column": column})
@@ -47,7 +47,7 @@ def _on_attributes(results: Results) -> Iterator[Finding]:
         "are more than sampling error."
     )
     yield Finding("attributes explain", say(template, share=explained.share))
-    for item in results.new_items[:MOST_NEW_ITEMS_TOLD].to_dict("records"):
+    for item in results.new_items[:MOST_NEW_ITEMS_DESCRIBED].to_dict("records"):
         text = say(
             "By its attributes, the new item {item} would take place {place} "
             "(likely {place_low} to {place_high}).",
@@ -65,7 +65,7 @@ def _on_covariates(results: Results) -> Iterator[Finding]:
     varying = set(effects["column"][effects["item"].isna()])
     estimated = set(effects["column"])
     effects = effects[effects["item"].isna() | effects["item"].isin(presentation.judged)]
-    for test in _clear(tests)[:MOST_COLUMNS_TOLD].to_dict("records"):
+    for test in _clear(tests)[:MOST_COLUMNS_DESCRIBED].to_dict("records"):
         column = test["column"]
         effect = _clearest(effects, column)
         about = {"column": column, "effect": effect}
@@ -105,7 +105,7 @@ def _ending(tests: pd.DataFrame, test: dict[Any, Any]) -> Text:
 
 
 def _on_items_with(effect: Any, column: str) -> Text:
-    """Tell the effect of an attribute or a varying column, which acts on whatever item has it."""
+    """Describe the effect of an attribute or a varying column on whatever item has it."""
     if effect is None:
         return say("Items' scores differ with {column}", column=name(column))
     template = "Items rank {way} when their {column} is {level} than when it is {reference}"
@@ -134,8 +134,8 @@ def _names_in(effect: Any) -> dict[str, Text]:
 
 
 def _on_the_rest(tests: pd.DataFrame, kind: str, template: str) -> Iterator[Finding]:
-    """Name the columns beyond those told in full, and those that show no effect."""
-    further = _clear(tests)["column"].iloc[MOST_COLUMNS_TOLD:]
+    """Name the columns beyond those described in full, and those that show no effect."""
+    further = _clear(tests)["column"].iloc[MOST_COLUMNS_DESCRIBED:]
     if len(further):
         text = say("There are clear effects of {columns} too.", columns=names(further, 10))
         yield Finding(f"more {kind}s", text)

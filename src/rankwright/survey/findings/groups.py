@@ -1,4 +1,4 @@
-"""Sentences on the groups of each `--by` column: whether they differ, and in what."""
+"""This module writes the sentences on whether the groups of a `--by` column differ, and in what."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,8 +20,8 @@ from rankwright.survey.findings.wording import (
 from rankwright.survey.gate import passes
 from rankwright.survey.privacy.results import Results
 
-MOST_GROUPS_TOLD = 6
-MOST_TERMS_TOLD = 4
+MOST_GROUPS_DESCRIBED = 6
+MOST_TERMS_DESCRIBED = 4
 
 
 def on_groups(results: Results) -> Iterator[Finding]:
@@ -55,7 +55,7 @@ def on_groups(results: Results) -> Iterator[Finding]:
 def _on_terms(
     presentation: Presentation, column: str, clear: pd.DataFrame, rows: pd.DataFrame
 ) -> Iterator[Finding]:
-    """Tell which terms differ, given one column's `clear` differences and its groups' rows."""
+    """Say which terms differ, given one column's `clear` differences and its groups' rows."""
     clearest_first = presentation.without_mirrors(
         list(clear.sort_values("p", kind="stable")["item"].unique())
     )
@@ -64,7 +64,7 @@ def _on_terms(
     scale = presentation.scale
     if scale == "share" and n_shared < n_terms:
         scale += f" among the {n_shared} items that all saw"
-    for term in clearest_first[:MOST_TERMS_TOLD]:
+    for term in clearest_first[:MOST_TERMS_DESCRIBED]:
         values = (
             points[points["item"] == term]
             .set_index("group")["value"]
@@ -75,7 +75,7 @@ def _on_terms(
             ending = say(" No other {noun} differs clearly.", noun=presentation.noun)
             finding = replace(finding, text=finding.text + ending)
         yield finding
-    if further := clearest_first[MOST_TERMS_TOLD:]:
+    if further := clearest_first[MOST_TERMS_DESCRIBED:]:
         template = "There are clear differences by {column} in {terms} too."
         text = say(template, column=name(column), terms=presentation.names(further, 10))
         yield Finding("more items differ", text, {"column": column, "items": further})
@@ -84,15 +84,15 @@ def _on_terms(
 def _on_term(
     presentation: Presentation, clear: pd.DataFrame, values: "pd.Series[float]", scale: str
 ) -> Finding:
-    """Tell one term's differences from the side of the group that differs from the most others."""
+    """Describe one term's differences, from the side of the group that differs from most others."""
     column, term = clear["column"].iloc[0], clear["item"].iloc[0]
     sides = clear.assign(is_higher=clear["difference"] > 0, size=clear["difference"].abs())
     counts = sides.groupby(["is_higher", "group"])["size"].agg(["count", "sum"]).reset_index()
     is_higher, group = counts.sort_values(["count", "is_higher", "sum"])[
         ["is_higher", "group"]
     ].iloc[-1]
-    told = sides[(sides["group"] == group) & (sides["is_higher"] == is_higher)]
-    others = sorted(told["other"], key=list(values.index).index)
+    described = sides[(sides["group"] == group) & (sides["is_higher"] == is_higher)]
+    others = sorted(described["other"], key=list(values.index).index)
     text = say(
         "{term} {stands} where {column} is {group} than where it is {others}",
         term=presentation.name(term),
@@ -114,7 +114,7 @@ def _on_term(
             value=on_scale(values[group], presentation.scale),
             others=" to ".join(dict.fromkeys(ends)),
         )
-    text += evidence(told["p_holm"].max()) + say(".")
+    text += evidence(described["p_holm"].max()) + say(".")
     about = {
         "column": column,
         "item": term,
@@ -155,6 +155,6 @@ def _favourites(rows: pd.DataFrame) -> dict[str, str]:
     leaders = rows[rows["could_be_first"] & (rows["respondents"] > 1)]
     leaders = leaders.drop_duplicates("group", keep=False)
     is_shared = len(leaders) == rows["group"].nunique() and leaders["item"].nunique() == 1
-    if is_shared or len(leaders) > MOST_GROUPS_TOLD:
+    if is_shared or len(leaders) > MOST_GROUPS_DESCRIBED:
         return {}
     return dict(zip(leaders["group"], leaders["item"], strict=True))

@@ -1,4 +1,4 @@
-"""All the findings of an analysis, in the order of the report.
+"""This module lists all the findings of an analysis, in the order of the report.
 
 The functions in this package only put tables and verdicts into words. They test nothing.
 """

@@ -1,4 +1,4 @@
-"""Sentences on the overall order of the items."""
+"""This module writes the sentences on the overall order of the items."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -57,7 +57,7 @@ def _size_of(results: Results, item: str) -> str:
 
 
 def _on_order(results: Results) -> Iterator[Finding]:
-    """No item is called first or last unless some preference is shown."""
+    """Say whether there is any preference, and only if so, which items are first and last."""
     order = results.order
     test = results.table("tests").query("model == 'overall'").iloc[0]
     is_linked = len(order.links.groups) == 1
@@ -212,7 +212,7 @@ def _on_adjusted_order(results: Results) -> Iterator[Finding]:
 
 
 def _on_majorities(order: OrderFacts, is_election: bool) -> Iterator[Finding]:
-    """Tell where the head-to-heads contradict the scores. An election's count needs no test."""
+    """Say where the head-to-heads contradict the scores. An election's count needs no test."""
     cycle = order.cycle
     if cycle is not None and (cycle.is_clear or is_election):
         following = [*cycle.items[1:], cycle.items[0]]

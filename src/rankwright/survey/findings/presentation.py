@@ -1,6 +1,6 @@
-"""How a survey's terms are named and scaled for a client: as items, or as features of products.
+"""This module names and scales a survey's terms for a client, as items or as product features.
 
-The sentences and plots on groups, covariates and segments are written once, in terms of this.
+The sentences and plots on groups, covariates and segments are written once, using this.
 """
 
 from abc import ABC, abstractmethod
@@ -27,7 +27,7 @@ from rankwright.survey.privacy.results import Results
 
 
 class Presentation(ABC):
-    """The words and the scale of one survey.
+    """This supplies the words and the scale of one survey.
 
     The methods that return *points* give a table for plotting, with the columns `value`, `low` and
     `high`, and the value as text in `cell`.
@@ -233,7 +233,7 @@ class ProductPresentation(Presentation):
         return "with it" if attribute.is_flag else f"{most:,.10g} instead of {least:,.10g}"
 
     def span(self, term: str | None) -> float:
-        """A quantity is plotted from its least value to its most."""
+        """Return the range of a quantity, which is plotted from its lowest value to its highest."""
         attribute, level = self._features[str(term)]
         return float(np.ptp(attribute.values)) if level is None else 1.0
 

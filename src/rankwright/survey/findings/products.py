@@ -1,4 +1,4 @@
-"""Sentences on what the features of products are worth."""
+"""This module writes the sentences on what the features of products are worth."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,32 +11,32 @@ from rankwright.survey.gate import passes
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import Market
 
-MOST_ATTRIBUTES_TOLD = 8
-# An average is not told alone if more than this share of the people want the opposite.
-MANY = 0.15
+MOST_ATTRIBUTES_DESCRIBED = 8
+# An average gets a caveat if more than this share of the people want the opposite.
+MANY_OPPOSED = 0.15
 
 
 def on_partworths(results: Results) -> Iterator[Finding]:
     market = results.market
     assert market is not None
     # If the options are items too, the sentences on the items say all but what things are worth.
-    tells_all = "items" not in results.design.kinds
-    if not (tells_all or market.price):
+    is_products_only = "items" not in results.design.kinds
+    if not (is_products_only or market.price):
         return
     importance = results.table("importance")
     is_clear = passes(importance["p_holm"])
-    if tells_all and is_clear.any() and len(importance) > 1:
+    if is_products_only and is_clear.any() and len(importance) > 1:
         yield _on_importance(importance)
-    for row in importance[is_clear][:MOST_ATTRIBUTES_TOLD].to_dict("records"):
+    for row in importance[is_clear][:MOST_ATTRIBUTES_DESCRIBED].to_dict("records"):
         yield _on_attribute(results, market, row)
-    if tells_all:
+    if is_products_only:
         yield from _on_the_rest(importance, market.buyers_differ)
     if market.price and len(importance) > 1 and results.table("willingness").empty:
         template = (
             "No willingness to pay is given: a higher {price} does not clearly put people off."
         )
         yield Finding("no willingness", say(template, price=name(market.price)))
-    if tells_all and results.declined is not None:
+    if is_products_only and results.declined is not None:
         template = 'In {share:.0%} of the tasks the answer was "none of these".'
         yield Finding("declined", say(template, share=results.declined))
 
@@ -60,7 +60,7 @@ def _on_importance(importance: pd.DataFrame) -> Finding:
 
 def _on_the_rest(importance: pd.DataFrame, buyers_differ: bool) -> Iterator[Finding]:
     is_clear = passes(importance["p_holm"])
-    if len(further := importance["attribute"][is_clear].iloc[MOST_ATTRIBUTES_TOLD:]):
+    if len(further := importance["attribute"][is_clear].iloc[MOST_ATTRIBUTES_DESCRIBED:]):
         text = say("There are clear effects of {columns} too.", columns=names(further, 10))
         yield Finding("more part-worths", text)
     if len(unclear := importance["attribute"][~is_clear]):
@@ -74,11 +74,11 @@ def _on_attribute(results: Results, market: Market, importance: dict[Any, Any]) 
     attribute = market.coding.attribute(importance["attribute"])
     partworths, willingness = results.table("partworths"), results.table("willingness")
     rows = partworths[partworths["attribute"] == attribute.name]
-    tell = _on_levels if attribute.levels else _on_quantity
-    text, gain = tell(attribute, rows.sort_values("mean", ascending=False, kind="stable"))
+    describe = _on_levels if attribute.levels else _on_quantity
+    text, gain = describe(attribute, rows.sort_values("mean", ascending=False, kind="stable"))
     for worth in willingness[willingness["attribute"] == attribute.name][:1].to_dict("records"):
         text += _on_worth(worth, gain, market.price)
-    if results.people.differ and importance["opposed"] > MANY:
+    if results.people.differ and importance["opposed"] > MANY_OPPOSED:
         text += say(" But that is only the average: many people want the opposite.")
     return Finding("part-worth", text, {"attribute": attribute.name})
 

@@ -1,4 +1,4 @@
-"""Sentences on the anchor, and on what may bias the answers: screen position or one heavy judge."""
+"""This module writes the sentences on the anchor, screen position and one dominant respondent."""
 
 from collections.abc import Iterator
 

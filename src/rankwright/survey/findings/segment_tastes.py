@@ -1,4 +1,4 @@
-"""What each segment likes, in words that go on from the segment's name."""
+"""This module describes what each segment likes, in words that follow the segment's name."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ from rankwright.survey.privacy.results import Results
 
 # A segment is flat if its top item would beat its bottom one less than two times in three.
 FLAT_RANGE = np.log(2)
-MOST_FEATURES_TOLD = 2
+MOST_FEATURES_DESCRIBED = 2
 
 
 def compared_items(results: Results) -> list[str]:
@@ -84,7 +84,7 @@ def by_features(
                 keen_on.append(feature_name(attribute, level, is_high=worth > 0))
             elif worth_to_others * lead < 0 and (worth_to_others > 0 or level is None):
                 cool_on.append(feature_name(attribute, level, is_high=worth_to_others > 0))
-        tastes.append(_taste(keen_on[:MOST_FEATURES_TOLD], cool_on[:MOST_FEATURES_TOLD]))
+        tastes.append(_taste(keen_on[:MOST_FEATURES_DESCRIBED], cool_on[:MOST_FEATURES_DESCRIBED]))
     return tastes
 
 

@@ -1,4 +1,4 @@
-"""Sentences on the segments: how many there are, what each likes, and who is in it."""
+"""This module writes the sentences on the segments: how many, what each likes, and who is in it."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""Findings in the language of each kind of survey. They are counts, and claim no more."""
+"""This module writes the findings that are plain counts, in the words of each kind of survey."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A finding, and the pieces that findings are written with."""
+"""This module defines a finding, and the pieces of text that findings are written with."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from rankwright.survey.labels import Labels
 
 
 class Piece(NamedTuple):
-    """Some words.
+    """This is a run of words that all have the same role in a sentence.
 
     Attributes:
         role: An "item" or any other "name" comes from the user, may have a label, and is set apart
-            on a page. "evidence" needs statistics, and stays off the page's first screen.
-        column: For the name of a value, the column that has it.
+            on a page. "evidence" is statistical detail, which stays off the page's first screen.
+        column: If the piece is the name of a value, the column that has that value.
     """
 
     text: str
@@ -61,7 +61,12 @@ class Text:
 
 @dataclass(frozen=True)
 class Finding:
-    """`kind` names the sort of statement, and `about` its subjects, for programs and tests."""
+    """This is one statement of the report.
+
+    Attributes:
+        kind: The sort of statement, such as "winner", for programs to match on.
+        about: What the statement is about, such as the winning item, for programs to check.
+    """
 
     kind: str
     text: Text
@@ -72,7 +77,7 @@ class Finding:
 
 
 def say(template: str, **values: object) -> Text:
-    """As `str.format`, but a value that is `Text` keeps its pieces."""
+    """Fill a template as `str.format` does, except that a `Text` value keeps its pieces."""
     pieces: list[Piece] = []
     for literal, key, form, _ in Formatter().parse(template):
         pieces.append(Piece(literal))
@@ -85,7 +90,7 @@ def say(template: str, **values: object) -> Text:
 
 
 def name(text: object, of: str | None = None) -> Text:
-    """Of a column, or of a value `of` one."""
+    """Return the name of a column, or of a value in the column `of`."""
     return Text((Piece(str(text), "name", of),))
 
 
@@ -147,10 +152,10 @@ def signed(value: float, decimals: int) -> str:
 
 
 def amount(count: float) -> str:
-    """A count, which weights may have made fractional."""
+    """Format a count, which weights may have made fractional."""
     return f"{count:,.1f}".removesuffix(".0")
 
 
 def figures(value: float) -> str:
-    """Three significant figures, for quantities in units of any size."""
+    """Format a quantity to three significant figures, which suits units of any size."""
     return np.format_float_positional(value, 3, fractional=False, trim="-").replace("-", "−")

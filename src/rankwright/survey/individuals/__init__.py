@@ -1,1 +1,1 @@
-"""What does each respondent want?"""
+"""This package estimates what each respondent wants, and whether people differ."""

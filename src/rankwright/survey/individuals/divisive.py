@@ -1,4 +1,7 @@
-"""Items that many put first and many put last. One shared taste does not give that."""
+"""This module finds the items that many people put first and many put last.
+
+That does not happen if everybody shares one taste.
+"""
 
 from dataclasses import dataclass
 
@@ -13,9 +16,9 @@ from rankwright.survey.gate import least_z
 
 @dataclass(frozen=True)
 class Divisive:
-    """An item, and the shares of the rankings that put it `first` and `last`.
+    """This holds an item, and the shares of the rankings that put it `first` and `last`.
 
-    Where people list a top few, `left_out` is the share that do not list it.
+    If people list only a top few, `left_out` is the share that do not list it.
     """
 
     item: str
@@ -25,10 +28,10 @@ class Divisive:
 
 
 def divisive_items(survey: Survey) -> list[Divisive]:
-    """Those that are clearly more often at each end than at an average place between.
+    """Return the items that are clearly more often first, and last, than at a middle place.
 
-    The most divisive comes first. There are none among subsets, where an item's place also depends
-    on the company that it was shown in, nor where it depends on varying columns.
+    The most divisive comes first. None are returned if people saw subsets of the items, or if there
+    are varying columns, since an item's place then also depends on what else was shown.
     """
     rankings = survey.rankings
     n_between = rankings.n_items - 2
@@ -37,9 +40,9 @@ def divisive_items(survey: Survey) -> list[Divisive]:
     positions = positions_of(rankings)
     ends = np.array([positions.first, positions.last])
     between = (1 - ends.sum(axis=0)).clip(0) / n_between
-    # Of the gap between the shares, if it is zero.
+    # This is the variance of an end's share minus a middle place's, if the two are truly equal.
     variances = (ends + between / n_between) / _effective_people(rankings)
-    z = least_z(rankings.n_items / 2)  # only one side counts
+    z = least_z(rankings.n_items / 2)  # the test is one-sided
     is_clear = (ends - between > z * np.sqrt(variances)).all(axis=0)
     strongest_first = np.argsort(-ends.min(axis=0), kind="stable")
     listed = np.bincount(rankings.listed, rankings.weights[rankings.owners], rankings.n_items)

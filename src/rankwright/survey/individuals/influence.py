@@ -1,4 +1,4 @@
-"""How far does each person move the result, and does one of them move it too far?"""
+"""This module measures how far each person moves the result, and whether one moves it too far."""
 
 from dataclasses import dataclass, field
 
@@ -23,11 +23,15 @@ FEWEST_RANKINGS = 20
 
 @dataclass(frozen=True)
 class Pull:
-    """One person, who gave a `share` of the answers, clearly moves an `item`.
+    """This describes one person whose answers clearly change an item's place.
 
     Attributes:
-        order: All the items without that person, best first.
-        leaders: As a `Standing` has them, without that person.
+        share: The share of all the answers that this person gave.
+        is_lifted: Whether the person raises the item's score, rather than lowers it.
+        place: The item's place in the whole survey.
+        place_without: Its place without that person.
+        order: The items without that person, best first.
+        leaders: The items that could be first without that person.
     """
 
     share: float
@@ -41,14 +45,19 @@ class Pull:
 
 @dataclass(frozen=True)
 class Influence:
-    """For each respondent, the most that a pooled score or coefficient would move without them."""
+    """This holds each respondent's influence on the fit with one taste for everybody.
+
+    Attributes:
+        values: For each respondent, the most that a score or coefficient would move without them.
+        pull: The person who moves the result too far, if there is one.
+    """
 
     values: Array = field(default_factory=lambda: np.zeros(0))
     pull: Pull | None = None
 
 
 def find_influence(survey: Survey, seed: int) -> Influence:
-    """By one step of Newton's method from everybody's fit."""
+    """Estimate the effect of leaving out each person, by one Newton step from the full fit."""
     n_people = len(survey.people)
     size = survey.coding.size + survey.rankings.n_items
     if n_people == 1 or says_one_pair_each(survey) or n_people * size > MOST_SCORES:
@@ -74,21 +83,22 @@ def find_influence(survey: Survey, seed: int) -> Influence:
 
 
 def _pooled(survey: Survey, seed: int) -> tuple[Array, Array]:
-    """The coefficients, and the inverse of their information."""
+    """Return the coefficients of one taste for everybody, and the inverse of their information."""
     rankings = survey.rankings
     if not survey.coding.size:
         fit = fit_scores(rankings)
         information = Likelihood(rankings).information(fit.scores)
         return fit.scores, invert(information, fit.penalty, group_means(fit.groups))
-    part = affordable_part(survey, 1 + survey.coding.size, stream(seed, "influence"))
-    pooled = part.tasks.pooled
+    sample = affordable_part(survey, 1 + survey.coding.size, stream(seed, "influence"))
+    pooled = sample.tasks.pooled
     return (
         pooled.coefficients,
-        pooled.inverse * part.rankings.weights.sum() / rankings.weights.sum(),
+        pooled.inverse * sample.rankings.weights.sum() / rankings.weights.sum(),
     )
 
 
 def _pull_of(survey: Survey, person: int, share: float) -> Pull | None:
+    """Refit without one person, and describe the item that moves most, if it moves clearly."""
     others = survey.only(np.arange(len(survey.people)) != person)
     if not others.rankings.informative.any():
         return None
@@ -106,6 +116,10 @@ def _pull_of(survey: Survey, person: int, share: float) -> Pull | None:
         is_lifted=bool(shifts[item] > 0),
         place=int(places[item]),
         place_without=int(places_without[item]),
-        order=[survey.item_names[at] for at in order_by(fit.scores) if others.is_well_seen[at]],
+        order=[
+            survey.item_names[number]
+            for number in order_by(fit.scores)
+            if others.is_well_seen[number]
+        ],
         leaders=standing_of(estimates, others.is_well_seen).leaders,
     )

@@ -1,4 +1,4 @@
-"""Each respondent's own scores for the items."""
+"""This module estimates each respondent's own scores for the items."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -18,11 +18,11 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class PersonEstimates:
-    """Each person's own scores or part-worths. The arrays are empty if there are none.
+    """This holds each person's scores or part-worths. The arrays are empty if there are none.
 
     Attributes:
         values: One row for each respondent and one column for each term.
-        errors: Their standard errors.
+        errors: The standard errors of the values.
         fit: How well each person's values explain their answers, as `fit_by_person` gives it.
         notes: What was left out, and why.
     """
@@ -34,28 +34,28 @@ class PersonEstimates:
 
 
 def find_person_scores(
-    survey: Survey, fit: Callable[[], Tastes | None], seed: int
+    survey: Survey, get_tastes: Callable[[], Tastes | None], seed: int
 ) -> PersonEstimates:
     """Return each respondent's scores under the hierarchical model, centred over the items."""
-    tastes = fit()
+    tastes = get_tastes()
     if tastes is None:
         return PersonEstimates(notes=[f"There are no own scores: {obstacle(survey)}."])
-    used = within_reach(survey, stream(seed, "person scores"))
-    if used is None:
-        note = "There are no own scores: so many people with so many items are past the limit."
+    sample = within_reach(survey, stream(seed, "person scores"))
+    if sample is None:
+        note = "There are no own scores: the number of people times items is past the limit."
         return PersonEstimates(notes=[note])
 
     notes = []
-    if used is not survey:
-        notes.append(f"Own scores come from a random {len(used.rankings):,} of the rankings.")
+    if sample is not survey:
+        notes.append(f"Own scores come from a random {len(sample.rankings):,} of the rankings.")
     if held := survey.shown_coding.names:
         notes.append(f"Own scores, segments, groups, shares and menus hold {listing(held)} equal.")
-    coefficients, errors = tastes.own_scores(used)
+    coefficients, errors = tastes.own_scores(sample)
     n_items = survey.rankings.n_items
     return PersonEstimates(
         values=coefficients[:, :n_items].round(DECIMALS),
         errors=errors[:, :n_items].round(DECIMALS),
-        fit=fit_by_person(used, coefficients),
+        fit=fit_by_person(sample, coefficients),
         notes=notes,
     )
 
@@ -64,7 +64,7 @@ def fit_by_person(survey: Survey, coefficients: Array) -> Array:
     """Return the geometric mean of the chances that each person's coefficients give their picks."""
     whole = survey.rankings.spelled_out()
     person = Respondents.of(whole).of_ranking
-    utilities = replace(survey.tasks, rankings=whole).own_utilities(coefficients, person)
+    utilities = replace(survey.tasks, rankings=whole).person_utilities(coefficients, person)
     repeats = repeats_of(whole)
     totals = np.bincount(person, repeats * Likelihood(whole.by_entry()).per_ranking(utilities))
     n_picks = np.bincount(person, repeats * picks_in(whole))

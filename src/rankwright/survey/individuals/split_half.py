@@ -1,7 +1,8 @@
-"""Does one part of a person's answers foretell the rest? Then people differ.
+"""This module tests whether people differ: do some of a person's answers predict their others?
 
-The two parts share no ranking, or else no item. If everybody has one taste they are independent,
-whatever the noise in the answers is like. So a model that merely fits badly finds nothing here.
+The two parts share no ranking, or else no item. If everybody has one taste, the parts are
+independent, whatever the noise in the answers is like. So a model that merely fits badly finds no
+difference here.
 """
 
 from dataclasses import dataclass, replace
@@ -23,9 +24,15 @@ HIDDEN_SHARE = 0.4
 
 
 class SplitHalf(NamedTuple):
-    """Everybody is in `shown`. Both parts have a row, perhaps empty, for each ranking.
+    """This holds each person's answers in two parts.
 
-    With varying columns, `shared` are the coefficients of one taste, fitted to both parts.
+    Both parts have a row, which may be empty, for each ranking.
+
+    Attributes:
+        shown: The answers to fit. Everybody has some.
+        hidden: The answers to predict.
+        shared: The coefficients of one taste for everybody, fitted to both parts together. It is
+            None if there are no varying columns.
     """
 
     shown: Survey
@@ -35,22 +42,24 @@ class SplitHalf(NamedTuple):
 
 @dataclass(frozen=True)
 class SplitHalfTest:
-    """How well people's own scores predict their hidden answers.
+    """This says how well people's own scores predict their hidden answers.
 
     Attributes:
-        t: Of how far those answers lean from the consensus in the way that the own scores do.
-        own_wrong: The share of hidden pairs that the own scores order wrongly.
-        consensus_wrong: The same for the consensus.
+        t: The t statistic of whether the hidden answers depart from the consensus in the same
+            direction as each person's scores do.
+        person_wrong: The share of the hidden pairs that people's own scores order wrongly.
+        consensus_wrong: The share of the hidden pairs that the consensus orders wrongly.
         pairs: How many pairs were hidden.
     """
 
     t: float
-    own_wrong: float
+    person_wrong: float
     consensus_wrong: float
     pairs: int
 
     @property
     def is_shown(self) -> bool:
+        """Whether people clearly differ."""
         return self.t > least_z()
 
 
@@ -63,9 +72,11 @@ def split_in_half(survey: Survey, rng: np.random.Generator) -> SplitHalf | None:
     whole = survey.rankings.spelled_out()
     person = Respondents.of(whole).of_ranking
     owners = whole.owners
-    is_only = (np.bincount(person)[person] == 1)[owners]
-    is_hidden = np.where(is_only, _some_of(owners, 2, rng), _some_of(person, 1, rng)[owners])
-    shown, hidden = (_with_entries(whole, part) for part in (~is_hidden, is_hidden))
+    is_only_ranking = (np.bincount(person)[person] == 1)[owners]
+    is_hidden = np.where(
+        is_only_ranking, _random_share(owners, 2, rng), _random_share(person, 1, rng)[owners]
+    )
+    shown, hidden = (_with_entries(whole, kept) for kept in (~is_hidden, is_hidden))
     hidden = hidden.reweighted(hidden.weights * hidden.informative)
     # Two items that were tied among others are not a drawn pair.
     shown = shown.reweighted(shown.weights * np.where(shown.drawn & ~whole.drawn, 1e-9, 1))
@@ -73,26 +84,28 @@ def split_in_half(survey: Survey, rng: np.random.Generator) -> SplitHalf | None:
     has_enough = n_people >= FEWEST_TO_VALIDATE and shown.informative.any()
     if not has_enough:
         return None
-    first, second = (
+    shown_survey, hidden_survey = (
         replace(survey, rankings=rankings, varying=_varying_in(survey, kept))
         for rankings, kept in ((shown, ~is_hidden), (hidden, is_hidden))
     )
-    return SplitHalf(first, second, survey.tasks.consensus() if survey.coding.size else None)
+    return SplitHalf(
+        shown_survey, hidden_survey, survey.tasks.consensus() if survey.coding.size else None
+    )
 
 
-def split_half_test(halves: SplitHalf, own_scores: Array) -> SplitHalfTest:
-    """From person × coefficient scores that were fitted to `halves.shown` alone."""
+def split_half_test(halves: SplitHalf, person_scores: Array) -> SplitHalfTest:
+    """Test the scores that were fitted to `halves.shown` alone, with a row for each person."""
     tasks = halves.hidden.tasks
     hidden = tasks.rankings
     respondents = Respondents.of(halves.shown.rankings)
     person = respondents.of_ranking
     consensus = tasks.utilities(halves.shown.tasks.consensus())
-    leanings = own_scores - np.average(own_scores, axis=0, weights=respondents.weights)
+    departures = person_scores - np.average(person_scores, axis=0, weights=respondents.weights)
     expected = consensus if halves.shared is None else tasks.utilities(halves.shared)
-    surprises = Likelihood(hidden.by_entry()).gradients(expected).listed.tocoo()
-    along = hidden.weights[surprises.row] * surprises.data
-    along *= tasks.own_utilities(leanings, person)[surprises.col]
-    by_person = np.bincount(person[surprises.row], along, len(own_scores))
+    residuals = Likelihood(hidden.by_entry()).gradients(expected).listed.tocoo()
+    agreement = hidden.weights[residuals.row] * residuals.data
+    agreement *= tasks.person_utilities(departures, person)[residuals.col]
+    by_person = np.bincount(person[residuals.row], agreement, len(person_scores))
 
     def share_wrong(utilities: Array) -> float:
         pairs = pairs_wrong(hidden, utilities)
@@ -100,14 +113,17 @@ def split_half_test(halves: SplitHalf, own_scores: Array) -> SplitHalfTest:
 
     return SplitHalfTest(
         t=paired_t(by_person[np.unique(person[hidden.informative])]).t,
-        own_wrong=share_wrong(tasks.own_utilities(own_scores, person)),
+        person_wrong=share_wrong(tasks.person_utilities(person_scores, person)),
         consensus_wrong=share_wrong(consensus),
         pairs=int(pairs_wrong(hidden, expected).ordered[hidden.weights > 0].sum()),
     )
 
 
-def _some_of(owners: Array, least: int, rng: np.random.Generator) -> Array:
-    """A mask of a share of each owner's things: at least `least`, and leaving as many, or none."""
+def _random_share(owners: Array, least: int, rng: np.random.Generator) -> Array:
+    """Return a mask of a random `HIDDEN_SHARE` of each owner's elements.
+
+    At least `least` are chosen and as many are left. If an owner has too few for that, none are.
+    """
     counts = np.bincount(owners)
     wanted = np.maximum(least, np.floor(HIDDEN_SHARE * counts)) * (counts >= 2 * least)
     chosen: Array = turns_of(owners, queue=rng.random(len(owners)).argsort()) < wanted[owners]
@@ -120,5 +136,5 @@ def _varying_in(survey: Survey, kept: Array) -> pd.DataFrame:
 
 def _with_entries(rankings: Rankings, kept: Array) -> Rankings:
     entries = (rankings.owners[kept], rankings.listed[kept], rankings.places[kept])
-    part = Rankings.from_entries(*entries, rankings.items, len(rankings))
-    return replace(rankings, offsets=part.offsets, listed=part.listed, places=part.places)
+    subset = Rankings.from_entries(*entries, rankings.items, len(rankings))
+    return replace(rankings, offsets=subset.offsets, listed=subset.listed, places=subset.places)

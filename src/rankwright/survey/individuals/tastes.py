@@ -1,4 +1,7 @@
-"""The hierarchical model of a survey, fitted to as much of it as is affordable."""
+"""This module fits the hierarchical model, in which each person has their own taste.
+
+It also limits the work: a large survey is fitted on a sample.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +35,12 @@ ENOUGH_PEOPLE = 100
 
 
 class Work(NamedTuple):
-    """What one pass costs for each person."""
+    """This holds the cost of one pass of the fit, for each person.
+
+    Attributes:
+        on_rankings: The cost of evaluating the person's rankings.
+        on_matrices: The cost of the algebra on their posterior covariance.
+    """
 
     on_rankings: Array
     on_matrices: Array
@@ -40,16 +48,15 @@ class Work(NamedTuple):
 
 @dataclass(frozen=True)
 class Tastes:
-    """A population of tastes, and the covariates' terms that shift its mean."""
+    """This holds a fitted population of tastes, and the covariate terms that shift its mean."""
 
     terms: list[Term]
     population: Population
 
     @classmethod
     def fit(cls, survey: Survey, rng: np.random.Generator) -> Tastes:
-        terms = terms_of(survey.respondents, with_reference=False, counts=survey.respondent_counts)[
-            :MOST_TERMS
-        ]
+        terms = terms_of(survey.respondents, with_reference=False, counts=survey.respondent_counts)
+        terms = terms[:MOST_TERMS]
         return cls(terms, fit_population(survey.tasks, _people(survey, terms), rng))
 
     def people(self, survey: Survey) -> People:
@@ -90,13 +97,16 @@ def says_one_pair_each(survey: Survey) -> bool:
 
 
 def picks_in(rankings: Rankings) -> Array:
-    """For each ranking, how many picks would give it: one for a choice, two for a MaxDiff task."""
+    """Return how many picks each ranking amounts to: one for a choice, two for a MaxDiff task."""
     n_places = np.bincount(rankings.owners, 1 / rankings.tie_sizes, len(rankings)).round()
     return np.asarray(np.maximum(n_places - (rankings.lengths == rankings.compared), 1))
 
 
 def within_reach(survey: Survey, rng: np.random.Generator) -> Survey | None:
-    """Everybody, with as many of their rankings as own scores allow; None if they are too many."""
+    """Return everybody, with as many of their rankings as the limit on work allows.
+
+    Return None if there are too many people to score each of them.
+    """
     n_scores = len(survey.people) * survey.tasks.size
     most_work = MOST_WORK * subject_of(survey).work_factor
     if n_scores > MOST_SCORES or work_by_person(survey).on_matrices.sum() > most_work:
@@ -105,11 +115,15 @@ def within_reach(survey: Survey, rng: np.random.Generator) -> Survey | None:
 
 
 def tastes_on_demand(survey: Survey, seed: int) -> Callable[[], Tastes | None]:
-    """`fit_tastes`, run at most once. Whole rankings give shares and menus without it."""
+    """Return a function that runs `fit_tastes` on its first call, and keeps the result.
+
+    The fit is put off because complete rankings give shares and menus without it.
+    """
     return cache(partial(fit_tastes, survey, seed))
 
 
 def fit_tastes(survey: Survey, seed: int) -> Tastes | None:
+    """Fit the hierarchical model, or return None if there is an `obstacle`."""
     if obstacle(survey):
         return None
     rng = stream(seed, "tastes")
@@ -117,16 +131,21 @@ def fit_tastes(survey: Survey, seed: int) -> Tastes | None:
 
 
 def camp_chances(survey: Survey, rng: np.random.Generator) -> Array | None:
-    """Each person's chance to be in the first of two camps, if those fit far better than one."""
+    """Return each person's chance of being in the first of two segments, or camps.
+
+    Return None unless two segments fit better than one by the BIC.
+    """
     rankings = survey.rankings
     if (rankings.compared == rankings.n_items).all() and not survey.coding.size:
-        return None  # too little is left to the model for its shape to matter
-    one = survey.tasks.consensus()
+        return None  # the rankings settle so much that the population's shape hardly matters
+    one_taste = survey.tasks.consensus()
     mixture = Mixture(survey.tasks)
-    two = mixture.posterior(mixture.fit(one, 2, rng))
-    gain = Respondents.of(rankings).weights @ two.log_likelihoods - survey.tasks(one).value
-    by_bic = survey.tasks.size * np.log(len(survey.people)) / 2
-    return two.chances[:, 0] if gain > by_bic else None
+    two_camps = mixture.posterior(mixture.fit(one_taste, 2, rng))
+    gain = (
+        Respondents.of(rankings).weights @ two_camps.log_likelihoods - survey.tasks(one_taste).value
+    )
+    bic_penalty = survey.tasks.size * np.log(len(survey.people)) / 2
+    return two_camps.chances[:, 0] if gain > bic_penalty else None
 
 
 def work_by_person(survey: Survey) -> Work:
@@ -137,7 +156,11 @@ def work_by_person(survey: Survey) -> Work:
 
 
 def affordable(survey: Survey, most_work: float, rng: np.random.Generator) -> Survey:
-    """Fewer people, and where they are few already, fewer of each one's rankings."""
+    """Return a sample that fits the limit on work.
+
+    It takes fewer people first. Once they are down to `ENOUGH_PEOPLE`, it takes fewer of each one's
+    rankings.
+    """
     work = np.add(*work_by_person(survey))
     if work.sum() <= most_work:
         return survey
@@ -145,11 +168,12 @@ def affordable(survey: Survey, most_work: float, rng: np.random.Generator) -> Su
 
 
 def most_people(survey: Survey, most_work: float) -> int:
+    """Return how many people the limit on work allows, but at least `ENOUGH_PEOPLE`."""
     return max(int(most_work / np.mean(np.add(*work_by_person(survey)))), ENOUGH_PEOPLE)
 
 
 def thinned(survey: Survey, most_work: float, rng: np.random.Generator) -> Survey:
-    """Everybody, with as many of their rankings as the work allows."""
+    """Return everybody, with as many of their rankings as the limit on work allows."""
     share = most_work / work_by_person(survey).on_rankings.sum()
     return survey if share >= 1 else fewer_each(survey, rng, int(len(survey.rankings) * share))
 

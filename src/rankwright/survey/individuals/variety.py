@@ -1,4 +1,4 @@
-"""Whether people differ in taste at all."""
+"""This module decides whether people differ in taste at all."""
 
 from dataclasses import dataclass, field
 
@@ -16,14 +16,14 @@ MOST_TO_VALIDATE = 3000
 
 @dataclass(frozen=True)
 class Variety:
-    """The evidence that people differ.
+    """This holds the evidence that people differ.
 
     Attributes:
         careless: A mask of the respondents whose answers are no better than chance.
         split_half: The test of whether some of a person's answers predict their others. It is None
             if people gave too few answers.
-        divisive: The items that many put first and many put last. If people differ on one item
-            alone, no other answer predicts it, but this shows it.
+        divisive: The items that many put first and many put last. They reveal people who differ on
+            one item alone, which the split-half test cannot.
     """
 
     careless: Array

@@ -1,1 +1,1 @@
-"""From a survey's files to a `Survey`."""
+"""This package turns a survey's files into a `Survey`."""

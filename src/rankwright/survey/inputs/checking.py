@@ -1,4 +1,4 @@
-"""What `rankwright check` says of a survey and its side tables."""
+"""This module writes what `rankwright check` prints about a survey and its side tables."""
 
 from rankwright.fitting.coding import POSITION
 from rankwright.rankings.pairs import pair_counts

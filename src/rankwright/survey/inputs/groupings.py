@@ -1,4 +1,7 @@
-"""The columns that `--by` names, wherever they stand, as each ranking's group."""
+"""This module finds each ranking's group in the columns that `--by` names.
+
+Such a column may be in the survey's file or in the table of respondents.
+"""
 
 from dataclasses import replace
 from functools import reduce
@@ -19,7 +22,7 @@ MOST_GROUPS = 30
 
 
 def columns_in(by: str) -> list[str]:
-    """The one column that a value of `--by` names, or those that it crosses."""
+    """Return the columns that a value of `--by` names. "wave*town" names two, to be crossed."""
     parts = [part.strip() for part in by.split("*")]
     return parts if all(parts) else [by]
 
@@ -29,7 +32,7 @@ def grouping_columns(options: InputOptions) -> list[str]:
 
 
 def with_groupings_read(options: InputOptions) -> InputOptions:
-    """Options under which the survey file's reader also gives its `by` columns, as covariates."""
+    """Return options that make the reader also read the `--by` columns, as covariates."""
     if not options.by:
         return options
     known = list(options.covariates)
@@ -41,13 +44,16 @@ def with_groupings_read(options: InputOptions) -> InputOptions:
 
 
 def groupings_of(by_ranking: pd.DataFrame, options: InputOptions) -> pd.DataFrame:
-    """Each column as categories with names, in their own sequence or else in rising order."""
+    """Return a categorical column for each value of `--by`, with a row for each ranking.
+
+    Numbers are put in rising order, and other values keep the order that they have.
+    """
     spellings = {folded(str(name)): name for name in reversed(by_ranking.columns)}
     groupings = {}
     for by in options.by:
         if unknown := [name for name in columns_in(by) if folded(name) not in spellings]:
             raise RankwrightError(
-                f"--by names '{unknown[0]}', which is not a usable column's whole name."
+                f"--by names '{unknown[0]}', which is not the whole name of a usable column."
             )
         columns = [by_ranking[spellings[folded(name)]] for name in columns_in(by)]
         grouping = reduce(_crossed, map(_as_groups, columns))

@@ -1,4 +1,4 @@
-"""Reading the labels: from `--labels`, from a column of labels, and from the question's text."""
+"""This module reads the labels, from `--labels`, a column of labels and the question's text."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,10 @@ _WORDING = re.compile(
 
 
 def label_column(items: pd.DataFrame) -> Any:
-    """The column `label` of a table of items, unless it sorts them into kinds."""
+    """Return the name of the items' column of labels, or None.
+
+    A column called "label" whose values repeat is an attribute, and not a column of labels.
+    """
     for name, column in items.items():
         if folded(str(name)) == "label" and column.dropna().is_unique:
             return name
@@ -34,7 +37,7 @@ def label_column(items: pd.DataFrame) -> Any:
 def labels_for(
     survey: Survey,
     account: Account,
-    of_items: dict[Any, Any],
+    item_labels: dict[Any, Any],
     given: dict[str, str],
     wording: str | None,
     notes: list[str],
@@ -42,34 +45,36 @@ def labels_for(
     """Match the labels to the survey's items, columns and values.
 
     Args:
-        of_items: The items' labels from a column of labels.
+        item_labels: The items' labels from a column of labels.
         given: The labels from `--labels`, by their codes.
         wording: The option `--wording`.
-        notes: Gets notes that are for the analyst alone.
+        notes: A note is appended on any unused labels. It is for the analyst alone.
     """
     items = [*subject_of(survey).item_names, *survey.new_items.index]
     by_code = {_key(code): label for code, label in given.items()}
-    for_items = {str(item): name_as_text(label) for item, label in of_items.items()}
-    for_items |= {item: by_code[_key(item)] for item in items if _key(item) in by_code}
-    shown = pd.Series([for_items.get(item, item) for item in items])
+    by_item = {str(item): name_as_text(label) for item, label in item_labels.items()}
+    by_item |= {item: by_code[_key(item)] for item in items if _key(item) in by_code}
+    shown = pd.Series([by_item.get(item, item) for item in items])
     if shown.duplicated().any():
-        twice = listing(shown[shown.duplicated()].unique())
-        raise RankwrightError(f"Several items have the label {twice}. Give each its own.")
-    # Item 1's label is not wave 1's.
-    free = by_code.keys() - set(map(_key, items))
-    for_others = {
-        name: by_code[_key(name)] for name in _other_codes(survey, account) if _key(name) in free
+        repeated = listing(shown[shown.duplicated()].unique())
+        raise RankwrightError(f"Several items have the label {repeated}. Give each its own.")
+    # A code that names an item labels nothing else: the label of item 1 is not that of wave 1.
+    unclaimed_codes = by_code.keys() - set(map(_key, items))
+    by_other_name = {
+        name: by_code[_key(name)]
+        for name in _other_codes(survey, account)
+        if _key(name) in unclaimed_codes
     }
-    used = set(map(_key, [*items, *for_others]))
+    used = set(map(_key, [*items, *by_other_name]))
     if unknown := [code for code in given if _key(code) not in used]:
         notes.append(f"These codes have a label, but are not in the results: {listing(unknown)}.")
-    labels = Labels(for_items, for_others)
-    asked = _WORDING.search(question_of(account, labels).casefold())
-    return replace(labels, wording=wording or (asked[1] if asked else labels.wording))
+    labels = Labels(by_item, by_other_name)
+    adjective = _WORDING.search(question_of(account, labels).casefold())
+    return replace(labels, wording=wording or (adjective[1] if adjective else labels.wording))
 
 
 def _other_codes(survey: Survey, account: Account) -> Iterator[str]:
-    """The question, the columns, and their values both bare and as COLUMN=VALUE."""
+    """Yield the codes of the question, the columns and their values, also as COLUMN=VALUE."""
     yield from (account.question, account.reading.get("question", ""))
     cells = [(name, value) for name, values in account.where.items() for value in values]
     tables = (survey.items, survey.respondents, survey.occasions, survey.varying, survey.groupings)
@@ -93,6 +98,6 @@ def given_labels(options: InputOptions) -> dict[str, str]:
     if len(table.columns) < 2:
         raise table.error("labels need two columns: the code, and then its label.")
     column = next(iter(table.called("label")), table.columns[1])
-    others = [own for own in table.columns if own is not column]
+    others = [other for other in table.columns if other is not column]
     pairs = zip(keys_of(replace(table, columns=others)), column.values[column.codes], strict=True)
     return {code: label for code, label in pairs if label}

@@ -1,4 +1,4 @@
-"""A survey and its side tables, read and matched. Whatever is left out is named in the notes."""
+"""This module reads a survey and matches its side tables. The notes name whatever is left out."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,11 +16,7 @@ from rankwright.readers.cells import folded
 from rankwright.readers.read import read_survey
 from rankwright.readers.side_tables import match_keys, read_side_table
 from rankwright.survey.data import Survey
-from rankwright.survey.inputs.columns import (
-    complete,
-    on_missing_values,
-    usable,
-)
+from rankwright.survey.inputs.columns import on_missing_values, usable, without_incomplete
 from rankwright.survey.inputs.groupings import (
     grouping_columns,
     groupings_of,
@@ -51,33 +47,34 @@ class _Covariates(NamedTuple):
 
 
 def load_inputs(source: Any, options: InputOptions) -> Inputs:
-    """From a path, a DataFrame or `Rankings`: the survey, and how it was read."""
+    """Read a path, a DataFrame or `Rankings`. Return the survey, and how it was read."""
     return attach_tables(read_survey(source, with_groupings_read(options)), options)
 
 
 def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     """Add the side tables to the responses, and notes on them to their account."""
-    least = options.min_group or DEFAULT_MIN_GROUP
-    by_user = given_labels(options)
+    min_group = options.min_group or DEFAULT_MIN_GROUP
+    user_labels = given_labels(options)
     if options.items is None:  # otherwise every item is in that table
-        responses = pool_typed_answers(responses, by_user, least)
+        responses = pool_typed_answers(responses, user_labels, min_group)
     rankings = responses.rankings
     notes = list(responses.account.notes)
-    private = list(responses.account.private_notes)
+    private_notes = list(responses.account.private_notes)
     has_products = responses.account.layout == "products"
     if has_products and options.items is not None:
         raise RankwrightError("Products have their attributes in the survey. Leave out --items.")
     items = _read_items(rankings, options, notes)
     in_file = responses.covariates
-    only_to_group = _among(in_file, grouping_columns(options)).difference(
-        _among(in_file, options.covariates)
+    only_to_group = _columns_named(in_file, grouping_columns(options)).difference(
+        _columns_named(in_file, options.covariates)
     )
     respondents, occasions = _split_covariates(in_file.drop(columns=only_to_group), rankings)
     if options.respondents is not None:
-        beside = _read_respondents(rankings, options, notes, private)
-        no_covariates = [responses.account.weight_column or "", *options.unused, *in_file.columns]
+        side_table = _read_respondents(rankings, options, notes, private_notes)
+        not_covariates = [responses.account.weight_column or "", *options.unused, *in_file.columns]
         respondents = pd.concat(
-            [respondents, beside.drop(columns=_among(beside, no_covariates))], axis=1
+            [respondents, side_table.drop(columns=_columns_named(side_table, not_covariates))],
+            axis=1,
         )
     _refuse_unknown_categoricals(options, [items.ranked, respondents, in_file, responses.varying])
 
@@ -89,18 +86,18 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         by_ranking = pd.concat(
             [in_file, others.iloc[rankings.respondents].reset_index(drop=True)], axis=1
         )
-    rankings, offered, on_offers = as_offered(rankings, by_ranking, options.not_offered)
+    rankings, offered, offer_notes = as_offered(rankings, by_ranking, options.not_offered)
     varying = responses.varying
     if offered is not None and not varying.empty:
         varying = varying[offered].reset_index(drop=True)
-    notes += on_offers
+    notes += offer_notes
 
-    given = [*items.ranked, *respondents, *occasions, *varying]
+    given_columns = [*items.ranked, *respondents, *occasions, *varying]
     heads = heads_of(rankings)
-    _refuse_small_base(responses.account, heads.sum(), least)
+    _refuse_small_base(responses.account, heads.sum(), min_group)
     respondents = usable(respondents, "covariate", notes, heads)
     occasions = usable(occasions, "covariate", notes, head_counts(rankings))
-    attributes = usable(complete(items.ranked, notes), "attribute", notes)
+    attributes = usable(without_incomplete(items.ranked, notes), "attribute", notes)
     survey = Survey(
         rankings=on_effective_scale(rankings),
         items=attributes,
@@ -108,46 +105,53 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
         respondents=respondents,
         occasions=occasions,
         groupings=groupings_of(by_ranking, options),
-        min_group=least,
+        min_group=min_group,
         has_products=has_products,
         price=responses.price,
         opt_out=responses.opt_out,
         anchors=responses.anchors,
     )
     notes += on_missing_groups(survey.groupings)
-    survey, on_privacy = protect(survey)
-    notes += on_privacy
+    survey, privacy_notes = protect(survey)
+    notes += privacy_notes
     notes += on_missing_values(survey.respondents, "respondents")
     notes += on_missing_values(survey.occasions, "rankings")
     with_options = with_attributes if has_products else with_varying_columns
     survey = with_options(survey, replace(responses, varying=varying), notes)
-    of_items = responses.labels | items.labels.dropna().to_dict()
-    labels = labels_for(survey, responses.account, of_items, by_user, options.wording, private)
+    item_labels = responses.labels | items.labels.dropna().to_dict()
+    labels = labels_for(
+        survey, responses.account, item_labels, user_labels, options.wording, private_notes
+    )
     survey = replace(survey, labels=labels)
     used = {*survey.items, *survey.respondents, *survey.occasions, *survey.varying}
-    unusable = [str(name) for name in given if name not in used and name not in survey.groupings]
+    unusable = [
+        str(name) for name in given_columns if name not in used and name not in survey.groupings
+    ]
     account = replace(
-        responses.account, notes=notes, private_notes=private, unusable_columns=unusable
+        responses.account, notes=notes, private_notes=private_notes, unusable_columns=unusable
     )
     return Inputs(survey, account)
 
 
-def _among(table: pd.DataFrame, names: Sequence[str]) -> pd.Index:
-    """The table's columns that have one of these names, in any letter case."""
+def _columns_named(table: pd.DataFrame, names: Sequence[str]) -> pd.Index:
+    """Return the table's columns that have one of these names, in any letter case."""
     wanted = set(map(folded, names))
     return table.columns[[folded(str(column)) in wanted for column in table.columns]]
 
 
-def _refuse_small_base(account: Account, n_people: float, least: int) -> None:
-    """A filter would otherwise show what no group may. A few judges of duels are a whole panel."""
-    if account.where and n_people < least and account.kind != "pairs":
+def _refuse_small_base(account: Account, n_people: float, min_group: int) -> None:
+    """Refuse a `--where` filter that leaves fewer people than the smallest group allowed.
+
+    Paired comparisons are exempt, since a few judges are often the whole panel.
+    """
+    if account.where and n_people < min_group and account.kind != "pairs":
         raise RankwrightError(
-            f"--where leaves {n_people:g} people, and no group of fewer than {least} is shown. "
+            f"--where leaves {n_people:g} people, and no group of fewer than {min_group} is shown. "
             "Widen the filter, or lower --min-group."
         )
 
 
-def _named(source: Any, what: str) -> str:
+def _source_name(source: Any, what: str) -> str:
     return f"The table of {what}" if isinstance(source, pd.DataFrame) else str(source)
 
 
@@ -155,53 +159,54 @@ def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> 
     if options.items is None:
         return _ItemTables(pd.DataFrame(), pd.DataFrame(), pd.Series())
     table, left_out = read_side_table(options.items, options.categorical, options.encoding)
-    source = _named(options.items, "items")
+    source = _source_name(options.items, "items")
     names = list(map(str, rankings.items))
     rows = match_keys(table.index, names, source, "items")
-    others = table.iloc[np.setdiff1d(np.arange(len(table)), rows)]
+    unranked = table.iloc[np.setdiff1d(np.arange(len(table)), rows)]
     if (rows < 0).any():
         message = f"{source} has no row for the items {listing(np.array(names)[rows < 0])}."
-        if len(others):
-            message += f" It does have {listing(others.index)}, which nobody ranked."
+        if len(unranked):
+            message += f" It does have {listing(unranked.index)}, which nobody ranked."
         raise RankwrightError(message)
     notes += left_out
-    if len(others):
+    if len(unranked):
         notes.append(
-            f"In the table of items but in no ranking, so treated as new: {listing(others.index)}."
+            "In the table of items but in no ranking, so treated as new: "
+            f"{listing(unranked.index)}."
         )
     ranked = table.iloc[rows].set_axis(pd.Index(names, dtype=object))
     if (column := label_column(table)) is None:
-        return _ItemTables(ranked, others, pd.Series())
-    labels = pd.concat([ranked[column], others[column]])
-    return _ItemTables(ranked.drop(columns=column), others.drop(columns=column), labels)
+        return _ItemTables(ranked, unranked, pd.Series())
+    labels = pd.concat([ranked[column], unranked[column]])
+    return _ItemTables(ranked.drop(columns=column), unranked.drop(columns=column), labels)
 
 
 def _read_respondents(
-    rankings: Rankings, options: InputOptions, notes: list[str], private: list[str]
+    rankings: Rankings, options: InputOptions, notes: list[str], private_notes: list[str]
 ) -> pd.DataFrame:
     table, left_out = read_side_table(options.respondents, options.categorical, options.encoding)
-    source = _named(options.respondents, "respondents")
+    source = _source_name(options.respondents, "respondents")
     rows = match_keys(table.index, rankings.respondent_names, source, "respondents")
     notes += left_out
     if (rows < 0).any():
-        absent = (rankings.respondent_names[at] for at in np.flatnonzero(rows < 0))
+        absent = (rankings.respondent_names[person] for person in np.flatnonzero(rows < 0))
         notes.append(f"Respondents without a row in their table: {np.sum(rows < 0):,}.")
-        private.append(f"Not in the table of respondents: {listing(absent)}.")
-    if len(spare := np.setdiff1d(np.arange(len(table)), rows)):
-        names = listing(table.index[spare])
-        notes.append(f"Rows in the table of respondents without a usable ranking: {len(spare):,}.")
-        private.append(f"In the table of respondents but with no usable ranking: {names}.")
+        private_notes.append(f"Not in the table of respondents: {listing(absent)}.")
+    if len(unused := np.setdiff1d(np.arange(len(table)), rows)):
+        names = listing(table.index[unused])
+        notes.append(f"Rows in the table of respondents without a usable ranking: {len(unused):,}.")
+        private_notes.append(f"In the table of respondents but with no usable ranking: {names}.")
     return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
 
 
 def _split_covariates(by_ranking: pd.DataFrame, rankings: Rankings) -> _Covariates:
-    """A covariate belongs to the respondent unless it changes between someone's rankings."""
+    """Separate the covariates of respondents from those that change between their rankings."""
     if by_ranking.empty:
         return _Covariates(pd.DataFrame(), pd.DataFrame())
     by_person = by_ranking.groupby(rankings.respondents)
     changes = by_person.nunique().max() > 1
-    steady = by_person.first().loc[:, ~changes]
-    return _Covariates(steady.reset_index(drop=True), by_ranking.loc[:, changes])
+    constant = by_person.first().loc[:, ~changes]
+    return _Covariates(constant.reset_index(drop=True), by_ranking.loc[:, changes])
 
 
 def _refuse_unknown_categoricals(options: InputOptions, tables: list[pd.DataFrame]) -> None:

@@ -1,4 +1,7 @@
-"""In a top few, an item that a whole group never names may not have been on its list."""
+"""This module finds the items that may not have been offered to some group.
+
+When people list a top few, an item that a whole group never names may not have been on its list.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,12 +18,17 @@ from rankwright.readers.cells import folded
 from rankwright.readers.doubts import Advice, Doubt
 from rankwright.survey.inputs.columns import MOST_LEVELS
 
-# How seldom chance may leave any item unnamed in any group, for the user to be asked.
+# The user is asked only if chance would leave some item unnamed in some group less often than this.
 _UNLIKELY = 1e-3
 
 
 class Offered(NamedTuple):
-    """Rankings of only what was offered, and which entries of `spelled_out()` they keep."""
+    """This holds rankings of only the items that were offered.
+
+    Attributes:
+        kept: A mask of the entries of `spelled_out()` that remain, or None if the rankings are
+            unchanged.
+    """
 
     rankings: Rankings
     kept: Array | None
@@ -28,7 +36,12 @@ class Offered(NamedTuple):
 
 
 def as_offered(rankings: Rankings, columns: pd.DataFrame, not_offered: str | None) -> Offered:
-    """`columns` has a row for each ranking, and `not_offered` is the option of that name."""
+    """Apply `--not-offered`, or raise a `Doubt` if it seems to be needed and was not given.
+
+    Args:
+        columns: The covariates and `--by` columns, with a row for each ranking.
+        not_offered: The value of the option: a column's name, "none" or None.
+    """
     if not_offered == "none" or (rankings.unranked != "below" and not not_offered):
         return Offered(rankings, None, [])
     groupings = {
@@ -43,12 +56,14 @@ def as_offered(rankings: Rankings, columns: pd.DataFrame, not_offered: str | Non
                 "--not-offered needs --unranked below, and a covariate or a --by column with at "
                 f"most {MOST_LEVELS} values. There are {listing(groupings) or 'none'}."
             )
-        return _without(rankings, groupings[named[0]], named[0])
+        return _without_unnamed(rankings, groupings[named[0]], named[0])
     for name, groups in groupings.items():
-        if (unnamed := _strangely_unnamed(rankings, groups, len(groupings))).any():
+        if (unnamed := _improbably_unnamed(rankings, groups, len(groupings))).any():
             group, _ = np.argwhere(unnamed)[0]
             value = columns[name].iloc[int(np.argmax(groups == group))]
-            items = listing(rankings.items[at] for at in np.flatnonzero(unnamed[group]).tolist())
+            items = listing(
+                rankings.items[item] for item in np.flatnonzero(unnamed[group]).tolist()
+            )
             raise Doubt(
                 f"Nobody whose '{name}' is '{value}' names {items}, though many others do.",
                 [
@@ -59,8 +74,11 @@ def as_offered(rankings: Rankings, columns: pd.DataFrame, not_offered: str | Non
     return Offered(rankings, None, [])
 
 
-def _strangely_unnamed(rankings: Rankings, groups: Array, n_columns: int) -> Array:
-    """Group × item, by the hypergeometric chance that none of an item's mentions is a group's."""
+def _improbably_unnamed(rankings: Rankings, groups: Array, n_columns: int) -> Array:
+    """Return a mask, by group and item, of the items that a group improbably never names.
+
+    The test uses the hypergeometric chance that none of an item's mentions comes from the group.
+    """
     known = groups >= 0
     counts = head_counts(rankings) * known
     named = np.zeros((groups.max() + 1, rankings.n_items))
@@ -73,18 +91,21 @@ def _strangely_unnamed(rankings: Rankings, groups: Array, n_columns: int) -> Arr
     return np.asarray((named == 0) & (log_chance < np.log(_UNLIKELY / named.size / n_columns)))
 
 
-def _without(rankings: Rankings, groups: Array, column: str) -> Offered:
-    """The rankings spelled out, without the items that their group never names."""
-    unnamed = _strangely_unnamed(rankings, groups, n_columns=1)
-    unnamed = np.vstack([unnamed, np.zeros(rankings.n_items, dtype=bool)])  # for no group
+def _without_unnamed(rankings: Rankings, groups: Array, column: str) -> Offered:
+    """Return the rankings spelled out, without the items that their group never names."""
+    unnamed = _improbably_unnamed(rankings, groups, n_columns=1)
+    unnamed = np.vstack([unnamed, np.zeros(rankings.n_items, dtype=bool)])  # the row for group −1
     whole = rankings.spelled_out()
     kept = ~unnamed[groups[whole.owners], whole.listed]
     entries = (whole.owners[kept], whole.listed[kept], whole.places[kept])
-    part = Rankings.from_entries(*entries, whole.items, len(whole))
-    items = listing(rankings.items[at] for at in np.flatnonzero(unnamed.any(axis=0)).tolist())
+    subset = Rankings.from_entries(*entries, whole.items, len(whole))
+    items = listing(rankings.items[item] for item in np.flatnonzero(unnamed.any(axis=0)).tolist())
     note = (
-        f"Taken as not offered to the groups by '{column}' that never name them: {items or 'none'}."
+        f"These items are taken as not offered to the groups by '{column}' that never name them: "
+        f"{items or 'none'}."
     )
     return Offered(
-        replace(whole, offsets=part.offsets, listed=part.listed, places=part.places), kept, [note]
+        replace(whole, offsets=subset.offsets, listed=subset.listed, places=subset.places),
+        kept,
+        [note],
     )

@@ -1,4 +1,4 @@
-"""What describes the options of a task: their varying columns, and their places on the screen."""
+"""This module adds what describes each option of a task: varying columns and screen position."""
 
 from dataclasses import replace
 
@@ -22,9 +22,9 @@ from rankwright.survey.gate import passes
 from rankwright.survey.inputs.columns import MOST_LEVELS, usable
 
 MOST_TERMS = 100
-MOST_TO_PROBE = 20_000
+MOST_TO_CHECK = 20_000
 FEWEST_FOR_POSITIONS = 20
-# A first side that wins more often than this is the file's way to list the winner.
+# If one position wins this often, the file simply lists the winner there.
 _LISTS_THE_WINNER = 0.98
 
 
@@ -43,8 +43,10 @@ def with_varying_columns(survey: Survey, responses: Responses, notes: list[str])
     is_small = rankings.n_items <= MOST_LEVELS and survey.coding.size <= MOST_TERMS
     has_two = rankings.n_items - (survey.opt_out is not None) > 1
     if is_on_sale and is_small and has_two and survey.coding.size:
-        named = responses.account.reading.get("roles", {}).get("item")
-        survey = replace(survey, item_column=named if isinstance(named, str) else "item")
+        item_column = responses.account.reading.get("roles", {}).get("item")
+        survey = replace(
+            survey, item_column=item_column if isinstance(item_column, str) else "item"
+        )
     elif survey.price:
         notes.append(
             f"There is no willingness to pay: it needs 2 to {MOST_LEVELS} items, and a price "
@@ -54,7 +56,10 @@ def with_varying_columns(survey: Survey, responses: Responses, notes: list[str])
 
 
 def _with_attributes(survey: Survey, varying: pd.DataFrame, notes: list[str]) -> Survey:
-    """A survey of products. An attribute that cannot be fitted would bias the others."""
+    """Add the products' attributes.
+
+    One with too many levels is refused, because leaving it out would bias the others.
+    """
     for name, column in varying.items():
         if not is_quantity(column) and column.nunique() > MOST_LEVELS:
             raise RankwrightError(
@@ -66,35 +71,44 @@ def _with_attributes(survey: Survey, varying: pd.DataFrame, notes: list[str]) ->
     if coding.size > MOST_TERMS:
         raise RankwrightError(f"{coding.size} part-worths is past the limit of {MOST_TERMS}.")
     survey = replace(survey, varying=described, coding=coding)
-    is_free = _are_free(_probed(survey).tasks) if coding.attributes else np.zeros(0, dtype=bool)
-    kept = [name for name in coding.names if is_free[coding.terms_of(name)].any()]
+    is_identifiable = (
+        _identifiable(_design_sample(survey).tasks)
+        if coding.attributes
+        else np.zeros(0, dtype=bool)
+    )
+    kept = [name for name in coding.names if is_identifiable[coding.terms_of(name)].any()]
     if not kept:
         raise RankwrightError("No attribute differs between the products of a task.")
-    if gone := [str(name) for name in varying if name not in kept]:
+    if dropped := [str(name) for name in varying if name not in kept]:
         notes.append(
-            f"Left out {listing(gone)}: it does not vary, or only together with attributes before "
-            "it, whose part-worths then include its own."
+            f"Left out {listing(dropped)}: it does not vary, or varies only together with earlier "
+            "attributes. Their part-worths then include its effect."
         )
-    if tangled := [name for name in kept if not is_free[coding.terms_of(name)].all()]:
-        notes.append(f"The design cannot tell some levels of {listing(tangled)} from other ones.")
+    if confounded := [name for name in kept if not is_identifiable[coding.terms_of(name)].all()]:
+        notes.append(
+            f"The design cannot tell some levels of {listing(confounded)} from other ones."
+        )
     price = survey.price if survey.price in kept else None
     return replace(survey, varying=described[kept], coding=coding.only(kept), price=price)
 
 
 def _with_varying(survey: Survey, varying: pd.DataFrame) -> Survey:
-    """A survey of items. Its coding lacks the columns that only restate the item."""
+    """Add the items' varying columns. One that the item itself determines is not coded."""
     coding = Coding.of(varying)
     survey = replace(survey, varying=varying, coding=coding)
     if varying.empty or coding.size > MOST_TERMS:
         return survey
-    is_free = _are_free(_probed(survey).tasks)
-    kept = [name for name in coding.names if is_free[coding.terms_of(name)].any()]
+    is_identifiable = _identifiable(_design_sample(survey).tasks)
+    kept = [name for name in coding.names if is_identifiable[coding.terms_of(name)].any()]
     price = survey.price if survey.price in kept else None
     return replace(survey, coding=coding.only(kept), price=price)
 
 
 def _with_positions(survey: Survey, positions: Array) -> Survey:
-    """They become a varying column if they clearly matter. Otherwise they are only kept."""
+    """Record the screen positions, and make them a varying column if they clearly matter.
+
+    A likelihood-ratio test decides that.
+    """
     rankings = survey.rankings
     if not len(positions) or positions.max() < 1 or rankings.weights.sum() < FEWEST_FOR_POSITIONS:
         return survey
@@ -103,56 +117,57 @@ def _with_positions(survey: Survey, positions: Array) -> Survey:
     if wins.max(initial=0) >= _LISTS_THE_WINNER * wins.sum():
         return survey
     survey = replace(survey, positions=positions)
-    probed = _probed(survey)
-    placed = holding_positions(probed)
-    if is_confounded(placed):
+    sample = _design_sample(survey)
+    with_positions = holding_positions(sample)
+    if is_confounded(with_positions):
         return survey
-    gain = _log_likelihood(placed.tasks) - _log_likelihood(probed.tasks)
-    degrees = placed.coding.size - probed.coding.size
+    gain = _log_likelihood(with_positions.tasks) - _log_likelihood(sample.tasks)
+    degrees = with_positions.coding.size - sample.coding.size
     return holding_positions(survey) if passes(chdtrc(degrees, 2 * max(gain, 0))) else survey
 
 
 def holding_positions(survey: Survey) -> Survey:
-    """With the positions as a varying column, whose first level is the last place."""
+    """Return the survey with the positions as a varying column, with the last place first."""
     if survey.holds_positions:
         return survey
     places = [str(place + 1) for place in range(survey.positions.max() + 1)]
     column = pd.Categorical.from_codes(survey.positions, pd.Index(places), ordered=True)
-    placed = pd.DataFrame({POSITION: column.reorder_categories(places[::-1])})
-    placed[POSITION] = placed[POSITION].cat.remove_unused_categories()
-    attributes = [*survey.coding.attributes, *Coding.of(placed).attributes]
+    table = pd.DataFrame({POSITION: column.reorder_categories(places[::-1])})
+    table[POSITION] = table[POSITION].cat.remove_unused_categories()
+    attributes = [*survey.coding.attributes, *Coding.of(table).attributes]
     return replace(
         survey,
-        varying=pd.concat([survey.varying.reset_index(drop=True), placed], axis=1),
+        varying=pd.concat([survey.varying.reset_index(drop=True), table], axis=1),
         coding=replace(survey.coding, attributes=attributes),
     )
 
 
-def is_confounded(placed: Survey) -> bool:
-    """Whether what was shown decides where it stood, as in a list of pairs in one fixed order."""
-    probed = _probed(placed)
-    if probed.tasks.n_scores:  # the items' scores could stand in for their places
-        rankings = probed.rankings
-        on_screen = probed.positions >= 0
+def is_confounded(with_positions: Survey) -> bool:
+    """Return whether the options determine their positions, as when one fixed order is used."""
+    sample = _design_sample(with_positions)
+    if sample.tasks.n_scores:
+        # If one order of the items explains every screen, the scores can absorb the positions.
+        rankings = sample.rankings
+        on_screen = sample.positions >= 0
         owners, listed = rankings.owners[on_screen], rankings.listed[on_screen]
         as_shown = Rankings.from_entries(
-            owners, listed, probed.positions[on_screen], rankings.items, len(rankings)
+            owners, listed, sample.positions[on_screen], rankings.items, len(rankings)
         )
         if components(pair_counts(as_shown), strong=True).max() + 1 == rankings.n_items:
             return True
-    return not _are_free(probed.tasks)[probed.coding.terms_of(POSITION)].all()
+    return not _identifiable(sample.tasks)[sample.coding.terms_of(POSITION)].all()
 
 
-def _probed(survey: Survey) -> Survey:
-    """Evenly spaced rankings, enough to judge the design by."""
+def _design_sample(survey: Survey) -> Survey:
+    """Return evenly spaced rankings, enough to check the design on."""
     count = len(survey.rankings)
-    if count <= MOST_TO_PROBE:
+    if count <= MOST_TO_CHECK:
         return survey
-    return survey.take(np.linspace(0, count - 1, MOST_TO_PROBE).astype(int))
+    return survey.take(np.linspace(0, count - 1, MOST_TO_CHECK).astype(int))
 
 
-def _are_free(tasks: Tasks) -> Array:
-    """A mask of the columns that neither the items nor earlier columns determine."""
+def _identifiable(tasks: Tasks) -> Array:
+    """Return a mask of the columns that neither the items nor earlier columns determine."""
     gram = tasks.regression.information(np.zeros(tasks.size))
     return independent_columns(gram)[tasks.n_scores :]
 

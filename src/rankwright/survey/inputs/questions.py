@@ -1,4 +1,4 @@
-"""Which questions of a file `--question` asks for."""
+"""This module works out which of a file's questions `--question` asks for."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,7 +15,10 @@ ALL = "all"
 
 
 def each_question(source: Any, options: Options) -> dict[str | None, Options]:
-    """The options for each by its name. Unless there is a list or `all`, the one name is None."""
+    """Return the options for each question, by its name.
+
+    Unless `question` is a list or "all", there is only one entry, and its key is None.
+    """
     asked: Any = options.question
     if not isinstance(asked, list | tuple) and asked != ALL:
         return {None: options}
@@ -27,5 +30,5 @@ def each_question(source: Any, options: Options) -> dict[str | None, Options]:
 
 
 def several(by_question: Mapping[str | None, object]) -> list[str] | None:
-    """The questions that each get a folder; None for a survey that has the folder to itself."""
+    """Return the questions that each get a subfolder, or None if there is a single survey."""
     return [question for question in by_question if question is not None] or None

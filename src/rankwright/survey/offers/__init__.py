@@ -1,1 +1,1 @@
-"""What should be offered?"""
+"""This package works out what to offer: shares of first choices, and the best menus."""

@@ -1,7 +1,9 @@
-"""Everybody's answers, filled out to whole orders of all the items in several likely ways.
+"""This module fills out each ranking to a whole order of all the items, by multiple imputation.
 
-A completion agrees with the ranking that it fills out. So whatever the rankings settle is the same
-in all of them, and is in effect counted. The rest is drawn from the person's own scores.
+One such order is a *completion*. For example, the top two "B, D" of four items may be completed as
+"B, D, A, C" or "B, D, C, A". A completion always agrees with its ranking. So whatever the rankings
+settle is the same in every completion, and is in effect counted. The rest is drawn from the
+person's own scores.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,9 +29,10 @@ from rankwright.survey.individuals.tastes import (
     most_people,
     thinned,
 )
-from rankwright.survey.storage import load_kept
+from rankwright.survey.storage import load_user_file
 from rankwright.survey.thinning import draw_people, fewer_each
 
+# The most ranks to store, if the rankings are complete and if they have to be drawn.
 MOST_COUNTED = 30_000_000
 MOST_DRAWN = 8_000_000
 DRAWS = range(16, 41)
@@ -42,12 +45,13 @@ FORMAT_VERSION = 2
 
 @dataclass(frozen=True)
 class Cases:
-    """A case is a ranking, or one of a person's `repeats`.
+    """This describes the *cases* that are completed: rankings, or repeated orders of one person.
 
     Attributes:
-        person: Whose each case is, numbered from 0.
-        weights: Each case's weight, for one of its person's `copies`.
-        copies: For how many people with the same answers each person stands.
+        person: The number of each case's person, from 0.
+        weights: Each case's weight, for one copy of its person.
+        copies: How many people with the same answers each person stands for.
+        repeats: How many cases each person has. If it is 1, each ranking is a case.
     """
 
     person: Array
@@ -58,14 +62,24 @@ class Cases:
 
 @dataclass(frozen=True)
 class Completed(Cases):
-    """`ranks` is draw × case × item."""
+    """This adds the completions. `ranks` is indexed by draw, case and item."""
 
     ranks: Array
 
 
 @dataclass(frozen=True)
 class Everybody:
-    """The whole survey as `Rankings` keeps it, to be counted where only a sample is completed."""
+    """This holds all the rankings of a survey of which only a sample is completed.
+
+    Whatever the rankings settle can then still be counted on everybody. The first three fields are
+    those of `Rankings`.
+
+    Attributes:
+        rest_is_below: Whether the items that a ranking leaves out rank below those that it lists.
+        weights: Each ranking's weight, for one copy of its person.
+        copies: How many people each ranking stands for.
+        row_of_case: For each case of the sample, the number of its ranking here.
+    """
 
     offsets: Array
     listed: Array
@@ -78,14 +92,15 @@ class Everybody:
 
 @dataclass(frozen=True)
 class Completions(Completed):
-    """completions.npz: all that `shares` and `menu` need.
+    """This is completions.npz, which holds all that `shares` and `menu` need.
 
     Attributes:
-        groups: Each item's group, of the items that comparisons link.
-        is_sample: Whether the survey was so large that the cases are a random part of it.
-        halves: Where people saw only some items: each half of them, by a model of its own.
-        too_little_seen: The numbers of the items that are put on no menu.
-        heads: How many people answered; 0 in a file that does not say.
+        groups: The number of each item's group of linked items.
+        is_sample: Whether the survey was so large that the cases are a random sample of it.
+        halves: If people saw only some items, the completions of each half of the people, each from
+            a model that was fitted to that half alone.
+        too_little_seen: The numbers of the items that too few people saw. They are put on no menu.
+        heads: How many people answered. It is 0 in a file that does not say.
         opt_out: The number of the item "none of these", which is always on offer.
     """
 
@@ -100,19 +115,21 @@ class Completions(Completed):
     opt_out: int | None = None
 
 
-def complete_answers(survey: Survey, fit: Callable[[], Tastes | None], seed: int) -> Completions:
-    """If `fit` gives no tastes, everybody's own scores are the consensus."""
+def complete_answers(
+    survey: Survey, get_tastes: Callable[[], Tastes | None], seed: int
+) -> Completions:
+    """Return the survey's completions. If `get_tastes` gives None, everybody has one taste."""
     rng = stream(seed, "completions")
     rankings = survey.rankings
     settled = is_settled(survey)
-    tastes = None if settled else fit()
+    tastes = None if settled else get_tastes()
     compare_all = bool((rankings.compared == rankings.n_items).all()) and not survey.coding.size
     one_each = len(rankings) == len(survey.people)
     repeats = 1 if compare_all or one_each else REPEATS
 
     most_cases = (MOST_COUNTED if settled else MOST_DRAWN // DRAWS[0]) // rankings.n_items
     sample, rows = survey, np.arange(len(rankings))
-    # People who gave the same part of an order may differ in the rest, so each is drawn apart.
+    # People who gave the same partial order may differ in the rest, so a counted row is expanded.
     if not settled or len(rankings) > most_cases:
         by_model = tastes is not None
         affordable_people = most_people(survey, 4 * POPULATION_WORK) if by_model else most_cases
@@ -125,8 +142,13 @@ def complete_answers(survey: Survey, fit: Callable[[], Tastes | None], seed: int
     if is_sample and one_each and not survey.coding.size and survey.opt_out is None:
         units = Units.of(rankings)
         everybody = Everybody(
-            *(rankings.offsets, rankings.listed, rankings.places, rankings.unranked == "below"),
-            *(units.per_copy(rankings.weights), units.copies, rows),
+            offsets=rankings.offsets,
+            listed=rankings.listed,
+            places=rankings.places,
+            rest_is_below=rankings.unranked == "below",
+            weights=units.per_copy(rankings.weights),
+            copies=units.copies,
+            row_of_case=rows,
         )
     return Completions(
         **vars(_completed(survey, sample, tastes, repeats, DRAWS[-1], rng)),
@@ -163,6 +185,7 @@ def _completed(
 
 
 def _halves(sample: Survey, repeats: int, rng: np.random.Generator) -> list[Completed]:
+    """Split the people in two, and complete each half by a model that is fitted to it alone."""
     if len(sample.people) < FEWEST_TO_VALIDATE:
         return []
     halves = []
@@ -174,38 +197,44 @@ def _halves(sample: Survey, repeats: int, rng: np.random.Generator) -> list[Comp
 
 
 def load_completions(location: Location) -> Completions:
-    """From the folder that `analyze` wrote, or its completions.npz."""
+    """Load the completions from the folder that `analyze` wrote, or from its completions.npz."""
     hint = "For choices among products, `shares` takes --products."
-    return load_kept(location, FILE_NAME, Completions, FORMAT_VERSION, hint)
+    return load_user_file(location, FILE_NAME, Completions, FORMAT_VERSION, hint)
 
 
 def complete(places: Array, scores: Array, rng: np.random.Generator) -> Array:
-    """Ranks of all the items, drawn from Plackett-Luce models, that agree with some places.
+    """Draw ranks of all the items from Plackett-Luce models, given the places that are known.
 
     The model is a race in which each item arrives after an exponential time, at the rate of its
-    worth. Given the order of the placed items, the gaps between their arrivals are exponential at
-    the total worth still under way. A tie's items are ordered by a race among themselves.
+    worth. Given the order of the placed items, the gaps between their arrivals are exponential, at
+    the rate of the total worth that has not yet arrived. Tied items are ordered by a race among
+    themselves.
 
     Args:
-        places: Case × item, NaN for an item that was not compared.
-        scores: Case × item.
+        places: One row for each case and one column for each item. An item that was not compared
+            has NaN.
+        scores: The log-worths, in the same shape.
     """
     worths = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-200))
     times = rng.exponential(size=places.shape) / worths
     is_placed = ~np.isnan(places)
     order = np.lexsort((times, places), axis=1)
-    in_order = np.take_along_axis(worths * is_placed, order, axis=1)
-    under_way = np.cumsum(in_order[:, ::-1], axis=1)[:, ::-1]
-    gaps = rng.exponential(size=places.shape) / np.maximum(under_way, 1e-200)
+    worths_in_order = np.take_along_axis(worths * is_placed, order, axis=1)
+    remaining_worth = np.cumsum(worths_in_order[:, ::-1], axis=1)[:, ::-1]
+    gaps = rng.exponential(size=places.shape) / np.maximum(remaining_worth, 1e-200)
     times_in_order = np.take_along_axis(times, order, axis=1)
-    times_in_order = np.where(in_order > 0, np.cumsum(gaps, axis=1), times_in_order)
+    times_in_order = np.where(worths_in_order > 0, np.cumsum(gaps, axis=1), times_in_order)
     by_time = np.argsort(times_in_order, axis=1, kind="stable")
     return ranks_of(np.take_along_axis(order, by_time, axis=1)).astype(np.int16)
 
 
 @dataclass(frozen=True)
 class _RankingsToComplete:
-    """The rankings themselves, or with `repeats`, so many of each person's at random."""
+    """This holds the rankings behind the cases.
+
+    If `repeats` is 1, each ranking is a case. Otherwise each person has that many cases, and each
+    takes one of their rankings at random.
+    """
 
     rankings: Rankings
     repeats: int
@@ -229,25 +258,31 @@ class _RankingsToComplete:
         return cls(rankings, repeats, person, person, weights, copies)
 
     def completed(self, scores: Array, is_binding: bool, rng: np.random.Generator) -> Array:
-        """From respondent × item scores. An answer at other prices or places is not binding."""
+        """Return one completion of each case.
+
+        Args:
+            scores: One row for each respondent and one column for each item.
+            is_binding: Whether the completions must agree with the rankings. They need not if the
+                answers were given at particular prices or screen positions.
+        """
+        case_scores = scores[self.respondent]
         if not is_binding:
-            return complete(
-                np.full(scores[self.respondent].shape, np.nan), scores[self.respondent], rng
-            )
+            return complete(np.full(case_scores.shape, np.nan), case_scores, rng)
         rankings = self.rankings
         if self.repeats > 1:
             owner = Respondents.of(rankings).of_ranking
-            given = np.bincount(owner)
-            picks = (np.cumsum(given) - given)[self.person] + rng.integers(given[self.person])
+            n_rankings = np.bincount(owner)
+            starts = np.cumsum(n_rankings) - n_rankings
+            picks = starts[self.person] + rng.integers(n_rankings[self.person])
             rankings = rankings.take(np.argsort(owner, kind="stable")[picks])
         places = rankings.to_ranks()
         if rankings.unranked == "below":
             places = np.nan_to_num(places, nan=rankings.n_items + 1)
-        return complete(places, scores[self.respondent], rng)
+        return complete(places, case_scores, rng)
 
 
 def is_settled(survey: Survey) -> bool:
-    """Whether every ranking orders all the items, and nothing but the items."""
+    """Return whether every ranking strictly orders all the items, with no varying column."""
     rankings = survey.rankings
     if survey.coding.size:
         return False
@@ -259,40 +294,43 @@ def is_settled(survey: Survey) -> bool:
 def _drawn_scores(
     survey: Survey, sample: Survey, tastes: Tastes | None, n_draws: int, rng: np.random.Generator
 ) -> Iterator[Array]:
-    """Respondent × item, for the sample. Each draw has a population of its own."""
+    """Yield draws of the sample's scores, with a row for each respondent.
+
+    Each draw first redraws the population's parameters, so that their uncertainty is included.
+    """
     shape = (len(sample.people), survey.rankings.n_items)
     if tastes is None:
         scores = fit_held_equal(survey).estimates
         for _ in range(n_draws):
             yield np.broadcast_to(rng.normal(scores.values, scores.errors), shape)
         return
-    for model, people, n_own in _populations(sample, tastes, n_draws, rng):
-        everybody = list(approximate(sample.tasks, people, model))
-        for _ in range(n_own):
+    for model, people, n_model_draws in _populations(sample, tastes, n_draws, rng):
+        approximations = list(approximate(sample.tasks, people, model))
+        for _ in range(n_model_draws):
             population = model.drawn(rng)
             drawn = np.empty(shape)
-            for approximation in everybody:
-                drawn[approximation.panel.people] = draw_scores(
-                    approximation, people, population, rng
-                )[:, : shape[1]]
+            for approximation in approximations:
+                coefficients = draw_scores(approximation, people, population, rng)
+                drawn[approximation.panel.people] = coefficients[:, : shape[1]]
             yield drawn
 
 
 def _populations(
     sample: Survey, tastes: Tastes, n_draws: int, rng: np.random.Generator
 ) -> Iterator[tuple[Population, People, int]]:
-    """Each with its people, and with its number of the draws.
+    """Yield each population to draw from, with its people and the number of draws to take.
 
-    A normal population has one peak. Where people fall into camps, it understates how many a menu
-    with something for each would reach. So each person is also dealt a camp, as a covariate.
+    A normal population has one peak. If people fall into two camps, it understates how many a menu
+    with something for each camp would reach. So each person is then assigned to a camp at random,
+    by their posterior chance, and the model is refitted with the camp as a covariate.
     """
     people = tastes.people(sample)
     chances = camp_chances(sample, rng)
     if chances is None:
         yield tastes.population, people, n_draws
         return
-    for n_own in (n_draws // 2, n_draws - n_draws // 2):
+    for n_model_draws in (n_draws // 2, n_draws - n_draws // 2):
         in_first = rng.random(len(chances)) < chances
         features = np.column_stack([people.features, in_first - in_first.mean()])
         in_camps = people._replace(features=features)
-        yield fit_population(sample.tasks, in_camps, rng), in_camps, n_own
+        yield fit_population(sample.tasks, in_camps, rng), in_camps, n_model_draws

@@ -1,5 +1,8 @@
-"""The best menu of a survey is partly the luckiest. By how much is found by choosing a menu on
-half the people and judging it on the others."""
+"""This module estimates the winner's curse: by how much the best menu's reach is overstated.
+
+The best menu in a survey is partly the luckiest. We measure that luck by choosing a menu on half
+the people and judging it on the other half.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,19 +14,19 @@ from rankwright.survey.offers.picks import Picks
 
 MOST_SPLITS = 10
 MOST_ROWS_IN_ALL_SPLITS = 4_000_000
-# Luck is as large as sampling error, and that of everybody is this much of a half's.
+# Luck scales with the sampling error, and the whole sample's error is this share of a half's.
 FROM_HALF_TO_WHOLE = 0.5**0.5
 
 
 class WeightedPicks(NamedTuple):
-    """Row × pick, and each row's weight; these sum to 1."""
+    """This holds people's top items as rows, with a weight for each. The weights sum to 1."""
 
     items: Array
     weights: Array
 
     @classmethod
     def of(cls, picks: Picks, copies: Array | None = None) -> "WeightedPicks":
-        """A row for each case in each draw. `copies` stand in for the people's own."""
+        """Make a row for each case in each draw. `copies`, if given, replaces `picks.copies`."""
         n_draws, _, top = picks.items.shape
         by_case = picks.weights * (picks.copies if copies is None else copies)[picks.person]
         weights = np.tile(by_case, n_draws)
@@ -34,31 +37,35 @@ class WeightedPicks(NamedTuple):
 
 
 def luck_of_the_best(picks: Picks, halves: list[Picks], size: int, allowed: Array) -> float:
-    """By how much choosing the best menu of the `allowed` items overstates its reach.
+    """Return by how much choosing the best menu of the `allowed` items overstates its reach.
 
-    Where the picks come from a model, the `halves` need each their own fit of it. Otherwise both
-    would share the luck of its estimates.
+    If the picks come from a model, each of the `halves` must have its own fit of that model.
+    Otherwise both would share the errors of its estimates.
     """
     by_model = halves and picks.open_share > 0
     splits = [tuple(map(WeightedPicks.of, halves))] if by_model else _random_splits(picks)
     gaps = []
-    for one, other in splits:
-        own, others = (_greedy_menu(rows, size, allowed) for rows in (one, other))
-        gaps += [one.reach(own) - other.reach(own), other.reach(others) - one.reach(others)]
+    for first, second in splits:
+        for chosen_on, judged_on in ((first, second), (second, first)):
+            menu = _greedy_menu(chosen_on, size, allowed)
+            gaps.append(chosen_on.reach(menu) - judged_on.reach(menu))
     return max(FROM_HALF_TO_WHOLE * float(np.mean(gaps)), 0.0)
 
 
 def _random_splits(picks: Picks) -> Iterator[tuple[WeightedPicks, ...]]:
     rng = stream(0, "luck")
     n_rows = picks.items[..., 0].size
-    whole = np.ceil(picks.copies).astype(np.int64)
+    whole_copies = np.ceil(picks.copies).astype(np.int64)
     for _ in range(np.clip(MOST_ROWS_IN_ALL_SPLITS // n_rows, 1, MOST_SPLITS)):
-        half = picks.copies * rng.binomial(whole, 0.5) / whole
+        half = picks.copies * rng.binomial(whole_copies, 0.5) / whole_copies
         yield WeightedPicks.of(picks, half), WeightedPicks.of(picks, picks.copies - half)
 
 
 def _greedy_menu(rows: WeightedPicks, size: int, allowed: Array) -> list[int]:
-    """It is seldom worse than the best by more than a trace, and is as lucky."""
+    """Build a menu by adding the item that gains the most reach, one at a time.
+
+    It is seldom much worse than the best menu, and its reach is overstated by as much.
+    """
     menu: list[int] = []
     items, weights = rows
     for _ in range(size):

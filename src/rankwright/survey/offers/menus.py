@@ -1,4 +1,8 @@
-"""What should be offered? First choices among some items, and the menus that reach most people."""
+"""This module finds the shares of first choices among some items, and the best menus.
+
+A menu's *reach* is the share of people who find one of their top few items on it, as in TURF
+analysis.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -39,7 +43,7 @@ class NotedTable(NamedTuple):
 
 @dataclass(frozen=True)
 class Menu:
-    """A set of items, and the share of people who find one of their top few in it."""
+    """This holds a set of items, and its reach with a 95% interval."""
 
     items: list[str]
     reach: float
@@ -49,7 +53,12 @@ class Menu:
 
 @dataclass(frozen=True)
 class Offer:
-    """The best menu of one size, beside as many of the items with the highest scores."""
+    """This compares the best menu of one size with a menu of the highest-scoring items.
+
+    Attributes:
+        is_clearly_better: Whether `best` reaches significantly more people than `best_liked`.
+        is_exact: Whether the search ruled out every other menu.
+    """
 
     best: Menu
     best_liked: Menu
@@ -59,7 +68,12 @@ class Offer:
 
 @dataclass(frozen=True)
 class Offers:
-    """The menus of the report. `is_counted` says that the rankings settle all of them."""
+    """This holds the menus of the report.
+
+    Attributes:
+        top: A menu reaches someone if it has one of this many of their top items.
+        is_counted: Whether the rankings settle every reach, so that no model was needed.
+    """
 
     top: int = 1
     is_counted: bool = True
@@ -68,7 +82,7 @@ class Offers:
 
 
 class _Ranked(NamedTuple):
-    """Menus, best first, and by how much picking the best tends to overstate a reach."""
+    """This holds menus, best first, and by how much the best one's reach is overstated."""
 
     menus: list[tuple[int, ...]]
     luck: float
@@ -76,7 +90,13 @@ class _Ranked(NamedTuple):
 
 
 class Tops(NamedTuple):
-    """Everybody's top few, those of each half that has its own model, and the items to offer."""
+    """This holds what the search for menus works on.
+
+    Attributes:
+        picks: Everybody's top few items.
+        halves: The same for each half of the people, if the halves have their own models.
+        allowed: The numbers of the items that may be on a menu.
+    """
 
     picks: Picks
     halves: list[Picks]
@@ -87,33 +107,37 @@ class Tops(NamedTuple):
         allowed = _on_offer(completions)
         everybody_and_halves = (completions, *completions.halves)
         picks, *halves = (
-            picks_of(own, allowed.tolist(), top, completions.opt_out)
-            for own in everybody_and_halves
+            picks_of(completed, allowed.tolist(), top, completions.opt_out)
+            for completed in everybody_and_halves
         )
         return cls(picks, halves, allowed)
 
     def ranked(self, size: int, n_wanted: int, most_work: float) -> _Ranked:
-        found = best_menus(*WeightedPicks.of(self.picks), self.allowed, size, n_wanted, most_work)
+        best = best_menus(*WeightedPicks.of(self.picks), self.allowed, size, n_wanted, most_work)
         luck = luck_of_the_best(self.picks, self.halves, size, self.allowed)
-        return _Ranked(found.menus, luck, found.is_exact)
+        return _Ranked(best.menus, luck, best.is_exact)
 
 
 def shares(completions: Completions, offer: Sequence[object]) -> NotedTable:
-    """`item`, `share`, `share_low` and `share_high`: first choices if only these are offered."""
+    """Return each item's share of first choices if only these items are offered.
+
+    The columns are `item`, `share`, `share_low` and `share_high`.
+    """
     numbers = _item_numbers(completions.items, offer, completions.opt_out)
     if np.ptp(completions.groups[numbers]):
         raise RankwrightError("The offer mixes groups of items that were never compared.")
-    if rare := [completions.items[at] for at in numbers if at in completions.too_little_seen]:
+    names = completions.items
+    if rare := [names[item] for item in numbers if item in completions.too_little_seen]:
         raise RankwrightError(f"Too few people saw {listing(rare)} to give it a share.")
     picks = picks_of(completions, numbers, 1)
-    lines = [(completions.items[at], *proportion(picks, picks.reached([at]))) for at in numbers]
-    table = pd.DataFrame(lines, columns=["item", "share", "share_low", "share_high"])
+    rows = [(names[item], *proportion(picks, picks.reached([item]))) for item in numbers]
+    table = pd.DataFrame(rows, columns=["item", "share", "share_low", "share_high"])
     table = table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
     return NotedTable(table, _caveats(completions, picks))
 
 
 def menu(completions: Completions, size: int, top: int) -> NotedTable:
-    """`items`, `reach`, `reach_low` and `reach_high`, for the best menus of a size."""
+    """Return the best menus of a size, as `items`, `reach`, `reach_low` and `reach_high`."""
     n_items = len(_on_offer(completions))
     largest = min(n_items, LARGEST_MENU)
     for name, value, most in (("size", size, largest), ("top", top, n_items)):
@@ -124,30 +148,29 @@ def menu(completions: Completions, size: int, top: int) -> NotedTable:
     tops = Tops.of(completions, top)
     ranked = tops.ranked(size, MENUS_SHOWN, MOST_WORK)
     menus = [_menu(completions, tops.picks, items, ranked.luck) for items in ranked.menus]
-    lines = [(JOINT.join(one.items), one.reach, one.low, one.high) for one in menus]
+    rows = [(JOINT.join(option.items), option.reach, option.low, option.high) for option in menus]
     warnings = _caveats(completions, tops.picks)
-    if rare := [completions.items[at] for at in completions.too_little_seen]:
+    if rare := [completions.items[item] for item in completions.too_little_seen]:
         warnings.append(
-            f"Too few people saw {listing(rare)} to count it, so it is in nobody's top."
+            f"Too few people saw {listing(rare)} to count it, so it is left out of people's top "
+            "choices."
         )
     if not ranked.is_exact:
         warnings.append(CUT_SHORT)
-    table = pd.DataFrame(lines, columns=["items", "reach", "reach_low", "reach_high"])
+    table = pd.DataFrame(rows, columns=["items", "reach", "reach_low", "reach_high"])
     return NotedTable(table, warnings)
 
 
 def find_offers(survey: Survey, completions: Completions) -> Offers:
-    """The best small menus, beside those of the best-liked items."""
+    """Return the best menu of each small size, beside the menu of the best-liked items."""
     n_items = len(_on_offer(completions))
     if np.ptp(completions.groups) or completions.heads < FEWEST_TO_VALIDATE:
         return Offers()
     top = 1 if n_items <= MOST_ITEMS_FOR_FIRST else 3
-    part = (
-        affordable_part(survey, 1 + survey.coding.size, stream(0, "offers"))
-        if survey.coding.size
-        else survey
-    )
-    consensus = part.tasks.consensus()
+    sample = survey
+    if survey.coding.size:
+        sample = affordable_part(survey, 1 + survey.coding.size, stream(0, "offers"))
+    consensus = sample.tasks.consensus()
     tops = Tops.of(completions, top)
     picks = tops.picks
     offers = []
@@ -169,21 +192,26 @@ def find_offers(survey: Survey, completions: Completions) -> Offers:
 
 
 def _on_offer(completions: Completions) -> Array:
-    """The numbers of the items that can be put on a menu."""
+    """Return the numbers of the items that can be put on a menu."""
     barred = {*completions.too_little_seen, completions.opt_out}
-    return np.array([at for at in range(len(completions.items)) if at not in barred], dtype=int)
+    return np.array(
+        [item for item in range(len(completions.items)) if item not in barred], dtype=int
+    )
 
 
 def _item_numbers(items: list[str], offer: Sequence[object], opt_out: int | None) -> list[int]:
-    """With the opt-out. Letter case matters only where it tells two items apart."""
+    """Return the numbers of the offered items, and of the opt-out if there is one.
+
+    Letter case matters only where it tells two items apart.
+    """
     exact = {item: number for number, item in enumerate(items)}
-    blind = {folded(item): number for item, number in exact.items()}
+    ignoring_case = {folded(item): number for item, number in exact.items()}
     numbers = []
     for name in map(name_as_text, [offer] if isinstance(offer, str) else offer):
-        if name not in exact and folded(name) not in blind:
+        if name not in exact and folded(name) not in ignoring_case:
             advice = hint(name, items).replace("The keys here", "The items")
             raise RankwrightError(f"The survey has no item '{name}'. {advice}")
-        numbers.append(exact.get(name, blind[folded(name)]))
+        numbers.append(exact.get(name, ignoring_case[folded(name)]))
     numbers = list(dict.fromkeys(numbers if opt_out is None else [*numbers, opt_out]))
     if len(numbers) < 2:
         raise RankwrightError(f"Offer at least two of the items: {listing(items)}.")
@@ -198,14 +226,21 @@ def _caveats(completions: Completions, picks: Picks) -> list[str]:
             "answers come from the model."
         )
     if completions.is_sample and (picks.open_share or completions.everybody is None):
-        caveats.append("The survey is large, so what is not counted is from a random part of it.")
+        caveats.append(
+            "The survey is large, so whatever was not counted is estimated from a random part "
+            "of it."
+        )
     return caveats
 
 
 def _menu(completions: Completions, picks: Picks, items: tuple[int, ...], luck: float) -> Menu:
-    """A count stays what it is. An estimate by the model is told without its luck."""
+    """Return a menu with its reach, allowing for the luck of having been picked as the best.
+
+    The lower bound is always reduced by that luck. The reach itself is reduced only if it comes
+    from the model, since a count should be reported as it is.
+    """
     share, low, high = proportion(picks, picks.reached(items))
     names = [completions.items[number] for number in items]
     is_by_model = bool(completions.halves and picks.open_share)
-    fall = luck if is_by_model else 0.0
-    return Menu(names, max(share - fall, 0), max(low - luck, 0), high)
+    correction = luck if is_by_model else 0.0
+    return Menu(names, max(share - correction, 0), max(low - luck, 0), high)

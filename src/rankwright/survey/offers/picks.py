@@ -1,4 +1,7 @@
-"""Each person's best few among some items: counted where the rankings say, and else completed."""
+"""This module finds each person's top few among some items.
+
+They are counted where the rankings settle them, and otherwise taken from the completions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +15,7 @@ from rankwright.survey.offers.completions import Cases, Completed, Completions, 
 
 @dataclass(frozen=True)
 class Picks(Cases):
-    """`items` is draw × case × pick."""
+    """This holds each case's top few. `items` has their numbers, by draw, case and pick."""
 
     items: Array
 
@@ -25,13 +28,14 @@ class Picks(Cases):
         return float(weights[of_open_people].sum() / weights.sum())
 
     def reached(self, menu: Sequence[int]) -> Array:
-        """Draw × case."""
+        """Return a mask, by draw and case, of whether the menu has one of the picks."""
         return np.asarray(np.isin(self.items, menu).any(axis=2))
 
 
 def picks_of(
     completed: Completed, among: Sequence[int], top: int, opt_out: int | None = None
 ) -> Picks:
+    """Return each case's `top` best items among those with the numbers `among`."""
     ranks = completed.ranks[..., list(among)]
     positions = np.sort(np.argpartition(ranks, top - 1, axis=2)[..., :top], axis=2)
     items = np.sort(np.array(among, dtype=np.int16)[positions], axis=2)
@@ -47,7 +51,7 @@ def picks_of(
 def _with_everybody(
     sample: Picks, everybody: Everybody, among: Sequence[int], n_items: int
 ) -> Picks:
-    """Those whose picks are settled are all counted. The sample stands only for the others."""
+    """Count everybody whose picks are settled, and reweight the sample to stand for the rest."""
     n_draws, _, top = sample.items.shape
     is_settled, items = _settled(everybody, among, top, n_items)
     alike = pd.DataFrame(items).assign(weight=everybody.weights[is_settled])
@@ -56,9 +60,8 @@ def _with_everybody(
     is_open = ~is_settled[everybody.row_of_case]
     weights = sample.weights[is_open]
     if is_open.any():
-        weights = (
-            weights * (everybody.weights * everybody.copies)[~is_settled].sum() / weights.sum()
-        )
+        open_weight = (everybody.weights * everybody.copies)[~is_settled].sum()
+        weights = weights * open_weight / weights.sum()
     counted = alike[list(range(top))].to_numpy(np.int16)
     if not is_open.any():
         n_draws = 1
@@ -75,7 +78,7 @@ def _with_everybody(
 def _settled(
     everybody: Everybody, among: Sequence[int], top: int, n_items: int
 ) -> tuple[Array, Array]:
-    """A mask of the rankings that say which are their `top`, and those items for each of them."""
+    """Return a mask of the rankings that settle their `top` items, and those items for each."""
     n_rows = len(everybody.weights)
     is_among = np.isin(np.arange(n_items), among)[everybody.listed]
     owners = np.repeat(np.arange(n_rows), np.diff(everybody.offsets))[is_among]
@@ -84,6 +87,7 @@ def _settled(
     n_listed = np.bincount(owners, minlength=n_rows)
     is_settled = n_listed >= (top if everybody.rest_is_below else len(among))
     first_below = np.flatnonzero(turns == top)
-    is_settled[owners[first_below[places[first_below] == places[first_below - 1]]]] = False
+    is_tied_with_top = places[first_below] == places[first_below - 1]
+    is_settled[owners[first_below[is_tied_with_top]]] = False
     items = listed[(turns < top) & is_settled[owners]].reshape(-1, top)
     return is_settled, np.sort(items, axis=1)

@@ -1,4 +1,4 @@
-"""The share of people of whom something is true, from their completions, with its interval."""
+"""This module estimates a share of people from their completions, with a 95% interval."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from rankwright.survey.offers.completions import Cases
 
 
 class Estimate(NamedTuple):
-    """A weighted mean over people, and the variance that gives its 95% interval."""
+    """This holds a weighted mean over people, and the variance that gives its 95% interval."""
 
     value: float
     variance: float
@@ -25,7 +25,7 @@ class Proportion(NamedTuple):
 
 
 def by_person(cases: Cases, values: Array) -> Array:
-    """Draw × person means of draw × case values."""
+    """Return each person's mean (a column) in each draw (a row), from the values of the cases."""
     person = cases.person
     sums = np.array([np.bincount(person, cases.weights * row) for row in values])
     means: Array = sums / np.bincount(person, cases.weights)
@@ -33,44 +33,50 @@ def by_person(cases: Cases, values: Array) -> Array:
 
 
 def person_shares(cases: Cases) -> Array:
-    """The share of the whole weight that one copy of each person has."""
+    """Return the share of the total weight that one copy of each person has."""
     weights = np.bincount(cases.person, cases.weights)
     shares: Array = weights / (cases.copies @ weights)
     return shares
 
 
 def estimate(cases: Cases, values: Array) -> Estimate:
-    """By Rubin's rules: the variance among people, plus that between the draws.
+    """Return the mean of some values, and its variance by Rubin's rules.
+
+    That variance is the variance among people, plus the variance between the draws. It is widened
+    to give the interval of Student's t.
 
     Args:
-        cases: Their weights and owners.
-        values: Draw × case.
+        cases: The weight and the person of each case.
+        values: One row for each draw and one column for each case.
     """
     shares = person_shares(cases)
     copies = cases.copies
     means = by_person(cases, values)
     by_draw = means @ (copies * shares)
-    squares = copies * shares**2
+    squared_shares = copies * shares**2
     n_people = effective_size(shares, copies)
-    within = float(np.mean((means - by_draw[:, None]) ** 2 @ squares))
+    within = float(np.mean((means - by_draw[:, None]) ** 2 @ squared_shares))
     within *= n_people / max(n_people - 1, 1)
     n_draws = len(values)
     between = float(by_draw.var(ddof=1)) if n_draws > 1 else 0.0
     total = within + between * (1 + 1 / n_draws)
     if (repeats := cases.repeats) > 1:
-        # The repeats' own scatter is in both parts, and is not in the survey.
-        scatter = values.reshape(n_draws, -1, repeats).var(axis=2, ddof=1) / repeats
-        total = max(total - 2 * float(np.mean(scatter @ squares)), total / 4)
-    roughness = between**2 / max(n_draws - 1, 1)
+        # The variance among a person's repeats is simulation noise, and both parts include it.
+        repeat_variance = values.reshape(n_draws, -1, repeats).var(axis=2, ddof=1) / repeats
+        total = max(total - 2 * float(np.mean(repeat_variance @ squared_shares)), total / 4)
+    satterthwaite_denominator = between**2 / max(n_draws - 1, 1)
     if len(cases.person) > len(copies):
-        roughness += min(within, total) ** 2 / max(n_people - 1, 1)
-    if roughness > 0:
-        total *= float(widening(max(total**2 / roughness, 1))) ** 2
+        satterthwaite_denominator += min(within, total) ** 2 / max(n_people - 1, 1)
+    if satterthwaite_denominator > 0:
+        total *= float(widening(max(total**2 / satterthwaite_denominator, 1))) ** 2
     return Estimate(float(by_draw.mean()), total)
 
 
 def proportion(cases: Cases, holds: Array) -> Proportion:
-    """From a draw × case mask, with Wilson's interval at the effective number of people."""
+    """Return the share of people for whom something holds, given a mask by draw and case.
+
+    The interval is Wilson's, at the effective number of people.
+    """
     share, variance = estimate(cases, holds)
     share = min(round(share, 12), 1)
     size = effective_size(person_shares(cases), cases.copies)

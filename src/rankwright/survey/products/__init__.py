@@ -1,1 +1,1 @@
-"""Choices among products: what each feature is worth, and what share a product would win."""
+"""This package estimates what products' features are worth, and what share a product would win."""

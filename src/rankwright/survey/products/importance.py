@@ -1,4 +1,4 @@
-"""importance.csv: how much each attribute counts, and whether it has a clear effect on average."""
+"""This module makes importance.csv: how much each attribute counts, and whether it clearly does."""
 
 from functools import partial
 

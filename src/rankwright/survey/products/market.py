@@ -1,4 +1,4 @@
-"""market.npz: a crowd of made-up buyers, from which the share of any product follows."""
+"""This module defines market.npz: simulated buyers, from whom any product's share follows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,12 +12,12 @@ from rankwright.arrays import Array
 from rankwright.files import Location
 from rankwright.fitting.coding import OPT_OUT, Attribute, Coding
 from rankwright.fitting.covariance import Z_95
-from rankwright.survey.storage import load_kept
+from rankwright.survey.storage import load_user_file
 
 FILE_NAME = "market.npz"
 FORMAT_VERSION = 1
 NO_MARKET = "Shares of products need choices among products, or among items with a --price."
-# An interval needs only how the replicates differ, which fewer draws show as well.
+# An interval depends only on the differences between replicates, for which fewer draws suffice.
 DRAWS_FOR_ERRORS = 500
 CURVE_POINTS = 9
 _LEAST_SHARE = 1e-9
@@ -25,11 +25,16 @@ _LEAST_SHARE = 1e-9
 
 @dataclass(frozen=True)
 class Market:
-    """A buyer's coefficients are `means[0] + roots[0] @ draw`. No buyer is a respondent.
+    """This holds the simulated buyers. None of them is a real respondent.
+
+    A buyer's coefficients are `means[0] + roots[0] @ draw`.
 
     Attributes:
-        draws: Draw × coefficient, with mean zero and unit covariance, but not normal.
-        means: After the estimate, those that other samples could have given; likewise `roots`.
+        draws: One row for each buyer and one column for each coefficient. They have mean zero and
+            unit covariance, but need not be normal.
+        means: The buyers' mean coefficients. The first row is the estimate. The others are
+            *replicates*: estimates that other samples of respondents could have given.
+        roots: The square roots of the buyers' covariance, for the estimate and each replicate.
     """
 
     coding: Coding
@@ -41,32 +46,43 @@ class Market:
 
     @property
     def price_attribute(self) -> Attribute | None:
-        return next((own for own in self.coding.attributes if own.name == self.price), None)
+        return next(
+            (attribute for attribute in self.coding.attributes if attribute.name == self.price),
+            None,
+        )
 
     @property
     def buyers_differ(self) -> bool:
         return len(self.draws) > 1
 
     def buyers(self, replicate: int = 0, count: int | None = None) -> Array:
-        """Draw × coefficient."""
+        """Return the coefficients of the first `count` buyers, with a row for each buyer."""
         return np.asarray(self.means[replicate] + self.draws[:count] @ self.roots[replicate].T)
 
 
 class Averages(NamedTuple):
-    """Over the buyers. `changes` are replicate × value, on the logit scale."""
+    """This holds proportions that are averaged over the buyers.
+
+    Attributes:
+        values: The estimated proportions.
+        changes: How far each replicate (a row) lies from each value, on the logit scale.
+    """
 
     values: Array
     changes: Array
 
     def frame(self, name: str) -> pd.DataFrame:
-        """With 95% intervals."""
+        """Return the values as the column `name`, with columns for their 95% intervals."""
         margins = Z_95 * np.sqrt(np.mean(self.changes**2, axis=0))
         low, high = (expit(_log_odds(self.values) + sign * margins) for sign in (-1, 1))
         return pd.DataFrame({name: self.values, f"{name}_low": low, f"{name}_high": high})
 
 
 def averaged(market: Market, measure: Callable[[Array], Array]) -> Averages:
-    """`measure` gives buyer × value proportions from buyer × coefficient tastes."""
+    """Average a measure over the buyers, under the estimate and under each replicate.
+
+    `measure` turns a row of coefficients for each buyer into a row of proportions for each buyer.
+    """
     replicates = [
         _log_odds(measure(market.buyers(number, DRAWS_FOR_ERRORS)).mean(axis=0))
         for number in range(len(market.means))
@@ -75,7 +91,10 @@ def averaged(market: Market, measure: Callable[[Array], Array]) -> Averages:
 
 
 def shares_of(market: Market, products: pd.DataFrame) -> pd.DataFrame:
-    """`product`, `share`, `share_low` and `share_high`, from a row for each product, by name."""
+    """Return the `product`, `share`, `share_low` and `share_high` of each product.
+
+    `products` has a row for each product, and is indexed by their names.
+    """
     design = market.coding.design(products)
     names = products.index.tolist()
     if market.coding.has_opt_out:
@@ -87,18 +106,18 @@ def shares_of(market: Market, products: pd.DataFrame) -> pd.DataFrame:
 
 
 def price_curve(market: Market, products: pd.DataFrame, row: int, price: Attribute) -> pd.DataFrame:
-    """One product's share across the prices that were shown, while the others keep theirs."""
-    lines = []
+    """Return one product's share across the prices shown, while the others keep their prices."""
+    points = []
     for value in np.linspace(price.values[0], price.values[-1], CURVE_POINTS):
         prices = np.where(np.arange(len(products)) == row, value, products[price.name])
         shares = shares_of(market, products.assign(**{price.name: prices}))
-        lines.append({"price": value, **shares.iloc[row]})
-    return pd.DataFrame(lines, columns=["product", "price", "share", "share_low", "share_high"])
+        points.append({"price": value, **shares.iloc[row]})
+    return pd.DataFrame(points, columns=["product", "price", "share", "share_low", "share_high"])
 
 
 def load_market(location: Location) -> Market:
-    """From the folder that `analyze` wrote, or its market.npz."""
-    return load_kept(location, FILE_NAME, Market, FORMAT_VERSION, NO_MARKET)
+    """Load the market from the folder that `analyze` wrote, or from its market.npz."""
+    return load_user_file(location, FILE_NAME, Market, FORMAT_VERSION, NO_MARKET)
 
 
 def _log_odds(shares: Array) -> Array:

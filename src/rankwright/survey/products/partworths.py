@@ -1,4 +1,4 @@
-"""What each feature of a product is worth, to the average person and to each respondent."""
+"""This module estimates what each feature is worth, on average and to each respondent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ N_REPLICATES = 100
 
 @dataclass(frozen=True)
 class Partworths:
-    """The fit of a survey whose options can be put on a market.
+    """This holds the fit of a survey whose options can be put on a market.
 
     Attributes:
         coefficients: The mean of people's coefficients, in the market's coding.
@@ -59,7 +59,7 @@ class Partworths:
 
 
 class _PopulationFit(NamedTuple):
-    """The fields are as in `Partworths` and `Market`, but include the positions on the screen."""
+    """This holds the parts of `Partworths` and `Market`, with the screen positions still in."""
 
     coefficients: Estimates
     replicates: Replicates
@@ -67,21 +67,24 @@ class _PopulationFit(NamedTuple):
     people: PersonEstimates
 
 
-def find_partworths(given: Survey, fit: Callable[[], Tastes | None], seed: int) -> Partworths:
+def find_partworths(
+    given: Survey, get_tastes: Callable[[], Tastes | None], seed: int
+) -> Partworths:
     """Fit the part-worths. If the options are named items, the item is one more attribute."""
     survey = given.as_products()
     rng = stream(seed, "partworths")
     notes = []
-    tastes = fit() if survey is given else fit_tastes(survey, seed)
+    tastes = get_tastes() if survey is given else fit_tastes(survey, seed)
     if tastes is None:
         notes.append(f"Everybody is taken to have one taste, since {obstacle(survey)}.")
         fitted = _of_one_taste(affordable_part(survey, survey.coding.size, rng), rng)
     else:
-        used = affordable(survey, 4 * MOST_WORK, rng)
-        fitted = _of_many_tastes(used, tastes, rng)
-        if used is not survey:
+        sample = affordable(survey, 4 * MOST_WORK, rng)
+        fitted = _of_many_tastes(sample, tastes, rng)
+        if sample is not survey:
             notes.append(
-                f"There are no own part-worths: a random {len(used.people):,} were fitted."
+                "There are no own part-worths: the survey is large, so only a random "
+                f"{len(sample.people):,} respondents were fitted."
             )
             fitted = fitted._replace(people=PersonEstimates())
 
@@ -106,9 +109,9 @@ def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) ->
     gradients, weights = posteriors.gradients, posteriors.weights
     is_shown = (survey.coding.terms()["attribute"] != POSITION).to_numpy()
     people = PersonEstimates(
-        values=(posteriors.own @ survey.coding.partworths()[is_shown].T).round(DECIMALS),
+        values=(posteriors.means @ survey.coding.partworths()[is_shown].T).round(DECIMALS),
         errors=posteriors.errors[:, is_shown].round(DECIMALS),
-        fit=fit_by_person(survey, posteriors.own),
+        fit=fit_by_person(survey, posteriors.means),
     )
     mean, covariance = estimated_mean(posteriors.population, gradients, weights)
     return _PopulationFit(

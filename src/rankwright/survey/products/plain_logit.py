@@ -1,4 +1,4 @@
-"""The conditional logit model, with one taste for everybody, as other packages fit it."""
+"""This module fits the conditional logit, with one taste for everybody, as other packages do."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from rankwright.survey.drivers.explanatory import affordable_part
 
 @dataclass(frozen=True)
 class PlainLogit:
-    """`effects` are the rows of effects.csv, against each attribute's first level."""
+    """This holds the fit. Its `effects` are measured against each attribute's first level."""
 
     effects: pd.DataFrame
     log_likelihood: float
@@ -21,13 +21,13 @@ class PlainLogit:
 
 
 def fit_plain_logit(survey: Survey, seed: int) -> PlainLogit:
-    used = affordable_part(survey, survey.coding.size, stream(seed, "partworths"))
+    sample = affordable_part(survey, survey.coding.size, stream(seed, "partworths"))
     notes = []
-    if used is not survey:
-        notes.append(f"The pooled effects come from a random {len(used.rankings):,} tasks.")
+    if sample is not survey:
+        notes.append(f"The pooled effects come from a random {len(sample.rankings):,} tasks.")
     coding = survey.shown_coding
-    coefficients = used.tasks.estimates.take(~survey.coding.terms_of(POSITION))
+    coefficients = sample.tasks.estimates.take(~survey.coding.terms_of(POSITION))
     against_first = coding.against_first()
     effects = coefficients.contrast(against_first, coding.terms()["item"].to_frame("term"))
     table = effects.take(np.flatnonzero(against_first.any(axis=1))).summary()
-    return PlainLogit(table, used.tasks.pooled.log_likelihood, notes)
+    return PlainLogit(table, sample.tasks.pooled.log_likelihood, notes)

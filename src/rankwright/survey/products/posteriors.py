@@ -1,4 +1,4 @@
-"""One pass over everybody who chose among products, for all that their posteriors give."""
+"""This module collects, in one pass, all that is needed from each respondent's posterior."""
 
 from typing import NamedTuple
 
@@ -15,18 +15,20 @@ N_DRAWS = 4000
 
 
 class Posteriors(NamedTuple):
-    """Of the people of a survey.
+    """This summarises the posteriors of the people who chose among products.
 
     Attributes:
-        own: Person × coefficient means.
-        errors: Person × part-worth.
-        gradients: At the `population`.
-        moments: Of the coefficients of a person picked at random, by weight.
+        means: The posterior mean of each coefficient (a column) for each person (a row).
+        errors: The posterior standard deviation of each part-worth for each person.
+        population: The fitted distribution of people's coefficients.
+        gradients: Each person's gradients of the log-likelihood at that `population`.
+        weights: Each person's weight.
+        moments: The posterior mean and covariance of a person who is picked at random, by weight.
         draws: One row for each draw from the posterior of such a person.
         drawn_people: The number of the person behind each draw.
     """
 
-    own: Array
+    means: Array
     errors: Array
     population: Normal
     gradients: Gradients
@@ -42,36 +44,49 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
     population = model.marginal(people)
     partworths = survey.coding.partworths()
     shares = people.weights / people.weights.sum()
-    # Evenly spaced picks give everybody their due number of draws.
+    # Systematic sampling gives everybody a number of draws in proportion to their weight.
     picked = np.searchsorted(np.cumsum(shares), (np.arange(N_DRAWS) + rng.random()) / N_DRAWS)
     n_draws = np.bincount(picked.clip(max=len(shares) - 1), minlength=len(shares))
     mean = np.zeros(survey.coding.size)
     squares = np.zeros((len(mean), len(mean)))
-    by_person, draws, drawn_people, sequence = [], [], [], []
+    by_person, draws, drawn_people, person_numbers = [], [], [], []
     for approximation in approximate(survey.tasks, people, model):
         panel, evidence = approximation
-        doubtful, sure = (
+        # The first allows for the uncertainty about the population, and the second does not.
+        full_posterior, posterior = (
             posterior_of(prior, update_of(prior, evidence))
             for with_doubt in (True, False)
             for prior in [model.prior(panel, people, model.covariance(with_doubt=with_doubt))]
         )
-        errors = np.sqrt((partworths @ doubtful.covariance * partworths).sum(axis=2))
-        by_person.append((doubtful.mean, errors, *gradients_of(approximation, population, rng)))
-        sequence.append(panel.people)
+        errors = np.sqrt((partworths @ full_posterior.covariance * partworths).sum(axis=2))
+        by_person.append(
+            (full_posterior.mean, errors, *gradients_of(approximation, population, rng))
+        )
+        person_numbers.append(panel.people)
 
         share = shares[panel.people]
-        mean += share @ sure.mean
-        squares += sure.mean.T * share @ sure.mean + np.tensordot(share, sure.covariance, 1)
+        mean += share @ posterior.mean
+        squares += posterior.mean.T * share @ posterior.mean + np.tensordot(
+            share, posterior.covariance, 1
+        )
         drawn = np.repeat(np.arange(len(share)), n_draws[panel.people])
         drawn_people.append(panel.people[drawn])
         noise = rng.normal(size=(len(drawn), len(mean)))
-        draws.append(sure.mean[drawn] + times(np.linalg.cholesky(sure.covariance)[drawn], noise))
-    in_order = np.argsort(np.concatenate(sequence))
-    own, errors, *gradients = (
-        np.concatenate(part)[in_order] for part in zip(*by_person, strict=True)
+        draws.append(
+            posterior.mean[drawn] + times(np.linalg.cholesky(posterior.covariance)[drawn], noise)
+        )
+    in_order = np.argsort(np.concatenate(person_numbers))
+    person_means, errors, *gradients = (
+        np.concatenate(by_panel)[in_order] for by_panel in zip(*by_person, strict=True)
     )
     moments = Normal(mean, squares - np.outer(mean, mean))
     drawn_parts = (np.concatenate(draws), np.concatenate(drawn_people))
     return Posteriors(
-        own, errors, population, Gradients(*gradients), people.weights, moments, *drawn_parts
+        person_means,
+        errors,
+        population,
+        Gradients(*gradients),
+        people.weights,
+        moments,
+        *drawn_parts,
     )

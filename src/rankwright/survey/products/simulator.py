@@ -1,4 +1,4 @@
-"""`shares --products`: a user's table of products, checked and put on the market."""
+"""This module checks a user's table of products, and finds their shares for `shares --products`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +30,7 @@ class Simulation(NamedTuple):
 def simulate(
     market: Market, source: Any, curves: bool = False, encoding: str | None = None
 ) -> Simulation:
-    """The shares of the products in a file or a DataFrame, or else their price `curves`."""
+    """Return the shares of the products in a file or a DataFrame, or their price `curves`."""
     is_frame = isinstance(source, pd.DataFrame)
     table = table_of(frame_grid(source)) if is_frame else file_table(Path(source), encoding)
     most = MOST_CURVES if curves else MOST_PRODUCTS
@@ -38,18 +38,18 @@ def simulate(
         raise table.error(f"{len(table):,} products is past the limit of {most}.")
     if len(table) + market.coding.has_opt_out < 2:
         raise table.error('the survey had no "none of these", so a share needs two products.')
-    columns = {
-        own.name: _column_of(table, own.name, market.coding) for own in market.coding.attributes
-    }
+    columns = {name: _column_of(table, name, market.coding) for name in market.coding.names}
     values = {
-        own.name: values_in(table, columns[own.name], own) for own in market.coding.attributes
+        attribute.name: values_in(table, columns[attribute.name], attribute)
+        for attribute in market.coding.attributes
     }
     others = [column for column in table.columns if column not in columns.values()]
-    named = next((own for own in others if THING.match(own.header)), next(iter(others), None))
-    products = pd.DataFrame(values, _names_in(table, named, market.coding))
+    likely_names = [column for column in others if THING.match(column.header)]
+    name_column = next(iter(likely_names or others), None)
+    products = pd.DataFrame(values, _names_in(table, name_column, market.coding))
     warnings = outside_the_range(products, market.coding)
-    if idle := [column for column in others if column is not named]:
-        warnings.append(f"{names_of(idle)} changes no share: the survey had no such attribute.")
+    if unused := [column for column in others if column is not name_column]:
+        warnings.append(f"{names_of(unused)} changes no share: the survey had no such attribute.")
     if not curves:
         return Simulation(shares_of(market, products), warnings)
     if (price := market.price_attribute) is None:
@@ -59,27 +59,28 @@ def simulate(
 
 
 def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
-    """Each row's level, as the survey spells it, or its number."""
+    """Return each row's level, spelled as in the survey, or its number for a quantity."""
     if not attribute.levels:
         values = numbers_in(table, column)
     else:
         spelled = {word_of(level): level for level in attribute.levels}
         values = column.mapped(lambda text: spelled.get(word_of(text)), object)
-    if (lacks := pd.isna(values)).any():
-        text = column.cell(lacks.argmax())[:80]
+    if (is_missing := pd.isna(values)).any():
+        text = column.cell(is_missing.argmax())[:80]
         message = f"'{attribute.name}' has no value."
         if attribute.levels and text:
             message = (
                 f"'{text}' is no level of '{attribute.name}'. "
                 f"The survey showed {listing(attribute.levels, 30)}."
             )
-        raise table.error(message, lacks.argmax())
+        raise table.error(message, is_missing.argmax())
     return values
 
 
 def outside_the_range(products: pd.DataFrame, coding: Coding) -> list[str]:
     warnings = []
-    for attribute in (own for own in coding.attributes if not own.levels):
+    quantities = [attribute for attribute in coding.attributes if not attribute.levels]
+    for attribute in quantities:
         low, high = attribute.values[0], attribute.values[-1]
         outside = products.index[
             (products[attribute.name] < low) | (products[attribute.name] > high)
@@ -95,14 +96,14 @@ def outside_the_range(products: pd.DataFrame, coding: Coding) -> list[str]:
 
 def _column_of(table: Table, name: str, coding: Coding) -> Column:
     alike = [column for column in table.columns if tokens(column.header) == tokens(name)]
-    found = table.called(name) or alike
-    if len(found) != 1:
+    matches = table.called(name) or alike
+    if len(matches) != 1:
         header = replace(table, numbers=np.maximum(table.header_rows, 1))
         message = (
             f"there must be one column '{name}'. Each product needs {listing(coding.names, 100)}."
         )
         raise header.error(message, 0)
-    return found[0]
+    return matches[0]
 
 
 def _names_in(table: Table, column: Column | None, coding: Coding) -> pd.Index:
@@ -113,6 +114,9 @@ def _names_in(table: Table, column: Column | None, coding: Coding) -> pd.Index:
     is_taken = names.duplicated() | ((names.str.casefold() == OPT_OUT) & coding.has_opt_out)
     if is_taken.any():
         row = int(is_taken.argmax())
-        message = f"'{names[row]}' is another row's name, or the opt-out's, which needs no row."
+        message = (
+            f"'{names[row]}' is another row's name, or the opt-out's. Give each product its own "
+            'name, and leave out "none of these", which needs no row.'
+        )
         raise table.error(message, row)
     return names

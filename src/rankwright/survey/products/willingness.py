@@ -1,6 +1,7 @@
-"""Willingness to pay: a mean part-worth divided by the mean loss from one more unit of price.
+"""This module estimates willingness to pay.
 
-The mean of people's own ratios is not used, since it does not exist if some hardly mind the price.
+That is a mean part-worth, divided by the mean loss from one more unit of price. The mean of
+people's own ratios is not used, since it does not exist if some hardly mind the price.
 """
 
 import numpy as np

@@ -1,1 +1,1 @@
-"""Do respondents fall into segments?"""
+"""This package finds out whether the respondents fall into segments, and describes them."""

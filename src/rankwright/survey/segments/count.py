@@ -1,4 +1,4 @@
-"""How many segments there are, chosen by cross-validation."""
+"""This module chooses the number of segments by cross-validation."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +23,7 @@ EVIDENCE = 2.0
 
 @dataclass(frozen=True)
 class HeldOutGain:
-    """The held-out log-likelihood per respondent that so many segments gain over one."""
+    """This holds the held-out log-likelihood per respondent that `segments` gain over one."""
 
     segments: int
     gain: float
@@ -31,13 +31,15 @@ class HeldOutGain:
 
 
 def choose_count(
-    kind: type[Segmenter], survey: Survey, rng: np.random.Generator, seed: int
+    segmenter: type[Segmenter], survey: Survey, rng: np.random.Generator, seed: int
 ) -> tuple[int, list[HeldOutGain]]:
     """Add segments until two in a row fail to improve on the number chosen so far.
 
     Return that number, and the gain of each number tried. In too small a survey none is tried.
     """
-    if len(survey.people) < FEWEST_TO_VALIDATE or (kind is ByTaste and says_too_little(survey)):
+    if len(survey.people) < FEWEST_TO_VALIDATE or (
+        segmenter is ByTaste and says_too_little(survey)
+    ):
         return 1, []
     folds = survey.folds(rng)
     weights = np.concatenate([Respondents.of(fold.held_out.rankings).weights for fold in folds])
@@ -45,7 +47,7 @@ def choose_count(
     trials = []
     chosen = 1
     for count in range(1, min(subject_of(survey).most_segments, len(survey.people) // 5) + 1):
-        fits = cross_validate({count: partial(_log_likelihoods, kind, count, rng)}, folds)
+        fits = cross_validate({count: partial(_log_likelihoods, segmenter, count, rng)}, folds)
         held_out[count] = weights * np.concatenate([fit.predicted for fit in fits])
         gains = (held_out[count] - held_out[1]) / weights.mean()
         trials.append(HeldOutGain(count, gains.mean(), gains.std() / np.sqrt(len(gains))))
@@ -54,22 +56,22 @@ def choose_count(
             chosen = count
         if count >= chosen + 2:
             break
-    if kind is ByTaste and _only_fit_the_noise(survey, chosen, seed):
+    if segmenter is ByTaste and _only_fit_the_noise(survey, chosen, seed):
         chosen = 1
     return chosen, trials
 
 
 def _log_likelihoods(
-    kind: type[Segmenter], count: int, rng: np.random.Generator, fold: Fold[Survey]
+    segmenter: type[Segmenter], count: int, rng: np.random.Generator, fold: Fold[Survey]
 ) -> Array:
-    return kind(fold.training, count, rng).log_likelihoods(fold.held_out)
+    return segmenter(fold.training, count, rng).log_likelihoods(fold.held_out)
 
 
 def _only_fit_the_noise(survey: Survey, count: int, seed: int) -> bool:
     """Return whether the segments could be one taste with other noise than the model assumes.
 
-    Segments fit such answers better too. True segments show in an item that divides people, or
-    in that some of a person's answers predict their others.
+    Segments fit such answers better too. If the segments are real, either some item divides people,
+    or some of a person's answers predict their others.
     """
     if divisive_items(survey):
         return False

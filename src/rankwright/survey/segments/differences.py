@@ -1,8 +1,8 @@
-"""What sets each segment apart from everybody else.
+"""This module tests what sets each segment apart from everybody else.
 
-A segment that is merely surer of itself has larger scores or part-worths throughout. So a
-difference must show both as it stands, and after each segment's estimates are divided by the sum
-of its attributes' ranges. The larger of the two p-values counts.
+A segment that is merely more consistent has larger scores or part-worths throughout. So a
+difference must show both as it stands, and after each segment's estimates are divided by the sum of
+its attributes' ranges. The larger of the two p-values counts.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _FIGURES = ["difference", "se", "p", "p_holm"]
 
 
 class SegmentFigures(NamedTuple):
-    """One segment's estimates and standard errors, as they stand and divided by their ranges."""
+    """This holds one segment's estimates and errors, both raw and divided by their ranges."""
 
     values: Array
     errors: Array

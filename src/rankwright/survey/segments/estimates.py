@@ -1,4 +1,4 @@
-"""Each segment's scores or part-worths, with their standard errors."""
+"""This module gives each segment's scores or part-worths, with their standard errors."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Who is in a segment? Its covariates beside everyone's."""
+"""This module describes who is in a segment, by comparing its covariates with everyone's."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from rankwright.arrays import Array
 from rankwright.fitting.design import is_quantity
 from rankwright.survey.gate import least_z
 
-# Standard deviations from everyone's mean, below which a covariate does not describe a segment.
+# A covariate describes a segment only if it is this many standard deviations from everyone's mean.
 LEAST_CONTRAST = 0.2
 # Each segment is searched for traits, and few surveys have more than this.
 _MOST_SEGMENTS = 5
@@ -17,7 +17,14 @@ _MOST_SEGMENTS = 5
 
 @dataclass(frozen=True)
 class Trait:
-    """A covariate's mean, or with `level` its share, in a segment and among everyone."""
+    """This describes one covariate on which a segment differs from everyone.
+
+    Attributes:
+        level: The category that is most over-represented, or None for a numeric covariate.
+        inside: The covariate's mean in the segment, or the share of the segment with that level.
+        overall: The same among everyone.
+        contrast: The size of the difference, in standard deviations.
+    """
 
     column: str
     level: str | None
@@ -29,10 +36,10 @@ class Trait:
 def profile_of(
     covariates: pd.DataFrame, inside: Array, weights: Array, heads: Array
 ) -> list[Trait]:
-    """What sets the respondents of a mask apart, the most telling first.
+    """Return the traits that set the respondents of the mask `inside` apart, the largest first.
 
-    A trait must be beyond chance, after Bonferroni's correction for all that could have been named.
-    `heads` says for how many people each respondent stands.
+    A trait must be significant after Bonferroni's correction for all that could have been named.
+    `heads` says how many people each respondent stands for.
     """
     traits = []
     if inside.all():
@@ -47,14 +54,20 @@ def profile_of(
             continue
         numeric = is_quantity(column)
         values = (column.to_frame() if numeric else pd.get_dummies(column))[known].astype(float)
-        own = np.average(values, axis=0, weights=(weights * inside)[known])
+        in_segment = np.average(values, axis=0, weights=(weights * inside)[known])
         overall = np.average(values, axis=0, weights=weights[known])
-        squares = np.average((values - overall) ** 2, axis=0, weights=heads[known])
-        contrasts = (own - overall) / np.sqrt(np.maximum(squares, 1e-300))
-        at = int(contrasts.argmax())
-        level = None if numeric else str(values.columns[at])
-        pulls = weights * (inside / (weights @ (inside & known)) - 1 / (weights @ known)) * known
-        if abs(contrasts[at]) > bound * np.sqrt(np.sum(pulls**2 / heads)):
-            traits.append(Trait(str(name), level, own[at], overall[at], abs(contrasts[at])))
-    telling = [trait for trait in traits if trait.contrast >= LEAST_CONTRAST]
-    return sorted(telling, key=lambda trait: -trait.contrast)
+        variances = np.average((values - overall) ** 2, axis=0, weights=heads[known])
+        contrasts = (in_segment - overall) / np.sqrt(np.maximum(variances, 1e-300))
+        largest = int(contrasts.argmax())
+        level = None if numeric else str(values.columns[largest])
+        contrast_weights = (
+            weights * (inside / (weights @ (inside & known)) - 1 / (weights @ known)) * known
+        )
+        if abs(contrasts[largest]) > bound * np.sqrt(np.sum(contrast_weights**2 / heads)):
+            traits.append(
+                Trait(
+                    str(name), level, in_segment[largest], overall[largest], abs(contrasts[largest])
+                )
+            )
+    large_enough = [trait for trait in traits if trait.contrast >= LEAST_CONTRAST]
+    return sorted(large_enough, key=lambda trait: -trait.contrast)

@@ -1,4 +1,4 @@
-"""Rules on the covariates that tell who is in a segment, where they hold on other people."""
+"""This module finds rules on the covariates for who is in a segment, such as "age above 40"."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,7 +22,10 @@ MOST_PEOPLE = 20_000
 
 @dataclass(frozen=True)
 class RuleCondition:
-    """A category is or is not `level`, or a quantity is above or at most `threshold`."""
+    """This says that a category is `level`, or that a quantity is above `threshold`.
+
+    If `is_above` is false, it says the opposite.
+    """
 
     column: str
     level: str | None
@@ -32,8 +35,13 @@ class RuleCondition:
 
 @dataclass(frozen=True)
 class Rule:
-    """Among held-out people, `inside` of those who meet it are in the segment, and `outside` of
-    the others. `base` is how many meet it."""
+    """This holds the conditions that point to a segment, and how they did on held-out people.
+
+    Attributes:
+        inside: The share of the people who meet the conditions that are in the segment.
+        outside: The share of the other people that are in the segment.
+        base: How many people meet the conditions.
+    """
 
     segment: int
     conditions: list[RuleCondition]
@@ -47,54 +55,63 @@ def find_rules(
 ) -> list[Rule]:
     """Grow a RankTree on half the people, and take for each segment the node that suits it best.
 
-    That rule is kept if the other half bears it out, by Fisher's test with Bonferroni's correction.
+    That rule is kept if the other half confirms it, by Fisher's test with Bonferroni's correction.
 
     Args:
-        covariates: A row for each person. Those with a gap in it are left out.
-        segments: Each person's, numbered from 1.
-        weights: Each person's.
+        covariates: A row for each person. People with a missing value are left out.
+        segments: Each person's segment, numbered from 1.
+        weights: Each person's weight.
     """
     from rankwright.label_ranking.trees.rank_tree import RankTree  # it loads scikit-learn
 
     usable = rng.permutation(np.flatnonzero(covariates.notna().all(axis=1)))[:MOST_PEOPLE]
     if len(usable) < FEWEST_PEOPLE:
         return []
-    held, kept = (usable[part] for part in hold_out(len(usable), len(usable) // 2, rng))
-    terms = [Term(t.column, t.level, 0, 1) for t in terms_of(covariates, with_reference=False)]
+    held_out, training = (usable[half] for half in hold_out(len(usable), len(usable) // 2, rng))
+    terms = [
+        Term(term.column, term.level, 0, 1) for term in terms_of(covariates, with_reference=False)
+    ]
     features = design_of(terms, covariates)
     # Each person ranks their own segment above the others.
     is_member = segments[:, None] == np.arange(1, segments.max() + 1)
-    tree = RankTree(None, N_LEAVES, random_state=0).fit(features[kept], 2 - is_member[kept])
+    tree = RankTree(None, N_LEAVES, random_state=0).fit(features[training], 2 - is_member[training])
 
-    candidates = [(path, _meets(path, covariates)) for path in _paths(tree, terms, features[kept])]
+    candidates = [
+        (path, _meets(path, covariates)) for path in _paths(tree, terms, features[training])
+    ]
     rules = []
     for segment, belongs in enumerate(is_member.T, 1):
-        fits = [
-            _correlation(meets[kept], belongs[kept]) - COST * len(path)
+        merits = [
+            _correlation(meets[training], belongs[training]) - COST * len(path)
             for path, meets in candidates
         ]
-        if not fits:
+        if not merits:
             break
-        conditions, meets = candidates[int(np.argmax(fits))]
-        counts = np.bincount(2 * meets[held] + belongs[held], minlength=4).reshape(2, 2)
+        conditions, meets = candidates[int(np.argmax(merits))]
+        counts = np.bincount(2 * meets[held_out] + belongs[held_out], minlength=4).reshape(2, 2)
         p = scipy.stats.fisher_exact(counts, alternative="greater").pvalue
         if passes(p, among=is_member.shape[1]):
             inside, outside = (
-                float(np.average(belongs[held], weights=weights[held] * side))
-                for side in (meets[held], ~meets[held])
+                float(np.average(belongs[held_out], weights=weights[held_out] * side))
+                for side in (meets[held_out], ~meets[held_out])
             )
             if inside > outside:
-                rules.append(Rule(segment, conditions, inside, outside, int(meets[held].sum())))
+                rules.append(Rule(segment, conditions, inside, outside, int(meets[held_out].sum())))
     return rules
 
 
-def _correlation(some: Array, others: Array) -> float:
-    spread = some.std() * others.std()
-    return float((np.mean(some & others) - some.mean() * others.mean()) / spread) if spread else 0.0
+def _correlation(first: Array, second: Array) -> float:
+    spread = first.std() * second.std()
+    return (
+        float((np.mean(first & second) - first.mean() * second.mean()) / spread) if spread else 0.0
+    )
 
 
 def _paths(tree: Any, terms: list[Term], features: Array) -> Iterator[list[RuleCondition]]:
-    """The conditions on the way to each node. A threshold is the highest value below the cut."""
+    """Yield the conditions on the way to each node of the tree.
+
+    A threshold is the highest observed value below the tree's cut.
+    """
     nodes = tree.tree_.tree_
     scaled = tree.scaler_.transform(features)
 
@@ -105,12 +122,12 @@ def _paths(tree: Any, terms: list[Term], features: Array) -> Iterator[list[RuleC
             yield list(path.values())
         if nodes.children_left[node] < 0:
             return
-        at = int(nodes.feature[node])
-        threshold = float(features[scaled[:, at] <= nodes.threshold[node], at].max())
-        level = None if terms[at].level is None else str(terms[at].level)
+        feature = int(nodes.feature[node])
+        threshold = float(features[scaled[:, feature] <= nodes.threshold[node], feature].max())
+        level = None if terms[feature].level is None else str(terms[feature].level)
         for child, is_above in ((nodes.children_left, False), (nodes.children_right, True)):
-            condition = RuleCondition(str(terms[at].column), level, threshold, is_above)
-            yield from below(child[node], path | {(at, is_above): condition})
+            condition = RuleCondition(str(terms[feature].column), level, threshold, is_above)
+            yield from below(child[node], path | {(feature, is_above): condition})
 
     return below(0, {})
 

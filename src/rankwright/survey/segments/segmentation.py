@@ -1,4 +1,4 @@
-"""Whether the respondents fall into segments, who is in each, and what each one likes."""
+"""This module divides the respondents into segments, and estimates what each segment likes."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,7 @@ CHANCE_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Segment:
-    """A segment's weighted `share` of the people, their number, and who they are."""
+    """This holds a segment's weighted `share` of the people, their number, and their traits."""
 
     share: float
     size: float
@@ -41,15 +41,16 @@ class Segment:
 
 @dataclass(frozen=True)
 class Segmentation:
-    """The segments, numbered from 1 for the largest.
+    """This holds the segments, which are numbered from 1 for the largest.
 
     Attributes:
-        asked: The number that the user fixed, if any. Then there are no `trials`.
+        asked: The number of segments that the user asked for, if any. Then there are no `trials`.
+        trials: The held-out gain of each number of segments that was tried.
         sampled: How many respondents the segments were fitted to.
         estimates: A row for each segment and each term that its members saw.
         differences: The tests of each segment against the others.
         rules: For segments by taste, rules on the covariates that tell who is in them.
-        members: Each respondent's segment. The careless are in segment 0.
+        members: Each respondent's segment. Careless respondents are in segment 0.
     """
 
     method: str
@@ -83,19 +84,19 @@ def find_segments(
     """Divide the attentive respondents, by MM-PL on the covariates or by a mixture model."""
     survey = whole.only(~careless)
     rng = stream(seed, "segments")
-    kind = segmenter_for(survey, basis)
+    segmenter = segmenter_for(survey, basis)
     sample = _sample(survey, rng)
-    count, trials = (asked, []) if asked else choose_count(kind, sample, rng, seed)
-    fit = kind(sample, count, rng)
+    count, trials = (asked, []) if asked else choose_count(segmenter, sample, rng, seed)
+    fit = segmenter(sample, count, rng)
 
     people = survey.people
-    runs = slices(len(people), 1, 50_000)
-    chances = np.concatenate([fit.memberships(survey.of_people(people[run])) for run in runs])
+    chunks = slices(len(people), 1, 50_000)
+    chances = np.concatenate([fit.memberships(survey.of_people(people[chunk])) for chunk in chunks])
     heads = heads_of(survey.rankings)
     assigned = _in_large_enough(chances, heads, survey.min_group)
     if (
         careless.any()
-        and kind is ByTaste
+        and segmenter is ByTaste
         and (at_random := _at_random(survey, fit, assigned)).any()
     ):
         left_out = careless.copy()
@@ -114,12 +115,12 @@ def find_segments(
     members.loc[~careless, "probability"] = chances[np.arange(len(assigned)), assigned].round(4)
 
     coefficients = fit.scores
-    if kind is ByCovariates and len(by_size) > 1 and sample.n_heads == survey.n_heads:
+    if segmenter is ByCovariates and len(by_size) > 1 and sample.n_heads == survey.n_heads:
         coefficients = _safe_coefficients(whole, careless, assigned, fit)
-    elif kind is ByTaste and (survey.rankings.compared < survey.tasks.n_scores).any():
+    elif segmenter is ByTaste and (survey.rankings.compared < survey.tasks.n_scores).any():
         coefficients = _as_assigned(coefficients, chances, weights)
     rules = []
-    if kind is ByTaste and len(by_size) > 1 and not survey.respondents.empty:
+    if segmenter is ByTaste and len(by_size) > 1 and not survey.respondents.empty:
         rules = _rules(survey, numbers[assigned], rng)
     segments = [
         Segment(
@@ -224,12 +225,12 @@ def _tables(
         SegmentFigures.of(estimates, subject, is_compared)
         for estimates in segment_estimates(sample, fit, coefficients, shares, centred_on)
     ]
-    figures = [by_fit[k] for k in seen]
+    by_size = [by_fit[k] for k in seen]
     tables = [
         subject.terms.assign(segment=number, score=segment.values, se=segment.errors)[is_seen]
-        for number, (segment, is_seen) in enumerate(zip(figures, seen.values(), strict=True), 1)
+        for number, (segment, is_seen) in enumerate(zip(by_size, seen.values(), strict=True), 1)
     ]
-    differences = segment_differences(figures, shares[list(seen)], subject.terms, is_compared)
+    differences = segment_differences(by_size, shares[list(seen)], subject.terms, is_compared)
     return pd.concat(tables, ignore_index=True), differences
 
 

@@ -1,4 +1,4 @@
-"""Two ways to divide respondents: by their rankings alone, or by MM-PL on their covariates."""
+"""This module has two ways to divide respondents: by their rankings, or by their covariates."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Segmenter(Protocol):
-    """A fit of so many segments to a survey. `scores` is coefficient × segment."""
+    """This is a fit of `count` segments to a survey. `scores` has a column for each segment."""
 
     method: str
     scores: Array
@@ -23,14 +23,14 @@ class Segmenter(Protocol):
     def __init__(self, survey: Survey, count: int, rng: np.random.Generator) -> None: ...
 
     def log_likelihoods(self, survey: Survey) -> Array:
-        """Of each respondent's rankings."""
+        """Return the log-likelihood of each respondent's rankings."""
 
     def memberships(self, survey: Survey) -> Array:
-        """Respondent × segment chances."""
+        """Return the chance that each respondent (a row) is in each segment (a column)."""
 
 
 class ByTaste:
-    """A respondent's segment shows only in their rankings."""
+    """This fits a mixture model, in which a respondent's segment shows only in their rankings."""
 
     method = "a Plackett-Luce mixture"
 
@@ -46,7 +46,7 @@ class ByTaste:
 
 
 class ByCovariates:
-    """A respondent's segment is that of the prototype nearest to their covariates."""
+    """This fits MM-PL: a respondent is in the segment of the prototype nearest their covariates."""
 
     method = "MM-PL"
 
@@ -59,9 +59,9 @@ class ByCovariates:
         consensus = survey.tasks.consensus()
         self.terms = terms_of(survey.respondents, with_reference=False)
         features = survey.respondent_features(self.terms)
-        one_each = np.unique(rankings.respondents, return_index=True)[1]
-        best = -np.inf
-        # Few prototypes draw clean borders, many find odd shapes; the likelihood picks.
+        first_rankings = np.unique(rankings.respondents, return_index=True)[1]
+        best_merit = -np.inf
+        # Few prototypes give simple borders, and many can fit odd shapes. The AIC decides.
         for n_prototypes in (count, 2 * count, 5 * count) if count > 1 else (1,):
             if count > 1:
                 prototypes = train_prototypes(
@@ -69,13 +69,13 @@ class ByCovariates:
                 )
             else:  # a lone prototype is nearest to everybody, wherever it stands
                 prototypes = started(features, rankings, 1, 1, "features", rng)
-            prototypes = _of_enough_people(prototypes, features[one_each], survey.min_group)
+            prototypes = _of_enough_people(prototypes, features[first_rankings], survey.min_group)
             shares = np.eye(prototypes.scores.shape[1])[prototypes.nearest_cluster(features)]
             scores = mixture.fit_known(consensus, shares)
             n_parameters = n_prototypes * features.shape[1]
             merit = survey.tasks(scores, shares).value - n_parameters
-            if merit > best:
-                best = merit
+            if merit > best_merit:
+                best_merit = merit
                 self.prototypes = prototypes
                 self.scores = scores
 
@@ -89,15 +89,18 @@ class ByCovariates:
 
 
 def _of_enough_people(prototypes: "Prototypes", features: Array, least: int) -> "Prototypes":
-    """A prototype that only a few people are nearest to would describe them in model.json."""
+    """Drop the prototypes that fewer than `least` people are nearest to.
+
+    Such a prototype would reveal those people's covariates in model.json.
+    """
     from rankwright.label_ranking.distances import nearest
 
     kept = np.arange(len(prototypes.positions))
     while len(kept) > 1:
-        found = nearest(
+        assigned = nearest(
             features * prototypes.stretch, prototypes.positions[kept] * prototypes.stretch
         )
-        sizes = np.bincount(found, minlength=len(kept))
+        sizes = np.bincount(assigned, minlength=len(kept))
         if sizes.min() >= least:
             break
         kept = np.delete(kept, sizes.argmin())

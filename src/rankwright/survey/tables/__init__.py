@@ -1,1 +1,1 @@
-"""The answers as the tables that the user gets. Each table asks only for the answers it needs."""
+"""This package turns the answers into the user's tables. Each computes only what it needs."""

@@ -1,4 +1,4 @@
-"""The tables of a survey of items."""
+"""This module makes the tables of a survey of items."""
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,9 @@ from rankwright.survey.tables.shared import segment_estimates, tests_table
 _GROUP_COLUMNS = ["column", "group", "respondents", "item", "place", "score", "se", "mean_rank"]
 _GROUP_COLUMNS += ["share", "share_low", "share_high", "letter", "above"]
 _MENU_COLUMNS = ["size", "top", "menu", "items", "reach", "reach_low", "reach_high", "clear"]
-# A method that gets fewer further pairs right than this is no better to anybody.
+# A method must get this much larger a share of the pairs right for its lead to matter.
 LEAST_GAIN = 0.005
-# A lead needs no other support if it would be clear as the best of so many.
+# A lead needs no other support if it would be significant even as the best of this many.
 FAR_BEYOND_LUCK = 50
 
 
@@ -97,8 +97,8 @@ def individuals_table(answers: Answers) -> pd.DataFrame:
         "score": people.values.ravel(),
         "se": people.errors.ravel(),
     }
-    if answers.anchored and answers.anchored.own.shape == people.values.shape:
-        columns["anchored_score"] = answers.anchored.own.ravel()
+    if answers.anchored and answers.anchored.person_scores.shape == people.values.shape:
+        columns["anchored_score"] = answers.anchored.person_scores.ravel()
     return pd.DataFrame(columns)
 
 
@@ -142,22 +142,22 @@ def menus_table(answers: Answers) -> pd.DataFrame:
 
 
 def methods_table(answers: Answers) -> pd.DataFrame:
-    """Add whether each method is `clear`ly better than the consensus.
+    """Return methods.csv, whose column `clear` says if a method clearly beats the consensus.
 
     Folds share their training data, so on pure noise one method can lead by the luck of the split.
-    A lead therefore counts only if a test shows that the method had something to learn, or if it
-    is far beyond such luck.
+    A lead therefore counts only if a test shows that the method had something to learn, or if it is
+    far beyond such luck.
     """
     methods = answers.comparison.methods
     if methods.empty:
         return methods.assign(clear=False)
     tests = tests_table(answers)
-    is_shown = set(tests["model"][passes(tests["p_holm"])]).__contains__
+    significant = set(tests["model"][passes(tests["p_holm"])])
     had_reason = np.where(
         methods["uses"] == "covariates",
-        is_shown("covariates") | passes(methods["p"], among=FAR_BEYOND_LUCK),
-        is_shown("overall"),
+        ("covariates" in significant) | passes(methods["p"], among=FAR_BEYOND_LUCK),
+        "overall" in significant,
     )
     is_ahead = passes(methods["p"]) & (methods["difference"] <= -LEAST_GAIN)
-    is_idle = methods["method"].isin(answers.comparison.idle_rules)
-    return methods.assign(clear=is_ahead & had_reason & ~is_idle)
+    has_no_lead = methods["method"].isin(answers.comparison.rules_without_lead)
+    return methods.assign(clear=is_ahead & had_reason & ~has_no_lead)

@@ -1,4 +1,4 @@
-"""The tables of a survey whose options can be put on a market."""
+"""This module makes the tables of a survey whose options can be put on a market."""
 
 import numpy as np
 import pandas as pd

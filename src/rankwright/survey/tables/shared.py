@@ -1,4 +1,4 @@
-"""The tables that every survey has, whether it is of items or of products."""
+"""This module makes the tables that every survey has, whether it is of items or of products."""
 
 from dataclasses import asdict
 
@@ -13,7 +13,7 @@ from rankwright.survey.products.importance import attribute_tests
 
 _TEST_COLUMNS = ["model", "column", "statistic", "p", "p_holm", "degrees", "kendall_w"]
 _PROFILE_COLUMNS = ["segment", "column", "level", "inside", "overall"]
-# The test of a column's groups as a whole is a second look, after the tests of each item.
+# Groups are tested twice, item by item and as a whole, so the second test's p-value is doubled.
 LOOKS_AT_GROUPS = 2
 
 
