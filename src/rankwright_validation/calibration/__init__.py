@@ -1,1 +1,1 @@
-"""Simulated surveys with a known truth, to measure how often the analysis is right."""
+"""This package simulates surveys with a known truth, to measure how often the analysis is right."""

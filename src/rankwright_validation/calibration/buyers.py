@@ -1,4 +1,4 @@
-"""Made-up people who choose among made-up kettles, as the table that a user would bring."""
+"""This module simulates people who choose among kettles, as a table that a user might bring."""
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,16 @@ from rankwright_validation.calibration.designs import MarketDesign
 BRANDS = ("Alder", "Birch", "Cedar")
 PRICES = (20, 30, 40, 50)
 N_PRODUCTS = 3
-# In the sequence of partworths.csv: the brands, quiet, steel, a unit of price, and none.
+# These are in the order of partworths.csv: the brands, quiet, steel, a unit of price, and none.
 MEANS = np.array([0.6, -0.35, -0.25, 0.9, 0.5, -0.09, -2.7])
 SPREADS = np.array([0.8, 0.8, 0.8, 0.7, 0.7, 0.03, 1.5])
 CAMPS = np.array([0.6, -1.1, 0.5, 0.8, 0, 0.04, 1.9])
+# The index of the price in those arrays.
 PRICE = 5
 
 
 def draw_buyers(design: MarketDesign, count: int, rng: np.random.Generator) -> Array:
-    """Person × part-worth, with means `MEANS`."""
+    """Return a row of part-worths for each buyer. The population's means are `MEANS`."""
     noise = rng.normal(size=(count, len(MEANS)))
     departures = design.taste * SPREADS * noise
     departures += design.camps * rng.choice([-1, 1], (count, 1)) * CAMPS
@@ -40,8 +41,8 @@ def draw_products(count: int, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def true_shares(buyers: Array, products: pd.DataFrame) -> Array:
-    """With none last."""
-    utilities = np.column_stack([buyers @ _rows(products).T, buyers[:, -1]])
+    """Return the share of each product, and last that of "none of these"."""
+    utilities = np.column_stack([buyers @ _design_rows(products).T, buyers[:, -1]])
     return np.asarray(softmax(utilities, axis=1).mean(axis=0))
 
 
@@ -53,11 +54,11 @@ def true_importance(buyers: Array) -> "pd.Series[float]":
 
 
 def choices_of(design: MarketDesign, buyers: Array, rng: np.random.Generator) -> pd.DataFrame:
-    """A row for each product. A task in which none was wanted has no pick."""
+    """Return a row for each product shown. If a buyer wanted none, no row of the task is chosen."""
     shape = (len(buyers), design.tasks, N_PRODUCTS)
     person, task, option = np.indices(shape).reshape(3, -1)
     products = draw_products(len(person), rng)
-    utilities = (_rows(products) * buyers[person]).sum(axis=1)
+    utilities = (_design_rows(products) * buyers[person]).sum(axis=1)
     utilities += design.first_place * ((option == 0) - 1 / N_PRODUCTS)
     of_none = np.repeat(buyers[:, -1], design.tasks)
     offered = np.column_stack([utilities.reshape(-1, N_PRODUCTS), of_none])
@@ -66,7 +67,7 @@ def choices_of(design: MarketDesign, buyers: Array, rng: np.random.Generator) ->
     return keys.join(products).assign(chosen=1 * (np.repeat(picks, N_PRODUCTS) == option))
 
 
-def _rows(products: pd.DataFrame) -> Array:
+def _design_rows(products: pd.DataFrame) -> Array:
     is_brand = products["brand"].to_numpy()[:, None] == np.array(BRANDS)
     quantities = products[["quiet", "steel", "price"]].to_numpy(float)
     return np.column_stack([is_brand, quantities, np.zeros(len(products))])

@@ -1,4 +1,4 @@
-"""How often the intervals of own scores, shares and menus hold the truth."""
+"""This module measures the coverage of the intervals of people's own scores, shares and menus."""
 
 import numpy as np
 
@@ -32,26 +32,26 @@ def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) ->
     if rng.random() < 0.5:  # without covariates, segments are by taste
         simulated = simulated._replace(options=simulated.options | {"covariates": []})
     answers = analysed(simulated)
-    ours = answers.completions
+    completions = answers.completions
     # Shares and menus are among the items that enough people saw.
-    well_seen = set(ours.items) - set(answers.consensus.too_little_seen)
-    is_ranked = well_seen.issuperset
+    well_seen = set(completions.items) - set(answers.consensus.too_little_seen)
+    are_well_seen = well_seen.issuperset
     truth = truth.without(sorted(set(names) - well_seen))
 
     measures = false_sentences(list_findings(Results(answers)), design, truth)
-    if is_ranked(offer):
-        shares = offers.shares(ours, offer).table.set_index("item").loc[offer]
+    if are_well_seen(offer):
+        shares = offers.shares(completions, offer).table.set_index("item").loc[offer]
         choices = truth.places(offer).argmin(axis=1)
-        true_shares = [truth.share_where(choices == at) for at in range(len(offer))]
+        true_shares = [truth.share_where(choices == index) for index in range(len(offer))]
         holds = (shares["share_low"] <= true_shares) & (shares["share_high"] >= true_shares)
         measures[SHARE_COVERAGE] = holds.mean()
-    picks = offers.Tops.of(ours, TOP).picks
+    picks = offers.Tops.of(completions, TOP).picks
     covered = []
-    for menu in filter(is_ranked, menus):
-        reach = proportion(picks, picks.reached(list(map(ours.items.index, menu))))
+    for menu in filter(are_well_seen, menus):
+        reach = proportion(picks, picks.reached(list(map(completions.items.index, menu))))
         covered.append(reach.low <= truth.reach(menu, TOP) <= reach.high)
     measures[REACH_COVERAGE] = float(np.mean(covered)) if covered else np.nan
-    best = offers.menu(ours, MENU_SIZE, TOP).table.iloc[0]
+    best = offers.menu(completions, MENU_SIZE, TOP).table.iloc[0]
     true_best = truth.reach(best["items"].split(offers.JOINT), TOP)
     measures[BEST_REACH_COVERAGE] = best["reach_low"] <= true_best <= best["reach_high"]
 
@@ -59,10 +59,10 @@ def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) ->
     measures[FALSE_DIFFERENCE if design.shares_one_model else DIFFERENCE] = (
         answers.variety.people_differ
     )
-    if not design.normal_noise:  # with which the true scores are on another scale
+    if not design.normal_noise:  # normal noise puts the true scores on another scale
         rows = np.array(answers.survey.respondent_names, dtype=int)
-        columns = np.searchsorted(names, ours.items)
-        true_scores = simulated.own_scores[np.ix_(rows, columns)]
-        misses = people.values - true_scores + true_scores.mean(axis=1, keepdims=True)
-        measures[OWN_COVERAGE] = np.mean(np.abs(misses) <= Z_95 * people.errors)
+        columns = np.searchsorted(names, completions.items)
+        true_scores = simulated.person_scores[np.ix_(rows, columns)]
+        errors = people.values - true_scores + true_scores.mean(axis=1, keepdims=True)
+        measures[OWN_COVERAGE] = np.mean(np.abs(errors) <= Z_95 * people.errors)
     return {name: float(value) for name, value in measures.items()}

@@ -1,4 +1,4 @@
-"""The kinds of survey that are simulated. Most of them break the Plackett-Luce model."""
+"""This module lists the kinds of survey that are simulated. Most break the Plackett-Luce model."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -8,28 +8,30 @@ Column: TypeAlias = Literal["coin", "rare categories", "proxy", "wave", "price",
 
 @dataclass(frozen=True)
 class Design:
-    """One kind of survey.
+    """This describes one kind of survey of items.
 
     Attributes:
-        title: Its name in the table and the plot.
+        title: The design's name in the table and the plot.
         spread: The items' true scores run evenly from this down to minus this.
         rankings_each: How many rankings each person gives.
-        shown: How many items a ranking compares, drawn at random; by default all.
+        shown: How many items a ranking compares, drawn at random. By default it compares all.
         tiers: The sizes of the tied groups that the items are sorted into, best first.
-        top: Only so many items are listed, and the rest rank below.
-        draw_margin: Two items whose utilities are closer than this are drawn.
+        top: If given, only this many items are listed, and the rest rank below them.
+        draw_margin: Two items whose utilities are closer than this are a draw.
         taste: The standard deviation of a person's own score for an item.
         camps: Two equal camps add and subtract scores that run from this to minus this.
-        weight_mean: That of log-normal sampling weights; by default there are none.
+        weight_mean: The mean of the log-normal sampling weights. By default there are no weights.
         weighted_taste: How far the first item's score rises with a person's log weight.
         rare_item: Whether only the first person is shown the last item.
         late_item: Whether only those whose coin shows heads are shown the last item.
         counted: Whether people who gave the same answers share one row, with a count.
-        column: The column that is tested. It means nothing, unless there is an `effect`.
-            A "proxy" is correlated with another covariate, which does matter.
+        column: The column that is tested. It has no true effect, unless `effect` is given. A "coin"
+            splits people into heads and tails. A "proxy" is correlated with another covariate,
+            which does matter.
         effect: Heads on the "coin" add this to one item's score, and take it from another's.
-        decisions: Measure own scores, shares and menus, in place of the consensus and the column.
-        normal_noise: Answers vary by normal noise, and not by the model's Gumbel noise.
+        decisions: Whether to measure own scores, shares and menus, instead of the consensus and the
+            column.
+        normal_noise: Whether answers vary by normal noise, instead of the model's Gumbel noise.
     """
 
     title: str
@@ -54,7 +56,7 @@ class Design:
     normal_noise: bool = False
 
     def runs(self, asked: int) -> int:
-        """A fit of own scores takes far longer than one of the consensus."""
+        """Return how many surveys to simulate: fewer if the slow own scores are fitted."""
         return max(asked // 4, 2) if self.decisions else asked
 
     @property
@@ -153,13 +155,14 @@ DESIGNS |= {
 
 @dataclass(frozen=True)
 class MarketDesign:
-    """One kind of survey of choices among three products, or none of them.
+    """This describes one kind of survey in which people pick one of three products, or none.
 
     Attributes:
-        taste: Scales how far people differ, by a normal distribution.
-        camps: Scales how far two equal camps lie apart.
-        price_skew: If given, the price's effect is log-normal, with this on the log scale.
-        first_place: What the first place on the screen adds.
+        taste: The scale of the normally distributed differences between people.
+        camps: The scale of the difference between two equal camps.
+        price_skew: If given, the price's effect is log-normal, and its log has this standard
+            deviation.
+        first_place: The utility that the first place on the screen adds.
     """
 
     title: str
@@ -176,7 +179,10 @@ class MarketDesign:
 
 @dataclass(frozen=True)
 class Pitfall:
-    """A survey of `pitfalls` or `trackers`. It gets one run in every `slowness` asked for."""
+    """This names a survey that `pitfalls` or `trackers` simulates.
+
+    The number of runs that was asked for is divided by `slowness`.
+    """
 
     title: str
     slowness: int = 4

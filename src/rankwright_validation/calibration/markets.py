@@ -1,4 +1,4 @@
-"""How often the intervals of part-worths, willingness to pay and shares hold the truth."""
+"""This module measures the coverage of intervals of part-worths, willingness to pay and shares."""
 
 from functools import cache
 
@@ -35,7 +35,7 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, 
     """Simulate and analyse one survey. Each measure is a share, or 0 or 1."""
     people = buyers.draw_buyers(design, design.people, rng)
     answers = answers_to(buyers.choices_of(design, people, rng), no_pick="none")
-    found = answers.partworths
+    fit = answers.partworths
     partworths = answers.table("partworths")
     against_first = buyers.MEANS[: buyers.PRICE].copy()
     against_first[: len(buyers.BRANDS)] -= buyers.MEANS[0]
@@ -43,17 +43,17 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, 
     importance = answers.table("importance")
     true_importance = buyers.true_importance(_population(design))[importance["attribute"]]
     markets = [buyers.draw_products(buyers.N_PRODUCTS, rng) for _ in range(MARKETS_IN_RUN)]
-    shares = pd.concat([shares_of(found.market, products) for products in markets])
+    shares = pd.concat([shares_of(fit.market, products) for products in markets])
     true_shares = [buyers.true_shares(_population(design), products) for products in markets]
     measures = {
         PARTWORTH_COVERAGE: np.mean(
             abs(partworths["mean"] - buyers.MEANS) <= Z_95 * partworths["se"]
         ),
-        WILLINGNESS_COVERAGE: _share_held(answers.table("willingness")[1:], "value", true_worths),
-        MARKET_COVERAGE: _share_held(shares, "share", np.concatenate(true_shares)),
+        WILLINGNESS_COVERAGE: _coverage(answers.table("willingness")[1:], "value", true_worths),
+        MARKET_COVERAGE: _coverage(shares, "share", np.concatenate(true_shares)),
         MARKET_ERROR: np.mean(abs(shares["share"] - np.concatenate(true_shares))),
-        IMPORTANCE_COVERAGE: _share_held(importance, "importance", true_importance.to_numpy()),
-        OWN_COVERAGE: np.mean(abs(found.people.values - people) <= Z_95 * found.people.errors),
+        IMPORTANCE_COVERAGE: _coverage(importance, "importance", true_importance.to_numpy()),
+        OWN_COVERAGE: np.mean(abs(fit.people.values - people) <= Z_95 * fit.people.errors),
         FALSE_FLAGS: answers.careless.mean(),
     }
     if not (design.taste or design.camps):
@@ -62,7 +62,7 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> dict[str, 
     return {name: float(value) for name, value in measures.items()}
 
 
-def _share_held(table: pd.DataFrame, column: str, truth: Array) -> float:
+def _coverage(table: pd.DataFrame, column: str, truth: Array) -> float:
     """Return the share of the rows in which a column's interval holds the truth."""
     low, high = table[[f"{column}_low", f"{column}_high"]].to_numpy(float).T
     return float(np.mean((low <= truth) & (truth <= high))) if len(table) else np.nan

@@ -1,4 +1,4 @@
-"""Analyse many surveys of one design, and count how often the answers were right."""
+"""This module analyses many surveys of one design, and counts how often the answers were right."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -30,18 +30,18 @@ FALSE_ORDER = "order found in noise"
 POWER = "real effect found"
 
 
-def measure_one(design: Design, truth: Truth, rng: np.random.Generator) -> dict[str, float]:
+def measure_consensus(design: Design, truth: Truth, rng: np.random.Generator) -> dict[str, float]:
     """Simulate and analyse one survey. Each measure is a share, or 0 or 1."""
     answers = analysed(simulate(design, rng))
     results = Results(answers)
     items = answers.consensus.items.set_index("item")
     true_scores = truth.scores[items.index] - truth.scores[items.index].mean()
-    misses = (items["score"] - true_scores).abs()
+    errors = (items["score"] - true_scores).abs()
     pairs = answers.head_to_head.pairs.dropna(subset="observed").set_index(["item", "other"])
     true_shares = truth.shares.reindex(pairs.index)
     measures = {
-        SCORE_COVERAGE: (misses <= Z_95 * items["se"]).mean(),
-        MODEL_COVERAGE: (misses <= Z_95 * items["se_model"]).mean(),
+        SCORE_COVERAGE: (errors <= Z_95 * items["se"]).mean(),
+        MODEL_COVERAGE: (errors <= Z_95 * items["se_model"]).mean(),
         OBSERVED_COVERAGE: true_shares.between(
             pairs["observed_low"], pairs["observed_high"]
         ).mean(),
@@ -53,22 +53,22 @@ def measure_one(design: Design, truth: Truth, rng: np.random.Generator) -> dict[
     findings = [*on_the_consensus(results), *on_groups(results), *on_drivers(results)]
     measures |= false_sentences(findings, design, truth)
 
-    step = answers.attributes if design.column == "attribute" else answers.covariates
-    # Before Holm's correction, which could only make false findings fewer.
-    found = (step.tests["p"][step.tests["column"] == design.column] < 0.05).any()
-    measures[POWER if design.effect else FALSE_COLUMN] = bool(found)
-    effects = step.effects[step.effects["column"] == design.column]
+    fit = answers.attributes if design.column == "attribute" else answers.covariates
+    # These p-values are without Holm's correction, which could only make false findings fewer.
+    is_significant = (fit.tests["p"][fit.tests["column"] == design.column] < 0.05).any()
+    measures[POWER if design.effect else FALSE_COLUMN] = bool(is_significant)
+    effects = fit.effects[fit.effects["column"] == design.column]
     if not design.effect:
         measures[EFFECT_COVERAGE] = (effects["estimate"].abs() <= Z_95 * effects["se"]).mean()
     return {name: float(value) for name, value in measures.items()}
 
 
 def calibrate(name: str, runs: Iterable[int], seed: int) -> pd.DataFrame:
-    """For each measure of the named design: its mean over the runs, and that mean's error."""
+    """Return each measure's mean over the runs of the named design, and that mean's error."""
     design = ALL_DESIGNS[name]
     measure: Callable[[np.random.Generator], dict[str, float]]
     if isinstance(design, Design):
-        of_rankings = measure_decisions if design.decisions else measure_one
+        of_rankings = measure_decisions if design.decisions else measure_consensus
         measure = partial(of_rankings, design, find_truth(design, seed))
     elif isinstance(design, MarketDesign):
         measure = partial(measure_market, design)

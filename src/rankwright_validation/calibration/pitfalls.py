@@ -1,4 +1,7 @@
-"""Surveys of choices and duels that mislead a plain fit. Each function gives one's measures."""
+"""This module simulates surveys of choices and duels that would mislead a plain fit.
+
+Each public function simulates and analyses one survey, and returns its measures.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +29,7 @@ N_CLICKERS = 70
 
 
 def one_taste_and_prices(rng: np.random.Generator) -> dict[str, float]:
-    """Each of 120 people has fares of their own, which change little from task to task."""
+    """Simulate 120 people with one taste, who each see fares that change little between tasks."""
     person, task, item = np.indices((120, 10, 3)).reshape(3, -1)
     prices = rng.uniform(2, 8, (120, 3))[person, item] + rng.uniform(-1, 1, len(item))
     utilities = np.array([0, 0.6, 0.3])[item] - 0.55 * prices + rng.gumbel(size=len(item))
@@ -45,7 +48,7 @@ def one_taste_and_prices(rng: np.random.Generator) -> dict[str, float]:
 
 
 def first_side(advantage: float, rng: np.random.Generator) -> dict[str, float]:
-    """Of five items in 600 duels, the second best stands first in nine of its ten."""
+    """Simulate 600 duels of five items, in which the second best mostly has the first side."""
     scores = np.linspace(0.5, -0.5, 5)
     sides = rng.random((600, 5)).argsort(axis=1)[:, :2]
     is_swapped = (sides[:, 1] == 1) & (rng.random(600) < 0.8)
@@ -53,7 +56,9 @@ def first_side(advantage: float, rng: np.random.Generator) -> dict[str, float]:
     answers = answers_to(_duels(sides, scores[sides] + [advantage, 0], rng))
     items = answers.consensus.items.set_index("item").loc[_names(np.arange(5))]
     winners = [
-        one.about["item"] for one in on_the_consensus(Results(answers)) if one.kind == "winner"
+        finding.about["item"]
+        for finding in on_the_consensus(Results(answers))
+        if finding.kind == "winner"
     ]
     return {
         NET_COVERAGE: (abs(items["score"] - scores) <= Z_95 * items["se"]).mean(),
@@ -62,7 +67,7 @@ def first_side(advantage: float, rng: np.random.Generator) -> dict[str, float]:
 
 
 def clickers(rng: np.random.Generator) -> dict[str, float]:
-    """MaxDiff of 13 items in 13 tasks, by two camps and by some who click at random."""
+    """Simulate a MaxDiff of 13 items in 13 tasks, by two camps and some who click at random."""
     camps = rng.normal(size=(2, 13))[np.arange(N_PEOPLE) % 2]
     scores = rng.normal(size=13) + camps + 0.5 * rng.normal(size=camps.shape)
     scores[:N_CLICKERS] = 0
@@ -87,16 +92,19 @@ def clickers(rng: np.random.Generator) -> dict[str, float]:
 
 
 def heavy_judge(favour: float, rng: np.random.Generator) -> dict[str, float]:
-    """One of 31 judges gives a quarter of 3,000 duels, and may `favour` the fifth of ten items."""
+    """Simulate 3,000 duels of ten items by 31 judges, one of whom gives a quarter of them.
+
+    That judge adds `favour` to the score of the fifth item.
+    """
     judge = np.where(rng.random(3000) < 0.25, 0, rng.integers(1, 31, 3000))
     sides = rng.random((3000, 10)).argsort(axis=1)[:, :2]
     utilities = np.linspace(0.7, -0.7, 10)[sides] + favour * ((sides == 4) & (judge[:, None] == 0))
     answers = answers_to(_duels(sides, utilities, rng).assign(judge=judge))
-    told = [finding.about["item"] for finding in on_pull(Results(answers))]
+    named_items = [finding.about["item"] for finding in on_pull(Results(answers))]
     if not favour:
-        return {FALSE_PULL: bool(told)}
+        return {FALSE_PULL: bool(named_items)}
     is_denied = any(finding.kind == "people alike" for finding in on_variety(Results(answers)))
-    return {PULL_TOLD: told == list(_names(np.array([4]))) and not is_denied}
+    return {PULL_TOLD: named_items == list(_names(np.array([4]))) and not is_denied}
 
 
 def _names(items: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Whether the sentences of a report are true of the people that its survey was drawn from."""
+"""This module checks a report's sentences against the population that its survey came from."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from rankwright_validation.calibration.truth import Truth
 
 FALSE = "false sentence: "
 # The truth is itself measured on a sample, so a smaller gap than this counts as none.
-_TRACE = 0.01
+_NEGLIGIBLE = 0.01
 
 
 class _Claim(NamedTuple):
@@ -26,7 +26,7 @@ class _Claim(NamedTuple):
         return float(self.truth.shares.get((item, other), np.nan))
 
     def misfit(self) -> float:
-        """By how much the true share of the pair exceeds the chance that the true scores give."""
+        """Return the pair's true share, minus the chance that the true scores give it."""
         item, other = self.about["item"], self.about["other"]
         return self.share(item, other) - float(
             expit(self.truth.scores[item] - self.truth.scores[other])
@@ -45,7 +45,10 @@ def _beats_all(claim: _Claim) -> bool:
 
 
 def _is_disputed(claim: _Claim) -> bool:
-    return claim.share(claim.about["item"], claim.about["other"]) < 0.5 or claim.misfit() < -_TRACE
+    return (
+        claim.share(claim.about["item"], claim.about["other"]) < 0.5
+        or claim.misfit() < -_NEGLIGIBLE
+    )
 
 
 def _is_cycle(claim: _Claim) -> bool:
@@ -60,13 +63,13 @@ def _divides(claim: _Claim) -> bool:
 
 
 def _matters(claim: _Claim) -> bool:
-    """The column does, and any item that is named moves in the way that is said."""
+    """Return whether the column has an effect, and any named item moves in the stated direction."""
     planted = planted_effects(claim.design, claim.about["column"])
     effect = claim.about.get("effect")
     if effect is None or not planted.any():
         return bool(planted.any())
-    way = -1 if effect["level"] == "tails" else 1
-    return bool(way * planted[effect["item"]] * effect["estimate"] > 0)
+    sign = -1 if effect["level"] == "tails" else 1
+    return bool(sign * planted[effect["item"]] * effect["estimate"] > 0)
 
 
 def _groups_differ(claim: _Claim) -> bool:
@@ -82,10 +85,10 @@ def _groups_differ(claim: _Claim) -> bool:
 
 
 def _item_differs(claim: _Claim) -> bool:
-    """Against the median item, which no design moves."""
+    """Return whether the item moves as stated. No design moves the median item, the baseline."""
     about = claim.about
-    way = (1 if about["is_higher"] else -1) * (-1 if about["group"] == "tails" else 1)
-    return bool(way * planted_effects(claim.design, about["column"])[about["item"]] > 0)
+    sign = (1 if about["is_higher"] else -1) * (-1 if about["group"] == "tails" else 1)
+    return bool(sign * planted_effects(claim.design, about["column"])[about["item"]] > 0)
 
 
 def _holds_reach(claim: _Claim) -> bool:
@@ -96,7 +99,7 @@ def _holds_reach(claim: _Claim) -> bool:
 
 
 def _can_do_better(claim: _Claim) -> bool:
-    """Under one taste no order beats the true one, which the consensus estimates."""
+    """Return whether a method can beat the consensus, which is best if all share one taste."""
     if claim.about["uses"] == "covariates":
         return bool(claim.design.effect or claim.design.column == "proxy")
     return not claim.design.shares_one_model
@@ -111,7 +114,7 @@ _ON_EVERYBODY: dict[str, Callable[[_Claim], bool]] = {
     "majority winner": _beats_all,
     "disputed winner": _is_disputed,
     "cycle": _is_cycle,
-    "misfit": lambda claim: abs(claim.misfit()) > _TRACE,
+    "misfit": lambda claim: abs(claim.misfit()) > _NEGLIGIBLE,
     "groups differ": _groups_differ,
     "item differs": _item_differs,
     "attribute effect": _matters,
@@ -129,11 +132,11 @@ _ON_PEOPLE: dict[str, Callable[[_Claim], bool]] = {
 
 
 def false_sentences(findings: Iterable[Finding], design: Design, truth: Truth) -> dict[str, float]:
-    """For each kind of sentence that the design's surveys are checked for, 1 if one was false."""
-    judges = _ON_EVERYBODY | (_ON_PEOPLE if design.decisions else {})
-    false = {
+    """Return 1 for each kind of sentence that was false, and 0 for the other kinds checked."""
+    checks = _ON_EVERYBODY | (_ON_PEOPLE if design.decisions else {})
+    false_kinds = {
         finding.kind
         for finding in findings
-        if finding.kind in judges and not judges[finding.kind](_Claim(finding.about, design, truth))
+        if finding.kind in checks and not checks[finding.kind](_Claim(finding.about, design, truth))
     }
-    return {FALSE + kind: float(kind in false) for kind in judges}
+    return {FALSE + kind: float(kind in false_kinds) for kind in checks}

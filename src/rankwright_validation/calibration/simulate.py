@@ -1,4 +1,4 @@
-"""One survey of a design, as the table that a user would bring."""
+"""This module simulates one survey of a design, as a table that a user might bring."""
 
 from typing import Any, NamedTuple
 
@@ -16,11 +16,11 @@ LEVEL_SHARES = (0.5, 0.3, 0.1, 0.04, 0.02, 0.02, 0.01, 0.01)
 
 
 class Simulated(NamedTuple):
-    """A table in layout `long`, the keywords that `analyze` needs, and people's true scores."""
+    """This holds a table in layout `long`, the keywords for `analyze`, and people's true scores."""
 
     table: pd.DataFrame
     options: dict[str, Any]
-    own_scores: Array
+    person_scores: Array
 
 
 def item_names(design: Design) -> Array:
@@ -32,7 +32,7 @@ def planted_scores(design: Design) -> Array:
 
 
 def planted_effects(design: Design, column: str) -> "pd.Series[float]":
-    """By item: what heads on the coin add to a score, or one more unit of any other column."""
+    """Return what heads on the coin, or one more unit of another column, adds to each score."""
     effects = np.zeros(design.items)
     if column == "coin":
         effects[[1, -2]] = design.effect, -design.effect
@@ -42,7 +42,7 @@ def planted_effects(design: Design, column: str) -> "pd.Series[float]":
 
 
 def _disagreement(design: Design) -> Array:
-    """People disagree along another line than the one that everybody shares."""
+    """Return the direction in which people disagree. It differs from that of the shared scores."""
     return np.roll(np.linspace(1, -1, design.items), 2)
 
 
@@ -59,9 +59,9 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     people = _people(design, rng)
     person = np.repeat(np.arange(design.people), design.rankings_each)
     shown = _shown(design, person, rng)
-    own_scores = _own_scores(design, people, rng)
+    person_scores = _person_scores(design, people, rng)
     draw_noise = rng.normal if design.normal_noise else rng.gumbel
-    ranks = _ranks(design, own_scores[person[:, None], shown] + draw_noise(size=shown.shape))
+    ranks = _ranks(design, person_scores[person[:, None], shown] + draw_noise(size=shown.shape))
 
     ranking = np.repeat(np.arange(len(person)), shown.shape[1])
     answers = {
@@ -94,11 +94,11 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     if design.counted:
         table = _counted(table)
         options["weight"] = "count"
-    return Simulated(table, options, own_scores)
+    return Simulated(table, options, person_scores)
 
 
 def _counted(table: pd.DataFrame) -> pd.DataFrame:
-    """The first of the people who gave the same answers stands for them all."""
+    """Merge the people who gave the same answers into the first of them, with a `count`."""
     ranks = table.pivot_table(index=["respondent", "coin"], columns="item", values="rank").fillna(0)
     alike = ranks.reset_index().groupby(["coin", *ranks.columns])["respondent"]
     counts = pd.Series(alike.size().to_numpy(), alike.first().to_numpy(), name="count")
@@ -119,8 +119,8 @@ def _people(design: Design, rng: np.random.Generator) -> pd.DataFrame:
     return people
 
 
-def _own_scores(design: Design, people: pd.DataFrame, rng: np.random.Generator) -> Array:
-    """Person × item."""
+def _person_scores(design: Design, people: pd.DataFrame, rng: np.random.Generator) -> Array:
+    """Return the true score of each item (a column) for each person (a row)."""
     scores = planted_scores(design) + design.taste * rng.normal(size=(design.people, design.items))
     disagreement = _disagreement(design)
     scores += design.camps * rng.choice([-1, 1], (design.people, 1)) * disagreement
@@ -136,7 +136,7 @@ def _own_scores(design: Design, people: pd.DataFrame, rng: np.random.Generator) 
 
 
 def _shown(design: Design, person: Array, rng: np.random.Generator) -> Array:
-    """Ranking × position item numbers."""
+    """Return the numbers of the items shown, with a row for each ranking."""
     priority = rng.random((len(person), design.items))
     if design.rare_item:
         priority[:, -1] = np.where(person == 0, -1, 2)

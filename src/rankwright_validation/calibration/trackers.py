@@ -1,4 +1,7 @@
-"""Waves and categories in which one item changes, or nothing does. Each run analyses both."""
+"""This module simulates waves and categories, to measure how well changes are found.
+
+Each run analyses one survey in which one item changes, and one in which nothing does.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -35,7 +38,10 @@ def waves(
     is_weighted: bool = False,
     camps: float = 0.0,
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Two waves of whole rankings by people of different tastes. Weights go with a taste."""
+    """Simulate two waves of whole rankings by people of different tastes.
+
+    If there are weights, they are correlated with liking the first item.
+    """
     wave = np.repeat([0, 1], people)
     person = np.arange(2 * people) % (people if is_panel else 2 * people)
     tastes = 0.5 * rng.normal(size=(2 * people, len(ITEMS)))
@@ -54,13 +60,16 @@ def waves(
 def categories(
     change: float, rng: np.random.Generator, quirks: float = 0.0
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """5,000 duels by five judges of different tastes, which by `quirks` differ by category too."""
+    """Simulate 5,000 duels in four categories, by five judges of different tastes.
+
+    `quirks` is the standard deviation by which a judge's taste differs between categories.
+    """
     judge, category = rng.integers(5, size=5000), rng.integers(4, size=5000)
     sides: Array = rng.random((5000, len(ITEMS))).argsort(axis=1)[:, :2]
-    own = SCORES + 0.3 * rng.normal(size=(5, 1, len(ITEMS)))
-    own = own + quirks * rng.normal(size=(5, 4, len(ITEMS)))
-    own[:, 0, CHANGED] += change
-    utilities = own[judge[:, None], category[:, None], sides] + rng.gumbel(size=sides.shape)
+    scores = SCORES + 0.3 * rng.normal(size=(5, 1, len(ITEMS)))
+    scores = scores + quirks * rng.normal(size=(5, 4, len(ITEMS)))
+    scores[:, 0, CHANGED] += change
+    utilities = scores[judge[:, None], category[:, None], sides] + rng.gumbel(size=sides.shape)
     winner, loser = ITEMS[np.take_along_axis(sides, (-utilities).argsort(), axis=1)].T
     columns = {"judge": judge, "category": category, "winner": winner, "loser": loser}
     return pd.DataFrame(columns), {"by": "category"}
@@ -84,14 +93,14 @@ def buyer_groups(
 def measure_change(
     simulate: Simulation, size: float, rng: np.random.Generator, changed: str = ITEMS[CHANGED]
 ) -> dict[str, float]:
-    def told(change: float) -> list[Any]:
+    def reported_items(change: float) -> list[Any]:
         table, options = simulate(change, rng)
         findings = on_groups(Results(answers_to(table, **options)))
-        return [one.about.get("item") for one in findings if "differ" in one.kind]
+        return [finding.about.get("item") for finding in findings if "differ" in finding.kind]
 
-    named = set(told(size)) - {None}
+    named = set(reported_items(size)) - {None}
     return {
-        FALSE_CHANGE: bool(told(0)),
+        FALSE_CHANGE: bool(reported_items(0)),
         CHANGE_NAMED: changed in named,
         OTHER_NAMED: bool(named - {changed}),
     }

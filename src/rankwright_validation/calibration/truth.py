@@ -1,4 +1,4 @@
-"""What is true of all the people of a design."""
+"""This module works out what is true of the whole population of a design."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,18 +16,20 @@ from rankwright_validation.calibration.simulate import (
     simulate,
 )
 
-# The truth of a survey that breaks the model is what so large a sample of its people gives.
+# If a design breaks the model, the truth is taken from a sample of this many rankings.
 POPULATION_RANKINGS = 100_000
 LEAST_POPULATION = 10_000
 POPULATION = 50_000
 
 
 class Truth(NamedTuple):
-    """The scores by item, and the share that prefers an item to another by both.
+    """This holds the true values that a survey's results are checked against.
 
     Attributes:
-        ranks: Person × item, where very many people each rank every item once.
-        weights: Those people's.
+        scores: The score of each item.
+        shares: The share of people who prefer one item to another, indexed by the pair.
+        ranks: The ranks that a very large number of people (the rows) give all the items.
+        weights: The weight of each of those people.
     """
 
     scores: "pd.Series[float]"
@@ -39,7 +41,7 @@ class Truth(NamedTuple):
         return np.asarray(self.ranks[:, self.scores.index.get_indexer(pd.Index(items))])
 
     def without(self, items: list[str]) -> "Truth":
-        """With ranks as if these items were in nobody's order."""
+        """Return the truth with these items moved to the end of everybody's order."""
         ranks = self.ranks.copy()
         ranks[:, self.scores.index.get_indexer(pd.Index(items))] = np.inf
         return self._replace(ranks=ranks.argsort(axis=1).argsort(axis=1) + 1) if items else self
