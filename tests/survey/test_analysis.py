@@ -61,11 +61,11 @@ def test_each_table_is_its_file_and_a_users_file_is_safe(ranked, tmp_path):
     analysis = analyze(ranked([1, 0, -1], 30), segments=2)
     analysis.save(tmp_path)
     for name in TABLES:
-        saved, own = pd.read_csv(tmp_path / f"{name}.csv"), getattr(analysis, name)
-        assert list(saved) == list(own)
-        for column in own.columns[own.notna().any()]:
+        saved, table = pd.read_csv(tmp_path / f"{name}.csv"), getattr(analysis, name)
+        assert list(saved) == list(table)
+        for column in table.columns[table.notna().any()]:
             rounded = {"rtol": 0.01, "atol": 0.05, "check_dtype": False}
-            pd.testing.assert_series_equal(saved[column], own[column], **rounded)
+            pd.testing.assert_series_equal(saved[column], table[column], **rounded)
     assert json.loads((tmp_path / "summary.json").read_text()) == analysis.summary
     analysis.save(tmp_path)
     (tmp_path / "items.csv").write_text("mine")
@@ -109,9 +109,9 @@ def test_planted_segments_are_found_and_none_are_invented(ranked, n_planted, wit
     survey = ranked(TASTES[planted])
     people = {"age": 20 * planted + rng.normal(30, 3, 300), "idle": rng.random(300)}
     respondents = pd.DataFrame(people, survey.index) if with_covariates else None
-    found = analyze(survey, respondents=respondents).segments["segment"]
-    assert found.nunique() == n_planted
-    assert pd.crosstab(planted, found).max(axis=1).sum() > 270
+    segments = analyze(survey, respondents=respondents).segments["segment"]
+    assert segments.nunique() == n_planted
+    assert pd.crosstab(planted, segments).max(axis=1).sum() > 270
 
 
 @pytest.mark.parametrize("with_covariates", [False, True])

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rankwright import Rankings
+from rankwright import Rankings, analyze
 from rankwright.fitting.score_tests import sign_flip_p
 from rankwright.rankings.borda import borda_scores
 from rankwright.rankings.pairs import pair_counts
@@ -75,10 +75,12 @@ def test_tallies_and_positions_match_a_loop(rankings):
 @given(surveys())
 def test_moments_by_respondent_match_each_persons_counts(rankings):
     rankings = replace(rankings, weight_kind="sampling")
-    own = [pair_counts(rankings.take(rankings.respondents == r)) for r in set(rankings.respondents)]
+    by_person = [
+        pair_counts(rankings.take(rankings.respondents == r)) for r in set(rankings.respondents)
+    ]
     moments = observed._moments_by_respondent(rankings, Units.of(rankings))
-    assert moments.squares == pytest.approx(sum(counts**2 for counts in own))
-    assert moments.products == pytest.approx(sum(counts * counts.T for counts in own))
+    assert moments.squares == pytest.approx(sum(counts**2 for counts in by_person))
+    assert moments.products == pytest.approx(sum(counts * counts.T for counts in by_person))
 
 
 @given(surveys())
@@ -108,10 +110,17 @@ def test_the_runoff_matches_a_count_by_hand(seed):
     assert runoff.exhausted == pytest.approx(weights.sum() - sum(votes.values()), abs=1e-3)
 
 
-def test_a_runoff_says_when_a_tie_decided_it():
-    level = instant_runoff(Rankings.from_orders([["ab"], ["c"]], unranked="below"))
-    assert (level.winners, level.by_lot) == (["ab", "c"], False)
-    assert instant_runoff(Rankings.from_orders(map(list, ["abc", "bca", "cab"]))).by_lot
+def test_a_runoff_says_when_a_tie_decided_it(write):
+    def runoff_of(ballots):
+        path = write(f"count,Rank 1,Rank 2,Rank 3\n{ballots}")
+        findings = analyze(path, unranked="below").summary["findings"]
+        (sentence,) = [finding["text"] for finding in findings if finding["kind"] == "runoff"]
+        return sentence
+
+    level = runoff_of("1,ab,,\n1,c,,\n")
+    assert level.startswith("ab and c end the instant runoff level")
+    assert "had to be broken" not in level
+    assert "had to be broken" in runoff_of("1,a,b,c\n1,b,c,a\n1,c,a,b\n")
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,17 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rankwright import analyze
-from rankwright.survey.findings.groups import on_groups
-from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration import trackers
-from rankwright_validation.calibration.simulate import answers_to
 
 ITEM = trackers.ITEMS[trackers.CHANGED]
 
 
-def named(table, **options):
-    findings = on_groups(Results(answers_to(table, **options)))
-    return [one.about for one in findings if one.kind == "item differs"]
+def sentences_on_items_that_differ(analysis):
+    findings = analysis.summary["findings"]
+    return [finding["text"] for finding in findings if finding["kind"] == "item differs"]
 
 
 def test_the_tracker_names_delivery_and_no_other_item(need):
@@ -33,28 +30,30 @@ def test_the_tracker_names_delivery_and_no_other_item(need):
     assert changes.index[changes["p_holm"] < 0.05].tolist() == ["Delivery"]
     lettered = analysis.groups[analysis.groups["above"] != ""]
     assert lettered[["group", "item", "above"]].to_numpy().tolist() == [["autumn", "Delivery", "B"]]
-    (told,) = [one["text"] for one in analysis.summary["findings"] if one["kind"] == "item differs"]
-    assert told.startswith("Delivery ranks clearly higher where wave is autumn")
+    (sentence,) = sentences_on_items_that_differ(analysis)
+    assert sentence.startswith("Delivery ranks clearly higher where wave is autumn")
 
 
 def test_five_judges_show_the_model_that_is_better_in_one_category():
     table, options = trackers.categories(1.5, np.random.default_rng(0))
-    (about,) = named(table, **options)
-    assert (about["item"], about["group"], about["others"]) == (ITEM, "0", ["1", "2", "3"])
+    (sentence,) = sentences_on_items_that_differ(analyze(table, **options))
+    assert sentence.startswith(
+        f"{ITEM} ranks clearly higher where category is 0 than where it is 1, 2 or 3:"
+    )
 
 
 def test_one_judges_liking_in_one_category_is_not_everybodys():
     rng = np.random.default_rng(0)
     (keen, options), (plain, _) = trackers.categories(3, rng), trackers.categories(0, rng)
     table = pd.concat([keen[keen["judge"] == 0], plain[plain["judge"] > 0]])
-    assert named(table, **options) == []
+    assert sentences_on_items_that_differ(analyze(table, **options)) == []
 
 
 def test_a_panel_is_compared_with_itself():
     table, options = trackers.waves(0.5, np.random.default_rng(0), 200, is_panel=True, camps=4)
     paired, apart = (
-        analyze(own, **options).differences["se"].mean()
-        for own in (table, table.drop(columns="id"))
+        analyze(answers, **options).differences["se"].mean()
+        for answers in (table, table.drop(columns="id"))
     )
     assert paired < 0.8 * apart
 
@@ -69,10 +68,10 @@ def test_errors_match_a_bootstrap_of_the_people(design):
     def changes():
         drawn = people.loc[rng.choice(people.index.unique(), people.index.nunique())]
         by_wave = [
-            analyze(own.drop(columns="wave").reset_index(drop=True), weight=options.get("weight"))
-            for _, own in drawn.groupby("wave")
+            analyze(wave.drop(columns="wave").reset_index(drop=True), weight=options.get("weight"))
+            for _, wave in drawn.groupby("wave")
         ]
-        first, second = (own.items.set_index("item")["score"] for own in by_wave)
+        first, second = (wave.items.set_index("item")["score"] for wave in by_wave)
         return (first - second) * 8 / 7  # against the other seven
 
     spread = pd.DataFrame(changes() for _ in range(40)).std()
@@ -83,8 +82,8 @@ def test_counts_give_what_the_same_rows_give(ranked):
     table = ranked([1, 0, -1], 200).reset_index(drop=True).assign(wave=["a", "b"] * 100)
     counted = table.value_counts().reset_index()
     by_rows, by_counts = (
-        analyze(own, by="wave", weight=weight).differences
-        for own, weight in ((table, None), (counted, "count"))
+        analyze(answers, by="wave", weight=weight).differences
+        for answers, weight in ((table, None), (counted, "count"))
     )
     pd.testing.assert_frame_equal(by_rows, by_counts, rtol=1e-4, atol=1e-6)
 
@@ -126,8 +125,10 @@ def test_crossed_columns_give_what_one_joined_column_gives(ranked):
 def test_a_segment_is_told_by_both_ends_and_a_flat_one_is_called_flat(ranked):
     table = ranked(np.outer([1, 1, 0] * 150, [4, 2, 0, -4]))
     people = pd.DataFrame({"kind": ["keen", "keen", "idle"] * 150}, table.index)
-    (told,) = [
-        own for own in analyze(table, respondents=people, segments=2).findings if "Segm" in own
+    (sentence,) = [
+        finding
+        for finding in analyze(table, respondents=people, segments=2).findings
+        if "Segm" in finding
     ]
-    assert "ranks A highest, and D lowest" in told
-    assert "150 people) is flat" in told
+    assert "ranks A highest, and D lowest" in sentence
+    assert "150 people) is flat" in sentence

@@ -267,7 +267,7 @@ def test_a_survey_has_these_findings_on_decisions_and_no_other(ranked, case):
 def test_every_kind_of_finding_has_a_case(root):
     # Those on products and on pitfalls have test files of their own.
     files = root.glob("src/rankwright/survey/findings/*.py")
-    source = "".join(own.read_text() for own in files if own.stem not in ("products", "quality"))
+    source = "".join(path.read_text() for path in files if path.stem not in ("products", "quality"))
     kinds = {
         kind.format(kind=family)
         for kind in re.findall(r'Finding\(\s*f?"([^"]+)"', source)
@@ -284,6 +284,6 @@ def test_an_effect_is_told_with_its_direction_and_what_was_held_fixed(ranked):
     )
     survey = ranked(np.outer([0, 1] * 50, [-2, 1, 1]))
     people = pd.DataFrame({"town": ["north", "south"] * 50}, survey.index)
-    told = " ".join(analyze(survey, respondents=people, segments=1).findings)
-    assert "A ranks lower for south than for north" in told
-    assert "held fixed" not in told
+    sentences = " ".join(analyze(survey, respondents=people, segments=1).findings)
+    assert "A ranks lower for south than for north" in sentences
+    assert "held fixed" not in sentences

@@ -10,8 +10,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from rankwright import RankwrightError, analyze
+from rankwright.cli import main
 from rankwright.report import fonts
-from rankwright_validation.calibration.simulate import answers_to
 
 HOSTILE = ['<img src=x onerror="a">', "=1+1 $x^2$", "../../up", "通义 نموذج"]
 
@@ -69,11 +69,11 @@ def test_the_base_stands_with_every_table_sheet_and_chart(table, tmp_path):
     page = (tmp_path / "report.html").read_text()
     assert page.count("<table") == page.count(f"<caption>Base: {base}") > 5
     sheets = pd.read_excel(tmp_path / "tables.xlsx", None)
-    assert {own for sheet in sheets.values() for own in sheet["base"]} == {base}
+    assert {value for sheet in sheets.values() for value in sheet["base"]} == {base}
     assert list(sheets["items"].columns[:3]) == ["item", "label", "share"]
     charts = list(tmp_path.glob("charts/*.svg"))
     assert len(charts) == page.count('class="plotted')
-    assert all(base in own.read_text() and own.with_suffix(".png").exists() for own in charts)
+    assert all(base in path.read_text() and path.with_suffix(".png").exists() for path in charts)
 
 
 def test_labels_reach_the_findings_and_the_codes_stay_in_the_results(ranked):
@@ -82,9 +82,9 @@ def test_labels_reach_the_findings_and_the_codes_stay_in_the_results(ranked):
     codes = {"1": "Price", "2": "Speed", "w": "season", "W=2": "autumn", "9": "Nothing"}
     labels = pd.DataFrame({"label": codes})
     analysis = analyze(table, by="w", labels=labels, wording="urgent", columns=list("1234"))
-    told = " ".join(analysis.findings)
-    assert "Speed is clearly more urgent where season is autumn than where it is 1:" in told
-    assert re.search("Price comes first: .* the most urgent", told)
+    sentences = " ".join(analysis.findings)
+    assert "Speed is clearly more urgent where season is autumn than where it is 1:" in sentences
+    assert re.search("Price comes first: .* the most urgent", sentences)
     assert analysis.items["item"].tolist() == list("1234")
     assert analysis.items["label"].tolist() == ["Price", "Speed", "3", "4"]
     assert analysis.shares(["1", "2"])["item"].tolist() == ["1", "2"]
@@ -137,13 +137,15 @@ def test_labels_may_stand_before_their_codes_and_hold_control_characters(ranked,
     analysis = analyze(ranked([3, 0], 20), labels=tmp_path / "labels.csv")
     analysis.save(tmp_path / "out")
     chart = ElementTree.parse(tmp_path / "out/charts/items.svg")
-    assert " [1mTea" in {own.text for own in chart.iterfind(".//{*}text")}
+    assert " [1mTea" in {element.text for element in chart.iterfind(".//{*}text")}
 
 
-def test_a_label_for_nothing_is_told_to_the_analyst_alone(ranked):
-    account = answers_to(ranked([1, 0], 9), labels=pd.DataFrame({"label": {"Z": "Zest"}})).reading
-    assert "not in the results: 'Z'" in account.private_notes[-1]
-    assert "'Z'" not in " ".join(account.notes)
+def test_a_label_for_nothing_is_told_to_the_analyst_alone(ranked, write, capsys):
+    survey = write(ranked([1, 0], 9).to_csv())
+    labels = write("code,label\nZ,Zest\n", "labels.csv")
+    assert main(["check", str(survey), "--labels", str(labels)]) == 0
+    assert "not in the results: 'Z'" in capsys.readouterr().out
+    assert "'Z'" not in json.dumps(analyze(survey, labels=labels).summary)
 
 
 def test_two_items_cannot_share_a_label(ranked):
@@ -158,7 +160,7 @@ def test_users_text_stays_text_in_labels_charts_and_file_names(table, tmp_path, 
     assert len(list(tmp_path.glob("out/charts/groups-*"))) == 2
     assert "<img" not in (tmp_path / "out/report.html").read_text()
     chart = ElementTree.parse(tmp_path / "out/charts/items.svg")
-    assert set(labels["label"][:3]) <= {own.text for own in chart.iterfind(".//{*}text")}
+    assert set(labels["label"][:3]) <= {element.text for element in chart.iterfind(".//{*}text")}
     sheet = pd.read_excel(tmp_path / "out/tables.xlsx")
     assert set(labels["label"][:3]) <= set(sheet["label"])
 
@@ -171,7 +173,7 @@ def test_a_figure_says_so_where_it_has_no_font(monkeypatch, name, drawn):
     figure = Figure()
     figure.text(0, 0, name)
     assert fonts.make_legible(figure) == (name == drawn)
-    assert [own.get_text() for own in figure.texts] == [drawn, *[fonts.NO_FONT] * (name != drawn)]
+    assert [text.get_text() for text in figure.texts] == [drawn, *[fonts.NO_FONT] * (name != drawn)]
 
 
 def test_a_font_that_has_the_script_is_used():

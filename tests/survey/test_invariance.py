@@ -55,11 +55,13 @@ def tables_of(survey, old_names=None, **options):
 def assert_alike(ours, theirs):
     drawn_shares = dict.fromkeys(["share", "share_low", "share_high"], 0.06)
     for name, (key, drawn) in (TABLES | {"shares": (["item"], drawn_shares)}).items():
-        one, other = (own[name].sort_values(key, ignore_index=True) for own in (ours, theirs))
-        exact = one.columns.difference(list(drawn))
-        pd.testing.assert_frame_equal(one[exact], other[exact], atol=1e-4, rtol=1e-3, obj=name)
+        table, other = (
+            tables[name].sort_values(key, ignore_index=True) for tables in (ours, theirs)
+        )
+        exact = table.columns.difference(list(drawn))
+        pd.testing.assert_frame_equal(table[exact], other[exact], atol=1e-4, rtol=1e-3, obj=name)
         for column, tolerance in drawn.items():
-            np.testing.assert_allclose(one[column], other[column], atol=tolerance, err_msg=name)
+            np.testing.assert_allclose(table[column], other[column], atol=tolerance, err_msg=name)
 
 
 @pytest.mark.parametrize(("seed", "is_thinned"), [(0, False), (1, True)])

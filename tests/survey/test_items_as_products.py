@@ -58,7 +58,8 @@ def test_both_get_the_same_groups_letters_tests_and_notes(request, survey):
     )
     pd.testing.assert_frame_equal(first, second, rtol=1e-3, check_dtype=False)
     on_groups = [
-        [note for note in one.summary["notes"] if " by '" in note] for one in (items, products)
+        [note for note in analysis.summary["notes"] if " by '" in note]
+        for analysis in (items, products)
     ]
     assert on_groups[0] == on_groups[1]
 

@@ -70,13 +70,13 @@ def test_shares_are_weighted_and_only_frequencies_narrow_them(kind):
 def test_own_scores_fill_in_what_a_consensus_would_miss():
     """A and B suit the same camp, so they split its votes. Nobody saw the three together."""
     rng = np.random.default_rng(0)
-    own = np.tile([[3, 3, 0, 0], [0, 0, 3, 3]], (100, 1))
+    scores = np.tile([[3, 3, 0, 0], [0, 0, 3, 3]], (100, 1))
     person = np.repeat(np.arange(200), 8)
     shown = rng.random((len(person), 4)).argsort(axis=1)[:, :2]
-    utilities = own[person[:, None], shown] + rng.gumbel(size=shown.shape)
+    utilities = scores[person[:, None], shown] + rng.gumbel(size=shown.shape)
     orders = np.array(list("ABCD"))[np.take_along_axis(shown, np.argsort(-utilities), 1)]
     shares = analyze(Rankings.from_orders(orders.tolist(), respondents=person)).shares(list("ABC"))
-    worths = np.exp(own[:2, :3])
+    worths = np.exp(scores[:2, :3])
     true_share = (worths[:, 2] / worths.sum(axis=1)).mean()
     of_c = shares.set_index("item").loc["C"]
     assert 0.36 < of_c["share_low"] < true_share < of_c["share_high"]
@@ -91,11 +91,11 @@ def test_the_search_finds_what_trying_every_menu_finds(seed, size, top):
     def reach(menu):
         return weights @ np.isin(tops, menu).any(axis=1)
 
-    found = best_menus(tops, weights, np.arange(8), size, 5, most_work=1e9)
+    best = best_menus(tops, weights, np.arange(8), size, 5, most_work=1e9)
     every = sorted(map(reach, itertools.combinations(range(8), size)), reverse=True)
-    assert found.is_exact
-    assert len(set(found.menus)) == 5
-    assert list(map(reach, found.menus)) == pytest.approx(every[:5])
+    assert best.is_exact
+    assert len(set(best.menus)) == 5
+    assert list(map(reach, best.menus)) == pytest.approx(every[:5])
 
 
 def test_a_search_that_is_cut_short_says_so(ranked, monkeypatch):

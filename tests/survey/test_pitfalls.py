@@ -139,5 +139,5 @@ def test_an_anchor_puts_zero_between_what_is_taken_and_what_is_not():
     assert analysis.anchored["score"].tolist() == pytest.approx(scores[0], abs=0.45)
     assert analysis.anchored["verdict"].tolist() == ["above", "above", "unclear", "below", "below"]
     assert "make the mark: A and B" in findings(analysis)["anchor"]
-    own = analysis.individuals.groupby("item")["anchored_score"].mean()
-    assert own.tolist() == pytest.approx(scores[0], abs=0.6)
+    mean_scores = analysis.individuals.groupby("item")["anchored_score"].mean()
+    assert mean_scores.tolist() == pytest.approx(scores[0], abs=0.6)

@@ -117,7 +117,7 @@ def test_a_product_outside_the_range_is_warned_of(kettles):
 
 def test_the_folder_has_no_file_on_items_and_the_market_names_nobody(folder, capsys):
     assert not {"items.csv", "model.json", "completions.npz"} & {
-        own.name for own in folder.iterdir()
+        path.name for path in folder.iterdir()
     }
     assert main(["menu", str(folder), "--size", "2"]) == 1
     assert "--products" in capsys.readouterr().err
@@ -153,10 +153,13 @@ def test_groups_covariates_and_segments_find_the_camps(camps):
 def test_a_known_persons_tasks_are_predicted_by_their_own_taste(camps):
     analysis, further = camps
     further = further.sample(frac=1, random_state=0)
-    own = analysis.predict(tasks=further.drop(columns="chosen"))
+    by_person = analysis.predict(tasks=further.drop(columns="chosen"))
     anybody = analysis.predict(tasks=further.assign(respondent=-1 - further["respondent"]))
-    assert own.index.equals(further.index)
-    losses = [-np.log(one["probability"][further["chosen"] == 1]).mean() for one in (own, anybody)]
+    assert by_person.index.equals(further.index)
+    losses = [
+        -np.log(predicted["probability"][further["chosen"] == 1]).mean()
+        for predicted in (by_person, anybody)
+    ]
     assert losses[0] < losses[1] - 0.1
     task = anybody.query("respondent == -1 and task == 11")
     shares = analysis.shares(

@@ -101,11 +101,12 @@ def test_a_menu_of_sparse_maxdiff_is_told_without_its_luck():
     truth = find_truth(design, 0)
     excesses = []
     for run in range(2):
-        for offer in analysed(simulate(design, stream(run, "sparse"))).offers.by_size:
-            reach = truth.reach(offer.best.items, 3)
-            assert offer.best.low <= reach <= offer.best.high
-            assert not offer.is_clearly_better
-            excesses.append(offer.best.reach - reach)
+        table, options, _ = simulate(design, stream(run, "sparse"))
+        for best in analyze(table, seed=0, **options).menus.query("menu == 'best'").itertuples():
+            reach = truth.reach(best.items.split(" + "), 3)
+            assert best.reach_low <= reach <= best.reach_high
+            assert not best.clear
+            excesses.append(best.reach - reach)
     assert np.mean(excesses) < 0.05
 
 
@@ -146,8 +147,8 @@ def test_columns_past_the_limit_on_coefficients_are_tested(ranked, monkeypatch):
         ).tests
         assert list(tests["column"][1:]) == names + list(by.values())
         p_values.append(tests["p"][1:3].tolist())
-    found = np.mean(np.array(p_values) < 0.05, axis=0)
-    assert found[0] >= 0.8 and found[1] <= 0.15
+    rejection_rates = np.mean(np.array(p_values) < 0.05, axis=0)
+    assert rejection_rates[0] >= 0.8 and rejection_rates[1] <= 0.15
 
 
 def test_a_share_of_the_items_shown_is_not_called_first(fixtures, need):

@@ -28,9 +28,9 @@ def planted(ranked):
 
 def test_three_tastes_that_the_covariates_barely_tell_apart(planted):
     survey, people, taste = planted
-    found = analyze(survey, respondents=people, segment_by="taste").segments["segment"]
-    assert found.nunique() == 3
-    assert adjusted_rand_score(taste, found) > 0.9
+    segments = analyze(survey, respondents=people, segment_by="taste").segments["segment"]
+    assert segments.nunique() == 3
+    assert adjusted_rand_score(taste, segments) > 0.9
 
 
 @pytest.mark.parametrize("noise", ["gumbel", "normal", "logistic"])
@@ -51,10 +51,10 @@ def test_camps_that_differ_on_one_item_alone_are_found(ranked):
 def test_one_taste_has_no_divisive_item(noise, spread):
     draws = getattr(np.random.default_rng(0), noise)(size=(100, 200, 5))
     surveys = np.argsort(spread * np.arange(5) - draws)
-    found = [
+    divisive = [
         divisive_items(Survey(Rankings.from_order_array(orders, range(5)))) for orders in surveys
     ]
-    assert sum(map(bool, found)) <= 5
+    assert sum(map(bool, divisive)) <= 5
 
 
 def test_a_rule_describes_a_segment_only_if_it_holds_on_other_people(planted):
@@ -111,9 +111,9 @@ def test_own_scores_predict_hidden_sushi(outside_data, name, most_wrong):
 
 def test_segments_predict_hidden_items_where_each_saw_few_of_many():
     rng = np.random.default_rng(0)
-    own = rng.normal(size=40) + rng.normal(size=(2, 40))[np.arange(600) % 2]
-    shown = rng.random(own.shape).argsort(axis=1)[:, :10]
-    utilities = np.take_along_axis(own, shown, 1) + rng.gumbel(size=shown.shape)
+    scores = rng.normal(size=40) + rng.normal(size=(2, 40))[np.arange(600) % 2]
+    shown = rng.random(scores.shape).argsort(axis=1)[:, :10]
+    utilities = np.take_along_axis(scores, shown, 1) + rng.gumbel(size=shown.shape)
     hidden = individuals.hide_items(np.take_along_axis(shown, np.argsort(-utilities), 1), rng)
     by_segments = hidden.share_wrong(individuals.segment_scores(hidden.shown, 1))
     assert by_segments < hidden.share_wrong(individuals.consensus_scores(hidden.shown)) - 0.02
