@@ -40,5 +40,5 @@ def rho_by_noise(scores: pd.DataFrame) -> Figure:
         _curves(axes, of_noise, "percent", list(scores["method"].unique()))
         axes.set_xlabel(f"{label} (%)")
     row[0].set_ylabel("Mean ρ")
-    row[0].legend()
+    row[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
