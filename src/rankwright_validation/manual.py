@@ -12,6 +12,8 @@ MEASURED = re.compile(r"(?P<mark><!-- measured: (?P<name>.+) -->\n\n)(?:\|.*\n)*
 
 
 def with_tables(page: str, results: Path) -> str:
+    """Return the page with each measured table rewritten, unless its results are missing."""
+
     def rewritten(found: re.Match[str]) -> str:
         try:
             return f"{found['mark']}{TABLES[found['name']](results)}\n"

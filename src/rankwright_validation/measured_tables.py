@@ -20,7 +20,7 @@ SCORE_MEASURES = {
     measure.EFFECT_COVERAGE: "Coverage of effects",
     measure.FALSE_COLUMN: "A meaningless column is found, before Holm's correction",
     measure.POWER: "A real effect is found",
-    measure.FALSE_ORDER: "Pure noise gets an order",
+    measure.FALSE_ORDER: "A preference is found in random answers",
 }
 DECISION_MEASURES = {
     decisions.OWN_COVERAGE: "Coverage of people's own scores",
@@ -41,7 +41,7 @@ MARKET_MEASURES = {
 PITFALL_MEASURES = {
     markets.ONE_SEGMENT: "One taste under varying prices gives one segment",
     markets.FALSE_DIFFERENCE: "Such people are said to differ",
-    pitfalls.NET_COVERAGE: "Beside a side's advantage, a score's interval holds the truth",
+    pitfalls.NET_COVERAGE: "Coverage of scores when one side has an advantage",
     pitfalls.FALSE_WINNER: "The item that mostly stood first is wrongly called the winner",
     pitfalls.CLICKERS_FLAGGED: "A random clicker is flagged",
     markets.FALSE_FLAGS: "Somebody attentive is flagged",
@@ -50,7 +50,7 @@ PITFALL_MEASURES = {
     pitfalls.FALSE_PULL: "A heavy judge without a favourite is said to have one",
 }
 CHANGE_MEASURES = {
-    trackers.FALSE_CHANGE: "With no change, some difference is told",
+    trackers.FALSE_CHANGE: "With no change, some difference is reported",
     trackers.CHANGE_NAMED: "The changed item is named",
     trackers.OTHER_NAMED: "Another is named",
 }

@@ -23,8 +23,9 @@ from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units, head_counts
 
 Z_95 = 1.959964
-# One ranking can vary little more than the model allows. That knowledge is worth this many degrees
-# of freedom. With k rankings from each person, tastes can add more variance, so it fades as 1 / k².
+# One ranking cannot vary much more than the model allows, so the model acts as a prior on the
+# variance, worth this many degrees of freedom. With k rankings from each person, tastes can add
+# more variance, so the prior fades as 1 / k².
 DEGREES_FROM_THE_MODEL = 10
 
 
@@ -57,7 +58,7 @@ class Covariance:
         return _root(self.model.diagonal())
 
     def gap_errors(self, first: Array, second: Array) -> Array:
-        """Return the standard error of each `first` estimate minus its `second`, by number."""
+        """Return the standard error of each gap between the estimates at two arrays of indexes."""
         variances = [
             matrix[first, first] + matrix[second, second] - 2 * matrix[first, second]
             for matrix in (self.floor, self.robust)
@@ -116,7 +117,8 @@ class Support(NamedTuple):
         """Count the effective people as (Σb)² / Σb², where b is each one's part of the evidence.
 
         Args:
-            units: Who gave the rankings.
+            units: The independent sampling units, normally the respondents. With frequency weights,
+                a unit's `copies` says how many people gave its answers, and each of them counts.
             counts: How often each ranking was given.
             incidence: A sparse matrix that is 1 where a ranking (a row) bears on an estimate.
             influence: How strongly each ranking bears on the estimates.
@@ -126,9 +128,9 @@ class Support(NamedTuple):
             total = np.maximum(units.copies @ by_unit, 1e-300)
             return np.maximum(units.copies @ by_unit**2 / total, 1e-300), total
 
-        typical_share, total = mean_and_total(units.summing(counts * influence) @ incidence)
+        typical_size, total = mean_and_total(units.summing(counts * influence) @ incidence)
         rankings_each, _ = mean_and_total(units.summing(counts) @ incidence)
-        return cls(np.maximum(total / typical_share, 1), np.maximum(rankings_each, 1))
+        return cls(np.maximum(total / typical_size, 1), np.maximum(rankings_each, 1))
 
     @property
     def degrees(self) -> Array:
@@ -161,7 +163,8 @@ def sandwich(
 
     Args:
         inverse: The inverse of the penalised information.
-        penalty: The precision of the prior. It is added to both variances, as if it were evidence.
+        penalty: The precision of the prior. It is added to each of the next two variances, as if it
+            were evidence.
         model_variance: The variance of the gradient if the model holds, or None if that is just the
             information.
         measured_variance: The sum Σ g gᵀ over the respondents.
@@ -172,9 +175,10 @@ def sandwich(
     model = model_covariance(inverse, penalty, model_variance)
     absorbed = np.maximum(leverage, 1 / support.people)
     seen_by_several = support.people > 1.001
-    unbiased = (1 - np.minimum(absorbed, 0.8) * seen_by_several) ** -0.5
+    # This undoes the leverage, as in HC2. The cap keeps it finite if one person dominates.
+    correction = (1 - np.minimum(absorbed, 0.8) * seen_by_several) ** -0.5
     # The prior's part is exact, so it is not widened.
-    measured = _scaled(inverse @ measured_variance @ inverse, unbiased)
+    measured = _scaled(inverse @ measured_variance @ inverse, correction)
     widened = _scaled(measured, np.where(seen_by_several, widening(support.degrees), 1))
     robust = widened + penalty * inverse @ inverse if penalty else widened
     floor = _scaled(model, _root(_lone_design_effects(model, measured, support)))
@@ -213,7 +217,7 @@ def gradient_variance_under_model(
     Args:
         information: A function that returns the information, given a factor for each ranking's
             weight.
-        entry_scores: The fitted score at each entry.
+        entry_scores: The fitted score of each entry, that is, of each item in each ranking.
     """
     factors = rankings.weights.copy()
     if rankings.weight_kind == "frequency":
@@ -234,7 +238,8 @@ def _dispersion_of_pairs(rankings: Rankings, entry_scores: Array) -> Array:
 
 def dispersion_with_draws(variance: Array, draws: Array) -> Array:
     """Return the share of the variance Σ p(1 − p) that remains when `draws` results count as ½."""
-    # The 0.5 adds two decided pairs, which keep a handful of draws from wiping out the variance.
+    # An even pair has the variance ¼, which a draw removes. The 0.5 adds two such pairs that were
+    # decided, so that a handful of draws cannot wipe out the variance.
     return np.asarray(np.maximum(1 - draws / 4 / (variance + 0.5), 0.1))
 
 
@@ -259,6 +264,8 @@ def respondent_filling(gradients: RankingGradients, weights: Array, units: Units
     listed = summing @ gradients.listed
     filling = weighted_gram(listed, units.copies)
     if gradients.exposure.any():
+        # In top-k rankings, g is the sparse `listed` minus the dense `exposure` × worths. Expanding
+        # g gᵀ keeps the sum sparse: `across` gives the cross terms, and `alone` the dense square.
         exposure = summing @ gradients.exposure
         across = listed.T @ (units.copies * exposure)
         alone = units.copies @ exposure**2
@@ -268,7 +275,7 @@ def respondent_filling(gradients: RankingGradients, weights: Array, units: Units
 
 
 def covariance_of_scores(rankings: Rankings, fit: ScoreFit) -> Covariance:
-    """Return the covariance of the scores, which are centred within each linked group."""
+    """Return the covariance of the scores, centred within each set of comparable items."""
     likelihood = Likelihood(rankings)
     rankings = likelihood.rankings
     units = Units.of(rankings)

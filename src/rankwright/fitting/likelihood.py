@@ -27,7 +27,8 @@ class RankingGradients(NamedTuple):
 
     Attributes:
         listed: A sparse matrix with one row per ranking and one column per item.
-        exposure: One number per ranking. It is 0 except for top-k rankings.
+        exposure: One number per ranking, which gives an unlisted item's gradient when multiplied by
+            minus its worth. It is 0 except for top-k rankings.
         worths: The worth of each item.
     """
 

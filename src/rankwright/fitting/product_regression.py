@@ -4,6 +4,8 @@
 
 This is the model of `regression`, with a product's attributes in place of an item's indicator.
 Its design matrix would be dense and wide, so it is never formed.
+
+An *entry* is one product in one task.
 """
 
 from functools import cached_property

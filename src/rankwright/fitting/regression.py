@@ -4,6 +4,9 @@
 
 The first feature is 1, so the first row of B holds the items' baseline scores. Without any feature
 there is no B, and the model is a plain conditional logit on the varying columns.
+
+An *entry* is one item in one ranking. A *unit* is normally a respondent, and its `copies` are the
+people who gave those same answers.
 """
 
 from collections.abc import Iterator

@@ -2,7 +2,8 @@
 
     utility of an entry = its item's score + its row of `columns` · their coefficients
 
-The coefficients are the items' scores, and then those of the columns. Products have no scores.
+An *entry* is one option in one ranking. The coefficients are the items' scores, and then those of
+the columns. Products have no scores.
 """
 
 from __future__ import annotations

@@ -173,8 +173,8 @@ class Rankings:
         if kind not in (None, "frequency", "sampling"):
             raise RankwrightError(f"weight_kind is 'frequency' or 'sampling', not {kind!r}.")
         fractional = (self.weights % 1).any()
-        weights_named_people = bool(self.respondent_names) and (self.weights != 1).any()
-        default: WeightKind = "sampling" if fractional or weights_named_people else "frequency"
+        has_weighted_respondents = bool(self.respondent_names) and (self.weights != 1).any()
+        default: WeightKind = "sampling" if fractional or has_weighted_respondents else "frequency"
         return replace(self, weight_kind=kind or default)
 
     def __len__(self) -> int:
@@ -302,7 +302,7 @@ class Rankings:
         return self._relisted(full.owners, full.listed, -full.places, self.items, "not-shown")
 
     def by_entry(self) -> Rankings:
-        """Treat every entry as a separate item, for models whose scores differ between rankings."""
+        """Make each appearance of an item a separate item, so that it can have its own score."""
         count = len(self.listed)
         return replace(self, items=range(count), listed=np.arange(count), unranked="not-shown")
 

@@ -36,6 +36,7 @@ class NumberedRespondents(NamedTuple):
 def entries_of_orders(
     orders: Iterable[Iterable[Any]], items: Sequence[Hashable] | None
 ) -> LooseEntries:
+    """Flatten lists of names into the ranking number, item index and rank of each name."""
     if is_frame(orders):
         orders = orders.to_numpy(object)
     index = {name: code for code, name in enumerate(() if items is None else items)}

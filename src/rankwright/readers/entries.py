@@ -110,6 +110,7 @@ class Vocabulary(NamedTuple):
 
 
 def vocabulary_of(table: Table, columns: Sequence[Column]) -> Vocabulary:
+    """Return the distinct names in these columns, and each cell's index among them."""
     texts = np.concatenate([column.values for column in columns])
     names = pd.Index(texts, dtype=object).unique().drop("", "ignore")
     # Different spellings have not been merged yet, so the exact limit is applied later.

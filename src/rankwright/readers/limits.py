@@ -16,6 +16,7 @@ ITEMS = 3_000
 
 
 def refuse_table(n_rows: int, n_columns: int, source: object) -> None:
+    """Raise an error if a table has too many rows, columns or cells."""
     refuse_above(ROWS, n_rows, "rows", source)
     refuse_above(COLUMNS, n_columns, "columns", source)
     refuse_above(CELLS, n_rows * n_columns, "cells", source)

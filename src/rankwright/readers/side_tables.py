@@ -57,6 +57,7 @@ def side_table(source: Location | pd.DataFrame, encoding: str | None) -> Table:
 
 
 def keys_of(table: Table) -> pd.Index:
+    """Return the first column's values, or raise an error if one is blank or repeated."""
     key = table.columns[0]
     if not (filled := key.filled()).all():
         message = f"the first column, '{key.name}', is the key, but it is empty."

@@ -18,7 +18,7 @@ LONGEST_NAME = 30
 
 
 def average_ranks(tables: Tables) -> Figure:
-    """Draw a critical-difference diagram for each condition."""
+    """Draw a critical-difference diagram for each level of missing labels or of noise."""
     short = _short_names(tables.methods)
     height = 1.3 + 0.16 * len(short)
     tests = tables.tests.replace({"method": short, "other": short})

@@ -51,6 +51,7 @@ class EffectsView(NamedTuple):
 
 
 def group_views(presentation: Presentation) -> list[GroupView]:
+    """Return what the page shows for each `--by` column: its groups and their differences."""
     results = presentation.results
     groups, differences = results.table(presentation.groups_table), results.table("differences")
     tests = results.table("tests").query("model == 'groups'")
@@ -106,6 +107,7 @@ def _clearest_differences(points: pd.DataFrame) -> IntervalPlot:
 
 
 def segment_views(presentation: Presentation) -> list[SegmentView]:
+    """Return what the page says of each segment: its size, its taste, and who is in it."""
     results = presentation.results
 
     def labelled(texts: Iterable[Text]) -> list[Text]:

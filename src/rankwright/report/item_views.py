@@ -26,6 +26,7 @@ class _Rounds(NamedTuple):
 
 
 def item_views(results: Results) -> dict[str, Any]:
+    """Return the template's variables for the sections on items."""
     presentation = ItemPresentation(results)
     labels, tables = results.labels, results.tables
 

@@ -1,4 +1,7 @@
-"""This module prepares the part of a survey's report that is about products."""
+"""This module prepares the part of a survey's report that is about products.
+
+A *coding* says how the options' attributes, such as brand and price, become coefficients.
+"""
 
 import base64
 import hashlib
@@ -37,6 +40,7 @@ class _Simulator(NamedTuple):
 
 
 def market_views(results: Results) -> dict[str, Any]:
+    """Return the template's variables for the sections on products, and for the simulator."""
     market, labels = results.market, results.labels
     assert market is not None
     presentation = ProductPresentation(results)

@@ -23,6 +23,7 @@ def _curves(axes: Axes, scores: pd.DataFrame, column: str, methods: list[str]) -
 
 
 def rho_by(scores: pd.DataFrame, column: str, label: str) -> Figure:
+    """Plot each method's mean ρ without noise against a column, such as the orders' length."""
     figure, ((axes,),) = panels(1, 1, (4.6, 3.3))
     _curves(axes, without_noise(scores), column, list(scores["method"].unique()))
     axes.set(xlabel=label, ylabel="Mean ρ")
@@ -31,6 +32,7 @@ def rho_by(scores: pd.DataFrame, column: str, label: str) -> Figure:
 
 
 def rho_by_noise(scores: pd.DataFrame) -> Figure:
+    """Plot each method's mean ρ against the level of each kind of noise."""
     figure, (row,) = panels(1, 2, (4.6, 3.3), sharey=True)
     shown = with_noise(scores)
     shown = shown if len(shown) else without_noise(scores)

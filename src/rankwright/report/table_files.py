@@ -25,6 +25,7 @@ def save_table(
 
 
 def as_text(comparison: pd.DataFrame, caption: Caption) -> str:
+    """Return our table beside the published one, as text for a terminal."""
     lines = [caption.title, *textwrap.wrap(caption.explanation, 100)]
     blocks = dict(_blocks(comparison, caption.digits))
     for name, cells in blocks.items():
@@ -35,6 +36,7 @@ def as_text(comparison: pd.DataFrame, caption: Caption) -> str:
 
 
 def as_latex(comparison: pd.DataFrame, caption: Caption) -> str:
+    """Return our table beside the published one, as a LaTeX table."""
     blocks = dict(_blocks(comparison, caption.digits))
     columns = list(comparison["column"].unique())
     body = [row(["", *map(escaped, columns)])]

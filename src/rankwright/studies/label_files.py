@@ -142,7 +142,7 @@ def _is_row_identifier(column: Column) -> bool:
     """
     all_differ = len(column.values) == len(column.codes)
     has_key_name = RESPONDENT.match(column.header) or _INDEX.fullmatch(column.header)
-    return all_differ and bool(column.counts_rows or has_key_name)
+    return all_differ and bool(column.holds_row_numbers or has_key_name)
 
 
 def _units(respondent: Column, numbers: Array, notes: list[str]) -> Array:

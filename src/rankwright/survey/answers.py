@@ -1,6 +1,7 @@
 """This module declares every question that is asked of a survey, in the order of the report.
 
-The workflow's rules, `Analysis`, the files, the workbook and the page all follow from these.
+A *question* is one thing that the analysis works out, such as the segments. The workflow's rules,
+`Analysis`, the files, the workbook and the page all follow from these.
 """
 
 from __future__ import annotations

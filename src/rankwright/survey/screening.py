@@ -13,6 +13,7 @@ REASON = "by people whose answers are no better than chance"
 
 
 def without_careless(inputs: Inputs, seed: int) -> Inputs:
+    """Return the survey without its careless respondents, and an account that counts them."""
     survey, account = inputs
     careless = Answers(survey=survey, seed=seed).careless
     if not careless.any():

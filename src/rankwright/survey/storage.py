@@ -44,6 +44,7 @@ def _stored_table(store: Callable[[Array], Any], table: pd.DataFrame) -> dict[st
             columns[name] = {
                 "values": store(coded.codes),
                 "levels": coded.categories.tolist(),
+                # This says that it was a Categorical, whose order of levels must be kept.
                 "own_sequence": isinstance(column.dtype, pd.CategoricalDtype),
             }
     is_plain = table.index.equals(pd.RangeIndex(len(table)))
@@ -92,9 +93,10 @@ def save_result(path: Location, result: object) -> None:
 
 
 def load_result(path: Location, kind: type[T]) -> T:
+    """Load what `save_result` wrote, as the type `kind`."""
     arrays = read_arrays(path)
     description = json.loads(arrays["description"].tobytes())
-    if description is None:  # the question was not asked of this survey
+    if description is None:  # this step of the analysis does not apply to the survey
         return cast(T, None)
     return _converter(np.ndarray.tolist, arrays.__getitem__).structure(description, kind)
 

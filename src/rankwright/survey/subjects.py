@@ -280,4 +280,5 @@ class Products(Subject):
 
 
 def subject_of(survey: Survey) -> Subject:
+    """Return what the survey is about: its items, or its products."""
     return Products(survey) if survey.has_products else Items(survey)

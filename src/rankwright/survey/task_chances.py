@@ -1,4 +1,7 @@
-"""This module predicts each option's chance in new tasks, for `Analysis.predict(tasks=)`."""
+"""This module predicts each option's chance in new tasks, for `Analysis.predict(tasks=)`.
+
+An *entry* is one option in one task.
+"""
 
 from collections.abc import Iterator
 from typing import Any

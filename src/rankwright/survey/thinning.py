@@ -2,6 +2,8 @@
 
 People are drawn, not rows: a row with a count of 40 is 40 people, each as likely to be drawn as
 anybody else. Sampling weights stay with their people.
+
+`heads` is how many people each respondent stands for, which is 1 without frequency weights.
 """
 
 from dataclasses import replace

@@ -28,7 +28,7 @@ NO_NOISE = Noise("none", 0.0)
 
 
 class OrderingJob(NamedTuple):
-    """Runs one method under one noise setting, on one replicate's draws of the example sets."""
+    """Runs one method under one noise setting, on one replicate (batch of draws) of the sets."""
 
     replicate: int
     method: str

@@ -45,6 +45,7 @@ class HiddenItems(NamedTuple):
 
 
 def hide_items(orders: Array, rng: np.random.Generator) -> HiddenItems:
+    """Hide `N_HIDDEN` random items of each order, and make a survey of the rest."""
     is_hidden = rng.random(orders.shape).argsort(axis=1) < N_HIDDEN
     shown = orders[~is_hidden].reshape(len(orders), -1)
     rankings = Rankings.from_order_array(shown, range(orders.max() + 1))

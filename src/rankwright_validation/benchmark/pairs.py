@@ -57,6 +57,7 @@ def _from_counts(orders: Array, n_items: int) -> Array:
 
 
 def write_log(path: Location, orders: Array) -> None:
+    """Write the duels as a CSV file of winners and losers."""
     names = [f"model {number}" for number in range(N_ITEMS)]
     winners, losers = (pd.Categorical.from_codes(side, pd.Index(names)) for side in orders.T)
     with replacing(path) as scratch:

@@ -86,6 +86,7 @@ TASKS = {
 
 
 def serve() -> None:
+    """Run the task named on each line of input, save its answer, and print its CPU seconds."""
     answers = sys.stdout
     # What a peer prints must not be mistaken for our reply.
     sys.stdout = sys.stderr

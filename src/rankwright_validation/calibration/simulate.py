@@ -56,6 +56,7 @@ def answers_to(table: pd.DataFrame, **options: Any) -> Answers:
 
 
 def simulate(design: Design, rng: np.random.Generator) -> Simulated:
+    """Simulate one survey, and return its table, the options to read it, and the true scores."""
     people = _people(design, rng)
     person = np.repeat(np.arange(design.people), design.rankings_each)
     shown = _shown(design, person, rng)

@@ -93,6 +93,8 @@ def buyer_groups(
 def measure_change(
     simulate: Simulation, size: float, rng: np.random.Generator, changed: str = ITEMS[CHANGED]
 ) -> dict[str, float]:
+    """Analyse one survey with a change of this `size` and one without, and say what is reported."""
+
     def reported_items(change: float) -> list[Any]:
         table, options = simulate(change, rng)
         findings = on_groups(Results(answers_to(table, **options)))

@@ -54,6 +54,7 @@ class Truth(NamedTuple):
 
 
 def find_truth(design: Design, seed: int) -> Truth:
+    """Return the population's scores, head-to-head shares and orders, exactly or by simulation."""
     names = item_names(design)
     plain = replace(design, rare_item=False, late_item=False, counted=False)
     scores = pd.Series(planted_scores(design), names)

@@ -65,6 +65,7 @@ class Update(NamedTuple):
 
 
 def update_of(prior: Normal, evidence: Evidence) -> Update:
+    """Return how each person's quadratic log-likelihood turns their prior into a posterior."""
     slope, curvature = evidence
     curvature_by_mean = times(curvature, prior.mean)
     system = np.eye(slope.shape[1]) + curvature @ prior.covariance

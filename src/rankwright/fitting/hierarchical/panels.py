@@ -2,6 +2,7 @@
 
 A person's answers usually involve only some of the coefficients, such as the scores of the items
 that they saw. A panel stores only those, and a *slot* is a position in that person's shorter list.
+An *entry* is one item in one ranking.
 """
 
 from __future__ import annotations

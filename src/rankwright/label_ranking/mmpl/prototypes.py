@@ -212,6 +212,7 @@ def started(
 
 
 def batches_of(features: Array, rankings: Rankings, rng: np.random.Generator) -> list[Batch]:
+    """Shuffle the rows and cut them into at most `MOST_BATCHES` batches for training."""
     rows = rng.permutation(len(features))[: BATCH_ROWS * MOST_BATCHES]
     row_batches = np.array_split(rows, math.ceil(len(rows) / BATCH_ROWS))
     features32 = features.astype(np.float32)

@@ -18,7 +18,9 @@ CHOICES = {
         "How MM-PL's training ends",
         used="each cluster's scores are refitted to its own rows",
         reason="Without that, the scores describe hidden tastes, and not a cluster's members.",
-        others={"the scores stay as annealing left them": Variant({"finish": "overlapping"})},
+        others={
+            "the scores stay as the gradient steps left them": Variant({"finish": "overlapping"})
+        },
         methods=["MM-PL"],
         task="clustering",
         missing=0.0,
@@ -72,8 +74,8 @@ CHOICES = {
         datasets=_REAL,
     ),
     "svm-centres": RankerChoice(
-        "What a completed partial ranking counts for when the SVM's centres are picked",
-        used="the chance that a blind completion is right",
+        "The weight of a partial ranking, filled in from the consensus, in picking SVM centres",
+        used="the chance that filling it in at random would be right",
         reason="Counted whole, short rankings crowd the centres around the consensus.",
         others={"a whole ranking": Variant({"discount": False})},
         methods=["naive-SVM"],

@@ -25,6 +25,7 @@ class Clusters(NamedTuple):
 
 
 def fit_clusters(tasks: RankerTasks) -> Clusters:
+    """Cluster all the rows in each draw and condition, and return the centres and spreads."""
     fold_maker = tasks.fold_maker
     (data,) = fold_maker.blocks
     assert isinstance(data, LabelProblem)

@@ -42,6 +42,7 @@ GENERATORS: dict[str, Callable[..., LabelData]] = {"circles": circles, "checker"
 
 
 def load(request: Request) -> LabelData:
+    """Generate the synthetic set that is asked for, from the request's seed."""
     rng = stream(request.seed, "generate", request.name)
     if request.reading in BOARDS:
         return checker(rng, BOARDS[request.reading])

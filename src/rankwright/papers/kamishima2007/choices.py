@@ -9,12 +9,15 @@ _ALTERNATIVES = f"{__package__}.alternatives"
 _CC = f"{__package__}.cohen_variants"
 _TR = f"{__package__}.thurstone_variants"
 _TR_CLASS = "rankwright.ordering.thurstone:ThurstoneRegression"
-_TIE_RULES = {"codes": "by attribute codes, last first", "mean": "shared mean ranks"}
+_TIE_RULES = {
+    "codes": "by the objects' values of the last attribute, then of the one before, lowest first",
+    "mean": "shared mean ranks",
+}
 
 _PRIOR = OrderingChoice(
     f"{_ALTERNATIVES}:on_the_examples",
     "The prior chance that one object precedes another",
-    "counted on the objects' identities",
+    "from how often it preceded that very object in training, and ½ if they never met",
     "It is what Sect. 3.1 counts.",
     {"CC": {"flat": Method(f"{_CC}:FlatPriorCC")}},
 )
@@ -49,7 +52,7 @@ def choices(ties: str, sample: str) -> dict[str, OrderingChoice]:
         ),
         "posterior": OrderingChoice(
             f"{_ALTERNATIVES}:on_the_examples",
-            "“∝” in the naive Bayes posterior",
+            "Whether the naive Bayes posterior, printed with “∝”, is normalised",
             "normalised against the reversed pair",
             "Only then is the posterior a probability.",
             {"CC": {"not normalised": Method(f"{_CC}:UnnormalisedCC")}},
@@ -65,16 +68,17 @@ def choices(ties: str, sample: str) -> dict[str, OrderingChoice]:
         "prior-on-sushi": replace(_PRIOR, target=f"{_ALTERNATIVES}:on_sushi", source="sushi"),
         "scale": OrderingChoice(
             f"{_ALTERNATIVES}:on_some_examples",
-            "The objects that Eq. 4 averages over",
+            "The objects that Thurstone's scale (Eq. 4) averages over",
             "all that were seen",
             "Eq. 4 sums over one set for every object; a pair never compared counts as even.",
             {"TR": {"those that it was compared with": Method(f"{_TR}:ComparedOnlyTR", same_ties)}},
         ),
         "indicators": OrderingChoice(
             f"{_ALTERNATIVES}:on_the_examples",
-            "The regression's indicators, whose weights have least norm if they are not determined",
-            "each attribute's first level dropped, but for the first attribute",
-            "Table 9 has one level of each attribute at zero.",
+            "Which levels get an indicator in TR's regression",
+            "all of the first attribute's, and all but the first of each other attribute's",
+            "Table 9 has one level of each attribute at zero. If the data do not determine the "
+            "weights, those of least norm are taken.",
             {"TR": {"every level kept": Method(f"{_TR}:EveryIndicatorTR", same_ties)}},
         ),
         "predicted-ties": OrderingChoice(

@@ -42,6 +42,7 @@ def compare_text(draws: RhoInDraws, published: pd.DataFrame) -> pd.DataFrame:
 
 
 def rho_claims(draws: RhoInDraws) -> Iterator[pd.DataFrame]:
+    """Yield the verdicts on the paper's two claims about ρ on SUSHI."""
     t, p = _tr_against_cc(draws)
     text = "On SUSHI, CC is ahead of TR but not significantly"
     yield claim(text, (t < 0) & (p >= SIGNIFICANCE), "the paired t of TR against CC", t, len(t))

@@ -23,6 +23,8 @@ _WRITE_IN = re.compile(r"(?i)write[- ]?in(?:[- ]?\d+)?")
 
 
 def as_ballots(entries: Entries, reading: Reading) -> Entries:
+    """Skip undervotes, end each ballot at an overvote, and keep a candidate's first mention."""
+
     def have_meaning(meaning: str, from_marks: str) -> Array:
         words = {from_marks, *map(word_of, reading.results.get(meaning, ()))}
         return np.array([word_of(name) in words for name in entries.items], dtype=bool)

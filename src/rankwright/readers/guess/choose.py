@@ -110,6 +110,7 @@ def titles_of(scene: Scene, proposals: list[Proposal]) -> list[str]:
 
 
 def nothing_found(scene: Scene) -> Doubt:
+    """Return the error for a table in which no proposer found rankings."""
     table = scene.table
     layout = scene.options.layout
     where = f" (row {table.header_rows[0]})" if table.header_rows[0] > 0 else ""

@@ -39,6 +39,10 @@ class Settled(NamedTuple):
 
 
 def from_proposal(scene: Scene, proposal: Proposal, respondent_table: Table | None) -> Settled:
+    """Add the respondents, weights and other optional roles to a proposed reading, and parse it.
+
+    It raises an error if an unused column seems to hold answers or availability.
+    """
     table = scene.table
     reading = with_codes(scene, with_ballot_rules(scene, proposal.reading))
     reading = _with_options(scene, reading, respondent_table)

@@ -12,7 +12,7 @@ from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.headers import are_places, families
 from rankwright.readers.guess.offers import ShownItems, rows_differ, share_names
-from rankwright.readers.guess.option_columns import with_described
+from rankwright.readers.guess.option_columns import with_option_columns
 from rankwright.readers.guess.pick_columns import side_named
 from rankwright.readers.guess.proposal import (
     Proposal,
@@ -82,6 +82,7 @@ def scores(scene: Scene, offer: ShownItems, first: Column, second: Column) -> Pr
 
 
 def scorelines(scene: Scene, offer: ShownItems, column: Column) -> Proposal:
+    """Propose duels between the two sides of `offer`, with a score such as 2-1 in `column`."""
     blanks = [text for text in column.values[:1_000] if text and _is_blank(text)]
     given = {**offer.roles, **roles(score=column)}
     return _duel(scene, Reading("pairs", given, missing=blanks, best=_best(scene)), [column.name])
@@ -181,6 +182,7 @@ def winner_and_loser(scene: Scene) -> list[Proposal]:
 
 
 def won_and_lost(scene: Scene, winner: Column, loser: Column) -> Proposal:
+    """Propose duels from a column of winners and a column of losers."""
     reading = Reading("pairs", roles(winner=winner, loser=loser))
     return with_draws(scene, Proposal(reading, ProposalStrength.NAMED, [loser.name]), DRAW.occur_in)
 
@@ -228,7 +230,7 @@ def square(scene: Scene) -> list[Proposal]:
 
 def _duel(scene: Scene, reading: Reading, names: list[str]) -> Proposal:
     proposal = Proposal(reading, ProposalStrength.FITS, names)
-    return with_described(scene, proposal, families(scene.table.columns))
+    return with_option_columns(scene, proposal, families(scene.table.columns))
 
 
 def _scored(scene: Scene, offer: ShownItems, strength: ProposalStrength) -> list[Proposal]:

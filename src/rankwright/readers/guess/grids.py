@@ -47,6 +47,7 @@ class _MaxDiffGrid:
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose a reading for each series of tasks whose columns mark the best and the worst."""
     groups = [scene.free] if scene.options.columns else _groups(scene.free)
     tasks = [task for columns in groups if (task := _task(scene, columns))]
     return [

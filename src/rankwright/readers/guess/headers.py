@@ -66,6 +66,7 @@ def place_of(header: str) -> Place | None:
 
 
 def are_places(columns: list[Column]) -> bool:
+    """Return whether every header surely names a place, as "Rank 1" does."""
     return all((place := place_of(column.label)) and place.sure for column in columns)
 
 

@@ -98,7 +98,7 @@ def _off_scale(numbers: Array) -> Array:
 
 
 def _has_role(column: Column) -> bool:
-    is_serial = len(column.codes) >= 5 and column.counts_rows
+    is_serial = len(column.codes) >= 5 and column.holds_row_numbers
     return not column.header or _ROLES.match(column.name) or is_serial
 
 

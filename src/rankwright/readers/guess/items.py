@@ -27,6 +27,7 @@ _LOOSE = "the columns of numbers"
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose readings in which a group of numeric columns holds the ranks of one item each."""
     groups: dict[tuple[str, str], list[Column]] = {}
     for column in scene.free:
         if column.is_numeric and not column.header.upper().endswith("_TEXT"):
@@ -45,6 +46,7 @@ def propose(scene: Scene) -> list[Proposal]:
 def proposal_of(
     scene: Scene, items: list[Column], strength: ProposalStrength, *names: str
 ) -> Proposal:
+    """Propose these columns as the items, with a note if their numbers may be ratings."""
     reading = Reading(LAYOUT, roles(items=items))
     proposal = Proposal(reading, strength, names or [_LOOSE])
     if not scene.options.best and rank_patterns_in(items, None).variety < 0.7:

@@ -23,8 +23,9 @@ _NO_JUDGE = SUMMARY | Words("id no nr number row index final consensus")
 
 
 def by_place(scene: Scene) -> list[Proposal]:
+    """Propose a reading if the rows are places, and each judge's column names the items."""
     places = scene.table.find(RANK)
-    if places is None or len(scene.table) > limits.ITEMS or not places.counts_rows:
+    if places is None or len(scene.table) > limits.ITEMS or not places.holds_row_numbers:
         return []
     judges = [column for column in scene.free if not column.is_numeric]
     name_each_once = all(np.sum(judge.values != "") == judge.filled().sum() for judge in judges)
@@ -34,6 +35,7 @@ def by_place(scene: Scene) -> list[Proposal]:
 
 
 def by_item(scene: Scene) -> list[Proposal]:
+    """Propose a reading if the rows are items, and each judge's column ranks them."""
     if not 2 <= len(scene.table) <= limits.ITEMS:
         return []
     texts = [column for column in scene.free if _may_name_items(scene, column)]
@@ -72,6 +74,7 @@ def by_item(scene: Scene) -> list[Proposal]:
 
 
 def proposal_of(scene: Scene, side: Column, judges: list[Column]) -> Proposal:
+    """Propose these judges' columns, where `side` holds each row's item or place."""
     role = "place" if side.is_numeric and not judges[0].is_numeric else "item"
     reading = Reading(LAYOUT, roles(**{role: side}, judges=judges))
     proposal = Proposal(reading, ProposalStrength.NAMED, ["the columns of judges"])
@@ -118,13 +121,13 @@ def _judges(scene: Scene) -> tuple[list[Column], list[Column]]:
     is_rated = options.layout == LAYOUT and options.best in ("highest", "lowest")
     possible = (in_range & is_whole & (numbers.max(axis=1) > 1)) | is_rated
     possible &= down.plain | ~is_suspect
-    counts_rows = np.array([column.counts_rows for column in columns])
+    holds_row_numbers = np.array([column.holds_row_numbers for column in columns])
     if 2 * np.sum(named_alike & possible) > possible.sum():
         sure = named_alike
-        possible &= named_alike | ~counts_rows
+        possible &= named_alike | ~holds_row_numbers
     else:
         ties_are_usual = np.sum(down.valid & ~down.plain & possible) > 1
-        sure = ((down.valid if ties_are_usual else down.plain) & ~counts_rows) | is_rated
+        sure = ((down.valid if ties_are_usual else down.plain) & ~holds_row_numbers) | is_rated
         sure &= ~is_suspect
     return (
         [columns[index] for index in np.flatnonzero(possible & sure)],

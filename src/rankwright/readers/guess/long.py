@@ -23,6 +23,7 @@ _MOST_QUESTIONS = 100
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose readings from columns for the ranking's key, the item, and its rank or points."""
     table = scene.table
     taken = set(table.columns) - set(scene.free)
     rank = table.find(RANK, taken)
@@ -42,6 +43,7 @@ def propose(scene: Scene) -> list[Proposal]:
 
 
 def proposals_of(scene: Scene, key: Column, item: Column, rank: Column) -> list[Proposal]:
+    """Propose these columns as `long`, once for each question if a column names several."""
     person = scene.respondent([item, rank])
     reading = Reading("long", roles(respondent=person, ranking=key, item=item, rank=rank))
     proposal = Proposal(reading, ProposalStrength.NAMED, [rank.name], scene.table.columns)

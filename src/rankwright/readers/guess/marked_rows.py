@@ -28,6 +28,7 @@ _MOST_UNNAMED = 10
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose a reading for each column that marks or names the row picked in each task."""
     rank = scene.table.find(RANK)
     if rank and rank.is_numeric and _SURELY_RANKS.match(rank.header):
         return []  # beside ranks, a mark is only the winner or a covariate
@@ -45,6 +46,7 @@ def propose(scene: Scene) -> list[Proposal]:
 def proposal_of(
     scene: Scene, keys: list[Column], item: Column | None, answer: PickedRows
 ) -> Proposal:
+    """Propose tasks that consist of the rows with the same `keys`, with this answer."""
     tasks = groups_of(keys)
     given = roles(respondent=respondent_of(scene, keys, tasks), task=keys, item=item)
     reading = with_words(Reading(answer.layout, {**given, **answer.roles}), answer.words)

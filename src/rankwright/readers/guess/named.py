@@ -38,6 +38,7 @@ _SEQUENCES = {
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose readings of the columns that the user named, or say what the layout needs."""
     layout = scene.options.layout
     proposals = _in_layout(scene, layout, scene.free)
     if not proposals:

@@ -74,6 +74,7 @@ class ShownItems:
 
 
 def numbered_offers(columns: list[Column]) -> list[ShownItems]:
+    """Return the sets of numbered columns, such as `item1` to `item4`, that list items shown."""
     by_stem = {
         stem: family
         for stem, family in families(columns).items()
@@ -127,6 +128,7 @@ def alike_groups(columns: list[Column]) -> list[list[Column]]:
 
 
 def names_in(column: Column) -> set[str]:
+    """Return the column's distinct answers, in the folded form in which names are compared."""
     return {folded(value) for value in column.values[: 2 * limits.ITEMS] if not is_missing(value)}
 
 
@@ -150,6 +152,7 @@ def rows_differ(columns: list[Column]) -> bool:
 
 
 def holds_lists(column: Column) -> bool:
+    """Return whether most filled cells list several things, separated by "|" or ";"."""
     cells = [cell for cell in column.sample() if cell]
     return 2 * sum("|" in cell or ";" in cell for cell in cells) > len(cells)
 

@@ -10,10 +10,13 @@ from rankwright.readers.tables.table import Column
 from rankwright.readers.words import AVAILABLE, NEGATION, NO, UNAVAILABLE, YES, tokens
 
 
-def with_described(scene: Scene, proposal: Proposal, families: dict[str, list[Column]]) -> Proposal:
-    """Add roles for the groups of columns that the options or their own headers identify.
+def with_option_columns(
+    scene: Scene, proposal: Proposal, families: dict[str, list[Column]]
+) -> Proposal:
+    """Add roles for the columns that give each option's varying values or availability.
 
-    `families` maps a stem such as "price" to its column for each option.
+    `families` maps a stem such as "price" to its column for each option. A family gets a role if
+    the user named it, or if its headers say that it is about availability.
     """
     options = scene.options
     reading = proposal.reading
@@ -41,6 +44,7 @@ def says_availability(column: Column) -> bool:
 
 
 def with_available(reading: Reading, columns: list[Column]) -> Reading:
+    """Return the reading with these columns as availability, and the meanings of their words."""
     return with_words(reading.with_roles(roles(available=columns)), _availability_words(columns))
 
 

@@ -48,6 +48,7 @@ class _PlaceColumns:
 
 
 def by_place(scene: Scene) -> list[Proposal]:
+    """Propose a reading for each group of columns that name the items in places 1, 2, ..."""
     blocks = [block for block in _blocks(scene.free) if len(block.by_place) > 1]
     proposals = [proposal for block in blocks if (proposal := _from_block(scene, block))]
     proposals += _under_one_header(scene)
@@ -65,6 +66,7 @@ def by_place(scene: Scene) -> list[Proposal]:
 
 
 def places(columns: list[Column], strength: ProposalStrength, *names: str) -> Proposal:
+    """Propose these columns as the places of an order, best first."""
     reading = Reading(PLACES, roles(places=columns))
     return Proposal(reading, strength, names or ["the columns of places"])
 
@@ -98,7 +100,7 @@ def without_header(scene: Scene) -> list[Proposal]:
         "There is no header: each row is read as an order, best first."
     )
     numbers = [column.name for column in scene.free if column not in columns and column.is_numeric]
-    numbers = [name for name in numbers if not scene.table.named(name).counts_rows]
+    numbers = [name for name in numbers if not scene.table.named(name).holds_row_numbers]
     if not numbers:
         return [proposal] if columns else []
     count, *others = numbers
@@ -234,10 +236,12 @@ def _overlap(columns: list[Column]) -> bool:
 
 
 def in_one_cell(scene: Scene) -> list[Proposal]:
+    """Propose a reading for each column whose cells list items, best first."""
     return [proposal for column in scene.free if (proposal := listed(scene, column))]
 
 
 def listed(scene: Scene, column: Column) -> Proposal | None:
+    """Propose the column as layout `list`, or return None if its cells do not look like orders."""
     options = scene.options
     # KoboToolbox lists what was ticked in the order of ticking, beside a column for each option.
     has_ticks = any(other.name.startswith(f"{column.name}/") for other in scene.free)

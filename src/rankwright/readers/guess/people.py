@@ -63,7 +63,7 @@ def refuse_unclear_rows(table: Table, respondent_table: Table) -> None:
         len(empty)
         and not table.dropped
         and len(respondent_table) == len(table)
-        and respondent_table.columns[0].counts_rows
+        and respondent_table.columns[0].holds_row_numbers
     ):
         raise table.error(
             f"the row above is empty, and {respondent_table.source} has a row only for each "
@@ -76,7 +76,7 @@ def refuse_unclear_rows(table: Table, respondent_table: Table) -> None:
 def _is_key(column: Column, respondent_table: Table | None) -> bool:
     """Return whether a column of distinct values is a key, and not ages or durations."""
     is_named = not column.header or (KEY | RESPONDENT | RANKING).occur_in(column.header)
-    if is_named or not column.is_numeric or column.counts_rows:
+    if is_named or not column.is_numeric or column.holds_row_numbers:
         return True
     if respondent_table is None:
         numbers = column.mapped(parse_rank)
@@ -107,6 +107,7 @@ def with_weight(
 
 
 def with_weight_kind(reading: Reading, entries: Entries, respondent_table: Table | None) -> Weighed:
+    """Decide whether the weights are frequencies or sampling weights, and say why."""
     if reading.weight_kind:
         return Weighed(reading, "that was asked for")
     if "weight" not in reading.roles:

@@ -115,7 +115,7 @@ def _attributes(
         column
         for column in scene.free
         if column is not position and column.name not in reading.columns and column.header
-        if not (is_constant(column, tasks) or column.counts_rows or holds_dates(column))
+        if not (is_constant(column, tasks) or column.holds_row_numbers or holds_dates(column))
         if not (says_availability(column) or _is_key(column) or _is_option(column, tasks))
     ]
 

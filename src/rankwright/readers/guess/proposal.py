@@ -175,4 +175,5 @@ def with_words(reading: Reading, *words: Roles) -> Reading:
 
 
 def words_by_meaning(meanings: dict[str, str | None]) -> dict[str, Sequence[str]]:
+    """Turn each word's meaning into each meaning's words, leaving out words that have none."""
     return pooled(*({meaning: [word]} for word, meaning in meanings.items() if meaning is not None))

@@ -73,6 +73,7 @@ class PickedRows:
 
 
 def names_answer(column: Column) -> bool:
+    """Return whether the column has a short header that speaks of an answer."""
     return len(tokens(column.header)) <= 3 and _ANSWER.occur_in(column.header)
 
 

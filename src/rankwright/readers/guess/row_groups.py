@@ -137,6 +137,7 @@ def _match_one_to_one(first: Column, second: Column) -> bool:
 
 
 def respondent_of(scene: Scene, keys: list[Column], tasks: Array) -> Column | None:
+    """Return the respondents' column: one named so, or else the key that changes least often."""
     changing = [column for column in scene.table.columns if RESPONDENT.match(column.header)]
     changing = [column for column in changing if not is_constant(column, tasks)]
     people = [key for key in keys if not TASK.occur_in(key.header)] if len(keys) > 1 else []
@@ -146,6 +147,7 @@ def respondent_of(scene: Scene, keys: list[Column], tasks: Array) -> Column | No
 
 
 def is_constant(column: Column, tasks: Array) -> bool:
+    """Return whether the column has one value within each task, given each row's task."""
     value_of_task = np.empty(tasks.max() + 1, dtype=column.codes.dtype)
     value_of_task[tasks] = column.codes
     return bool(np.all(value_of_task[tasks] == column.codes))

@@ -17,7 +17,7 @@ from rankwright.readers.guess.offers import (
     rows_differ,
     share_names,
 )
-from rankwright.readers.guess.option_columns import with_described
+from rankwright.readers.guess.option_columns import with_option_columns
 from rankwright.readers.guess.pick_columns import picks_in
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.picks import named_position
@@ -74,6 +74,7 @@ class TaskColumns:
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose readings that pair columns of items shown with columns of picks or scores."""
     offers = _offers(scene)
     tasks = _tasks(scene, offers) or list(_tasks_from_lists(scene))
     columns = [column for task in tasks for column in (*task.offer.slots, *task.ends)]
@@ -111,7 +112,7 @@ def proposal_of(scene: Scene, tasks: list[TaskColumns], layout: str | None = Non
     if layout == "best-worst":
         proposal = tricot.as_trial(scene, proposal, first.ends[0], trait_of(first.ends[0]))
     elif len(tasks) == 1 and first.offer.numbered:
-        proposal = with_described(scene, proposal, families(scene.table.columns))
+        proposal = with_option_columns(scene, proposal, families(scene.table.columns))
     if picks[0].way == "verdict" and len(tasks) == 1:
         proposal = duels.with_draws(scene, proposal, DRAW.match)
     doubted = next((way for way in picks if way.doubt), None)
@@ -126,6 +127,7 @@ def names_an_end(column: Column) -> bool:
 
 
 def task_of(offer: ShownItems, pick: Column) -> TaskColumns:
+    """Pair the items shown with a pick, which is the best unless its header says the worst."""
     return TaskColumns(offer, worst=pick) if _names_worst(pick) else TaskColumns(offer, best=pick)
 
 

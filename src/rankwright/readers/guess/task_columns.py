@@ -16,6 +16,7 @@ _NONE = NO | OPT_OUT | Words("0")
 
 
 def with_position(scene: Scene, reading: Reading) -> Reading:
+    """Add the column of places on the screen, if tasks span rows and there is such a column."""
     if "task" not in reading.roles or "position" in reading.roles:
         return reading
     names = [*reading.roles.get("respondent", ()), *reading.roles["task"]]

@@ -13,6 +13,7 @@ _TRAIT = Words("char characteristic trait")
 
 
 def as_trial(scene: Scene, proposal: Proposal, best: Column, trait: str) -> Proposal:
+    """Name the proposal after its trait, and add any comparisons with the local variety."""
     trait = _name_of(scene, trait)
     proposal = replace(proposal, names=[trait or "best and worst", best.name])
     candidates = [family for family in families(scene.table.columns).values() if len(family) == 3]
@@ -42,6 +43,7 @@ def as_trial(scene: Scene, proposal: Proposal, best: Column, trait: str) -> Prop
 
 
 def holds_verdicts(column: Column) -> bool:
+    """Return whether most filled cells say "better" or "worse"."""
     verdicts = (
         [_verdict(cell) for cell in column.sample() if cell] if len(column.values) < 9 else []
     )

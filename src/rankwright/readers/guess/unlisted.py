@@ -135,6 +135,7 @@ def bare_ends(scene: Scene) -> list[Proposal]:
 
 
 def of_ends(scene: Scene, ends: list[list[Column]]) -> Proposal:
+    """Propose MaxDiff tasks from pairs of best and worst columns, with no list of items shown."""
     tasks = []
     for best, worst in ends:
         names = dict.fromkeys(

@@ -1,4 +1,8 @@
-"""This module recognises layout `choices` with columns such as `price.Bus` and `price.Car`."""
+"""This module recognises layout `choices` with columns such as `price.Bus` and `price.Car`.
+
+There, Bus and Car are the *options*, and the price is an attribute. `scene.options` is something
+else: the user's settings for reading the table.
+"""
 
 import re
 from dataclasses import replace
@@ -9,7 +13,7 @@ from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.item_choice import rank_patterns_in
 from rankwright.readers.guess.offers import ShownItems, names_in, rows_differ, share_names
-from rankwright.readers.guess.option_columns import with_described
+from rankwright.readers.guess.option_columns import with_option_columns
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.guess.row_tasks import task_of
 from rankwright.readers.layouts.tasks import VARYING
@@ -29,19 +33,27 @@ class _Options(NamedTuple):
 
 
 def propose(scene: Scene) -> list[Proposal]:
+    """Propose a reading for each column that picks among options which the headers name.
+
+    The `scene` holds the table and the user's settings. Its `free` columns are those to which the
+    user gave no other role.
+    """
     proposals = []
     for pick in scene.free:
         is_named = scene.options.columns or (ANSWER | CHOSEN).occur_in(pick.header)
         options = (
             _options(scene, pick) if is_named and 1 < len(pick.values) <= _MOST_OPTIONS else None
         )
-        if options and not any(map(_are_no_attribute, options.attributes.values())):
+        if options and not any(map(_are_ranks_or_sides, options.attributes.values())):
             proposals.append(_proposal(scene, pick, options))
     return proposals
 
 
 def _options(scene: Scene, pick: Column) -> _Options | None:
-    """Return the options that the headers name and `pick` picks, with the most attributes."""
+    """Return the options that the headers name and `pick` picks.
+
+    If several sets of options fit, the one with the most attributes is taken.
+    """
     by_names: dict[frozenset[str], dict[str, dict[str, Column]]] = {}
     for stem, members in _by_stem(scene, pick).items():
         are_names = all(len(name) > 1 and not name.isdecimal() for name in members)
@@ -69,7 +81,7 @@ def _names_picked(pick: Column) -> set[str]:
     return {name for name in names_in(pick) if not is_no_pick(name)}
 
 
-def _are_no_attribute(columns: list[Column]) -> bool:
+def _are_ranks_or_sides(columns: list[Column]) -> bool:
     """Return whether the columns rank the options or name the two sides of a duel."""
     if columns[0].is_numeric:
         return rank_patterns_in(columns, None).is_conclusive
@@ -81,17 +93,19 @@ def _proposal(scene: Scene, pick: Column, options: _Options) -> Proposal:
     blanks = [text for text in pick.values if is_no_pick(text) and text not in names]
     reading = Reading("choices", task_of(ShownItems.fixed(names, len(scene.table)), pick).roles)
     explained = [column for columns in attributes.values() for column in columns]
-    proposal = Proposal(
-        with_words(reading, {"": blanks}), ProposalStrength.NAMED, [pick.name], explained
-    )
-    proposal = with_described(scene, proposal, attributes)
+    reading = with_words(reading, {"": blanks})  # the meaning "" is no answer
+    # The pick's column gives it a title, and no weaker proposal may use the attributes' columns.
+    proposal = Proposal(reading, ProposalStrength.NAMED, names=[pick.name], explains=explained)
+    proposal = with_option_columns(scene, proposal, attributes)
     if not scene.options.varying:
         proposal = replace(proposal, reading=_all_varying(scene, proposal.reading, attributes))
+    # It is settled if each pick is an option's name, or a word whose meaning the user stated.
     if _names_picked(pick) <= {*map(folded, names), *scene.stated}:
         return proposal
     in_order = [
         f"{meaning}={number}" for number, meaning in enumerate(position_names(len(names)), 1)
     ]
+    # Columns of availability confirm that these are choices. Without them it is only a hint.
     strength = (
         ProposalStrength.NAMED if "available" in proposal.reading.roles else ProposalStrength.HINTED
     )
@@ -114,7 +128,7 @@ def _by_stem(scene: Scene, pick: Column) -> dict[str, dict[str, Column]]:
 
 
 def _all_varying(scene: Scene, reading: Reading, attributes: dict[str, list[Column]]) -> Reading:
-    """Add as varying every attribute that has a value wherever the others have one."""
+    """Add as varying those of the remaining attributes that have the fewest blank cells."""
     taken = {*reading.columns, *scene.options.unused}
     blanks = {
         stem: sum(int(column.mapped(is_missing, bool).sum()) for column in family)

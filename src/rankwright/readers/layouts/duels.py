@@ -23,17 +23,20 @@ _SCORELINE = re.compile(rf"(?P<first>{_POINTS}) ?[-:] ?(?P<second>{_POINTS})(?: 
 
 
 def winner_and_loser(view: View) -> Entries:
+    """Read duels from a column of winners and a column of losers."""
     sides = [view.joined("winner"), view.joined("loser")]
     return _duels(view, sides, np.where(is_drawn(view), 0.0, 1.0))
 
 
 def scores(view: View) -> Entries:
+    """Read duels from a column of scores for each side."""
     columns = [view.column("first_score"), view.column("second_score")]
     first, second = (numbers_in(view.table, _without_missing(view, column)) for column in columns)
     return _by_lead(view, first - second)
 
 
 def scorelines(view: View) -> Entries:
+    """Read duels from one column of scores such as 2-1."""
     column = _without_missing(view, view.column("score"))
     lead = column.mapped(lead_in)
     if (unknown := np.isnan(lead) & column.filled()).any():

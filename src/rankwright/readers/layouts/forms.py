@@ -220,6 +220,7 @@ def form_of(reading: Reading) -> Form:
 
 
 def parse(table: Table, reading: Reading) -> Entries:
+    """Parse the table as the reading says, into one entry for each item of each ranking."""
     form = form_of(reading)
     reading.refuse_two_meanings()
     by_task = [form.parse(View(table, reading, roles)) for roles in roles_by_task(reading)]

@@ -18,6 +18,7 @@ _CODE_LIST = re.compile(rf"\[(?:{_CODE_NAME}(?:, ?{_CODE_NAME})*)?\]")
 
 
 def place_columns(view: View) -> Entries:
+    """Read a ranking from each row, with a column for each place."""
     columns = view.columns("places")
     places = np.arange(len(columns))
     return row_entries(view.table, view.items_in(columns), places)

@@ -42,6 +42,7 @@ def looks_like_preflib(document: Document) -> bool:
 
 
 def read(document: Document, encoding: str | None) -> Entries:
+    """Read a PrefLib file, with each line's count as its ranking's weight."""
     source = document.source
     contents = _contents(source, document.text(encoding))
     limits.refuse_above(limits.ITEMS, len(contents.names), "items", source)

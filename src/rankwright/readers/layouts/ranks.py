@@ -16,6 +16,7 @@ from rankwright.readers.tables.table import Column, Table
 
 
 def long(view: View) -> Entries:
+    """Read a row for each item of each ranking."""
     view = _without_blank_rows(_of_the_question(view))
     ranks = _ranks_in(view, view.column("rank"))
     is_ranked = ~np.isnan(ranks)
@@ -28,6 +29,7 @@ def long(view: View) -> Entries:
 
 
 def item_columns(view: View) -> Entries:
+    """Read a ranking from each row, with a column of ranks for each item."""
     columns = view.columns("items")
     limits.refuse_above(limits.ITEMS, len(columns), "items", view.table.source)
     if "shown" in view:
@@ -58,6 +60,7 @@ def item_columns(view: View) -> Entries:
 
 
 def judges_ranks(view: View) -> Entries:
+    """Read a ranking from each judge's column of ranks, where the rows are items."""
     table = view.table
     item = view.column("item")
     limits.refuse_above(limits.ITEMS, len(table), "items", table.source)
@@ -68,6 +71,7 @@ def judges_ranks(view: View) -> Entries:
 
 
 def judges_orders(view: View) -> Entries:
+    """Read a ranking from each judge's column of items, where the rows are places."""
     names, codes = view.items_in(view.columns("judges"))
     return _by_judge(view, names, codes.T, _ranks_in(view, view.column("place")))
 

@@ -102,10 +102,12 @@ def slots_of(view: View) -> list[Column]:
 
 
 def fixed_slot(name: str, n_rows: int) -> Column:
+    """Return a column that shows the same item in every row."""
     return Column(name, np.zeros(n_rows, dtype=np.int8), np.array([name], dtype=object))
 
 
 def listed_slots(column: Column, separator: str) -> list[Column]:
+    """Split a column that lists the items shown into a column for each position."""
     lists = [[tied[0] for tied in split_order(text, separator)] for text in column.values]
     slots = []
     for position in range(min(limits.OPTIONS, max(2, *map(len, lists)))):

@@ -112,6 +112,7 @@ def _is_two_row_header(upper: list[str], lower: list[str]) -> bool:
 
 
 def plain_header(name: str) -> Header:
+    """Return a one-row header. A name such as "Question [Tea]" gives a question and a label."""
     question, bracket, label = name.partition("[")
     if bracket and question and label.endswith("]") and len(label) > 1:
         return Header(name, label[:-1].strip(), question.strip())

@@ -54,7 +54,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Return whether at least half of the filled cells are numbers, ranks or no answer."""
+        """Return whether at least half of the filled cells are numbers, ranks or codes like NA."""
         is_text = self.sampled.mapped(lambda text: parse_rank(text) is None, bool)
         return bool(2 * is_text.sum() <= self.sampled.filled().sum())
 
@@ -63,7 +63,7 @@ class Column:
         return not any(self.values)
 
     @property
-    def counts_rows(self) -> bool:
+    def holds_row_numbers(self) -> bool:
         """Return whether the column holds 1, 2, 3, ... or 0, 1, 2, ... from top to bottom."""
         if len(self.values) < len(self.codes):
             return False
@@ -104,7 +104,8 @@ class Table:
         form: The format in words, such as "JSON lines".
         columns: The columns, from left to right.
         numbers: Each row's number in the file.
-        header_rows: The numbers of the header's last row, and of its repeats further down.
+        header_rows: The row number of the header, and of its repeats further down. A header of
+            several rows has the number of its last.
         notes: Sentences about what was skipped.
         dropped: Responses that were left out before any ranking was read.
     """
@@ -127,6 +128,7 @@ class Table:
         return serials - np.searchsorted(self.header_rows[1:], numbers)
 
     def error(self, message: str, row: Any = None, advice: Iterable[Advice] = ()) -> Doubt:
+        """Return an exception that names the file and the row, and suggests options to add."""
         where = "" if row is None else f", row {self.numbers[row]}"
         return Doubt(f"{self.source}{where}: {message}", list(advice))
 

@@ -20,6 +20,7 @@ _RULE = re.compile(r"[-=_*`]{3,}")
 
 
 def table_of(grid: Grid, has_header: bool = True) -> Table:
+    """Find the grid's header, and return the rows of data below it as named columns."""
     columns = list(map(_cleaned, grid.columns))
     if grid.headers is None:
         columns = [column for column in columns if not column.is_empty]

@@ -33,6 +33,7 @@ class Anchored:
 
 
 def anchor_scores(survey: Survey, seed: int) -> Anchored:
+    """Fit the items and the anchor together, and return each item's score above the anchor."""
     anchored = Survey(_with_anchor(survey), respondents=survey.respondents)
     n_items = survey.rankings.n_items
     minus_anchor = np.column_stack([np.eye(n_items), -np.ones(n_items)])

@@ -1,4 +1,4 @@
-"""This module counts each item's times best and worst, wins, draws, losses and points."""
+"""This module counts how often each item was best or worst, and its wins, losses and points."""
 
 from dataclasses import dataclass
 
@@ -26,6 +26,7 @@ class Counts:
 
 
 def count_answers(survey: Survey) -> Counts:
+    """Return each item's counts, and the instant runoff if everybody cast one ballot."""
     rankings = survey.rankings
     if rankings.weight_kind == "sampling":
         rankings = rankings.reweighted(rankings.weights / rankings.weights.mean())
@@ -40,7 +41,7 @@ def _tallies(rankings: Rankings) -> dict[str, Array]:
     """Return the columns of counts.csv.
 
     `best` and `worst` count the rankings in which an item has that place to itself. `wins`, `draws`
-    and `losses` count its comparisons with each other item.
+    and `losses` count its comparisons with each other item. `points` are Borda points.
     """
     weights = rankings.weights
     owners = rankings.owners
@@ -59,6 +60,7 @@ def _tallies(rankings: Rankings) -> dict[str, Array]:
     n_below = rankings.compared[owners] - n_above - tie_sizes
     is_untied = tie_sizes == 1
     mean_places = rankings.places + (tie_sizes - 1) / 2
+    # A top-k ranking's first place is worth the same however many items it lists.
     most_points = rankings.lengths.max() if n_absent.any() else rankings.lengths[owners]
     return {
         "shown": sum_over_compared(rankings, weights),

@@ -80,6 +80,7 @@ class HeadToHead:
 
 
 def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
+    """Return the head-to-heads of the best items, and any misfit, cycle or item that beats all."""
     fit, estimates = fitted
     best = np.lexsort((places_of(fit.scores, fit.groups), fit.groups))[:MOST_ITEMS_IN_PAIRS]
     is_included = np.isin(np.arange(len(fit.scores)), best)

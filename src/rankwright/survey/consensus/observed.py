@@ -1,4 +1,7 @@
-"""This module counts how often one item was put above another, with model-free intervals."""
+"""This module counts how often one item was put above another, with model-free intervals.
+
+A *unit* is normally a respondent, and its `copies` are the people who gave those same answers.
+"""
 
 from typing import Any, NamedTuple
 

@@ -24,6 +24,7 @@ class Positions(NamedTuple):
 
 
 def positions_of(rankings: Rankings) -> Positions:
+    """Return each item's mean rank, and how often it is first, in the top three and last."""
     weights = rankings.weights
     shown = sum_over_compared(rankings, weights)
     (net_wins,) = net_win_totals(rankings, weights)

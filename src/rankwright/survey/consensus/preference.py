@@ -38,6 +38,7 @@ class Preference:
 
 
 def find_preference(survey: Survey, fitted: Fitted) -> Preference:
+    """Test whether any items are preferred to others, and give Kendall's W where it applies."""
     if survey.holds_positions:
         # An item may have won only because of its place on the screen, so test the fitted scores.
         centring = np.eye(survey.rankings.n_items) - group_means(fitted.fit.groups)

@@ -94,6 +94,7 @@ def simple_scores(rankings: Rankings, fit: ScoreFit) -> dict[str, Array]:
 
 
 def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
+    """Return each item's score, place and share with their errors, and which could be first."""
     rankings = survey.rankings
     fit, estimates = fitted
     interval = place_intervals(estimates, fit.groups, stream(seed, "places"))

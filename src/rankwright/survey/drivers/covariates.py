@@ -2,6 +2,8 @@
 
 A covariate, such as age, has a separate effect on each item. A varying column, such as the price,
 has one effect for all items.
+
+A *term* is one column of the design matrix: a quantity, or one level of a category.
 """
 
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,7 @@
-"""This module builds the tables of effects and tests, and drops collinear terms."""
+"""This module builds the tables of effects and tests, and drops collinear terms.
+
+A *term* is one column of the design matrix: a quantity, or one level of a category.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

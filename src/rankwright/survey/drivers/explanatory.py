@@ -1,4 +1,7 @@
-"""This module turns a survey's covariates and varying columns into the terms of a regression."""
+"""This module turns a survey's covariates and varying columns into the terms of a regression.
+
+A *term* is one column of the design matrix: a quantity, or one level of a category.
+"""
 
 from __future__ import annotations
 
@@ -85,6 +88,7 @@ class Affordable(NamedTuple):
 
 
 def all_terms(survey: Survey) -> CovariateTerms:
+    """Return the terms of the respondents' and occasions' covariates and the varying columns."""
     counts = head_counts(survey.rankings)
     by_entry = None if survey.varying.empty else np.repeat(counts, survey.rankings.compared)
     return CovariateTerms(

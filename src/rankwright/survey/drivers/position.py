@@ -35,6 +35,7 @@ class Position:
 
 
 def fit_position(survey: Survey, seed: int) -> Position:
+    """Estimate and test the advantage of each place on the screen over the last one."""
     if not len(survey.positions):
         return Position()
     with_positions = holding_positions(survey)

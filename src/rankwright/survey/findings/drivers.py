@@ -15,6 +15,7 @@ MOST_NEW_ITEMS_DESCRIBED = 3
 
 
 def on_drivers(results: Results) -> Iterator[Finding]:
+    """Yield the findings on which attributes, covariates and varying columns matter."""
     yield from _on_attributes(results)
     yield from _on_covariates(results)
     if unusable := results.reading.unusable_columns:

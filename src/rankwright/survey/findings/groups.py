@@ -1,4 +1,7 @@
-"""This module writes the sentences on whether the groups of a `--by` column differ, and in what."""
+"""This module writes the sentences on whether the groups of a `--by` column differ, and in what.
+
+A *term* is one thing with an estimate: an item, a level of an attribute, or a quantity.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,6 +28,7 @@ MOST_TERMS_DESCRIBED = 4
 
 
 def on_groups(results: Results) -> Iterator[Finding]:
+    """Yield the findings on each `--by` column: whether its groups differ, and in what."""
     if not results.design.groupings:
         return
     presentation = presentation_of(results)

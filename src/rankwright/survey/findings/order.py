@@ -26,6 +26,7 @@ from rankwright.survey.privacy.results import OrderFacts, Results
 
 
 def on_the_consensus(results: Results) -> Iterator[Finding]:
+    """Yield the findings on the overall order, the counts and the head-to-heads."""
     overall = [*_on_order(results), *_on_adjusted_order(results)]
     leader, *_ = _best_first(results, "could_be_first")
     counted = list(on_counts(results, leader))

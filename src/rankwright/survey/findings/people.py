@@ -11,6 +11,7 @@ FEW_RESPONDENTS = 10
 
 
 def on_variety(results: Results) -> Iterator[Finding]:
+    """Yield the findings on careless people, divisive items, and whether tastes differ."""
     people, account = results.people, results.reading
     if people.n_careless:
         template = (
@@ -62,6 +63,7 @@ def _on_divisive_item(results: Results) -> Iterator[Finding]:
 
 
 def on_methods(results: Results) -> Iterator[Finding]:
+    """Yield the finding on whether any method predicts better than the consensus."""
     methods = results.table("methods")
     if methods.empty:
         return
@@ -87,6 +89,7 @@ def on_methods(results: Results) -> Iterator[Finding]:
 
 
 def on_the_sample(account: Account) -> Iterator[Finding]:
+    """Yield the findings on weights, very few respondents, and dropped rankings."""
     if account.weight_kind == "sampling":
         text = say(
             "The weights are read as sampling weights. They make the {count:,} respondents as "

@@ -1,6 +1,8 @@
 """This module names and scales a survey's terms for a client, as items or as product features.
 
 The sentences and plots on groups, covariates and segments are written once, using this.
+
+A *term* is one thing with an estimate: an item, a level of an attribute, or a quantity.
 """
 
 from abc import ABC, abstractmethod

@@ -17,6 +17,7 @@ MANY_OPPOSED = 0.15
 
 
 def on_partworths(results: Results) -> Iterator[Finding]:
+    """Yield the findings on which attributes matter most, and what each is worth."""
     market = results.market
     assert market is not None
     # If the options are items too, the sentences on the items say all but what things are worth.

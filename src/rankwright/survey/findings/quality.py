@@ -17,6 +17,7 @@ from rankwright.survey.privacy.results import Results
 
 
 def on_position(results: Results) -> Iterator[Finding]:
+    """Yield the finding on the advantage of a side or a place on the screen, if there is one."""
     is_duel = results.design.has_two_sides
     place = "the first side" if is_duel else "a place on the screen"
     if results.positions_are_confounded:
@@ -49,6 +50,7 @@ def _on_advantage(effects: pd.DataFrame, is_duel: bool) -> Text:
 
 
 def on_pull(results: Results) -> Iterator[Finding]:
+    """Yield the finding on one respondent whose many answers change an item's place, if any do."""
     pull = results.pull
     if pull is None:
         return
@@ -68,6 +70,7 @@ def on_pull(results: Results) -> Iterator[Finding]:
 
 
 def on_anchor(results: Results) -> Iterator[Finding]:
+    """Yield the finding on which items people would clearly take, and which clearly not."""
     items = results.table("anchored")
     text = say("Set against what people said they would take at all,")
     for verdict, template in (

@@ -31,6 +31,7 @@ def compared_items(results: Results) -> list[str]:
 
 
 def on_common_items(results: Results) -> Text:
+    """Return a remark that the segments are compared on only some items, or else no text."""
     count = len(compared_items(results))
     if count == len(results.table("items")) - len(results.order.too_little_seen):
         return Text()

@@ -12,6 +12,7 @@ from rankwright.survey.segments.rules import Rule, RuleCondition
 
 
 def on_segments(results: Results) -> Iterator[Finding]:
+    """Yield the findings on how many segments there are, and on what each is like."""
     segments = results.segments
     count, asked = segments.count, segments.asked
     if asked is not None and count < asked:

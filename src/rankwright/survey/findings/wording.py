@@ -111,6 +111,7 @@ def feature_name(attribute: Attribute, level: str | None, is_high: bool = True) 
 def names(
     texts: Iterable[object], most: int = 6, joint: str = "and", of: str | None = None
 ) -> Text:
+    """Return names as a list in a sentence, such as "A, B and C", showing at most `most`."""
     return listed([name(text, of) for text in texts], most, joint)
 
 

@@ -6,6 +6,8 @@ against the attribute's other levels. A quantity's part-worth is compared as it 
 
 The standard error comes from each person's pull on the two groups' estimates. Whatever a person
 brings to both groups then cancels, so a panel is compared with itself.
+
+A *term* is one thing with an estimate: an item, a level of an attribute, or a quantity.
 """
 
 from collections.abc import Iterator, Mapping

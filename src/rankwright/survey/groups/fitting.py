@@ -1,4 +1,7 @@
-"""Each group fitted by itself, with one taste for all its members."""
+"""Each group fitted by itself, with one taste for all its members.
+
+A *unit* is normally a respondent, and its `copies` are the people who gave those same answers.
+"""
 
 from dataclasses import replace
 

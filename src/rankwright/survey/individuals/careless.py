@@ -2,6 +2,8 @@
 
 It fits a mixture of three kinds of people: those with a taste like the others', those with an
 unusual taste, and those who pick at random. A person is flagged if the last is likelier than not.
+
+`heads` is how many people each respondent stands for, which is 1 without frequency weights.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,6 @@
 """This module fits the hierarchical model, in which each person has their own taste.
 
-It also limits the work: a large survey is fitted on a sample.
+It also limits the *work*, which is the fit's estimated cost: a large survey is fitted on a sample.
 """
 
 from __future__ import annotations
@@ -93,6 +93,7 @@ def says_too_little(survey: Survey) -> bool:
 
 
 def says_one_pair_each(survey: Survey) -> bool:
+    """Return whether each person made just one paired comparison."""
     return bool(survey.rankings.compared.sum() == 2 * len(survey.people))
 
 
@@ -149,6 +150,7 @@ def camp_chances(survey: Survey, rng: np.random.Generator) -> Array | None:
 
 
 def work_by_person(survey: Survey) -> Work:
+    """Estimate each person's cost in one pass of the fit, in evaluations of one ranked item."""
     rankings = survey.rankings
     n_seen = coefficients_seen(survey.tasks)
     n_entries = np.bincount(Respondents.of(rankings).of_ranking, rankings.compared)

@@ -36,6 +36,7 @@ class Variety:
 
 
 def find_variety(survey: Survey, careless: Array, seed: int) -> Variety:
+    """Test whether the attentive people differ in taste, and find the items that divide opinion."""
     if obstacle(survey):
         return Variety(careless)
     split_half = _split_half(survey.only(~careless), stream(seed, "individuals"))

@@ -62,6 +62,7 @@ def groupings_of(by_ranking: pd.DataFrame, options: InputOptions) -> pd.DataFram
 
 
 def on_missing_groups(groupings: pd.DataFrame) -> list[str]:
+    """Return a note for each `--by` column in which some rankings have no value."""
     return [
         f"Rankings with no '{name}' are in no group: {absent:,}."
         for name, column in groupings.items()

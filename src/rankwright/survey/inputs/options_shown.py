@@ -1,4 +1,7 @@
-"""This module adds what describes each option of a task: varying columns and screen position."""
+"""This module adds what describes each option of a task: varying columns and screen position.
+
+A *coding* says how the options' attributes, such as brand and price, become coefficients.
+"""
 
 from dataclasses import replace
 

@@ -4,6 +4,9 @@ One such order is a *completion*. For example, the top two "B, D" of four items 
 "B, D, A, C" or "B, D, C, A". A completion always agrees with its ranking. So whatever the rankings
 settle is the same in every completion, and is in effect counted. The rest is drawn from the
 person's own scores.
+
+`survey.coding` lists the varying columns, such as the price or the place on the screen. If it has
+any, the rankings hold only for those values, so the whole order is drawn.
 """
 
 from collections.abc import Callable, Iterator
@@ -32,8 +35,9 @@ from rankwright.survey.individuals.tastes import (
 from rankwright.survey.storage import load_user_file
 from rankwright.survey.thinning import draw_people, fewer_each
 
-# The most ranks to store, if the rankings are complete and if they have to be drawn.
+# The most ranks to store if the rankings are complete already.
 MOST_COUNTED = 30_000_000
+# The most ranks to store, over all draws, if they are not.
 MOST_DRAWN = 8_000_000
 DRAWS = range(16, 41)
 # Someone with several partial rankings gets this many orders from each draw of their scores.
@@ -45,12 +49,15 @@ FORMAT_VERSION = 2
 
 @dataclass(frozen=True)
 class Cases:
-    """This describes the *cases* that are completed: rankings, or repeated orders of one person.
+    """This describes the *cases* that are completed.
+
+    A case is normally a ranking. But if people gave several partial rankings, each person has
+    `repeats` cases, and each of those takes one of their rankings at random.
 
     Attributes:
         person: The number of each case's person, from 0.
-        weights: Each case's weight, for one copy of its person.
-        copies: How many people with the same answers each person stands for.
+        weights: Each case's weight, divided by its person's `copies`.
+        copies: How many people with the same answers each person stands for, by frequency weights.
         repeats: How many cases each person has. If it is 1, each ranking is a case.
     """
 
@@ -76,7 +83,7 @@ class Everybody:
 
     Attributes:
         rest_is_below: Whether the items that a ranking leaves out rank below those that it lists.
-        weights: Each ranking's weight, for one copy of its person.
+        weights: Each ranking's weight, divided by its `copies`.
         copies: How many people each ranking stands for.
         row_of_case: For each case of the sample, the number of its ranking here.
     """
@@ -100,7 +107,7 @@ class Completions(Completed):
         halves: If people saw only some items, the completions of each half of the people, each from
             a model that was fitted to that half alone.
         too_little_seen: The numbers of the items that too few people saw. They are put on no menu.
-        heads: How many people answered. It is 0 in a file that does not say.
+        heads: How many people answered, counting frequencies. It is 0 in a file that does not say.
         opt_out: The number of the item "none of these", which is always on offer.
     """
 
@@ -123,23 +130,26 @@ def complete_answers(
     rankings = survey.rankings
     settled = is_settled(survey)
     tastes = None if settled else get_tastes()
-    compare_all = bool((rankings.compared == rankings.n_items).all()) and not survey.coding.size
+    has_varying = bool(survey.coding.size)
+    compare_all = bool((rankings.compared == rankings.n_items).all()) and not has_varying
     one_each = len(rankings) == len(survey.people)
     repeats = 1 if compare_all or one_each else REPEATS
 
     most_cases = (MOST_COUNTED if settled else MOST_DRAWN // DRAWS[0]) // rankings.n_items
     sample, rows = survey, np.arange(len(rankings))
-    # People who gave the same partial order may differ in the rest, so a counted row is expanded.
+    # Sample as many people as the limits on stored ranks and on the model's cost (`work`) allow. A
+    # row with a frequency becomes separate people, who may differ in what they did not rank.
     if not settled or len(rankings) > most_cases:
         by_model = tastes is not None
         affordable_people = most_people(survey, 4 * POPULATION_WORK) if by_model else most_cases
         sample, rows = draw_people(survey, rng, min(most_cases // repeats, affordable_people))
         if not one_each:
+            # If that is still too much, keep fewer of each person's rankings, under either limit.
             sample = fewer_each(sample, rng, most_cases) if repeats == 1 else sample
             sample = thinned(sample, 4 * POPULATION_WORK, rng) if by_model else sample
     is_sample = sample.n_heads < round(survey.n_heads) - 0.5 or len(sample.rankings) < len(rows)
     everybody = None
-    if is_sample and one_each and not survey.coding.size and survey.opt_out is None:
+    if is_sample and one_each and not has_varying and survey.opt_out is None:
         units = Units.of(rankings)
         everybody = Everybody(
             offsets=rankings.offsets,
@@ -234,6 +244,11 @@ class _RankingsToComplete:
 
     If `repeats` is 1, each ranking is a case. Otherwise each person has that many cases, and each
     takes one of their rankings at random.
+
+    Attributes:
+        respondent: For each case, whose scores complete it.
+        person: For each case, its sampling unit, as in `Cases`. That is its respondent too, unless
+            one respondent gave all the rankings: each ranking is then a unit.
     """
 
     rankings: Rankings
@@ -300,7 +315,7 @@ def _drawn_scores(
     """
     shape = (len(sample.people), survey.rankings.n_items)
     if tastes is None:
-        scores = fit_held_equal(survey).estimates
+        scores = fit_held_equal(survey).estimates  # at equal prices and other varying columns
         for _ in range(n_draws):
             yield np.broadcast_to(rng.normal(scores.values, scores.errors), shape)
         return

@@ -2,6 +2,9 @@
 
 The best menu in a survey is partly the luckiest. We measure that luck by choosing a menu on half
 the people and judging it on the other half.
+
+A *completion* fills out a *case*, which is a ranking or a person, to an order of all the items. A
+person's `copies` are the people who gave those same answers.
 """
 
 from collections.abc import Iterator

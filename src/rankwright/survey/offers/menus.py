@@ -30,6 +30,7 @@ JOINT = " + "
 CUT_SHORT = "The search is not exact: there are too many menus to rule out a better one."
 LARGEST_MENU = 50
 MENUS_SHOWN = 10
+# A search for menus stops once it has examined about this many rows of picks.
 MOST_WORK = 300_000_000
 REPORTED_SIZES = (2, 3, 4, 5)
 # With more items than this, few people would find their very first choice on a small menu.

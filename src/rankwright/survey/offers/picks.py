@@ -1,6 +1,9 @@
 """This module finds each person's top few among some items.
 
 They are counted where the rankings settle them, and otherwise taken from the completions.
+
+A *completion* fills out a *case*, which is a ranking or a person, to an order of all the items. A
+person's `copies` are the people who gave those same answers.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""This module estimates a share of people from their completions, with a 95% interval."""
+"""This module estimates a share of people from their completions, with a 95% interval.
+
+A *completion* fills out a *case*, which is a ranking or a person, to an order of all the items. A
+person's `copies` are the people who gave those same answers.
+"""
 
 from typing import NamedTuple
 

@@ -39,7 +39,7 @@ class Exposure(NamedTuple):
 
 
 class _Members(NamedTuple):
-    """One entry for each person in each of their cells, and how many people each person is."""
+    """This lists each person in each of their cells. A person stands for `heads` people."""
 
     cell: Array
     person: Array

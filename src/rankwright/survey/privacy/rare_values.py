@@ -1,4 +1,7 @@
-"""Covariate values that only a few people have. A result that named one would show those people."""
+"""Covariate values that only a few people have. A result that named one would show those people.
+
+`heads` is how many people each respondent stands for, which is 1 without frequency weights.
+"""
 
 from typing import Any
 

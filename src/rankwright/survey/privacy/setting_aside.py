@@ -3,6 +3,8 @@
 Suppose that one director is in no shown team. The total minus the teams would be the director's
 answers. Hiding a whole team as well would prevent that, but at a high price. Instead four more
 people are left out of the teams, so that the subtraction gives the mean of five.
+
+`heads` is how many people each respondent stands for, which is 1 without frequency weights.
 """
 
 from typing import Any

@@ -1,4 +1,7 @@
-"""This module makes importance.csv: how much each attribute counts, and whether it clearly does."""
+"""This module makes importance.csv: how much each attribute counts, and whether it clearly does.
+
+A *coding* says how the options' attributes, such as brand and price, become coefficients.
+"""
 
 from functools import partial
 
@@ -15,7 +18,8 @@ from rankwright.survey.drivers.effects import tests_frame
 from rankwright.survey.products.market import averaged
 from rankwright.survey.products.partworths import Partworths
 
-# Someone wants the opposite of the average person if following the average costs this much utility.
+# A buyer is `opposed` if the level that is best on average is this far, in utility, below the one
+# that is worst on average. For a quantity, the two are one unit apart.
 CLEAR_LOSS = 0.5
 
 
@@ -23,13 +27,15 @@ def importance_table(partworths: Partworths) -> pd.DataFrame:
     """Return a row for each attribute, the most important first.
 
     Its importance to one buyer is its range of part-worths as a share of all such ranges.
-    That is averaged over the buyers, since the mean part-worths would understate what people
-    disagree on.
+    That is averaged over the buyers, since the mean part-worths would understate the importance
+    of an attribute on which people disagree.
     """
     market = partworths.market
     coding = market.coding
     averages = averaged(market, partial(_shares_of_range, coding))
     names = pd.DataFrame({"attribute": coding.names})
+    # Each replicate's departure from the estimate is in log odds. The slope p(1 − p) turns it into
+    # a departure in importance (the delta method), and these give the sampling covariance.
     changes = averages.changes * averages.values * (1 - averages.values)
     shares = Estimates(names, averages.values, Covariance.of(changes.T @ changes / len(changes)))
     p_values = attribute_tests(partworths)["p"]
@@ -53,15 +59,16 @@ def attribute_tests(partworths: Partworths) -> pd.DataFrame:
 
 
 def best_over_worst(partworths: Partworths) -> Array:
-    """Return for each attribute the contrast of coefficients that the average person gains by.
+    """Return for each attribute the contrast of its best-liked level with its least liked.
 
-    That is the best-liked level in place of the least liked, or one unit of a quantity in the
-    preferred direction.
+    Both are judged by the mean part-worths. For a quantity, it is one unit in the preferred
+    direction.
     """
     coding = partworths.market.coding
     contrasts = np.zeros((len(coding.attributes), coding.size))
     for contrast, attribute in zip(contrasts, coding.attributes, strict=True):
         terms = coding.terms_of(attribute.name)
+        # `rows` turns the attribute's coefficients into a part-worth for each level.
         worths = attribute.rows @ partworths.coefficients.values[terms]
         if attribute.levels:
             contrast[terms] = attribute.rows[worths.argmax()] - attribute.rows[worths.argmin()]

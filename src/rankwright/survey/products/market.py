@@ -30,6 +30,7 @@ class Market:
     A buyer's coefficients are `means[0] + roots[0] @ draw`.
 
     Attributes:
+        coding: How a product's attributes become the terms that the coefficients multiply.
         draws: One row for each buyer and one column for each coefficient. They have mean zero and
             unit covariance, but need not be normal.
         means: The buyers' mean coefficients. The first row is the estimate. The others are

@@ -36,10 +36,12 @@ N_REPLICATES = 100
 
 @dataclass(frozen=True)
 class Partworths:
-    """This holds the fit of a survey whose options can be put on a market.
+    """This holds the fit of a survey whose options have attributes, such as brand and price.
 
     Attributes:
-        coefficients: The mean of people's coefficients, in the market's coding.
+        market: The simulated buyers, from whom shares are computed.
+        coefficients: The mean of people's coefficients. A category has one fewer than it has
+            levels, and a quantity's is standardised. `market.coding` turns them into part-worths.
         people: Each respondent's own part-worths.
         declined: The share of the tasks whose answer was "none of these", if that was offered.
         notes: What was left out, and why.
@@ -59,7 +61,10 @@ class Partworths:
 
 
 class _PopulationFit(NamedTuple):
-    """This holds the parts of `Partworths` and `Market`, with the screen positions still in."""
+    """This holds the parts of `Partworths` and `Market`.
+
+    Its coefficients still include the effects of places on the screen, which are dropped later.
+    """
 
     coefficients: Estimates
     replicates: Replicates
@@ -107,10 +112,10 @@ def mean_tastes(partworths: Partworths) -> Estimates | None:
 def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> _PopulationFit:
     posteriors = posteriors_of(survey, tastes, rng)
     gradients, weights = posteriors.gradients, posteriors.weights
-    is_shown = (survey.coding.terms()["attribute"] != POSITION).to_numpy()
+    is_attribute = (survey.coding.terms()["attribute"] != POSITION).to_numpy()
     people = PersonEstimates(
-        values=(posteriors.means @ survey.coding.partworths()[is_shown].T).round(DECIMALS),
-        errors=posteriors.errors[:, is_shown].round(DECIMALS),
+        values=(posteriors.means @ survey.coding.partworths()[is_attribute].T).round(DECIMALS),
+        errors=posteriors.errors[:, is_attribute].round(DECIMALS),
         fit=fit_by_person(survey, posteriors.means),
     )
     mean, covariance = estimated_mean(posteriors.population, gradients, weights)
@@ -138,10 +143,16 @@ def _of_one_taste(survey: Survey, rng: np.random.Generator) -> _PopulationFit:
 
 
 def _market(survey: Survey, fitted: _PopulationFit, is_kept: Array) -> Market:
+    """Return the market, with only the coefficients of the mask `is_kept`.
+
+    The buyers are stored as standardised `draws`. The estimate and each replicate (an estimate that
+    another sample could have given) rescale them by a mean and a square root of a covariance.
+    """
     buyers = fitted.buyers[:, is_kept]
     departures = buyers - buyers.mean(axis=0)
     spread = root_of(departures.T @ departures / len(departures))
     standardised = departures @ np.linalg.pinv(spread, hermitian=True)
+    # Without some rows a root is no longer square, so the kept covariance gets a new root below.
     roots = fitted.replicates.roots[:, is_kept]
     return Market(
         coding=survey.shown_coding,

@@ -21,6 +21,7 @@ class PlainLogit:
 
 
 def fit_plain_logit(survey: Survey, seed: int) -> PlainLogit:
+    """Fit one taste for everybody, and measure each level against its attribute's first."""
     sample = affordable_part(survey, survey.coding.size, stream(seed, "partworths"))
     notes = []
     if sample is not survey:

@@ -39,6 +39,7 @@ class Posteriors(NamedTuple):
 
 
 def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> Posteriors:
+    """Compute each respondent's posterior under the fitted `tastes`, and summarise them."""
     people = tastes.people(survey)
     model = tastes.population
     population = model.marginal(people)

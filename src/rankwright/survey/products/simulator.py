@@ -1,4 +1,7 @@
-"""This module checks a user's table of products, and finds their shares for `shares --products`."""
+"""This module checks a user's table of products, and finds their shares for `shares --products`.
+
+A *coding* says how the options' attributes, such as brand and price, become coefficients.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -78,6 +81,7 @@ def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
 
 
 def outside_the_range(products: pd.DataFrame, coding: Coding) -> list[str]:
+    """Return a warning for each quantity that some product has outside the range shown."""
     warnings = []
     quantities = [attribute for attribute in coding.attributes if not attribute.levels]
     for attribute in quantities:

@@ -1,4 +1,7 @@
-"""This module divides the respondents into segments, and estimates what each segment likes."""
+"""This module divides the respondents into segments, and estimates what each segment likes.
+
+`heads` is how many people each respondent stands for, which is 1 without frequency weights.
+"""
 
 from dataclasses import dataclass
 

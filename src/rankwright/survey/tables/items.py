@@ -78,6 +78,7 @@ def groups_table(answers: Answers) -> pd.DataFrame:
 
 
 def segments_table(answers: Answers) -> pd.DataFrame:
+    """Return segment_scores.csv."""
     table = segment_estimates(answers)
     table["group"] = table["item"].map(answers.consensus.items.set_index("item")["group"])
     table["place"] = places_of(

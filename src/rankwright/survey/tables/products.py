@@ -36,6 +36,7 @@ def partworths_table(answers: Answers) -> pd.DataFrame:
 
 
 def individuals_table(answers: Answers) -> pd.DataFrame:
+    """Return individual_partworths.csv."""
     people = answers.partworths.people
     terms = answers.partworths.market.coding.terms()[["attribute", "level"]]
     table = terms.take(np.tile(np.arange(len(terms)), len(people.values))).reset_index(drop=True)
@@ -53,8 +54,10 @@ def willingness_table(answers: Answers) -> pd.DataFrame:
 
 
 def groups_table(answers: Answers) -> pd.DataFrame:
+    """Return group_partworths.csv."""
     return answers.groups.estimates.reindex(columns=_GROUP_COLUMNS)
 
 
 def segments_table(answers: Answers) -> pd.DataFrame:
+    """Return segment_partworths.csv."""
     return segment_estimates(answers).rename(columns={"score": "value"})[_SEGMENT_COLUMNS]

@@ -86,6 +86,7 @@ def segment_profiles_table(answers: Answers) -> pd.DataFrame:
 
 
 def members_table(answers: Answers) -> pd.DataFrame:
+    """Return segments.csv, with an empty segment for anyone who is in none."""
     members = answers.segments.members
     is_in_one = members["segment"] > 0
     if is_in_one.all():
