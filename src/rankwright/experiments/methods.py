@@ -1,4 +1,4 @@
-"""A method is known to an experiment only by its entry in the registry, defined here."""
+"""This module defines the types of the registry's entries. Experiments know methods by these."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -44,12 +44,12 @@ class OrderingEntry(Method):
     Attributes:
         judged: Whether a paper prints its figures. If so, it runs on every draw of the artificial
             data, and otherwise only on the first.
-        every_setting: Whether it also runs on noisy data, and by leave-one-out on the real survey.
+        every_setting: Whether it also runs on noisy data, and by leave-one-out on SUSHI.
         noisy_stride: With noise, it runs on only one example set in this many. A value above 1
-            marks a slow method, which also skips leave-one-out on the real survey.
-        searches_attributes: Whether it tries every subset of the real survey's attributes. Such a
-            method runs on that survey whichever methods the config chooses.
-        shows_weights: Whether its fitted `weights_` on the real survey are tabulated.
+            marks a slow method, which also skips leave-one-out on SUSHI.
+        searches_attributes: Whether it tries every subset of SUSHI's attributes. Such a method runs
+            on SUSHI whichever methods the config chooses.
+        shows_weights: Whether its fitted `weights_` on SUSHI are tabulated.
     """
 
     judged: bool = False
@@ -69,8 +69,8 @@ class RankerEntry(Method):
             the one that is compared with the paper.
         judged: Whether a paper prints its losses. If so, it is cross-validated more than once.
         mapped: Whether its clusters get a panel in the plots of clusters.
-        shares_fit: Whether its clustering fit has `unconstrained()`, which returns the fit for
-            prediction and so saves a second one.
+        shares_fit: Whether its clustering fit has `unconstrained()`, which returns the same model
+            with no limit on the number of clusters. Prediction then needs no fit of its own.
         predicts_ties: Whether it takes `ties=True`, which an experiment passes if the data have
             ties.
         compiles: Whether its first fit compiles code. If so, a separate job compiles it first.

@@ -1,4 +1,4 @@
-"""This module finds fonts for the user's names, whatever their writing system."""
+"""This module finds fonts for the names of items and groups, whatever their writing system."""
 
 import re
 from contextlib import suppress

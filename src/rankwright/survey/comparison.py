@@ -66,7 +66,7 @@ def compare_methods(survey: Survey, seed: int) -> Comparison:
     rng = stream(seed, "comparison")
     # No method earns credit for knowing where an item will stand.
     without_positions = survey.varying.drop(columns=POSITION, errors="ignore")
-    survey = replace(survey, varying=without_positions, coding=survey.shown_coding)
+    survey = replace(survey, varying=without_positions, coding=survey.coding_without_position)
     pairs_each = np.sum(survey.rankings.compared.astype(float) ** 2) / len(survey.people)
     most_people = int(np.clip(MOST_PAIRS / pairs_each, 30, MOST_RESPONDENTS))
     sample = thinning.sample(survey, rng, most_people, MOST_RANKINGS)

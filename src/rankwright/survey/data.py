@@ -19,6 +19,8 @@ from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, heads_of, on_effective_scale, people_who_saw
 from rankwright.survey.labels import Labels
 
+# The fewest respondents who can be split into a part to fit and a part to check the fit on. Other
+# steps that learn how people differ use the same minimum.
 FEWEST_TO_VALIDATE = 10
 FEWEST_TO_JUDGE_AN_ITEM = 5
 
@@ -35,21 +37,24 @@ class Survey:
         occasions: The covariates that change between one person's rankings, with a row for each
             ranking.
         varying: The columns that describe an option as it was shown, such as its price. There is a
-            row for each entry of `rankings.spelled_out()`.
+            row for each item in each ranking, in the order of `rankings.spelled_out()`, which also
+            lists the items that a top few leaves out.
         groupings: The columns to compare groups by, with a row for each ranking. `take` drops them.
         min_group: The fewest people whose results may be shown as a group's.
         pooled: The covariates whose rarest values were pooled or taken as missing.
         coding: How the varying columns become the terms of a model.
         has_products: Whether the varying columns are all that is known of an option. An option's
             item is then only its number in the task.
-        item_column: If the items can be put on a market as products, the name of the attribute that
-            holds their names.
+        item_column: For choices among a few named items with varying columns, such as a bus and a
+            train with prices, the name that `as_products` gives to the attribute "which item". It
+            is None for any other survey.
         price: The varying column that is a price.
         opt_out: The item that stands for "none of these". It has no varying values.
-        positions: Each entry's place on the screen, from 0. It is empty unless the places are known
-            and worth testing.
-        anchors: The answers on which items people would take at all, as in `Responses`. `take`
-            drops them.
+        positions: Each entry's place on the screen, from 0. It is empty if the file has no places,
+            if there are very few tasks, or if one place nearly always wins.
+        anchors: A row for each answer on whether a person would take an item at all. The columns
+            are `ranking` (the number of one of that person's rankings), `item` (its number) and
+            `takes`. The method `take` drops this table.
     """
 
     rankings: Rankings
@@ -72,7 +77,7 @@ class Survey:
 
     @cached_property
     def tasks(self) -> Tasks:
-        """The rankings, with the design of every varying column whose effect can be estimated."""
+        """The rankings, with the design matrix of the varying columns that can be estimated."""
         return self.tasks_with(self.coding)
 
     def tasks_with(self, coding: Coding) -> Tasks:
@@ -95,7 +100,7 @@ class Survey:
         return POSITION in self.varying
 
     @property
-    def shown_coding(self) -> Coding:
+    def coding_without_position(self) -> Coding:
         """The coding of the varying columns, without the place on the screen."""
         return self.coding.without(POSITION)
 
@@ -212,7 +217,7 @@ class Survey:
 
 
 def enough_saw(seen_by: Array, n_people: float) -> Array:
-    """Return a mask of the things that five people saw, or half of a smaller panel.
+    """Return a mask of the things that five people saw, or half the people if fewer than ten.
 
     If that leaves fewer than two to compare, all of them count.
     """

@@ -18,10 +18,11 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class OnTerms:
-    """This is the base of the models whose inputs are standardised terms.
+class SideTableModel:
+    """This is the base of the models that predict from a table of items or of respondents.
 
     Attributes:
+        terms: How the table's columns become the model's standardised inputs.
         categories: The levels of each categorical column.
         pooled: The columns that had further levels, which were too rare to be named.
     """
@@ -32,7 +33,7 @@ class OnTerms:
 
 
 @dataclass(frozen=True)
-class AttributeModel(OnTerms):
+class AttributeModel(SideTableModel):
     """This predicts an item's score as its terms times `coefficients`.
 
     Attributes:
@@ -51,7 +52,7 @@ class AttributeModel(OnTerms):
 
 
 @dataclass(frozen=True)
-class CovariateModel(OnTerms):
+class CovariateModel(SideTableModel):
     """This predicts a respondent's scores from their covariates.
 
     `coefficients` has a row for the baseline and for each term, and a column for each item.
@@ -61,7 +62,7 @@ class CovariateModel(OnTerms):
 
 
 @dataclass(frozen=True)
-class SegmentModel(OnTerms):
+class SegmentModel(SideTableModel):
     """This puts a respondent in the segment of the nearest prototype.
 
     Attributes:

@@ -13,7 +13,7 @@ from rankwright.rankings.data import order_by
 from rankwright.readers.cells import folded
 from rankwright.survey.consensus.places import DRAWS, middle_95
 from rankwright.survey.labels import OTHER
-from rankwright.survey.model import AttributeModel, Model, OnTerms
+from rankwright.survey.model import AttributeModel, Model, SideTableModel
 
 
 class Rivals(NamedTuple):
@@ -24,7 +24,7 @@ class Rivals(NamedTuple):
     groups: Array
 
 
-def design_for(model: OnTerms, table: pd.DataFrame, *, complete: bool) -> Array:
+def design_for(model: SideTableModel, table: pd.DataFrame, *, complete: bool) -> Array:
     """Return the design matrix of new rows. Headers and categories may differ in letter case.
 
     If `complete` is true, a missing value is refused.

@@ -9,7 +9,7 @@ import pandas as pd
 from rankwright.errors import RankwrightError, listing
 from rankwright.readers.cells import folded
 from rankwright.readers.side_tables import read_side_table
-from rankwright.survey.model import Model, OnTerms
+from rankwright.survey.model import Model, SideTableModel
 from rankwright.survey.newcomers import Rivals, order_for_respondents, place_items
 
 
@@ -40,14 +40,15 @@ def predict(model: Model, items: Any, respondents: Any, encoding: str | None = N
                 if len(incomplete)
                 else []
             )
-            warnings += _on_rare_values(model.segments or model.covariates, table)
+            warnings += _rare_value_warnings(model.segments or model.covariates, table)
             return Prediction(order_for_respondents(model, table, placed), warnings)
     if placed is None:
         raise RankwrightError("Give new items with --items, or new respondents with --respondents.")
     return Prediction(placed, [])
 
 
-def _on_rare_values(model: OnTerms | None, table: pd.DataFrame) -> list[str]:
+def _rare_value_warnings(model: SideTableModel | None, table: pd.DataFrame) -> list[str]:
+    """Return a warning for each column with values that were rare or absent in the survey."""
     if model is None:
         return []
     warnings = []
@@ -61,7 +62,9 @@ def _on_rare_values(model: OnTerms | None, table: pd.DataFrame) -> list[str]:
 
 
 @contextmanager
-def _new_rows(source: Any, model: OnTerms | None, encoding: str | None) -> Iterator[pd.DataFrame]:
+def _new_rows(
+    source: Any, model: SideTableModel | None, encoding: str | None
+) -> Iterator[pd.DataFrame]:
     """Yield the new rows, with the same columns read as categories as in the model.
 
     An error inside the block is reported as a fault of that table, or of a damaged model.

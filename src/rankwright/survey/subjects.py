@@ -1,7 +1,7 @@
 """What a survey is about: items, which have scores, or products, whose attributes have part-worths.
 
-A `Subject` holds all that differs between the two. Groups, covariates and segments are written
-once, in terms of it. A *term* is one thing that gets an estimate: an item, a level of an
+A `Subject` holds all that differs between the two. The code for groups, covariates and segments
+uses it, and so serves both. A *term* is one thing that gets an estimate: an item, a level of an
 attribute, or a quantity such as the price.
 """
 
@@ -28,16 +28,16 @@ from rankwright.survey.groups.item_tables import item_tables
 
 
 class Subject(ABC):
-    """The terms of one survey, and how its models reach them."""
+    """This lists one survey's terms, and turns its models' coefficients into estimates of them."""
 
     varying_noun: ClassVar[str]
     """What `rankwright check` calls a column that describes the options."""
     fewest_people: ClassVar[int]
     """The fewest respondents for whom each person's tastes are fitted."""
     fewest_picks: ClassVar[int]
-    """The fewest picks that the typical respondent must have made for that."""
+    """The fewest picks by the typical respondent for which each person's tastes are fitted."""
     work_factor: ClassVar[int]
-    """How many times the usual limit on work that fit may take."""
+    """The factor by which the limit on the cost of fitting people's tastes is raised."""
     most_effects: ClassVar[int]
     """The most coefficients that a model of the covariates may have."""
     most_segments: ClassVar[int]
@@ -61,7 +61,7 @@ class Subject(ABC):
     @property
     @abstractmethod
     def attributes(self) -> Array:
-        """The number of each term's attribute, or −1 for one that is never compared."""
+        """The index of each term's attribute. The opt-out has −1, as it is never compared."""
 
     @property
     @abstractmethod
@@ -86,12 +86,12 @@ class Subject(ABC):
     @property
     @abstractmethod
     def n_targets(self) -> int:
-        """How many coefficients each covariate has."""
+        """How many *targets* a covariate has an effect on: the items, or products' coefficients."""
 
     @property
     @abstractmethod
-    def held_fixed(self) -> pd.DataFrame:
-        """The varying columns whose effect is taken to be the same whatever the covariates."""
+    def additive_columns(self) -> pd.DataFrame:
+        """The varying columns that have one effect for all, with no interaction with covariates."""
 
     @abstractmethod
     def from_coefficients(self, coding: Coding) -> Any:
@@ -107,7 +107,7 @@ class Subject(ABC):
 
     @abstractmethod
     def regression(self, features: Array, varying: Array) -> Regression:
-        """Return the model in which each feature of a ranking has an effect on each term."""
+        """Return the model in which each coded covariate in `features` affects each term."""
 
     @abstractmethod
     def group_tables(self, column: str, groups: Sequence[GroupEstimates]) -> GroupTables:
@@ -155,7 +155,7 @@ class Items(Subject):
         return self.survey.rankings.n_items
 
     @property
-    def held_fixed(self) -> pd.DataFrame:
+    def additive_columns(self) -> pd.DataFrame:
         return self.survey.varying
 
     def from_coefficients(self, coding: Coding) -> Any:
@@ -191,7 +191,7 @@ class Products(Subject):
     fewest_picks = 3
     work_factor = 4
     most_effects = 1500
-    # Tastes for products vary smoothly, so ever more segments would fit, and describe nobody.
+    # Tastes for products vary smoothly, so more segments keep fitting better without being real.
     most_segments = 4
     most_rankings_for_segments = 20_000
     segment_bases = ("taste",)
@@ -202,17 +202,18 @@ class Products(Subject):
 
     @cached_property
     def terms(self) -> pd.DataFrame:
-        return self.survey.shown_coding.terms()
+        return self.survey.coding_without_position.terms()
 
     @property
     def attributes(self) -> Array:
-        # The worth of "none of these" depends on where each quantity has its zero.
+        # "None of these" gets −1 and is never compared, because its part-worth depends on where
+        # each quantity has its zero.
         numbers = self.linked_sets()
-        return np.where(numbers < len(self.survey.shown_coding.attributes), numbers, -1)
+        return np.where(numbers < len(self.survey.coding_without_position.attributes), numbers, -1)
 
     @property
     def spans(self) -> Array:
-        attributes = self.survey.shown_coding.attributes
+        attributes = self.survey.coding_without_position.attributes
         by_attribute = [0.0 if each.levels else np.ptp(each.values) for each in attributes]
         return np.append(by_attribute, 0.0)[self.attributes]
 
@@ -235,19 +236,19 @@ class Products(Subject):
 
     @property
     def n_targets(self) -> int:
-        return self.survey.shown_coding.size
+        return self.survey.coding_without_position.size
 
     @property
-    def held_fixed(self) -> pd.DataFrame:
+    def additive_columns(self) -> pd.DataFrame:
         return self.survey.varying.filter([POSITION])
 
     def from_coefficients(self, coding: Coding) -> Any:
         matrix = np.zeros((len(self.terms), coding.size))
-        matrix[:, ~coding.terms_of(POSITION)] = self.survey.shown_coding.partworths()
+        matrix[:, ~coding.terms_of(POSITION)] = self.survey.coding_without_position.partworths()
         return matrix
 
     def linked_sets(self) -> Array:
-        coding = self.survey.shown_coding
+        coding = self.survey.coding_without_position
         widths = [max(len(attribute.levels), 1) for attribute in coding.attributes]
         return np.repeat(np.arange(len(widths) + 1), [*widths, coding.has_opt_out])
 
@@ -263,7 +264,9 @@ class Products(Subject):
             if len(shown[attribute.name]) > 1
         ]
         narrowed = replace(self.survey, coding=replace(coding, attributes=attributes))
-        if not narrowed.shown_coding.attributes:  # then only the weak prior is left to go by
+        if not narrowed.coding_without_position.attributes:
+            # No attribute varies, and a model needs at least one. So keep them all: their
+            # estimates then come from the weak prior alone.
             narrowed = self.survey
         return narrowed, self.terms["item"].isin(Products(narrowed).terms["item"]).to_numpy()
 

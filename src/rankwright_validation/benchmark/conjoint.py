@@ -49,7 +49,7 @@ def read_conjoint(path: str) -> Survey:
             f"benchmark.conjoint: {path} must hold choices among products, in tasks of one size, "
             f"with more than {2 * N_HELD_OUT} for every person."
         )
-    return replace(survey, coding=survey.shown_coding)
+    return replace(survey, coding=survey.coding_without_position)
 
 
 def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:

@@ -1,4 +1,7 @@
-"""This module analyses many surveys of one design, and counts how often the answers were right."""
+"""This module analyses many simulated surveys, and counts how often the answers were right.
+
+A *design* is one kind of simulated survey. `designs.py` lists them.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -25,13 +28,18 @@ MODEL_COVERAGE = "score coverage by se_model"
 OBSERVED_COVERAGE = "head-to-head coverage"
 EFFECT_COVERAGE = "effect coverage"
 SCALE = "scale of the scores"
+# A column with no true effect came out as significant.
 FALSE_COLUMN = "idle column found"
 FALSE_ORDER = "order found in noise"
 POWER = "real effect found"
 
 
 def measure_consensus(design: Design, truth: Truth, rng: np.random.Generator) -> dict[str, float]:
-    """Simulate and analyse one survey. Each measure is a share, or 0 or 1."""
+    """Simulate and analyse one survey, and return its measures.
+
+    `SCALE` is the slope of the estimated scores on the true ones. Every other measure is a share,
+    or 0 or 1.
+    """
     answers = analysed(simulate(design, rng))
     results = Results(answers)
     items = answers.consensus.items.set_index("item")
@@ -46,7 +54,7 @@ def measure_consensus(design: Design, truth: Truth, rng: np.random.Generator) ->
             pairs["observed_low"], pairs["observed_high"]
         ).mean(),
     }
-    if design.spread:
+    if design.spread:  # the items' true scores differ
         measures[SCALE] = items["score"] @ true_scores / (true_scores @ true_scores)
     else:
         measures[FALSE_ORDER] = results.shows_preference
@@ -72,7 +80,7 @@ def calibrate(name: str, runs: Iterable[int], seed: int) -> pd.DataFrame:
         measure = partial(of_rankings, design, find_truth(design, seed))
     elif isinstance(design, MarketDesign):
         measure = partial(measure_market, design)
-    else:
+    else:  # a pitfall, or a change between waves or categories
         measure = (pitfalls.MEASURES | trackers.MEASURES)[name]
     results = pd.DataFrame(measure(stream(seed, name, run)) for run in runs).astype(float)
     columns = {

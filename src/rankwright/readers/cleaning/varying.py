@@ -18,9 +18,12 @@ from rankwright.readers.tables.values import numbers_in
 
 
 class Shown(NamedTuple):
-    """This holds the varying columns and positions of each entry of `rankings.spelled_out()`.
+    """This holds the varying values and the screen position of each item in each ranking.
 
-    Either is empty if the file does not have it. An opt-out has no values and no position.
+    The rows follow the entries of `rankings.spelled_out()`: ranking by ranking, best item first,
+    and including the items that a top few leaves out.
+
+    Either field is empty if the file does not have it. An opt-out has no values and no position.
     """
 
     varying: pd.DataFrame
@@ -28,7 +31,10 @@ class Shown(NamedTuple):
 
 
 def shown_with(entries: Entries, rankings: Rankings, kept: Array, reading: Reading) -> Shown:
-    """Return what each item was shown with. `kept` marks which rankings are in `rankings`."""
+    """Return the varying values and the screen position of each item in each ranking.
+
+    `kept` marks which of the entries' rankings are in `rankings`.
+    """
     nothing = Shown(pd.DataFrame(), np.zeros(0, dtype=np.int8))
     if not entries.varying and entries.position is None and not reading.price:
         return nothing
@@ -36,13 +42,13 @@ def shown_with(entries: Entries, rankings: Rankings, kept: Array, reading: Readi
         raise entries.table.error(
             "with --unranked below, --varying needs a row, its rank empty, for each unranked item."
         )
-    chosen = _entries_of(rankings.spelled_out(), entries, kept)
-    positions = nothing.positions if entries.position is None else entries.position[chosen]
-    return Shown(varying_of(entries, chosen, reading), positions.astype(np.int8))
+    indexes = _entries_of(rankings.spelled_out(), entries, kept)
+    positions = nothing.positions if entries.position is None else entries.position[indexes]
+    return Shown(varying_of(entries, indexes, reading), positions.astype(np.int8))
 
 
-def varying_of(entries: Entries, chosen: Array, reading: Reading) -> pd.DataFrame:
-    """Return the varying columns of the `chosen` entries, as numbers or as categories."""
+def varying_of(entries: Entries, indexes: Array, reading: Reading) -> pd.DataFrame:
+    """Return the varying columns of the entries at `indexes`, as numbers or as categories."""
     by_entry = replace(entries.table, columns=[], numbers=entries.table.numbers[entries.rows])
     frame, left_out = frame_of(by_entry, entries.varying, reading.categorical)
     if left_out:
@@ -51,10 +57,10 @@ def varying_of(entries: Entries, chosen: Array, reading: Reading) -> pd.DataFram
         frame[price_in(frame, reading)] = _prices(by_entry, entries, frame, reading)
     if not entries.varying:
         return pd.DataFrame()
-    aligned = frame.take(chosen)
-    is_offer = np.array(entries.items, dtype=object)[entries.item[chosen]] != entries.opt_out
+    aligned = frame.take(indexes)
+    is_opt_out = np.array(entries.items, dtype=object)[entries.item[indexes]] == entries.opt_out
     for name, column in aligned.items():
-        if (lacks := column.isna() & is_offer).any():
+        if (lacks := column.isna() & ~is_opt_out).any():
             raise by_entry.error(f"'{name}' has no value.", column.index[lacks].min())
     return aligned.reset_index(drop=True)
 
@@ -77,13 +83,14 @@ def _prices(by_entry: Table, entries: Entries, frame: pd.DataFrame, reading: Rea
     return numbers_in(by_entry, entries.varying[list(frame.columns).index(name)])
 
 
-def _entries_of(whole: Rankings, entries: Entries, kept: Array) -> Array:
-    """Return the index in `entries` of each entry of `whole`, matched by ranking and item."""
+def _entries_of(rankings: Rankings, entries: Entries, kept: Array) -> Array:
+    """Return the index in the file's `entries` of each item in each of the cleaned `rankings`."""
     n_items = len(entries.items)
     keys = entries.ranking.astype(np.int64) * n_items + entries.item
     by_key = np.argsort(keys, kind="stable")
-    ranking = np.flatnonzero(kept)[whole.owners]
-    item = pd.Index(entries.items).get_indexer(pd.Index(whole.items))[whole.listed]
+    # Find each cleaned entry's ranking and item, as `entries` numbers them.
+    ranking = np.flatnonzero(kept)[rankings.owners]
+    item = pd.Index(entries.items).get_indexer(pd.Index(rankings.items))[rankings.listed]
     wanted = ranking * n_items + item
     indexes: Array = by_key[np.searchsorted(keys[by_key], wanted).clip(max=len(keys) - 1)]
     if (absent := keys[indexes] != wanted).any():

@@ -40,6 +40,8 @@ class Consensus:
     Attributes:
         items: A row for each item, in the survey's order, with the columns of items.csv.
         prior: Whether the scores needed the weak prior to be finite.
+        links: Which items were compared with each other, and which never lost or never won.
+        standing: The items that could be first, and those that could be last.
         too_little_seen: The items that too few people saw for them to be judged.
     """
 
@@ -52,7 +54,7 @@ class Consensus:
 
 
 def fit_consensus(survey: Survey) -> Fitted:
-    """Fit the scores of the items as they were shown, allowing only for screen position."""
+    """Fit the scores, adjusted for screen position but not for price or other varying columns."""
     return _fit_with(survey, survey.coding.only([POSITION]))
 
 
@@ -70,11 +72,12 @@ def _fit_with(survey: Survey, coding: Coding) -> Fitted:
             fit, Estimates(subject.terms, fit.scores, covariance_of_scores(rankings, fit))
         )
     tasks = survey.tasks if coding == survey.coding else survey.tasks_with(coding)
-    pooled = tasks.pooled
+    one_taste = tasks.pooled
     estimates = tasks.estimates.contrast(subject.from_coefficients(coding), subject.terms)
     sets = subject.linked_sets()
     return Fitted(
-        ScoreFit(estimates.values, pooled.log_likelihood, sets, pooled.penalty, rankings), estimates
+        ScoreFit(estimates.values, one_taste.log_likelihood, sets, one_taste.penalty, rankings),
+        estimates,
     )
 
 
@@ -114,7 +117,7 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
         "group": fit.groups + 1,
         "rankings": np.bincount(rankings.listed, times_listed, rankings.n_items),
         "se_model": estimates.covariance.model_errors,
-        **_position_columns(rankings),
+        **_rank_columns(rankings),
         "respondents": people_who_saw(rankings),
         **share_columns(estimates, fit.groups, survey.is_well_seen),
     }
@@ -128,7 +131,7 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
     )
 
 
-def _position_columns(rankings: Rankings) -> dict[str, Array]:
+def _rank_columns(rankings: Rankings) -> dict[str, Array]:
     """Return the mean rank, and the shares of first, top-three and last places.
 
     Being first of four items shown is not being first of all, so the two have separate columns.

@@ -116,14 +116,14 @@ def fit_predictor(survey: Survey, seed: int) -> ShrunkenEffects:
 
 def _has_columns(survey: Survey) -> bool:
     # The position is held fixed here, but has its effects and its test elsewhere.
-    columns = {*survey.respondents, *survey.occasions, *subject_of(survey).held_fixed}
+    columns = {*survey.respondents, *survey.occasions, *subject_of(survey).additive_columns}
     return bool(columns - {POSITION})
 
 
 def _effects(terms: CovariateTerms, survey: Survey, coefficients: Estimates) -> Estimates:
     """Return each covariate's effect on each item or part-worth, and then the varying effects."""
     subject = subject_of(survey)
-    to_terms = sparse.csr_array(subject.from_coefficients(survey.shown_coding))
+    to_terms = sparse.csr_array(subject.from_coefficients(survey.coding_without_position))
     to_terms = to_terms[:, : subject.n_targets]
     blocks = [to_terms] * len(terms.by_item) + [sparse.eye_array(len(terms.varying))]
     items = [*subject.terms["item"]] * len(terms.by_item) + [None] * len(terms.varying)

@@ -94,7 +94,7 @@ def all_terms(survey: Survey) -> CovariateTerms:
     return CovariateTerms(
         terms_of(survey.respondents, with_reference=True, counts=survey.respondent_counts),
         terms_of(survey.occasions, with_reference=True, counts=counts),
-        terms_of(subject_of(survey).held_fixed, with_reference=True, counts=by_entry),
+        terms_of(subject_of(survey).additive_columns, with_reference=True, counts=by_entry),
     )
 
 

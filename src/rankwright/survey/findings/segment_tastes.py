@@ -1,4 +1,4 @@
-"""This module describes what each segment likes, in words that follow the segment's name."""
+"""This module describes what each segment likes. Each text is appended to the segment's name."""
 
 from collections.abc import Mapping
 
@@ -69,7 +69,10 @@ def by_items(results: Results) -> list[Text]:
 def by_features(
     results: Results, features: Mapping[str, tuple[Attribute, str | None]]
 ) -> list[Text]:
-    """Describe each segment by what it wants clearly more than the others, or else less."""
+    """Describe each segment by the features that it wants clearly more than the others do.
+
+    If there are none, name the features that it wants clearly less.
+    """
     partworths = (
         results.table("segment_partworths").set_index(["segment", "item"])["value"].to_dict()
     )
@@ -78,13 +81,14 @@ def by_features(
         keen_on, cool_on = [], []
         for term, lead in _clear_differences(results, number)[["item", "difference"]].to_numpy():
             attribute, level = features[term]
-            worth = partworths[number, term]
-            worth_to_others = worth - lead
-            # People can want a quantity to be low, but a level only to be there.
-            if worth * lead > 0 and (worth > 0 or level is None):
-                keen_on.append(feature_name(attribute, level, is_high=worth > 0))
-            elif worth_to_others * lead < 0 and (worth_to_others > 0 or level is None):
-                cool_on.append(feature_name(attribute, level, is_high=worth_to_others > 0))
+            partworth = partworths[number, term]
+            of_others = partworth - lead
+            # A negative part-worth is a wish only for a quantity, as in "a low price". A level is
+            # named only if it is liked.
+            if partworth * lead > 0 and (partworth > 0 or level is None):
+                keen_on.append(feature_name(attribute, level, is_high=partworth > 0))
+            elif of_others * lead < 0 and (of_others > 0 or level is None):
+                cool_on.append(feature_name(attribute, level, is_high=of_others > 0))
         tastes.append(_taste(keen_on[:MOST_FEATURES_DESCRIBED], cool_on[:MOST_FEATURES_DESCRIBED]))
     return tastes
 

@@ -48,7 +48,7 @@ def find_person_scores(
     notes = []
     if sample is not survey:
         notes.append(f"Own scores come from a random {len(sample.rankings):,} of the rankings.")
-    if held := survey.shown_coding.names:
+    if held := survey.coding_without_position.names:
         notes.append(f"Own scores, segments, groups, shares and menus hold {listing(held)} equal.")
     coefficients, errors = tastes.own_scores(sample)
     n_items = survey.rankings.n_items

@@ -76,7 +76,7 @@ def obstacle(survey: Survey) -> str | None:
         return "there are too few people, or too few tasks by each"
     if len(subject_of(survey).item_names) > MOST_ITEMS:
         return f"the limit is {MOST_ITEMS} items"
-    if survey.shown_coding.size > MOST_TERMS:
+    if survey.coding_without_position.size > MOST_TERMS:
         return f"the limit is {MOST_TERMS} terms of varying columns"
     return None
 

@@ -154,7 +154,7 @@ class Results:
         survey = self._answers.survey
         return DesignFacts(
             kinds=survey.kinds,
-            coding=survey.shown_coding,
+            coding=survey.coding_without_position,
             groupings=list(map(str, survey.groupings)),
             holds_positions=survey.holds_positions,
             has_two_sides=survey.positions.max(initial=0) == 1,

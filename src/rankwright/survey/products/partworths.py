@@ -155,7 +155,7 @@ def _market(survey: Survey, fitted: _PopulationFit, is_kept: Array) -> Market:
     # Without some rows a root is no longer square, so the kept covariance gets a new root below.
     roots = fitted.replicates.roots[:, is_kept]
     return Market(
-        coding=survey.shown_coding,
+        coding=survey.coding_without_position,
         price=survey.price,
         draws=standardised.astype(np.float32),
         means=fitted.replicates.means[:, is_kept],

@@ -26,7 +26,7 @@ def fit_plain_logit(survey: Survey, seed: int) -> PlainLogit:
     notes = []
     if sample is not survey:
         notes.append(f"The pooled effects come from a random {len(sample.rankings):,} tasks.")
-    coding = survey.shown_coding
+    coding = survey.coding_without_position
     coefficients = sample.tasks.estimates.take(~survey.coding.terms_of(POSITION))
     against_first = coding.against_first()
     effects = coefficients.contrast(against_first, coding.terms()["item"].to_frame("term"))
