@@ -78,7 +78,9 @@ def test_the_wheel_analyses_a_survey(installed, fixtures):
     expected = json.loads((fixtures / "exports/expected.json").read_text())["score"]
     items = pd.read_csv(out / "items.csv")
     assert list(items)[:6] == ["item", "place", "score", "se", "place_low", "place_high"]
-    assert items.set_index("item")["score"].to_dict() == pytest.approx(expected, abs=1e-5)
+    # The file is rounded to the precision that the errors warrant: here two decimals.
+    rounded = {item: round(score, 2) for item, score in expected.items()}
+    assert items.set_index("item")["score"].to_dict() == rounded
     assert json.loads((out / "summary.json").read_text())["n_segments"] == 1
     assert installed.files() == installed.shipped
 
