@@ -90,7 +90,7 @@ class FoldMaker:
         """Yield the step's folds. A part's folds have the part's number as their repeat."""
         clean = self.clean(step)
         missing = step.condition.missing
-        # Noise adds items, so where items are held out it comes after the split.
+        # Attribute noise makes new items, so a split by items comes before the noise.
         is_by_items = self.protocol.split == "unseen-items"
         damaged = self._with_deletions(step) if is_by_items else self.damaged(step)
         pieces = [(step.repeat, clean, damaged)]

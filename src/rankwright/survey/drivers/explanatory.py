@@ -25,9 +25,10 @@ from rankwright.survey.subjects import Subject, subject_of
 # the terms times the entries exceed the second.
 MOST_WORK = 150_000_000
 MOST_DESIGN_CELLS = 16_000_000
-# A sample keeps this many respondents if it can, and takes fewer rankings from each instead.
+# Rather than go below this many respondents, a sample takes fewer rankings from each.
 ENOUGH_RESPONDENTS = 300
-MOST_TO_VALIDATE = 5000
+# Rows with counts are expanded into at most this many people. No respondent's row is dropped.
+MOST_PEOPLE_FROM_COUNTS = 5000
 PENALTIES = (1.0, 10.0, 100.0, 1000.0)
 
 
@@ -152,7 +153,8 @@ def shrunken_coefficients(terms: CovariateTerms, survey: Survey, rng: np.random.
     """Return ridge coefficients, with the penalty that predicts held-out respondents best."""
     penalty = PENALTIES[0]
     if terms.by_item and survey.n_heads >= FEWEST_TO_VALIDATE:
-        people = thinning.draw_people(survey, rng, max(len(survey.people), MOST_TO_VALIDATE)).survey
+        n_people = max(len(survey.people), MOST_PEOPLE_FROM_COUNTS)
+        people = thinning.draw_people(survey, rng, n_people).survey
         fold, *_ = people.folds(rng)
         penalty = _best_penalty(terms, fold.training, fold.held_out)
     return _ridge(terms.regression(survey), survey, penalty)

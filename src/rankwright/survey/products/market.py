@@ -17,7 +17,7 @@ from rankwright.survey.storage import load_user_file
 FILE_NAME = "market.npz"
 FORMAT_VERSION = 1
 NO_MARKET = "Shares of products need choices among products, or among items with a --price."
-# An interval depends only on the differences between replicates, for which fewer draws suffice.
+# An interval depends only on the differences between replicates, so fewer buyers suffice for it.
 DRAWS_FOR_ERRORS = 500
 CURVE_POINTS = 9
 _LEAST_SHARE = 1e-9
