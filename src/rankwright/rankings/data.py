@@ -7,7 +7,7 @@ ranking has the ranks a = 2, b = 3 and c = 1.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -69,6 +69,8 @@ class Rankings:
         respondent_names: The respondents' names, indexed by their numbers, or empty if unnamed.
         weight_kind: With "frequency", a weight of 2 means two people. "sampling" weights say how
             much each person counts relative to the others, and their scale does not matter.
+        prompts: The number of the prompt, such as a question to two chatbots, that each ranking
+            was about. Rankings on one prompt are not independent. It is empty if there are none.
     """
 
     items: Sequence[Hashable]
@@ -80,6 +82,7 @@ class Rankings:
     unranked: Unranked = "not-shown"
     respondent_names: tuple[str, ...] = ()
     weight_kind: WeightKind = "frequency"
+    prompts: Array = field(default_factory=lambda: np.zeros(0, dtype=int))
 
     @classmethod
     def from_orders(
@@ -272,6 +275,7 @@ class Rankings:
             places=self.places[entries],
             weights=self.weights[chosen],
             respondents=self.respondents[chosen],
+            prompts=self.prompts[chosen] if len(self.prompts) else self.prompts,
         )
 
     def reweighted(self, weights: Array) -> Rankings:

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from rankwright.arrays import Array
-from rankwright_validation.calibration.designs import MarketDesign
+from rankwright_validation.calibration.market_designs import MarketDesign
 
 BRANDS = ("Alder", "Birch", "Cedar")
 PRICES = (20, 30, 40, 50)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from rankwright_validation.calibration.market_designs import MARKET_DESIGNS, MarketDesign
+
 Column: TypeAlias = Literal["coin", "rare categories", "proxy", "wave", "price", "attribute"]
 
 
@@ -154,30 +156,6 @@ DESIGNS |= {
 
 
 @dataclass(frozen=True)
-class MarketDesign:
-    """This describes one kind of survey in which people pick one of three products, or none.
-
-    Attributes:
-        taste: The scale of the normally distributed differences between people.
-        camps: The scale of the difference between two equal camps.
-        price_skew: If given, the price's effect is log-normal, and its log has this standard
-            deviation.
-        first_place: The utility that the first place on the screen adds.
-    """
-
-    title: str
-    people: int = 300
-    tasks: int = 10
-    taste: float = 1.0
-    camps: float = 0.0
-    price_skew: float = 0.0
-    first_place: float = 0.0
-
-    def runs(self, asked: int) -> int:
-        return max(asked // 4, 2)
-
-
-@dataclass(frozen=True)
 class Pitfall:
     """This names a survey that `pitfalls` or `trackers` simulates.
 
@@ -191,13 +169,7 @@ class Pitfall:
         return max(asked // self.slowness, 2)
 
 
-CHOICE_DESIGNS: dict[str, MarketDesign | Pitfall] = {
-    "products": MarketDesign("Normal tastes"),
-    "products-camps": MarketDesign("Two camps", taste=0.5, camps=1),
-    "products-skewed": MarketDesign("Skewed price effects", price_skew=0.7),
-    "products-few-tasks": MarketDesign("Four tasks each", tasks=4),
-    "products-first-place": MarketDesign("A pull to the first place", people=150, first_place=0.5),
-    "products-one-taste": MarketDesign("One taste", people=150, tasks=8, taste=0),
+CHOICE_DESIGNS = {
     "own-prices": Pitfall("One taste, own fares"),
     "first-side": Pitfall("A strong first side", slowness=1),
     "slight-first-side": Pitfall("A slight first side", slowness=1),
@@ -219,6 +191,7 @@ CHANGE_DESIGNS = {
 }
 ALL_DESIGNS: dict[str, Design | MarketDesign | Pitfall] = {
     **DESIGNS,
+    **MARKET_DESIGNS,
     **CHOICE_DESIGNS,
     **CHANGE_DESIGNS,
 }

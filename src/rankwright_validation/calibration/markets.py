@@ -9,7 +9,7 @@ from rankwright.arrays import Array, stream
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.products.market import shares_of
 from rankwright_validation.calibration import buyers
-from rankwright_validation.calibration.designs import MarketDesign
+from rankwright_validation.calibration.market_designs import MarketDesign
 from rankwright_validation.calibration.simulate import answers_to
 
 POPULATION = 100_000

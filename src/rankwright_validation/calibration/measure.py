@@ -17,10 +17,12 @@ from rankwright.survey.findings.order import on_the_consensus
 from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration import pitfalls, trackers
 from rankwright_validation.calibration.decisions import measure_decisions
-from rankwright_validation.calibration.designs import ALL_DESIGNS, Design, MarketDesign
+from rankwright_validation.calibration.designs import ALL_DESIGNS, Design
+from rankwright_validation.calibration.market_designs import MarketDesign
 from rankwright_validation.calibration.markets import measure_market
 from rankwright_validation.calibration.sentences import false_sentences
 from rankwright_validation.calibration.simulate import analysed, simulate
+from rankwright_validation.calibration.tally import Measures, tally
 from rankwright_validation.calibration.truth import Truth, find_truth
 
 SCORE_COVERAGE = "score coverage"
@@ -74,7 +76,7 @@ def measure_consensus(design: Design, truth: Truth, rng: np.random.Generator) ->
 def calibrate(name: str, runs: Iterable[int], seed: int) -> pd.DataFrame:
     """Return each measure's mean over the runs of the named design, and that mean's error."""
     design = ALL_DESIGNS[name]
-    measure: Callable[[np.random.Generator], dict[str, float]]
+    measure: Callable[[np.random.Generator], Measures]
     if isinstance(design, Design):
         of_rankings = measure_decisions if design.decisions else measure_consensus
         measure = partial(of_rankings, design, find_truth(design, seed))
@@ -82,13 +84,5 @@ def calibrate(name: str, runs: Iterable[int], seed: int) -> pd.DataFrame:
         measure = partial(measure_market, design)
     else:  # a pitfall, or a change between waves or categories
         measure = (pitfalls.MEASURES | trackers.MEASURES)[name]
-    results = pd.DataFrame(measure(stream(seed, name, run)) for run in runs).astype(float)
-    columns = {
-        "survey": name,
-        "title": design.title,
-        "measure": results.columns,
-        "value": results.mean().to_numpy(),
-        "se": results.sem().to_numpy(),
-        "runs": results.count().to_numpy(),
-    }
-    return pd.DataFrame(columns)
+    table = tally(measure(stream(seed, name, run)) for run in runs)
+    return pd.DataFrame({"survey": name, "title": design.title, **table})

@@ -14,7 +14,7 @@ from rankwright.arrays import Array
 from rankwright.survey.findings.groups import on_groups
 from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration import buyers
-from rankwright_validation.calibration.designs import MarketDesign
+from rankwright_validation.calibration.market_designs import MarketDesign
 from rankwright_validation.calibration.simulate import answers_to
 
 FALSE_CHANGE = "some difference told where nothing changed"
