@@ -1,13 +1,14 @@
 """This module codes the attributes of an option, such as brand and price, as a model's terms.
 
-A category's terms are orthonormal contrasts, so that a prior treats all its levels alike.
+A category's terms are orthonormal contrasts, so that a prior treats all its levels alike. A
+quantity has one term, for a straight line. *Refinements* add terms where that is not enough.
 """
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ import scipy
 
 from rankwright.arrays import Array
 from rankwright.fitting.design import is_quantity, levels_of
+from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.one_sign import OneSign
 
 OPT_OUT = "none"
 # The varying column that holds an option's place on the screen.
@@ -31,6 +34,8 @@ class Attribute:
         centre: A quantity is coded as (value − `centre`) / `scale`.
         values: The values of a quantity that were shown, in rising order. If there are many, it
             holds a few from across their range.
+        is_optional: Whether it does not apply to some products. Their terms for it are zeros, so
+            they count as having its average value.
     """
 
     name: str
@@ -38,6 +43,7 @@ class Attribute:
     centre: float = 0.0
     scale: float = 1.0
     values: list[float] = field(default_factory=list)
+    is_optional: bool = False
 
     @classmethod
     def of(cls, name: str, column: pd.Series[Any]) -> Attribute:
@@ -48,7 +54,7 @@ class Attribute:
             return cls(name, levels if is_ordered else sorted(levels, key=_natural_sort_key))
         values = np.unique(known)
         if len(values) > MOST_VALUES:
-            values = np.quantile(values, np.linspace(0, 1, 7), method="nearest")
+            values = np.quantile(values, np.linspace(0, 1, 9), method="nearest")
         # Dividing by two standard deviations puts it on the scale of a 0/1 column (Gelman 2008).
         scale = np.ptp(values) if len(values) == 2 else 2 * known.std(ddof=0)
         return cls(name, [], float(known.mean()), float(scale) or 1.0, values.tolist())
@@ -57,6 +63,16 @@ class Attribute:
     def is_flag(self) -> bool:
         """Whether it is a yes or no, given as 1 or 0."""
         return self.values == [0, 1]
+
+    @property
+    def shown(self) -> list[Any]:
+        """A category's levels, or a quantity's values."""
+        return self.levels or self.values
+
+    @property
+    def width(self) -> int:
+        """The number of its terms."""
+        return max(len(self.levels) - 1, 1)
 
     @property
     def rows(self) -> Array:
@@ -77,17 +93,100 @@ class Attribute:
         codes = pd.Categorical(column, self.levels).codes
         return np.asarray(np.pad(self.rows, ((0, 1), (0, 0)))[codes])
 
+    def design_within_range(self, column: pd.Series[Any]) -> Array:
+        """Return the terms of each value, with a quantity held to the range that was shown."""
+        if self.levels:
+            return self.design(column)
+        return self.design(column.astype(float).clip(self.values[0], self.values[-1]))
+
+    @property
+    def bends(self) -> Array:
+        """The shapes by which a quantity's curve may leave its line, with a row for each value.
+
+        They are sine waves that vanish at both ends, so the line's slope stays the curve's average
+        slope. Shorter waves are smaller, by just so much that a standard normal prior on the
+        coefficients expects a jump equally at each step from one value to the next.
+        """
+        n_steps = len(self.values) - 1
+        angles = np.pi * np.arange(1, n_steps) / n_steps
+        waves = np.sin(np.outer(np.arange(n_steps + 1), angles)) / np.sin(angles / 2)
+        return np.asarray(waves / n_steps)
+
+    def bend_design(self, column: pd.Series[Any]) -> Array:
+        """Return the bends at each value. They are straight between the values that were shown."""
+        values = column.to_numpy(float, na_value=np.nan)
+        heights = [np.interp(values, self.values, bend) for bend in self.bends.T]
+        return np.asarray(np.nan_to_num(np.column_stack(heights)))
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """This adds terms to a model in which the attributes' straight effects simply add up.
+
+    Attributes:
+        kind: A "curve" lets a quantity's effect bend. An "interaction" lets one attribute's effect
+            depend on another. An "absence" gives a worth to lacking an optional attribute.
+        names: The attribute, or the two that interact.
+        weight: The terms are multiplied by this, so that their coefficients are of about unit size.
+            A small weight lets a prior shrink them more.
+    """
+
+    kind: Literal["curve", "interaction", "absence"]
+    names: list[str]
+    weight: float = 1.0
+
+    def width(self, coding: Coding) -> int:
+        first, *others = map(coding.attribute, self.names)
+        if self.kind == "interaction":
+            return first.width * others[0].width
+        return len(first.values) - 2 if self.kind == "curve" else 1
+
+    def design(self, coding: Coding, table: pd.DataFrame) -> Array:
+        """Return the terms of each row of a table that has this refinement's attributes."""
+        attributes = list(map(coding.attribute, self.names))
+        column = table[self.names[0]]
+        if self.kind == "curve":
+            return self.weight * attributes[0].bend_design(column)
+        if self.kind == "absence":
+            is_product = table.drop(columns=POSITION, errors="ignore").notna().any(axis=1)
+            return self.weight * (column.isna() & is_product).to_numpy(float)[:, None]
+        first, second = (each.design_within_range(table[each.name]) for each in attributes)
+        return self.weight * crossed(first, second)
+
+
+def crossed(first: Array, second: Array) -> Array:
+    """Return the product of each column of one design with each column of another."""
+    return np.asarray(first[:, :, None] * second[:, None, :]).reshape(len(first), -1)
+
+
+@dataclass(frozen=True)
+class NegativeEffect:
+    """This says that an attribute's effect is negative for everybody. See `OneSign`."""
+
+    name: str
+    size: float
+    shape: str
+
 
 @dataclass(frozen=True)
 class Coding:
-    """This lists a model's terms: each attribute's in turn, then a constant for any opt-out."""
+    """This lists a model's terms: the attributes', the refinements', and last any opt-out's."""
 
     attributes: list[Attribute] = field(default_factory=list)
     has_opt_out: bool = False
+    refinements: list[Refinement] = field(default_factory=list)
+    negative: NegativeEffect | None = None
 
     @classmethod
     def of(cls, table: pd.DataFrame, has_opt_out: bool = False) -> Coding:
-        return cls([Attribute.of(str(name), column) for name, column in table.items()], has_opt_out)
+        is_product = table.notna().any(axis=1)
+        attributes = [
+            replace(
+                Attribute.of(str(name), column), is_optional=bool(column[is_product].isna().any())
+            )
+            for name, column in table.items()
+        ]
+        return cls(attributes, has_opt_out)
 
     @property
     def names(self) -> list[str]:
@@ -95,10 +194,10 @@ class Coding:
 
     @property
     def owners(self) -> Array:
-        """The number of each term's attribute. The opt-out's is one past the last."""
-        widths = [max(len(attribute.levels) - 1, 1) for attribute in self.attributes] + [
-            self.has_opt_out
-        ]
+        """The number of each term's attribute. The refinements and the opt-out count on."""
+        widths = [attribute.width for attribute in self.attributes]
+        widths += [refinement.width(self) for refinement in self.refinements]
+        widths.append(self.has_opt_out)
         return np.repeat(np.arange(len(widths)), widths)
 
     @property
@@ -109,12 +208,30 @@ class Coding:
         """Return a mask of an attribute's terms. It is all false if there is no such attribute."""
         return np.asarray(self.owners == (self.names.index(name) if name in self.names else -1))
 
+    def terms_added_by(self, refinements: list[Refinement]) -> Array:
+        """Return a mask of the terms of some of this coding's refinements."""
+        numbers = [len(self.attributes) + self.refinements.index(each) for each in refinements]
+        return np.isin(self.owners, numbers)
+
+    def refinements_of(self, name: str, kind: str) -> list[Refinement]:
+        return [each for each in self.refinements if name in each.names and each.kind == kind]
+
+    @property
+    def one_sign(self) -> OneSign:
+        """What turns a person's latent values into their coefficients."""
+        if self.negative is None:
+            return OneSign()
+        terms = np.flatnonzero(self.terms_of(self.negative.name)).tolist()
+        return OneSign(terms, self.negative.size, self.negative.shape)
+
     def attribute(self, name: str) -> Attribute:
         return self.attributes[self.names.index(name)]
 
     def only(self, names: list[str]) -> Coding:
         return replace(
-            self, attributes=[attribute for attribute in self.attributes if attribute.name in names]
+            self,
+            attributes=[attribute for attribute in self.attributes if attribute.name in names],
+            refinements=[each for each in self.refinements if set(each.names) <= set(names)],
         )
 
     def without(self, name: str) -> Coding:
@@ -126,6 +243,9 @@ class Coding:
         for number, attribute in enumerate(self.attributes):
             if attribute.name in table:
                 design[:, self.owners == number] = attribute.design(table[attribute.name])
+        for refinement in self.refinements:
+            if set(refinement.names) <= set(table):
+                design[:, self.terms_added_by([refinement])] = refinement.design(self, table)
         if self.has_opt_out:
             design[:, -1] = table.isna().all(axis=1)
         return design
@@ -146,16 +266,37 @@ class Coding:
     def partworths(self) -> Array:
         """Return the matrix that turns the coefficients into part-worths.
 
-        A product's utility is the sum of its levels' part-worths and of each quantity times its
-        part-worth. The opt-out's part-worth is on that same scale.
+        Without refinements, a product's utility is the sum of its levels' part-worths and of each
+        quantity times its part-worth. The opt-out's part-worth is on that same scale.
         """
         blocks = [attribute.rows for attribute in self.attributes]
+        blocks += [np.zeros((0, refinement.width(self))) for refinement in self.refinements]
         if not self.has_opt_out:
             return np.asarray(scipy.linalg.block_diag(*blocks))
         matrix: Array = scipy.linalg.block_diag(*blocks, [[1]])
         for number, attribute in enumerate(self.attributes):
             matrix[-1, self.owners == number] = attribute.centre / attribute.scale
         return matrix
+
+    def profile(self, name: str, given: dict[str, Any] | None = None) -> Array:
+        """Return the matrix that turns the coefficients into the worth of each value shown.
+
+        The worths have a mean of zero. Any attribute that is not `given` is at its average.
+        """
+        table = pd.DataFrame({name: self.attribute(name).shown, **(given or {})})
+        design = self.design(table)
+        return np.asarray(design - design.mean(axis=0))
+
+    def shrunk(self, coefficients: Estimates) -> Estimates:
+        """Return unpenalised coefficients as a standard normal prior on the refinements moves them.
+
+        The errors are kept, since shrinking trades variance for bias. Items' scores may come first.
+        """
+        added = np.flatnonzero(self.terms_added_by(self.refinements))
+        added += len(coefficients.values) - self.size
+        with_added = coefficients.covariance.matrix()[:, added]
+        pull = np.linalg.solve(with_added[added] + np.eye(len(added)), coefficients.values[added])
+        return replace(coefficients, values=coefficients.values - with_added @ pull)
 
     def against_first(self) -> Array:
         """Return the matrix of `partworths`, but with each category's first level at zero."""

@@ -27,10 +27,13 @@ from rankwright.fitting.estimation import (
     invert,
 )
 from rankwright.fitting.likelihood import ByRanking, Likelihood
+from rankwright.fitting.one_sign import OneSign
 from rankwright.fitting.optimiser import Evaluation
 from rankwright.fitting.regression import Regression
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.pairs import components, pair_counts
+
+_EVERY_ENTRY = slice(None)
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,13 @@ class Tasks:
             `spelled_out`.
         columns: One row for each entry and one column for each term, scaled to about unit spread.
         by_item: Whether the items have scores.
+        one_sign: The coefficient, if any, that the hierarchical model keeps negative for everybody.
     """
 
     rankings: Rankings
     columns: Array = field(default_factory=lambda: np.empty((0, 0)))
     by_item: bool = True
+    one_sign: OneSign = field(default_factory=OneSign)
 
     @property
     def n_scores(self) -> int:
@@ -92,11 +97,11 @@ class Tasks:
         by_entry = (self.rankings.weights / self.rankings.lengths.clip(1))[self.rankings.owners]
         return np.append(of_items, by_entry @ self.columns**2 + by_entry.mean())
 
-    def utilities(self, coefficients: Array) -> Array:
-        """Return the utility of each entry."""
-        listed = self.rankings.listed
+    def utilities(self, coefficients: Array, entries: Array | slice = _EVERY_ENTRY) -> Array:
+        """Return the utility of each entry, or of only those with these numbers."""
+        listed = self.rankings.listed[entries]
         of_items = coefficients[listed] if self.by_item else 0
-        of_columns = self.columns @ coefficients[self.n_scores :] if self.n_terms else 0
+        of_columns = self.columns[entries] @ coefficients[self.n_scores :] if self.n_terms else 0
         return np.asarray(of_items + of_columns)
 
     def person_utilities(self, coefficients: Array, person: Array) -> Array:

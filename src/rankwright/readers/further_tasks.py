@@ -43,7 +43,7 @@ class FurtherTasks(NamedTuple):
 
 
 def read_tasks(
-    source: Any, saved: Mapping[str, Any], opt_out: str | None, encoding: str | None
+    source: Any, saved: Mapping[str, Any] | Path, opt_out: str | None, encoding: str | None
 ) -> FurtherTasks:
     """Read the tasks. If the survey had an `opt_out` and they have no row for it, add one."""
     is_frame = isinstance(source, pd.DataFrame)

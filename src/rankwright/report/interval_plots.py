@@ -8,10 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rankwright.arrays import Array
+
 
 class Tick(NamedTuple):
     x: float
     label: str
+
+    @classmethod
+    def at(cls, position: float, mark: float) -> "Tick":
+        return cls(position, f"{mark:z,g}".replace("-", "−"))
 
 
 class IntervalPlot(NamedTuple):
@@ -35,16 +41,21 @@ def range_plot(
     table: pd.DataFrame, values: Any, lows: Any, highs: Any, *, origin: float = 0
 ) -> IntervalPlot:
     """Lay out intervals that need not be centred on their points. `origin` replaces zero."""
-    low = min(lows.min(), origin)
-    high = max(highs.max(), origin)
+    low = np.nanmin([*lows, *values, origin])
+    high = np.nanmax([*highs, *values, origin])
     span = (high - low) or 1.0
 
     def position_of(number: Any) -> Any:
         return np.round(4 + 92 * (number - low) / span, 2)
 
-    unit = 10 ** np.floor(np.log10(span / 5))
-    step = next(unit * size for size in (1, 2, 5, 10) if span / (unit * size) <= 5)
-    marks = step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
-    ticks = [Tick(position_of(mark), f"{mark:zg}".replace("-", "−")) for mark in marks]
+    ticks = [Tick.at(position_of(mark), mark) for mark in round_marks(low, high)]
     rows = table.assign(x=position_of(values), x_low=position_of(lows), x_high=position_of(highs))
     return IntervalPlot(rows.to_dict("records"), position_of(origin), ticks)
+
+
+def round_marks(low: float, high: float) -> Array:
+    """Return up to six round numbers, evenly spaced between two ends, to label an axis with."""
+    span = (high - low) or 1.0
+    unit = 10 ** np.floor(np.log10(span / 5))
+    step = next(unit * size for size in (1, 2, 5, 10) if span / (unit * size) <= 5)
+    return np.asarray(step * np.arange(np.ceil(low / step), np.floor(high / step) + 1))

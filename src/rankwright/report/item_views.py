@@ -40,7 +40,10 @@ def item_views(results: Results) -> dict[str, Any]:
     adjusted = anchored = None
     if results.order.held_equal:
         adjusted = _on_scale(
-            items.sort_values(["group", "adjusted_place"]), "share", "adjusted_", 0
+            items.sort_values(["group", "adjusted_place"]),
+            presentation.scale,
+            "adjusted_",
+            presentation.origin,
         )
     if "anchored" in tables:
         rows = labelled(tables["anchored"])

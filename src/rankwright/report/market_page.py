@@ -8,16 +8,16 @@ import hashlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.fitting.coding import Attribute, Coding
+from rankwright.fitting.coding import Attribute, Coding, Refinement
 from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.survey.findings.presentation import ProductPresentation
 from rankwright.survey.labels import Labels
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import (
-    CURVE_POINTS,
     DRAWS_FOR_ERRORS,
     Market,
     price_curve,
@@ -91,15 +91,38 @@ def _labelled(table: pd.DataFrame, labels: Labels) -> pd.DataFrame:
 
 
 def _simulator(market: Market, partworths: pd.DataFrame) -> _Simulator:
-    products = _examples(market.coding, partworths)
+    products = _as_shown(_examples(market.coding, partworths), market)
     price = market.price_attribute
     return _Simulator(
         attributes=market.coding.attributes,
         products=products.to_dict("records"),
         shares=shares_of(market, products).to_dict("records"),
-        curve=price_curve(market, products, 0, price).to_dict("records") if price else [],
+        curve=_curve(market, products, price).to_dict("records") if price else [],
         numbers=_numbers(market),
     )
+
+
+def _curve(market: Market, products: pd.DataFrame, price: Attribute) -> pd.DataFrame:
+    """Return the first product's share at every price. It has none where it was never shown."""
+    prices = market.curve_prices(price)
+    curve = price_curve(market, products, 0, price).set_index("price")
+    return curve.reindex(pd.Index(prices, name="price")).reset_index()
+
+
+def _as_shown(products: pd.DataFrame, market: Market) -> pd.DataFrame:
+    """Change the products until each has only features that the survey showed together."""
+    coding = market.coding
+    products = products.astype({each.name: float for each in coding.attributes if not each.levels})
+    for pairing in market.pairings * 2:  # a change may break a pairing that held before
+        attribute = coding.attribute(pairing.name)
+        is_broken = pairing.is_broken_by(products, coding)
+        shown: Any = next(iter(pairing.shown), np.nan)
+        if attribute.levels and pairing.shown:
+            shown = attribute.levels[int(shown)]
+        elif pairing.shown:
+            shown = products[attribute.name].fillna(shown).clip(*pairing.shown)
+        products[attribute.name] = products[attribute.name].mask(is_broken, shown)
+    return products
 
 
 def _examples(coding: Coding, partworths: pd.DataFrame) -> pd.DataFrame:
@@ -120,12 +143,14 @@ def _examples(coding: Coding, partworths: pd.DataFrame) -> pd.DataFrame:
 def _numbers(market: Market) -> dict[str, Any]:
     """Return the market for the page's script. Levels are numbered, so it has no user's text."""
     coding = market.coding
+    one_sign = coding.one_sign
     return {
         "attributes": [
             {
                 "rows": attribute.rows.tolist(),
                 "centre": attribute.centre,
                 "range": attribute.values[:1] + attribute.values[-1:],
+                "isOptional": attribute.is_optional,
             }
             for attribute in coding.attributes
         ],
@@ -135,9 +160,27 @@ def _numbers(market: Market) -> dict[str, Any]:
         "means": _rounded(market.means, 4),
         "roots": _rounded(market.roots, 3),
         "drawsForErrors": DRAWS_FOR_ERRORS,
-        "curvePoints": CURVE_POINTS,
+        "refinements": [_refinement(coding, refinement) for refinement in coding.refinements],
+        "oneSign": {"knee": one_sign.knee, "stretch": one_sign.stretch, **vars(one_sign)},
+        "pairings": [
+            vars(pairing)
+            | {key: coding.names.index(vars(pairing)[key]) for key in ("given", "name")}
+            for pairing in market.pairings
+        ],
         "mostProducts": MOST_PRODUCTS,
     }
+
+
+def _refinement(coding: Coding, refinement: Refinement) -> dict[str, Any]:
+    numbers = {
+        "kind": refinement.kind,
+        "attributes": list(map(coding.names.index, refinement.names)),
+        "weight": refinement.weight,
+    }
+    if refinement.kind != "curve":
+        return numbers
+    attribute = coding.attribute(refinement.names[0])
+    return numbers | {"values": attribute.values, "bends": attribute.bends.tolist()}
 
 
 def _rounded(values: Array, decimals: int) -> Any:

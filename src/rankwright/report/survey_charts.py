@@ -133,7 +133,7 @@ def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
     title = f"Which is most {views['wording']}"
     caveat = "" if views["results"].shows_preference else " (the order may be chance)"
     for file, title_ending in (
-        ("items", caveat),
+        ("items", caveat or ", as they were shown" * bool(views["adjusted"])),
         ("adjusted", f", with {views['held_equal']} held equal"),
     ):
         if plot := views[file]:
@@ -142,7 +142,7 @@ def _on_items(views: dict[str, Any]) -> Iterator[Chart]:
                 Row(row["item"] + f" (group {row['group']})" * views["grouped"], [row], row["cell"])
                 for row in with_value
             ]
-            is_share = views["scale"] == "share" or file == "adjusted"
+            is_share = views["scale"] == "share"
             axis = "Share of 100, with its likely range" if is_share else views["axis"]
             yield Chart(file, title + title_ending, axis, plot, rows, has_bars=is_share)
     if plot := views["anchored"]:
@@ -184,14 +184,15 @@ def _on_products(views: dict[str, Any]) -> Iterator[Chart]:
         ", ".join(
             _feature(attribute, product[attribute.name], views["labels"])
             for attribute in simulator.attributes
+            if pd.notna(product[attribute.name])
         )
         for product in simulator.products
     ]
     yield _of_shares("market", "An example market", simulator.shares, [*names, "None of these"])
-    if simulator.curve:
-        prices = [f"{row['price']:,.6g}" for row in simulator.curve]
+    if curve := [row for row in simulator.curve if pd.notna(row["share"])]:
+        prices = [f"{row['price']:,.6g}" for row in curve]
         title = f"The first product's share at each {views['price']}"
-        yield _of_shares("price-curve", title, simulator.curve, prices)
+        yield _of_shares("price-curve", title, curve, prices)
 
 
 def _feature(attribute: Attribute, value: Any, labels: Labels) -> str:

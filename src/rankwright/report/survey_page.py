@@ -12,6 +12,7 @@ from rankwright.readers.describe import describe
 from rankwright.report.group_views import effects_view, group_views, segment_plot, segment_views
 from rankwright.report.item_views import item_views
 from rankwright.report.market_page import market_views
+from rankwright.report.model_views import model_views
 from rankwright.report.pages import render
 from rankwright.survey.findings.listing import list_findings
 from rankwright.survey.findings.presentation import Presentation, presentation_of
@@ -38,7 +39,7 @@ FIRST_FINDINGS = {
     ),
     "partworths": (
         *("importance", "no clear importance", "part-worth", "more part-worths", "no part-worth"),
-        *("no willingness", "declined"),
+        *("no willingness", "declined", "one-sided", "curve", "interaction"),
     ),
 }
 CAVEATS = ("pull", "position", "position confounded", "one respondent", "few respondents")
@@ -104,6 +105,7 @@ def survey_views(results: Results) -> dict[str, Any]:
         "segment_plot": segment_plot(presentation),
         "covariates": effects_view(presentation, "covariates"),
         "attributes": None,
+        **model_views(results),
         **_findings(presentation),
         **_sections(presentation),
         **(item_views(results) if has_items else {}),
@@ -126,7 +128,8 @@ def _findings(presentation: Presentation) -> dict[str, list[Finding]]:
         finding
         for kinds in (*leading, last + CAVEATS)
         for finding in findings
-        if finding.kind in kinds and not finding.about.get("is_named")
+        if finding.kind in kinds
+        and not (finding.about.get("is_named") or finding.about.get("is_as_shown"))
     ]
     others = [finding for finding in findings if not any(finding is shown for shown in first)]
     others.sort(key=lambda finding: finding.kind == "preference")  # the most technical goes last

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from rankwright.arrays import Array
     from rankwright.fitting.estimates import Estimates
     from rankwright.readers.account import Account
+    from rankwright.survey.checks.held_out import HeldOut
+    from rankwright.survey.checks.model import CheckedModel
     from rankwright.survey.comparison import Comparison
     from rankwright.survey.consensus.anchored import Anchored
     from rankwright.survey.consensus.counts import Counts
@@ -52,9 +54,12 @@ class Answers:
     def __init__(self, **known: object) -> None:
         vars(self).update(known)
 
+    modelled: Question[Survey] = Question(
+        "checks.model:as_modelled", needs=("survey", "model"), asked_of="all"
+    )
     fitted: Question[Fitted] = Question("consensus.scores:fit_consensus", needs=("survey",))
     tastes: Question[Callable[[], Tastes | None]] = Question(
-        "individuals.tastes:tastes_on_demand", needs=("survey", "seed"), asked_of="all"
+        "checks.model:tastes_on_demand", needs=("modelled", "model", "seed"), asked_of="all"
     )
     consensus: Question[Consensus] = Question(
         "consensus.scores:find_consensus",
@@ -83,7 +88,7 @@ class Answers:
     )
     partworths: Question[Partworths] = Question(
         "products.partworths:find_partworths",
-        needs=("survey", "tastes", "seed"),
+        needs=("survey", "model", "seed"),
         asked_of="market",
         job="find_individuals",
         tables={
@@ -95,6 +100,16 @@ class Answers:
         by_person=("individual_partworths",),
         findings="findings.products:on_partworths",
         section="survey_partworths.html",
+        searches=True,
+    )
+    model: Question[CheckedModel] = Question(
+        "checks.model:check_model",
+        needs=("survey", "seed"),
+        asked_of="all",
+        job="check_model",
+        tables={"curves": "tables.checks:curves_table"},
+        findings="findings.model:on_the_model",
+        section="survey_curves.html",
         searches=True,
     )
     influence: Question[Influence] = Question(
@@ -114,7 +129,7 @@ class Answers:
     )
     completions: Question[Completions] = Question(
         "offers.completions:complete_answers",
-        needs=("survey", "tastes", "seed"),
+        needs=("modelled", "tastes", "seed"),
         job="find_individuals",
         searches=True,
     )
@@ -133,13 +148,13 @@ class Answers:
     )
     careless: Question[Array] = Question(
         "individuals.careless:find_careless",
-        needs=("survey", "tastes", "seed"),
+        needs=("modelled", "tastes", "seed"),
         asked_of="all",
         searches=True,
     )
     person_scores: Question[PersonEstimates] = Question(
         "individuals.person_scores:find_person_scores",
-        needs=("survey", "tastes", "seed"),
+        needs=("modelled", "tastes", "seed"),
         job="find_individuals",
         tables={"individuals": "tables.items:individuals_table"},
         by_person=("individuals",),
@@ -147,7 +162,7 @@ class Answers:
     )
     variety: Question[Variety] = Question(
         "individuals.variety:find_variety",
-        needs=("survey", "careless", "seed"),
+        needs=("modelled", "careless", "seed"),
         asked_of="all",
         job="find_individuals",
         tables={"quality": "tables.shared:quality_table"},
@@ -157,7 +172,7 @@ class Answers:
     )
     segments: Question[Segmentation] = Question(
         "segments.segmentation:find_segments",
-        needs=("survey", "careless", "n_segments", "segment_by", "seed"),
+        needs=("modelled", "careless", "n_segments", "segment_by", "seed"),
         asked_of="all",
         job="find_segments",
         tables={
@@ -190,7 +205,7 @@ class Answers:
         findings="findings.quality:on_position",
     )
     adjusted: Question[Adjusted] = Question(
-        "drivers.adjusted:adjust_scores", needs=("survey", "seed"), job="find_consensus"
+        "drivers.adjusted:adjust_scores", needs=("modelled", "seed"), job="find_consensus"
     )
     predictor: Question[ShrunkenEffects] = Question(
         "drivers.covariates:fit_predictor",
@@ -220,6 +235,15 @@ class Answers:
         section="survey_methods.html",
         searches=True,
         runs_methods=True,
+    )
+    held_out: Question[HeldOut | None] = Question(
+        "checks.held_out:find_held_out",
+        needs=("survey", "seed"),
+        asked_of="all",
+        job="find_consensus",
+        tables={"checks": "tables.checks:checks_table"},
+        section="survey_trust.html",
+        searches=True,
     )
     plain_logit: Question[PlainLogit] = Question(
         "products.plain_logit:fit_plain_logit",

@@ -49,6 +49,7 @@ class Survey:
             train with prices, the name that `as_products` gives to the attribute "which item". It
             is None for any other survey.
         price: The varying column that is a price.
+        interactions: The pairs of varying columns whose interaction the user asked for.
         opt_out: The item that stands for "none of these". It has no varying values.
         positions: Each entry's place on the screen, from 0. It is empty if the file has no places,
             if there are very few tasks, or if one place nearly always wins.
@@ -70,6 +71,7 @@ class Survey:
     has_products: bool = False
     item_column: str | None = None
     price: str | None = None
+    interactions: list[list[str]] = field(default_factory=list)
     opt_out: str | None = None
     positions: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int8))
     anchors: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -84,7 +86,7 @@ class Survey:
         if self.varying.empty or not coding.size:
             return Tasks(self.rankings)
         columns = coding.design(self.varying)
-        return Tasks(self.rankings.spelled_out(), columns, by_item=not self.has_products)
+        return Tasks(self.rankings.spelled_out(), columns, not self.has_products, coding.one_sign)
 
     @property
     def kinds(self) -> set[str]:

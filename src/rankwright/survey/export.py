@@ -22,7 +22,7 @@ from rankwright.survey.workbook import write_workbook
 _NOT_IN_SUMMARY = ("notes", "private_notes", "reading", "first_ranking", "first_row", "absence")
 _SCALES = [f"{scale}{end}" for scale in ("rating", "share") for end in ("", "_low", "_high")]
 _FIRST_IN_SHEETS = {
-    "items": ["item", "label", *_SCALES],
+    "items": ["item", "label", *(f"adjusted_{scale}" for scale in _SCALES), *_SCALES],
     "groups": ["column", "group", "letter", "respondents", "item", "label", *_SCALES, "above"],
 }
 
@@ -97,6 +97,7 @@ def summarise(results: Results) -> dict[str, Any]:
         "log_likelihood": results.log_likelihoods,
         "n_segments": results.segments.count,
         **(_on_the_items(results) if "items" in results.design.kinds else {}),
+        "held_out": results.held_out and asdict(results.held_out),
         "base": base_of(results.reading, results.labels),
         "read": read,
         "dropped": dropped,

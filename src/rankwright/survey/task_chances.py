@@ -1,26 +1,33 @@
-"""This module predicts each option's chance in new tasks, for `Analysis.predict(tasks=)`.
+"""This module predicts each option's chance in new tasks, for `predict` with tasks.
 
 An *entry* is one option in one task.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import logsumexp
 
 from rankwright.arrays import Array, slices, stream
 from rankwright.errors import listing
-from rankwright.fitting.coding import POSITION
-from rankwright.fitting.hierarchical.fit import approximate, whole_posterior
-from rankwright.fitting.hierarchical.sampling import root_of
+from rankwright.files import Location
+from rankwright.fitting.choice_chances import first_choice_chances
+from rankwright.fitting.coding import OPT_OUT, POSITION, Coding
 from rankwright.readers.cells import folded
 from rankwright.readers.further_tasks import FurtherTasks, read_tasks
 from rankwright.survey.answers import Answers
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import MOST_WORK, Tastes, affordable
-from rankwright.survey.products.simulator import values_in
+from rankwright.survey.offers.completions import Completions, load_completions
+from rankwright.survey.offers.picks import picks_of
+from rankwright.survey.offers.proportions import proportion
+from rankwright.survey.products.market import FILE_NAME as MARKET_FILE
+from rankwright.survey.products.market import load_market
+from rankwright.survey.products.simulator import Simulation, values_in
 
 DRAWS_FOR_PERSON = 1000
 DRAWS_FOR_CROWD = 4000
@@ -28,44 +35,94 @@ DRAWS_FOR_CROWD = 4000
 
 def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> pd.DataFrame:
     """Return the table's rows, with the `probability` that each is its task's first choice."""
-    survey = answers.survey
+    survey = answers.modelled
+    if answers.partworths:
+        survey = replace(survey.as_products(), coding=answers.model.coding)
+    tastes = answers.model.tastes if answers.partworths else answers.tastes()
     further = read_tasks(source, answers.reading.reading, survey.opt_out, encoding)
-    design = _design(survey, further)
+    design = _attribute_design(survey.coding, further)
+    if survey.tasks.n_scores:
+        listed = _item_numbers(survey.item_names, survey.opt_out, further)
+        design = np.column_stack([listed[:, None] == np.arange(survey.tasks.n_scores), design])
     person_numbers = pd.Index(survey.respondent_names).get_indexer(pd.Index(further.respondents))
     chances = np.empty(len(design))
     rng = stream(answers.seed, "further tasks")
     by_person = pd.Series(person_numbers).groupby(person_numbers).indices
-    for person, draws in _draws_by_person(
-        survey, answers.tastes(), set(person_numbers.tolist()), rng
-    ):
+    for person, draws in _draws_by_person(survey, tastes, set(person_numbers.tolist()), rng):
         rows = by_person[person]
         chances[rows] = _chances(design[rows], further.entries.ranking[rows], draws)
+    return _with_chances(further, chances)
+
+
+def saved_task_chances(folder: Location, source: Any, encoding: str | None = None) -> Simulation:
+    """Return the same table from a folder of results, by the tastes of the whole population."""
+    reading = Path(folder) / "reading.yaml"
+    if (Path(folder) / MARKET_FILE).exists() and (Path(folder) / MARKET_FILE).stat().st_size:
+        market = load_market(folder)
+        further = read_tasks(
+            source, reading, OPT_OUT if market.coding.has_opt_out else None, encoding
+        )
+        design = _attribute_design(market.coding, further)
+        return Simulation(
+            _with_chances(further, _chances(design, further.entries.ranking, market.buyers().T)), []
+        )
+
+    completions = load_completions(folder)
+    opt_out = None if completions.opt_out is None else completions.items[completions.opt_out]
+    further = read_tasks(source, reading, opt_out, encoding)
+    listed = _item_numbers(completions.items, opt_out, further)
+    shares = cache(partial(_first_choice_shares, completions))
+    chances = np.empty(len(listed))
+    for task in pd.Series(listed).groupby(further.entries.ranking).indices.values():
+        rows = np.asarray(task)[np.argsort(listed[task])]
+        chances[rows] = shares(tuple(listed[rows]))
+    warnings = []
+    if further.entries.varying:
+        names = listing(column.name for column in further.entries.varying)
+        warnings.append(f"These chances hold {names} equal. To use it, predict in Python.")
+    return Simulation(_with_chances(further, chances), warnings)
+
+
+def _with_chances(further: FurtherTasks, chances: Array) -> pd.DataFrame:
     return further.frame.assign(probability=chances[: len(further.frame)])
 
 
-def _design(survey: Survey, further: FurtherTasks) -> Array:
-    """Return a row for each option and a column for each coefficient, ignoring screen position."""
+def _first_choice_shares(completions: Completions, items: tuple[int, ...]) -> list[float]:
+    picks = picks_of(completions, items, 1)
+    return [proportion(picks, picks.reached([item]))[0] for item in items]
+
+
+def _attribute_design(coding: Coding, further: FurtherTasks) -> Array:
+    """Return a row for each option and a column for each term, ignoring screen position."""
     entries = further.entries
     items = np.array(entries.items, dtype=object)[entries.item]
     is_offer = items != entries.opt_out
     offers = entries.table.take(entries.rows[is_offer])
     columns = {folded(column.name): column.take(is_offer) for column in entries.varying}
-    values = {
-        attribute.name: values_in(offers, columns[folded(attribute.name)], attribute)
-        for attribute in survey.coding.without(POSITION).attributes
-    }
-    varying = pd.DataFrame(values, np.flatnonzero(is_offer)).reindex(range(len(items)))
-    design = survey.coding.design(varying)
-    if not survey.tasks.n_scores:
-        return design
-    numbers = {folded(item): number for number, item in enumerate(survey.item_names)}
-    items[~is_offer] = survey.opt_out or entries.opt_out
+    values = {}
+    for attribute in coding.without(POSITION).attributes:
+        if folded(attribute.name) in columns:
+            values[attribute.name] = values_in(offers, columns[folded(attribute.name)], attribute)
+        else:  # among named items, the item is one more attribute
+            listed = _item_numbers([*attribute.levels, OPT_OUT], OPT_OUT, further)
+            values[attribute.name] = np.array(attribute.levels, dtype=object)[listed[is_offer]]
+    return coding.design(pd.DataFrame(values, np.flatnonzero(is_offer)).reindex(range(len(items))))
+
+
+def _item_numbers(
+    names: Sequence[str] | Array, opt_out: str | None, further: FurtherTasks
+) -> Array:
+    """Return the number of each option's item among the survey's."""
+    entries = further.entries
+    items = np.array(entries.items, dtype=object)[entries.item]
+    items[items == entries.opt_out] = opt_out or entries.opt_out
+    numbers = {folded(item): number for number, item in enumerate(names)}
     listed = np.array([numbers.get(folded(item), -1) for item in items])
     if (listed < 0).any():
         entry = listed.argmin()
-        message = f"'{items[entry]}' is none of the survey's items: {listing(survey.item_names)}."
+        message = f"'{items[entry]}' is none of the survey's items: {listing(names)}."
         raise entries.table.error(message, entries.rows[entry])
-    return np.column_stack([listed[:, None] == np.arange(len(numbers)), design])
+    return listed
 
 
 def _draws_by_person(
@@ -79,39 +136,20 @@ def _draws_by_person(
         yield from ((person, survey.tasks.consensus()[:, None]) for person in wanted)
         return
     if known := sorted(wanted - {-1}):
-        for person, draws in _posterior_draws(
-            survey.of_people(np.array(known)), tastes, DRAWS_FOR_PERSON, rng
-        ):
+        their_answers = survey.of_people(np.array(known))
+        for person, draws in tastes.posterior_draws(their_answers, DRAWS_FOR_PERSON, rng):
             yield known[person], draws
     if -1 in wanted:
         crowd = affordable(survey, MOST_WORK / 10, rng)
         weights = tastes.people(crowd).weights
         counts = rng.multinomial(DRAWS_FOR_CROWD, weights / weights.sum())
-        drawn = _posterior_draws(crowd, tastes, counts.max() + 1, rng)
+        drawn = tastes.posterior_draws(crowd, counts.max() + 1, rng)
         yield -1, np.column_stack([draws[:, : counts[person]] for person, draws in drawn])
 
 
-def _posterior_draws(
-    survey: Survey, tastes: Tastes, count: int, rng: np.random.Generator
-) -> Iterator[tuple[int, Array]]:
-    """Yield each person's number, and draws from their posterior in antithetic pairs."""
-    people = tastes.people(survey)
-    for approximation in approximate(survey.tasks, people, tastes.population):
-        means, covariances = whole_posterior(approximation, people, tastes.population)
-        for person, mean, root in zip(
-            approximation.panel.people, means, root_of(covariances), strict=True
-        ):
-            noise = root @ rng.normal(size=(len(mean), count // 2))
-            yield person, mean[:, None] + np.column_stack([noise, -noise])
-
-
 def _chances(design: Array, tasks: Array, draws: Array) -> Array:
-    """Return each option's logit chance within its task, averaged over the draws."""
-    _, task = np.unique(tasks, return_inverse=True)
-    slot = pd.Series(task).groupby(task).cumcount().to_numpy()
+    """Return each option's chance, a few draws at a time so that memory stays small."""
     totals = np.zeros(len(design))
     for chunk in slices(draws.shape[1], len(design)):
-        utilities = np.full((task.max() + 1, slot.max() + 1, chunk.stop - chunk.start), -np.inf)
-        utilities[task, slot] = design @ draws[:, chunk]
-        totals += np.exp(utilities - logsumexp(utilities, 1, keepdims=True))[task, slot].sum(axis=1)
+        totals += first_choice_chances(design @ draws[:, chunk], tasks) * (chunk.stop - chunk.start)
     return np.asarray(totals / draws.shape[1])

@@ -12,12 +12,12 @@ from rankwright.arrays import Array, stream
 from rankwright.errors import RankwrightError
 from rankwright.experiments.splits import Fold
 from rankwright.experiments.trial import Timed
-from rankwright.fitting.hierarchical.evidence import Normal
-from rankwright.fitting.hierarchical.fit import approximate, whole_posterior
 from rankwright.options import InputOptions
 from rankwright.rankings.people import Respondents
+from rankwright.survey.checks.held_out import chances_in
+from rankwright.survey.checks.model import as_modelled, check_model
 from rankwright.survey.data import Survey
-from rankwright.survey.individuals.tastes import fit_tastes, obstacle
+from rankwright.survey.individuals.tastes import obstacle
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.products.partworths import find_partworths
 from rankwright_validation.benchmark.bayesm import (
@@ -56,11 +56,11 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
     """Compare the log loss of held-out picks, from draws of each person's coefficients."""
 
     def by_us(fold: Fold[Survey]) -> Timed[Array]:
-        (mean, covariance), seconds = timed(partial(_posteriors, fold.training, seed))
-        half = stream(seed, "draws").normal(size=(*mean.shape, N_DRAWS // 2))
-        draws = mean[..., None] + np.linalg.cholesky(covariance) @ np.concatenate([half, -half], 2)
-        design = fold.held_out.tasks.columns.reshape(len(fold.held_out.rankings), -1, mean.shape[1])
-        return Timed(_pick_chances(fold.held_out, design, draws), seconds)
+        model, seconds = timed(partial(check_model, fold.training, seed))
+        hidden, shown = (as_modelled(part, model) for part in (fold.held_out, fold.training))
+        predict = partial(chances_in, hidden, shown, model.tastes, stream(seed, "draws"), N_DRAWS)
+        chances, more_seconds = timed(predict)
+        return Timed(chances[hidden.rankings.offsets[:-1]], seconds + more_seconds)
 
     def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
         person = Respondents.of(fold.training.rankings).of_ranking
@@ -71,20 +71,6 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
     sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
     means = mean_losses(sides, lambda _, chances: -np.log(chances).mean(), survey, N_HELD_OUT, seed)
     yield benchmark_row(f"Own part-worths, {title}", "bayesm", "held-out log loss", *means)
-
-
-def _posteriors(survey: Survey, seed: int) -> Normal:
-    """Return the mean and covariance of each person's coefficients, by our fit."""
-    tastes = fit_tastes(survey, seed)
-    assert tastes is not None
-    people = tastes.people(survey)
-    shape = (len(people.weights), survey.coding.size)
-    posteriors = Normal(np.empty(shape), np.empty((*shape, shape[1])))
-    for approximation in approximate(survey.tasks, people, tastes.population):
-        rows = approximation.panel.people
-        posterior = whole_posterior(approximation, people, tastes.population)
-        posteriors.mean[rows], posteriors.covariance[rows] = posterior
-    return posteriors
 
 
 def _dummies(survey: Survey) -> Array:
@@ -137,6 +123,6 @@ def time_partworths(table: pd.DataFrame, seed: int) -> float:
 
     def work() -> None:
         survey = load_inputs(table, InputOptions(no_pick="none")).survey
-        find_partworths(survey, partial(fit_tastes, survey, seed), seed)
+        find_partworths(survey, check_model(survey, seed), seed)
 
     return timed(work).seconds

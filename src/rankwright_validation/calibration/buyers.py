@@ -1,4 +1,9 @@
-"""This module simulates people who choose among kettles, as a table that a user might bring."""
+"""This module simulates people who choose among kettles, as a table that a user might bring.
+
+A buyer is a row of true coefficients, and a product's utility is that row times its `design_rows`.
+"""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -7,67 +12,119 @@ from scipy.special import softmax
 from rankwright.arrays import Array
 from rankwright_validation.calibration.market_designs import MarketDesign
 
-BRANDS = ("Alder", "Birch", "Cedar")
-PRICES = (20, 30, 40, 50)
+BRANDS = ["Alder", "Birch", "Cedar"]
+PRICES = [20, 30, 40, 50]
+ROUND_PRICE = 35
+SIZES = [1.0, 1.5, 2.0]
 N_PRODUCTS = 3
-# These are in the order of partworths.csv: the brands, quiet, steel, a unit of price, and none.
+# The brands, quiet, steel, a unit of price, and none.
 MEANS = np.array([0.6, -0.35, -0.25, 0.9, 0.5, -0.09, -2.7])
 SPREADS = np.array([0.8, 0.8, 0.8, 0.7, 0.7, 0.03, 1.5])
 CAMPS = np.array([0.6, -1.1, 0.5, 0.8, 0, 0.04, 1.9])
-# The index of the price in those arrays.
-PRICE = 5
+PRICE, NONE = 5, 6
+# A threshold, an interaction or a peak differs between people by this share of its mean.
+RELATIVE_SPREAD = 0.35
+# This is so much utility that nothing else can make up for it.
+DECISIVE = 25.0
+GUMBEL_SD = np.pi / np.sqrt(6)
+
+
+def attributes_of(design: MarketDesign) -> dict[str, list[Any]]:
+    attributes: dict[str, list[Any]] = {"brand": BRANDS, "quiet": [0, 1], "steel": [0, 1]}
+    return attributes | {"price": PRICES} | ({"litres": SIZES} if design.peak else {})
 
 
 def draw_buyers(design: MarketDesign, count: int, rng: np.random.Generator) -> Array:
-    """Return a row of part-worths for each buyer. The population's means are `MEANS`."""
+    """Return each buyer's coefficients: those of `MEANS`, then threshold, interaction and peak."""
     noise = rng.normal(size=(count, len(MEANS)))
-    departures = design.taste * SPREADS * noise
-    departures += design.camps * rng.choice([-1, 1], (count, 1)) * CAMPS
+    if design.heavy_tails:
+        noise /= np.sqrt(rng.chisquare(4, (count, 1)) / 2)
+    straight = MEANS + design.taste * SPREADS * noise
+    straight += design.camps * rng.choice([-1, 1], (count, 1)) * CAMPS
     if design.price_skew:
-        factors = np.exp(design.price_skew * noise[:, PRICE] - design.price_skew**2 / 2)
-        departures[:, PRICE] = MEANS[PRICE] * (factors - 1)
-    departures[:, : len(BRANDS)] -= departures[:, : len(BRANDS)].mean(axis=1, keepdims=True)
-    return np.asarray(MEANS + departures)
+        straight[:, PRICE] = MEANS[PRICE] * _log_normal(design.price_skew, noise[:, PRICE])
+    loves_price = rng.random(count) < design.price_lovers
+    straight[loves_price, PRICE] *= -0.5
+    straight[loves_price, NONE] += 1.5 * np.mean(PRICES) * -MEANS[PRICE]
+    straight[rng.random(count) < design.ignoring, : len(BRANDS)] = 0
+    straight[:, len(BRANDS) - 1] -= DECISIVE * design.shunned
+    straight[:, PRICE] -= DECISIVE / np.diff(PRICES).min() * design.cheapest
+    sizes = [-design.threshold, -design.price_by_brand, design.peak]
+    further = sizes * rng.normal(1, RELATIVE_SPREAD, (count, len(sizes)))
+    further[:, 0] *= rng.random(count) < design.balking
+    consistency = _log_normal(design.consistency, rng.normal(size=(count, 1)))
+    return np.asarray(consistency * np.column_stack([straight, further]))
 
 
-def draw_products(count: int, rng: np.random.Generator) -> pd.DataFrame:
-    columns = {
-        "brand": rng.choice(BRANDS, count),
-        "quiet": rng.integers(2, size=count),
-        "steel": rng.integers(2, size=count),
-        "price": rng.choice(PRICES, count),
-    }
-    return pd.DataFrame(columns)
+def draw_products(design: MarketDesign, count: int, rng: np.random.Generator) -> pd.DataFrame:
+    columns = {name: rng.choice(values, count) for name, values in attributes_of(design).items()}
+    products = pd.DataFrame(columns)
+    if design.own_prices:
+        for brand, prices in ((BRANDS[0], PRICES[1:]), (BRANDS[-1], PRICES[:-1])):
+            is_brand = products["brand"] == brand
+            products.loc[is_brand, "price"] = rng.choice(prices, is_brand.sum())
+    return as_shown(design, products)
 
 
-def true_shares(buyers: Array, products: pd.DataFrame) -> Array:
-    """Return the share of each product, and last that of "none of these"."""
-    utilities = np.column_stack([buyers @ _design_rows(products).T, buyers[:, -1]])
-    return np.asarray(softmax(utilities, axis=1).mean(axis=0))
+def as_shown(design: MarketDesign, products: pd.DataFrame) -> pd.DataFrame:
+    """Return the products with a price of 0 where it does not apply."""
+    return products.assign(price=products["price"] * (1 - design.rented * products["steel"]))
 
 
-def true_importance(buyers: Array) -> "pd.Series[float]":
-    spans = np.abs(buyers[:, len(BRANDS) : -1]) * [1, 1, np.ptp(PRICES)]
-    ranges = np.column_stack([np.ptp(buyers[:, : len(BRANDS)], axis=1), spans])
-    shares = (ranges / ranges.sum(axis=1, keepdims=True)).mean(axis=0)
-    return pd.Series(shares, ["brand", "quiet", "steel", "price"])
+def design_rows(products: pd.DataFrame) -> Array:
+    is_brand = products["brand"].to_numpy()[:, None] == np.array(BRANDS)
+    price = products["price"].replace(0, int(np.mean(PRICES))).to_numpy(float)
+    size = products["litres"] if "litres" in products else np.zeros(len(products))
+    columns = [
+        is_brand,
+        products[["quiet", "steel"]].to_numpy(float),
+        price,
+        np.zeros(len(products)),
+        price > ROUND_PRICE,
+        is_brand[:, 0] * (price - np.mean(PRICES)),
+        size == SIZES[1],
+    ]
+    return np.column_stack(columns)
 
 
 def choices_of(design: MarketDesign, buyers: Array, rng: np.random.Generator) -> pd.DataFrame:
     """Return a row for each product shown. If a buyer wanted none, no row of the task is chosen."""
     shape = (len(buyers), design.tasks, N_PRODUCTS)
     person, task, option = np.indices(shape).reshape(3, -1)
-    products = draw_products(len(person), rng)
-    utilities = (_design_rows(products) * buyers[person]).sum(axis=1)
+    products = draw_products(design, len(person), rng)
+    utilities = (design_rows(products) * buyers[person]).sum(axis=1)
     utilities += design.first_place * ((option == 0) - 1 / N_PRODUCTS)
-    of_none = np.repeat(buyers[:, -1], design.tasks)
+    of_none = np.repeat(_of_none(design, buyers), design.tasks)
     offered = np.column_stack([utilities.reshape(-1, N_PRODUCTS), of_none])
-    picks = (offered + rng.gumbel(size=offered.shape)).argmax(axis=1)
-    keys = pd.DataFrame({"respondent": person, "task": task + 1, "option": option + 1})
-    return keys.join(products).assign(chosen=1 * (np.repeat(picks, N_PRODUCTS) == option))
+    offered += _noise(design, offered.shape, rng)
+    picks = offered.argmax(axis=1)
+    table = pd.DataFrame({"respondent": person, "task": task + 1, "option": option + 1}).join(
+        products
+    )
+    if design.dual_response:
+        table["would_buy"] = np.repeat(1 * (picks < N_PRODUCTS), N_PRODUCTS)
+        picks = offered[:, :N_PRODUCTS].argmax(axis=1)
+    return table.assign(chosen=1 * (np.repeat(picks, N_PRODUCTS) == option))
 
 
-def _design_rows(products: pd.DataFrame) -> Array:
-    is_brand = products["brand"].to_numpy()[:, None] == np.array(BRANDS)
-    quantities = products[["quiet", "steel", "price"]].to_numpy(float)
-    return np.column_stack([is_brand, quantities, np.zeros(len(products))])
+def true_shares(design: MarketDesign, buyers: Array, products: pd.DataFrame) -> Array:
+    """Return the share of each product, and last that of "none of these" if it was offered."""
+    utilities = np.column_stack([buyers @ design_rows(products).T, _of_none(design, buyers)])
+    shares = softmax(utilities, axis=1)
+    if design.normal_noise:
+        noisy = utilities + _noise(design, utilities.shape, np.random.default_rng(0))
+        shares = noisy == noisy.max(axis=1, keepdims=True)
+    return np.asarray(shares.mean(axis=0)[: len(products) + (not design.cheapest)])
+
+
+def _of_none(design: MarketDesign, buyers: Array) -> Array:
+    return np.full(len(buyers), -np.inf) if design.cheapest else buyers[:, NONE]
+
+
+def _noise(design: MarketDesign, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    return rng.normal(0, GUMBEL_SD, shape) if design.normal_noise else rng.gumbel(size=shape)
+
+
+def _log_normal(spread: float, standard: Array) -> Array:
+    """Return log-normal factors with a mean of 1."""
+    return np.asarray(np.exp(spread * standard - spread**2 / 2))

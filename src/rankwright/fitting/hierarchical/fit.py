@@ -94,7 +94,12 @@ def own_scores(approximation: Approximation, people: People, population: Populat
     expected = people.features[panel.people] @ population.centred(population.effects).T
     scores = expected + times(cross_covariance.mT, update.shift)
     explained = (update.narrowing @ cross_covariance * cross_covariance).sum(axis=1)
-    return OwnScores(scores, np.sqrt(population.centred(centred.T).diagonal() - explained))
+    variances = population.centred(centred.T).diagonal() - explained
+    for term in panel.one_sign.terms:
+        alone = replace(panel.one_sign, terms=[0])
+        mean, variance = alone.moments(scores[:, [term]], variances[:, term, None, None])
+        scores[:, term], variances[:, term] = mean.ravel(), variance.ravel()
+    return OwnScores(scores, np.sqrt(variances))
 
 
 def fit_own_scores(tasks: Tasks, people: People, population: Population) -> OwnScores:
@@ -108,7 +113,7 @@ def fit_own_scores(tasks: Tasks, people: People, population: Population) -> OwnS
 
 
 def whole_posterior(approximation: Approximation, people: People, population: Population) -> Normal:
-    """Return the joint posterior of all coefficients for each person in a panel, not centred."""
+    """Return the joint posterior of all latent values for each person in a panel, not centred."""
     panel = approximation.panel
     covariance = population.covariance(with_doubt=True)
     update = update_of(population.prior(panel, people, covariance), approximation.evidence)

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from rankwright.arrays import Array, turns_of
 from rankwright.fitting.likelihood import Likelihood
+from rankwright.fitting.one_sign import OneSign
 from rankwright.fitting.stages import single_worths
 from rankwright.fitting.tasks import Tasks
 from rankwright.rankings.data import Rankings
@@ -43,6 +44,8 @@ class Panel:
             It is None if an entry's utility is just its item's score.
         likelihood: The likelihood of all their rankings. Each slot of each person is a separate
             item in it, or each entry if there is a design.
+        one_sign: What turns the points at which the likelihood is evaluated into coefficients.
+        entries: For each entry of the likelihood's rankings, its number in the whole survey.
     """
 
     people: Array
@@ -51,19 +54,27 @@ class Panel:
     is_score: Array
     design: Array | None
     likelihood: Likelihood
+    one_sign: OneSign
+    entries: Array
 
     def gradients(self, points: Array) -> Array:
         """Return the gradient of each person's log-likelihood at each of their points.
 
         Both `points` and the result are indexed by person, slot and point.
         """
+        slopes = self.utility_gradients(points)
+        if self.design is None:
+            return slopes
+        return self.one_sign.by_latent(self.design.mT @ slopes, points)
+
+    def utility_gradients(self, points: Array) -> Array:
+        """Return the gradients by each entry's utility, or by each slot if there is no design."""
         worths = self._worths(points)
         slopes = sum(
             block.gradient(stages, worths, block.weights[:, None].astype(np.float32))
             for block, stages in self.likelihood.walk(worths)
         ) + np.zeros_like(worths[1:])
-        by_person = slopes.reshape(len(points), -1, points.shape[2])
-        return np.asarray(by_person if self.design is None else self.design.mT @ by_person)
+        return np.asarray(slopes.reshape(len(points), -1, points.shape[2]))
 
     def log_likelihoods(self, points: Array) -> Array:
         """Return the log-likelihoods, with one row per person and one column per point."""
@@ -77,7 +88,7 @@ class Panel:
     def _worths(self, points: Array) -> Array:
         utilities = points.astype(np.float32, copy=False)
         if self.design is not None:
-            utilities = self.design @ utilities
+            utilities = self.design @ self.one_sign.coefficients(utilities)
         return single_worths(utilities.reshape(-1, points.shape[2]))
 
 
@@ -103,8 +114,9 @@ def panels_of(tasks: Tasks) -> Iterator[Panel]:
         rows = np.concatenate([by_person[starts[number] : starts[number + 1]] for number in people])
         member = np.repeat(np.arange(len(people)), np.diff(starts)[people])
         panel_rankings = replace(repeated.take(rows).spelled_out(), respondents=member)
-        columns = tasks.columns[rankings.entries_of(rows)] if tasks.n_terms else tasks.columns
-        yield _panel(Tasks(panel_rankings, columns, tasks.by_item), people)
+        entries = rankings.entries_of(rows)
+        columns = tasks.columns[entries] if tasks.n_terms else tasks.columns
+        yield _panel(replace(tasks, rankings=panel_rankings, columns=columns), people, entries)
 
 
 def coefficients_seen(tasks: Tasks) -> Array:
@@ -129,7 +141,7 @@ def repeats_of(rankings: Rankings) -> Array:
     return np.asarray(rankings.weights / respondents.weights[respondents.of_ranking])
 
 
-def _panel(tasks: Tasks, people: Array) -> Panel:
+def _panel(tasks: Tasks, people: Array, entries: Array) -> Panel:
     """Build one panel. The respondent numbers in `tasks` must be positions in `people`."""
     rankings = tasks.rankings
     member = rankings.respondents[rankings.owners]
@@ -147,7 +159,14 @@ def _panel(tasks: Tasks, people: Array) -> Panel:
     width = slot.max() + 1
     in_slots = replace(rankings, items=range(len(people) * width), listed=member * width + slot)
     return Panel(
-        people, seen, seen < tasks.size, seen < tasks.n_scores, design, Likelihood(in_slots)
+        people=people,
+        seen=seen,
+        real=seen < tasks.size,
+        is_score=seen < tasks.n_scores,
+        design=design,
+        likelihood=Likelihood(in_slots),
+        one_sign=tasks.one_sign,
+        entries=entries,
     )
 
 

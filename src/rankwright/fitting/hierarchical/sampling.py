@@ -6,20 +6,25 @@ explain much the same answers, so the means are estimated jointly with the main 
 covariance.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy.special import softmax
 
 from rankwright.arrays import Array
 from rankwright.fitting.hierarchical.evidence import (
     Normal,
+    Update,
     log_ratios,
     posterior_of,
     times,
     update_of,
 )
 from rankwright.fitting.hierarchical.population import Approximation
+from rankwright.fitting.one_sign import OneSign
 
 # The precisions of weak normal priors. They only matter for parameters with very little data.
 MEAN_PRECISION = 0.01
@@ -27,6 +32,8 @@ SHAPE_PRECISION = 1.0
 # Skewness is measured in this unit, which is therefore the standard deviation of its prior.
 USUAL_SKEWNESS = 2.0
 N_DRAWS = 256
+# Where the likelihood's curvature is this many times what the gradients imply, it is used instead.
+LARGEST_SHORTFALL = 4.0
 
 
 class Gradients(NamedTuple):
@@ -43,6 +50,22 @@ class Gradients(NamedTuple):
     by_skew: Array
 
 
+class PosteriorSample(NamedTuple):
+    """Holds weighted draws from the posteriors of a panel's people.
+
+    Attributes:
+        update: How the evidence changes the population into each person's `normal`.
+        normal: The normal approximation of each posterior.
+        draws: Draws from that approximation, indexed by person, coefficient and draw.
+        weights: The importance weights that correct for it. Each person's sum to 1.
+    """
+
+    update: Update
+    normal: Normal
+    draws: Array
+    weights: Array
+
+
 class Replicates(NamedTuple):
     """Holds populations that other samples could have given. The first is the estimate itself.
 
@@ -53,24 +76,30 @@ class Replicates(NamedTuple):
     roots: Array
 
 
-def gradients_of(
+def sample_posteriors(
     approximation: Approximation, population: Normal, rng: np.random.Generator
-) -> Gradients:
-    """Return the gradients of a panel whose people have a slot for every coefficient.
+) -> PosteriorSample:
+    """Sample the posteriors of a panel whose people have a slot for every coefficient."""
+    panel, evidence = approximation
+    prior = Normal(np.broadcast_to(population.mean, evidence.slope.shape), population.covariance)
+    update = update_of(prior, evidence)
+    posterior = posterior_of(prior, update)
+    half = rng.normal(size=(*update.shift.shape, N_DRAWS // 2))
+    noise = np.linalg.cholesky(posterior.covariance) @ np.concatenate([half, -half], axis=2)
+    draws = posterior.mean[..., None] + noise
+    weights = softmax(log_ratios(panel, evidence, draws), axis=1)
+    return PosteriorSample(update, posterior, draws, weights)
+
+
+def gradients_of(sample: PosteriorSample, population: Normal) -> Gradients:
+    """Return the gradients of the people in a sample that was drawn under this population.
 
     Each gradient is a mean over the person's posterior. It is computed exactly for the normal
     approximation, and importance sampling adds what that approximation misses. Skewness enters
     through the first term of an Edgeworth expansion.
     """
-    panel, evidence = approximation
-    prior = Normal(np.broadcast_to(population.mean, evidence.slope.shape), population.covariance)
-    update = update_of(prior, evidence)
-    shift, narrowing, _ = update
-    posterior = posterior_of(prior, update)
-    half = rng.normal(size=(*shift.shape, N_DRAWS // 2))
-    noise = np.linalg.cholesky(posterior.covariance) @ np.concatenate([half, -half], axis=2)
-    draws = posterior.mean[..., None] + noise
-    excess_weights = softmax(log_ratios(panel, evidence, draws), axis=1) - 1 / N_DRAWS
+    (shift, narrowing, _), posterior, draws, weights = sample
+    excess_weights = weights - 1 / N_DRAWS
 
     precision = np.linalg.inv(population.covariance)
     draw_gradients = precision @ (draws - population.mean[:, None])
@@ -91,41 +120,90 @@ def gradients_of(
     )
 
 
-def estimated_mean(population: Normal, gradients: Gradients, weights: Array) -> Normal:
-    """Return a bias-corrected estimate of the population mean, and that estimate's covariance.
+@dataclass(frozen=True)
+class PopulationErrors:
+    """Holds what the sampling error of a fitted population is worked out from.
 
-    The fit shrinks the mean towards zero, and assumes that tastes are symmetric. One Newton step on
-    the likelihood, with the spread and skewness free, corrects for both. The correction is rough,
-    so half its square is added to the covariance.
+    Attributes:
+        population: The population at which the gradients were computed.
+        weights: Each person's weight.
+        curvature: Minus the Hessian of the log marginal likelihood by the population's mean.
     """
-    size = len(population.mean)
-    stacked = np.column_stack(gradients)
-    inverse, sandwich = _inverse_and_sandwich(stacked, weights, size)
-    step = (inverse @ (weights @ stacked))[:size]
-    return Normal(population.mean + step, sandwich[:size, :size] + np.outer(step, step) / 2)
 
+    population: Normal
+    gradients: Gradients
+    weights: Array
+    curvature: Array
 
-def replicates_of(
-    moments: Normal,
-    gradients: Gradients,
-    weights: Array,
-    population: Normal,
-    count: int,
-    rng: np.random.Generator,
-) -> Replicates:
-    """Draw at least `count` replicates around `moments`, the coefficients' mean and covariance.
+    def estimated_mean(self, one_sign: OneSign) -> Normal:
+        """Return a bias-corrected estimate of the mean coefficients, and its covariance.
 
-    `gradients` must have been computed at `population`.
-    """
-    size = len(moments.mean)
-    stacked = np.column_stack([gradients.by_mean, gradients.by_spread])
-    _, sandwich = _inverse_and_sandwich(stacked, weights, size)
-    steps = exact_draws(sandwich, count, rng)
-    changes = np.tensordot(steps[:, size:], _main_directions(population), 1)
-    changes += _other_changes(gradients.by_mean, weights, len(steps), rng)
-    means = np.vstack([moments.mean, moments.mean + steps[:, :size]])
-    covariances = np.concatenate([moments.covariance[None], moments.covariance + changes])
-    return Replicates(means, root_of(covariances))
+        The fit shrinks the mean towards zero, and assumes that latent values are symmetric. One
+        Newton step on the likelihood, with the spread and skewness free, corrects for both. The
+        correction is rough, so half its square is added to the covariance.
+        """
+        stacked = np.column_stack(self.gradients)
+        inverse, sandwich = self._inverse_and_sandwich(stacked)
+        mean, slopes = self._mean_coefficients(one_sign, stacked.shape[1])
+        step = slopes @ inverse @ (self.weights @ stacked)
+        return Normal(mean + step, slopes @ sandwich @ slopes.T + np.outer(step, step) / 2)
+
+    def replicates(self, moments: Normal, count: int, rng: np.random.Generator) -> Replicates:
+        """Draw at least `count` replicates around the latent values' mean and covariance."""
+        size = len(moments.mean)
+        stacked = np.column_stack([self.gradients.by_mean, self.gradients.by_spread])
+        _, sandwich = self._inverse_and_sandwich(stacked)
+        steps = exact_draws(sandwich, count, rng)
+        changes = np.tensordot(steps[:, size:], _main_directions(self.population), 1)
+        changes += self._other_changes(len(steps), rng)
+        means = np.vstack([moments.mean, moments.mean + steps[:, :size]])
+        covariances = np.concatenate([moments.covariance[None], moments.covariance + changes])
+        return Replicates(means, root_of(covariances))
+
+    def _mean_coefficients(self, one_sign: OneSign, n_parameters: int) -> tuple[Array, Array]:
+        """Return the mean coefficients, and their derivatives by the population's parameters."""
+        mean, covariance = self.population
+        size = len(mean)
+        means, slopes = mean.copy(), np.eye(size, n_parameters)
+        for term in one_sign.terms:
+            variance = covariance[term, term]
+            means[term], by_z, by_square, by_cube = one_sign.expansion(mean[term], variance)
+            added_variances = _main_directions(self.population)[:, term, term]
+            slopes[term, term] = by_z / np.sqrt(variance)
+            slopes[term, size:-size] = by_square / (2 * variance) * added_variances
+            slopes[term, term - size] = by_cube / 6 * USUAL_SKEWNESS
+        return means, slopes
+
+    def _inverse_and_sandwich(self, gradients: Array) -> tuple[Array, Array]:
+        size = len(self.curvature)
+        is_mean = np.arange(gradients.shape[1]) < size
+        prior = np.diag(np.where(is_mean, MEAN_PRECISION, SHAPE_PRECISION))
+        prior[:size, :size] += self._shortfall
+        inverse = np.linalg.inv(gradients.T * self.weights @ gradients + prior)
+        return inverse, inverse @ (gradients.T * self.weights**2 @ gradients + prior) @ inverse
+
+    @cached_property
+    def _shortfall(self) -> Array:
+        """Return the information on the mean that the gradients' outer products miss.
+
+        If nobody ever chose some level, everybody's gradient for it is nearly zero, as if nothing
+        were known of it. The curvature shows that it cannot be much better liked.
+        """
+        by_mean = self.gradients.by_mean
+        ridge = MEAN_PRECISION * np.eye(len(self.curvature))
+        outer = by_mean.T * self.weights @ by_mean + ridge
+        ratios, axes = scipy.linalg.eigh(self.curvature + ridge, outer)
+        directions = outer @ axes
+        missed = np.where(ratios > LARGEST_SHORTFALL, ratios - 1, 0)
+        return np.asarray(directions * missed @ directions.T)
+
+    def _other_changes(self, count: int, rng: np.random.Generator) -> Array:
+        """Draw errors for the off-diagonal covariances, as in a sample of noisy values."""
+        size = len(self.curvature)
+        root = root_of(self._inverse_and_sandwich(self.gradients.by_mean)[1])
+        noise = rng.normal(size=(count, size, size))
+        changes = root @ (noise + noise.mT) @ root * np.sqrt(self.weights.sum() / 2)
+        return np.asarray(changes * (1 - np.eye(size)))
 
 
 def exact_draws(covariance: Array, count: int, rng: np.random.Generator) -> Array:
@@ -153,19 +231,3 @@ def _main_directions(population: Normal) -> Array:
     )
     lengths = np.linalg.norm(directions, axis=(1, 2), keepdims=True)
     return np.asarray(directions / lengths.clip(1e-12))
-
-
-def _inverse_and_sandwich(gradients: Array, weights: Array, n_means: int) -> tuple[Array, Array]:
-    is_mean = np.arange(gradients.shape[1]) < n_means
-    prior = np.diag(np.where(is_mean, MEAN_PRECISION, SHAPE_PRECISION))
-    inverse = np.linalg.inv(gradients.T * weights @ gradients + prior)
-    return inverse, inverse @ (gradients.T * weights**2 @ gradients + prior) @ inverse
-
-
-def _other_changes(by_mean: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
-    """Draw errors for the off-diagonal covariances, as for a sample covariance of noisy values."""
-    size = by_mean.shape[1]
-    root = root_of(_inverse_and_sandwich(by_mean, weights, size)[1])
-    noise = rng.normal(size=(count, size, size))
-    changes = root @ (noise + noise.mT) @ root * np.sqrt(weights.sum() / 2)
-    return np.asarray(changes * (1 - np.eye(size)))

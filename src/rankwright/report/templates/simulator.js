@@ -15,22 +15,64 @@ function dot(first, second) {
   return total;
 }
 
-// Return a product's terms. Each of its values is the number of a level, or a quantity.
-function designRow(values) {
-  const terms = market.attributes.flatMap(({ rows, centre, range }, index) =>
-    range.length ? [(values[index] - centre) * rows[0][0]] : rows[values[index]],
-  );
+const clip = (value, [least, most]) => Math.min(Math.max(value, least), most);
+const softplus = (x) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
+
+// Return one attribute's terms. A value is the number of a level, a quantity, or NaN if it is absent.
+function termsOf(index, value) {
+  const { rows, centre, range } = market.attributes[index];
+  if (Number.isNaN(value)) return rows[0].map(() => 0);
+  return range.length ? [(value - centre) * rows[0][0]] : rows[value];
+}
+
+function withinRange(index, value) {
+  const { range } = market.attributes[index];
+  return range.length ? clip(value, range) : value;
+}
+
+// Return the terms of a curve, an interaction or an absence, before they are weighted.
+function refinementTerms({ kind, attributes, values, bends }, product) {
+  const [first, second] = attributes.map((index) => withinRange(index, product[index]));
+  if (kind === "absence") return [Number(Number.isNaN(first))];
+  if (kind === "interaction") {
+    const others = termsOf(attributes[1], second);
+    return termsOf(attributes[0], first).flatMap((term) => others.map((other) => term * other));
+  }
+  if (Number.isNaN(first)) return bends[0];
+  const above = Math.max(values.findIndex((value) => value >= first), 1);
+  const part = (first - values[above - 1]) / (values[above] - values[above - 1]);
+  return bends[above].map((bend, term) => part * bend + (1 - part) * bends[above - 1][term]);
+}
+
+function designRow(product) {
+  const terms = [
+    ...product.flatMap((value, index) => termsOf(index, value)),
+    ...market.refinements.flatMap((refinement) =>
+      refinementTerms(refinement, product).map((term) => refinement.weight * term),
+    ),
+  ];
   return market.hasOptOut ? [...terms, 0] : terms;
+}
+
+// Return the price's coefficient for a buyer's latent value, as fitting/one_sign.py does.
+function negative(latent) {
+  const { size, knee, stretch } = market.oneSign;
+  return (-size * softplus(knee - stretch * (latent / size + 1))) / softplus(knee);
 }
 
 // Return the logit shares, averaged over the buyers. Replicate 0 is the estimate itself.
 function meanShares(design, replicate, draws) {
-  const root = market.roots[replicate];
-  const means = design.map((row) => dot(row, market.means[replicate]));
+  const [mean, root] = [market.means[replicate], market.roots[replicate]];
+  const means = design.map((row) => dot(row, mean));
   const slopes = design.map((row) => root.map((line) => dot(row, line)));
   const shares = design.map(() => 0);
   for (const draw of draws) {
     const utilities = slopes.map((slope, index) => means[index] + dot(slope, draw));
+    for (const term of market.oneSign.terms) {
+      const latent = mean[term] + dot(root[term], draw);
+      const change = negative(latent) - latent;
+      design.forEach((row, index) => (utilities[index] += row[term] * change));
+    }
     const most = Math.max(...utilities);
     const worths = utilities.map((utility) => Math.exp(utility - most));
     const total = worths.reduce((sum, worth) => sum + worth) * draws.length;
@@ -64,13 +106,14 @@ function showShare(element, result) {
 }
 
 function showCurve(products, varied) {
-  const [least, most] = market.attributes[market.price].range;
-  findAll("#curve tbody tr").forEach((row, step) => {
-    const price = least + (step * (most - least)) / (market.curvePoints - 1);
+  findAll("#curve tbody tr").forEach((row) => {
+    const price = Number(row.dataset.price);
     const repriced = products.map((values, number) =>
       values.map((value, index) => (number === varied && index === market.price ? price : value)),
     );
-    showShare(row, products.length ? sharesOf(repriced)[varied] : null);
+    const limits = market.pairings.filter(({ name }) => name === market.price);
+    const wasShown = products.length && !limits.some((limit) => breaks(repriced[varied], limit));
+    showShare(row, wasShown ? sharesOf(repriced)[varied] : null);
   });
 }
 
@@ -88,19 +131,34 @@ function renumber(cards) {
   list.selectedIndex = chosen;
 }
 
-function isOutside(values) {
-  return market.attributes.some(
-    ({ range }, index) => values[index] < range[0] || values[index] > range[1],
-  );
+// Return whether a product joins two features that the survey never showed together.
+function breaks(product, { given, level, name, shown, may_lack: mayLack }) {
+  const value = product[name];
+  if (product[given] !== level) return false;
+  if (Number.isNaN(value)) return !mayLack;
+  if (!market.attributes[name].range.length) return !shown.includes(value);
+  return !(value >= shown[0] && value <= shown[1]);
 }
+
+function isOutside(product) {
+  const isBeyond = ({ range }, index) => product[index] < range[0] || product[index] > range[1];
+  return market.attributes.some(isBeyond) || market.pairings.some((each) => breaks(product, each));
+}
+
+// An optional attribute may be left empty, or be 0 if the survey never showed that value.
+function valueOf(field, index) {
+  const { isOptional, range } = market.attributes[index];
+  const value = parseFloat(field.value);
+  return isOptional && value === 0 && (range[0] > 0 || range[1] < 0) ? NaN : value;
+}
+
+const isUsable = (value, index) => Number.isFinite(value) || market.attributes[index].isOptional;
 
 function update() {
   const cards = findAll(".product");
   renumber(cards);
-  const typed = cards.map((card) =>
-    findAll("select, input", card).map(({ value }) => parseFloat(value)),
-  );
-  const products = typed.flat().every(Number.isFinite) ? typed : [];
+  const typed = cards.map((card) => findAll("select, input", card).map(valueOf));
+  const products = typed.every((product) => product.every(isUsable)) ? typed : [];
   const shares = products.length ? sharesOf(products) : [];
   findAll(".cards .share").forEach((element, index) => showShare(element, shares[index]));
   findOne("#outside").hidden = !products.some(isOutside);

@@ -1,18 +1,17 @@
 """This module estimates the order with the varying columns, such as the price, held equal."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from rankwright.arrays import stream
 from rankwright.fitting.coding import POSITION
 from rankwright.fitting.estimates import Estimates
-from rankwright.fitting.estimation import fit_linear
-from rankwright.rankings.pairs import components, pair_counts
 from rankwright.survey.consensus.places import Standing, places_of, standing_of
 from rankwright.survey.consensus.scale import share_columns
 from rankwright.survey.data import Survey
-from rankwright.survey.drivers.explanatory import prepare
+from rankwright.survey.drivers.explanatory import affordable_part
 from rankwright.survey.subjects import subject_of
 
 
@@ -24,24 +23,25 @@ class Adjusted:
         columns: The names of those columns.
         items: The adjusted columns of items.csv, in the survey's order. It is empty if there is
             neither a varying column nor an effect of screen position.
+        coefficients: The coefficients of those columns, with any curves and interactions.
     """
 
     columns: list[str]
     items: pd.DataFrame
     standing: Standing | None
+    coefficients: Estimates | None
 
 
 def adjust_scores(survey: Survey, seed: int) -> Adjusted:
-    """Return the items' baseline scores in a regression on the varying columns alone."""
-    without_covariates = replace(survey, respondents=pd.DataFrame(), occasions=pd.DataFrame())
-    terms, sample, _ = prepare(without_covariates, stream(seed, "adjusted"))
-    if not terms:
-        return Adjusted([], pd.DataFrame(), None)
-    groups = components(pair_counts(survey.rankings))
-    model = terms.regression(sample)
-    fit = fit_linear(model, model.flat(groups))
-    coefficients = Estimates.unnamed(fit.coefficients, model.covariance(fit))
-    scores = replace(coefficients.take(slice(model.n_targets)), terms=subject_of(survey).terms)
+    """Return the items' scores in the model with one taste and every varying column."""
+    coding = survey.coding
+    if not coding.size:
+        return Adjusted([], pd.DataFrame(), None, None)
+    tasks = affordable_part(survey, 1 + coding.size, stream(seed, "adjusted")).tasks
+    coefficients = coding.shrunk(tasks.estimates)
+    subject = subject_of(survey)
+    scores = coefficients.contrast(subject.from_coefficients(coding), subject.terms)
+    groups = subject.linked_sets()
     columns = {
         "adjusted_score": scores.values,
         "adjusted_se": scores.errors,
@@ -51,9 +51,8 @@ def adjust_scores(survey: Survey, seed: int) -> Adjusted:
     shares = share_columns(scores, groups, survey.is_well_seen)
     columns |= {f"adjusted_{name}": values for name, values in shares.items()}
     return Adjusted(
-        columns=list(
-            dict.fromkeys(term.column for term in terms.varying if term.column != POSITION)
-        ),
+        columns=survey.coding_without_position.names,
         items=pd.DataFrame(columns),
         standing=standing_of(scores, survey.is_well_seen),
+        coefficients=coefficients.take(tasks.n_scores + np.flatnonzero(~coding.terms_of(POSITION))),
     )

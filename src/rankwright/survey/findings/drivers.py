@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from rankwright.survey.findings.model import bending
 from rankwright.survey.findings.presentation import Presentation, presentation_of
 from rankwright.survey.findings.wording import Finding, Text, item_name, name, names, p_value, say
 from rankwright.survey.gate import passes
@@ -62,6 +63,8 @@ def _on_covariates(results: Results) -> Iterator[Finding]:
     tests, effects = _of_model(results, "covariates")
     if tests.empty:
         return
+    # These tests are of a straight line. A curve has a sentence of its own.
+    tests = tests[~tests["column"].isin(bending(results))]
     presentation = presentation_of(results)
     varying = set(effects["column"][effects["item"].isna()])
     estimated = set(effects["column"])

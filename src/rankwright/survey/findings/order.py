@@ -27,7 +27,9 @@ from rankwright.survey.privacy.results import OrderFacts, Results
 
 def on_the_consensus(results: Results) -> Iterator[Finding]:
     """Yield the findings on the overall order, the counts and the head-to-heads."""
-    overall = [*_on_order(results), *_on_adjusted_order(results)]
+    overall = list(_on_order(results))
+    if adjusted := list(_on_adjusted_order(results)):
+        overall = [*adjusted, *map(_as_shown, overall)]
     leader, *_ = _best_first(results, "could_be_first")
     counted = list(on_counts(results, leader))
     is_election = results.reading.kind == "ballots"
@@ -51,9 +53,18 @@ def _best_first(results: Results, column: str, by: str = "score") -> list[str]:
     return items["item"][items[column]].tolist()
 
 
-def _size_of(results: Results, item: str) -> str:
+def _as_shown(finding: Finding) -> Finding:
+    """Mark a finding that makes no allowance for the varying columns, so that it is no headline."""
+    if finding.kind == "preference":
+        return finding
+    text = say("As the items were shown, with nothing held equal: ") + finding.text
+    return Finding(finding.kind, text, {**finding.about, "is_as_shown": True})
+
+
+def _size_of(results: Results, item: str, prefix: str = "") -> str:
     scale = ItemPresentation(results).scale
-    size = f"a {scale} of {on_scale(results.table('items').set_index('item')[scale][item], scale)}"
+    value = results.table("items").set_index("item")[prefix + scale][item]
+    size = f"a {scale} of {on_scale(value, scale)}"
     return f"{size} out of 100" if scale == "share" else size
 
 
@@ -196,19 +207,18 @@ def _on_adjusted_order(results: Results) -> Iterator[Finding]:
     if not results.order.held_equal or len(results.order.links.groups) > 1:
         return
     leader, *rivals = _best_first(results, "adjusted_could_be_first", by="adjusted_score")
-    text = say(
-        "That is as the items were shown. With {columns} held equal, ",
-        columns=names(results.order.held_equal),
-    )
+    text = say("With {columns} held equal, ", columns=names(results.order.held_equal))
+    size = _size_of(results, leader, "adjusted_")
     if rivals:
         text += say(
-            "{leader} leads, but is not clearly ahead of {rivals}.",
+            "{leader} leads with {size}, but is not clearly ahead of {rivals}.",
+            size=size,
             leader=item_name(leader),
             rivals=item_names(rivals, joint="or"),
         )
         yield Finding("no clear adjusted winner", text)
     else:
-        text += say("{leader} is clearly first.", leader=item_name(leader))
+        text += say("{leader} is clearly first, with {size}.", leader=item_name(leader), size=size)
         yield Finding("adjusted winner", text, {"item": leader})
 
 

@@ -23,15 +23,6 @@ def on_variety(results: Results) -> Iterator[Finding]:
     test = people.split_half
     if test and test.is_shown:
         text = say("People differ in taste: some of a person's answers predict their others.")
-        if round(test.person_wrong, 2) < round(test.consensus_wrong, 2):
-            text = say(
-                "People differ in taste: knowing someone's other answers raises the share of "
-                "pairs of options that are put in the right order from {plain:.0%} to {own:.0%} "
-                "({pairs:,} pairs that were kept aside).",
-                pairs=test.pairs,
-                own=1 - test.person_wrong,
-                plain=1 - test.consensus_wrong,
-            )
         yield Finding("people differ", text)
     elif people.divisive:
         return

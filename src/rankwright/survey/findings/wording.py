@@ -160,3 +160,8 @@ def amount(count: float) -> str:
 def figures(value: float) -> str:
     """Format a quantity to three significant figures, which suits units of any size."""
     return np.format_float_positional(value, 3, fractional=False, trim="-").replace("-", "−")
+
+
+def number(value: float) -> str:
+    """Format a value that the survey showed, without rounding it."""
+    return f"{value:,.10g}".replace("-", "−")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from rankwright.arrays import Array, turns_of
 from rankwright.experiments.significance import paired_t
@@ -56,6 +57,11 @@ class SplitHalfTest:
     person_wrong: float
     consensus_wrong: float
     pairs: int
+
+    @property
+    def p(self) -> float:
+        """The p-value, doubled as for a two-sided test."""
+        return min(2 * float(ndtr(-self.t)), 1.0)
 
     @property
     def is_shown(self) -> bool:

@@ -5,18 +5,24 @@ It also limits the *work*, which is the fit's estimated cost: a large survey is 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from rankwright.arrays import Array, stream
 from rankwright.fitting.design import Term, design_of, terms_of
-from rankwright.fitting.hierarchical.fit import OwnScores, fit_own_scores, fit_population
+from rankwright.fitting.hierarchical.fit import (
+    OwnScores,
+    approximate,
+    fit_own_scores,
+    fit_population,
+    whole_posterior,
+)
 from rankwright.fitting.hierarchical.panels import FEWEST_POINTS, coefficients_seen
 from rankwright.fitting.hierarchical.population import People, Population
+from rankwright.fitting.hierarchical.sampling import root_of
 from rankwright.fitting.mixture import Mixture
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, Units
@@ -64,6 +70,21 @@ class Tastes:
 
     def own_scores(self, survey: Survey) -> OwnScores:
         return fit_own_scores(survey.tasks, self.people(survey), self.population)
+
+    def posterior_draws(
+        self, survey: Survey, count: int, rng: np.random.Generator
+    ) -> Iterator[tuple[int, Array]]:
+        """Yield each person's number, and draws of their coefficients as columns.
+
+        The draws come in opposite pairs, which makes their averages more precise.
+        """
+        people = self.people(survey)
+        for approximation in approximate(survey.tasks, people, self.population):
+            panel = approximation.panel
+            means, covariances = whole_posterior(approximation, people, self.population)
+            for person, mean, root in zip(panel.people, means, root_of(covariances), strict=True):
+                noise = rng.normal(size=(count // 2, len(mean))) @ root
+                yield person, panel.one_sign.coefficients(mean + np.vstack([noise, -noise])).T
 
 
 def obstacle(survey: Survey) -> str | None:
@@ -113,14 +134,6 @@ def within_reach(survey: Survey, rng: np.random.Generator) -> Survey | None:
     if n_scores > MOST_SCORES or work_by_person(survey).on_matrices.sum() > most_work:
         return None
     return thinned(survey, MOST_WORK, rng)
-
-
-def tastes_on_demand(survey: Survey, seed: int) -> Callable[[], Tastes | None]:
-    """Return a function that runs `fit_tastes` on its first call, and keeps the result.
-
-    The fit is put off because complete rankings give shares and menus without it.
-    """
-    return cache(partial(fit_tastes, survey, seed))
 
 
 def fit_tastes(survey: Survey, seed: int) -> Tastes | None:

@@ -23,6 +23,7 @@ from rankwright.readers.account import Responses
 from rankwright.survey.data import Survey
 from rankwright.survey.gate import passes
 from rankwright.survey.inputs.columns import MOST_LEVELS, usable
+from rankwright.survey.inputs.not_applicable import without_placeholder_zeros
 
 MOST_TERMS = 100
 MOST_TO_CHECK = 20_000
@@ -70,9 +71,10 @@ def _with_attributes(survey: Survey, varying: pd.DataFrame, notes: list[str]) ->
                 f"{MOST_LEVELS}. If it describes no product, name it with --unused."
             )
     described = varying.loc[:, varying.nunique() > 1]
+    if (size := Coding.of(described, survey.opt_out is not None).size) > MOST_TERMS:
+        raise RankwrightError(f"{size} part-worths is past the limit of {MOST_TERMS}.")
+    described = without_placeholder_zeros(described, notes)
     coding = Coding.of(described, survey.opt_out is not None)
-    if coding.size > MOST_TERMS:
-        raise RankwrightError(f"{coding.size} part-worths is past the limit of {MOST_TERMS}.")
     survey = replace(survey, varying=described, coding=coding)
     is_identifiable = (
         _identifiable(_design_sample(survey).tasks)

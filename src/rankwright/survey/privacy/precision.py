@@ -16,7 +16,7 @@ DIGITS_OF_ERROR = 2
 DIGITS_WITHOUT_ERROR = 4
 DIGITS_OF_P = 3
 # The columns whose standard error is the column `se`, with the same prefix if they have one.
-_WITH_SE = {"score", "estimate", "mean", "value", "difference", "sd", "se", "se_model"}
+_WITH_SE = {"score", "estimate", "mean", "value", "difference", "partworth", "sd", "se", "se_model"}
 
 
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
@@ -24,7 +24,9 @@ def rounded(table: pd.DataFrame) -> pd.DataFrame:
     result = table.copy()
     for name in map(str, table.select_dtypes(float)):
         values = table[name].to_numpy()
-        if name in ("p", "p_holm") or name.endswith("_p"):
+        if name == "value" and "partworth" in table:  # a value that was shown is no estimate
+            continue
+        if name in ("p", "p_holm", "p_adjusted") or name.endswith("_p"):
             result[name] = _rounded_down(values)
             continue
         decimals = np.maximum(_decimals(values, DIGITS_WITHOUT_ERROR), 0)

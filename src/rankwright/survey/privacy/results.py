@@ -13,6 +13,7 @@ import pandas as pd
 from rankwright.fitting.coding import Coding
 from rankwright.readers.account import Account
 from rankwright.survey.answers import QUESTIONS, TABLES, Answers
+from rankwright.survey.checks.held_out import HeldOut
 from rankwright.survey.consensus.head_to_head import Cycle, Misfit
 from rankwright.survey.consensus.links import Links
 from rankwright.survey.consensus.runoff import Runoff
@@ -217,6 +218,10 @@ class Results:
     @property
     def pull(self) -> Pull | None:
         return self._answers.influence.pull
+
+    @property
+    def held_out(self) -> HeldOut | None:
+        return self._answers.held_out
 
     @property
     def offers(self) -> Offers:

@@ -10,7 +10,6 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.significance import holm
-from rankwright.fitting.coding import Attribute, Coding
 from rankwright.fitting.covariance import Covariance
 from rankwright.fitting.estimates import Estimates
 from rankwright.survey.consensus.places import standing_of
@@ -19,7 +18,7 @@ from rankwright.survey.products.market import averaged
 from rankwright.survey.products.partworths import Partworths
 
 # A buyer is `opposed` if the level that is best on average is this far, in utility, below the one
-# that is worst on average. For a quantity, the two are one unit apart.
+# that is worst on average.
 CLEAR_LOSS = 0.5
 
 
@@ -32,7 +31,7 @@ def importance_table(partworths: Partworths) -> pd.DataFrame:
     """
     market = partworths.market
     coding = market.coding
-    averages = averaged(market, partial(_shares_of_range, coding))
+    averages = averaged(market, partial(_shares_of_range, list(map(coding.profile, coding.names))))
     names = pd.DataFrame({"attribute": coding.names})
     # Each replicate's departure from the estimate is in log odds. The slope p(1 − p) turns it into
     # a departure in importance (the delta method), and these give the sampling covariance.
@@ -46,6 +45,10 @@ def importance_table(partworths: Partworths) -> pd.DataFrame:
         p_holm=holm(p_values),
         opposed=np.mean(gains < -CLEAR_LOSS, axis=0),
     )
+    for extreme in market.extremes:  # its range has no upper bound
+        is_extreme = table["attribute"] == extreme.name
+        table.loc[is_extreme, "importance_high"] = 1.0
+        table.loc[~is_extreme, "importance_low"] = 0.0
     return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
 
 
@@ -53,39 +56,27 @@ def attribute_tests(partworths: Partworths) -> pd.DataFrame:
     """Test for each attribute whether its mean part-worths are all zero."""
     coding = partworths.market.coding
     coefficients = partworths.coefficients
-    return tests_frame(
-        {name: coefficients.take(coding.terms_of(name)).test() for name in coding.names}
-    )
+    tests = {}
+    for name in coding.names:
+        bends = coding.terms_added_by(coding.refinements_of(name, "curve"))
+        tests[name] = coefficients.take(coding.terms_of(name) | bends).test()
+    return tests_frame(tests)
 
 
 def best_over_worst(partworths: Partworths) -> Array:
     """Return for each attribute the contrast of its best-liked level with its least liked.
 
-    Both are judged by the mean part-worths. For a quantity, it is one unit in the preferred
-    direction.
+    Both are judged by the mean part-worths. A quantity's levels are the values that were shown.
     """
     coding = partworths.market.coding
-    contrasts = np.zeros((len(coding.attributes), coding.size))
-    for contrast, attribute in zip(contrasts, coding.attributes, strict=True):
-        terms = coding.terms_of(attribute.name)
-        # `rows` turns the attribute's coefficients into a part-worth for each level.
-        worths = attribute.rows @ partworths.coefficients.values[terms]
-        if attribute.levels:
-            contrast[terms] = attribute.rows[worths.argmax()] - attribute.rows[worths.argmin()]
-        else:
-            contrast[terms] = np.sign(worths) * attribute.rows[0]
-    return contrasts
+    contrasts = []
+    for profile in map(coding.profile, coding.names):
+        worths = profile @ partworths.coefficients.values
+        contrasts.append(profile[worths.argmax()] - profile[worths.argmin()])
+    return np.array(contrasts)
 
 
-def _shares_of_range(coding: Coding, buyers: Array) -> Array:
+def _shares_of_range(profiles: list[Array], buyers: Array) -> Array:
     """Return each attribute's importance (a column) to each buyer (a row)."""
-    ranges = np.column_stack(
-        [_range_of(coding, attribute, buyers) for attribute in coding.attributes]
-    )
+    ranges = np.column_stack([np.ptp(profile @ buyers.T, axis=0) for profile in profiles])
     return np.asarray(ranges / np.maximum(ranges.sum(axis=1, keepdims=True), 1e-300))
-
-
-def _range_of(coding: Coding, attribute: Attribute, buyers: Array) -> Array:
-    worths = buyers[:, coding.terms_of(attribute.name)] @ attribute.rows.T
-    ends = worths if attribute.levels else worths * np.array(attribute.values)[[0, -1]]
-    return np.asarray(np.ptp(ends, axis=1))

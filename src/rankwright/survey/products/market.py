@@ -1,7 +1,7 @@
 """This module defines market.npz: simulated buyers, from whom any product's share follows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,12 @@ from rankwright.arrays import Array
 from rankwright.files import Location
 from rankwright.fitting.coding import OPT_OUT, Attribute, Coding
 from rankwright.fitting.covariance import Z_95
+from rankwright.survey.checks.extremes import Extreme
+from rankwright.survey.products.pairings import Pairing
 from rankwright.survey.storage import load_user_file
 
 FILE_NAME = "market.npz"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NO_MARKET = "Shares of products need choices among products, or among items with a --price."
 # An interval depends only on the differences between replicates, so fewer buyers suffice for it.
 DRAWS_FOR_ERRORS = 500
@@ -27,15 +29,18 @@ _LEAST_SHARE = 1e-9
 class Market:
     """This holds the simulated buyers. None of them is a real respondent.
 
-    A buyer's coefficients are `means[0] + roots[0] @ draw`.
+    A buyer's latent values are `means[0] + roots[0] @ draw`. They are the buyer's coefficients,
+    except that `coding.one_sign` may keep the price's negative.
 
     Attributes:
         coding: How a product's attributes become the terms that the coefficients multiply.
         draws: One row for each buyer and one column for each coefficient. They have mean zero and
             unit covariance, but need not be normal.
-        means: The buyers' mean coefficients. The first row is the estimate. The others are
+        means: The buyers' mean latent values. The first row is the estimate. The others are
             *replicates*: estimates that other samples of respondents could have given.
         roots: The square roots of the buyers' covariance, for the estimate and each replicate.
+        pairings: The features that the survey did not show in every combination.
+        extremes: The levels that always or never won.
     """
 
     coding: Coding
@@ -43,6 +48,8 @@ class Market:
     draws: Array
     means: Array
     roots: Array
+    pairings: list[Pairing] = field(default_factory=list)
+    extremes: list[Extreme] = field(default_factory=list)
     format_version: int = FORMAT_VERSION
 
     @property
@@ -58,7 +65,18 @@ class Market:
 
     def buyers(self, replicate: int = 0, count: int | None = None) -> Array:
         """Return the coefficients of the first `count` buyers, with a row for each buyer."""
-        return np.asarray(self.means[replicate] + self.draws[:count] @ self.roots[replicate].T)
+        latent = self.means[replicate] + self.draws[:count] @ self.roots[replicate].T
+        return self.coding.one_sign.coefficients(latent)
+
+    def curve_prices(self, price: Attribute) -> Array:
+        """Return the prices of a price curve: evenly spaced ones, and any where it bends or ends."""
+        prices = list(np.linspace(price.values[0], price.values[-1], CURVE_POINTS))
+        if self.coding.refinements_of(price.name, "curve"):
+            prices += price.values
+        for pairing in self.pairings:
+            if pairing.name == price.name:
+                prices += pairing.shown
+        return np.unique(prices)
 
 
 class Averages(NamedTuple):
@@ -103,16 +121,27 @@ def shares_of(market: Market, products: pd.DataFrame) -> pd.DataFrame:
         names.append(OPT_OUT)
     table = averaged(market, lambda buyers: softmax(buyers @ design.T, axis=1)).frame("share")
     table.insert(0, "product", names)
+    for extreme in market.extremes:
+        # Its effect has no upper bound, so the products that it beats may get nothing at all.
+        is_beaten = np.append(extreme.is_beaten(products), [False] * market.coding.has_opt_out) > 0
+        gains = table["share"][is_beaten].sum() * ~is_beaten
+        table["share_low"] *= ~is_beaten
+        table["share_high"] = (table["share_high"] + gains).clip(upper=1)
     return table
 
 
 def price_curve(market: Market, products: pd.DataFrame, row: int, price: Attribute) -> pd.DataFrame:
-    """Return one product's share across the prices shown, while the others keep their prices."""
+    """Return one product's share across the prices that such products were shown at.
+
+    The other products keep their prices.
+    """
     points = []
-    for value in np.linspace(price.values[0], price.values[-1], CURVE_POINTS):
+    for value in market.curve_prices(price):
         prices = np.where(np.arange(len(products)) == row, value, products[price.name])
-        shares = shares_of(market, products.assign(**{price.name: prices}))
-        points.append({"price": value, **shares.iloc[row]})
+        repriced = products.assign(**{price.name: prices})
+        limits = (pairing for pairing in market.pairings if pairing.name == price.name)
+        if not any(limit.is_broken_by(repriced, market.coding).iloc[row] for limit in limits):
+            points.append({"price": value, **shares_of(market, repriced).iloc[row]})
     return pd.DataFrame(points, columns=["product", "price", "share", "share_low", "share_high"])
 
 

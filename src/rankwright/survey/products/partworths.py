@@ -1,6 +1,5 @@
 """This module estimates what each feature is worth, on average and to each respondent."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,11 +11,10 @@ from rankwright.fitting.covariance import Covariance
 from rankwright.fitting.estimates import Estimates
 from rankwright.fitting.hierarchical.sampling import (
     Replicates,
-    estimated_mean,
     exact_draws,
-    replicates_of,
     root_of,
 )
+from rankwright.survey.checks.model import CheckedModel
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.explanatory import affordable_part
 from rankwright.survey.individuals.person_scores import DECIMALS, PersonEstimates, fit_by_person
@@ -24,11 +22,11 @@ from rankwright.survey.individuals.tastes import (
     MOST_WORK,
     Tastes,
     affordable,
-    fit_tastes,
     obstacle,
 )
 from rankwright.survey.privacy.buyers import made_up_buyers
 from rankwright.survey.products.market import Market
+from rankwright.survey.products.pairings import find_pairings
 from rankwright.survey.products.posteriors import posteriors_of
 
 N_REPLICATES = 100
@@ -72,20 +70,17 @@ class _PopulationFit(NamedTuple):
     people: PersonEstimates
 
 
-def find_partworths(
-    given: Survey, get_tastes: Callable[[], Tastes | None], seed: int
-) -> Partworths:
+def find_partworths(given: Survey, model: CheckedModel, seed: int) -> Partworths:
     """Fit the part-worths. If the options are named items, the item is one more attribute."""
-    survey = given.as_products()
+    survey = replace(given.as_products(), coding=model.coding)
     rng = stream(seed, "partworths")
     notes = []
-    tastes = get_tastes() if survey is given else fit_tastes(survey, seed)
-    if tastes is None:
+    if model.tastes is None:
         notes.append(f"Everybody is taken to have one taste, since {obstacle(survey)}.")
         fitted = _of_one_taste(affordable_part(survey, survey.coding.size, rng), rng)
     else:
         sample = affordable(survey, 4 * MOST_WORK, rng)
-        fitted = _of_many_tastes(sample, tastes, rng)
+        fitted = _of_many_tastes(sample, model.tastes, rng)
         if sample is not survey:
             notes.append(
                 "There are no own part-worths: the survey is large, so only a random "
@@ -96,7 +91,7 @@ def find_partworths(
     # On a market, no product has a place on a screen.
     is_kept = ~survey.coding.terms_of(POSITION)
     return Partworths(
-        market=_market(survey, fitted, is_kept),
+        market=replace(_market(survey, fitted, is_kept), extremes=model.extremes),
         coefficients=fitted.coefficients.take(is_kept),
         people=fitted.people,
         declined=_declined(survey),
@@ -111,26 +106,23 @@ def mean_tastes(partworths: Partworths) -> Estimates | None:
 
 def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> _PopulationFit:
     posteriors = posteriors_of(survey, tastes, rng)
-    gradients, weights = posteriors.gradients, posteriors.weights
     is_attribute = (survey.coding.terms()["attribute"] != POSITION).to_numpy()
     people = PersonEstimates(
         values=(posteriors.means @ survey.coding.partworths()[is_attribute].T).round(DECIMALS),
         errors=posteriors.errors[:, is_attribute].round(DECIMALS),
         fit=fit_by_person(survey, posteriors.means),
     )
-    mean, covariance = estimated_mean(posteriors.population, gradients, weights)
+    mean, covariance = posteriors.population_errors.estimated_mean(survey.coding.one_sign)
     return _PopulationFit(
-        Estimates.unnamed(mean, Covariance.of(covariance)),
-        replicates_of(
-            posteriors.moments, gradients, weights, posteriors.population, N_REPLICATES, rng
-        ),
+        survey.coding.shrunk(Estimates.unnamed(mean, Covariance.of(covariance))),
+        posteriors.population_errors.replicates(posteriors.moments, N_REPLICATES, rng),
         made_up_buyers(posteriors.draws, posteriors.drawn_people, survey.min_group, rng),
         people,
     )
 
 
 def _of_one_taste(survey: Survey, rng: np.random.Generator) -> _PopulationFit:
-    estimates = survey.tasks.estimates
+    estimates = survey.coding.shrunk(survey.tasks.estimates)
     covariance = estimates.covariance.matrix()
     mean = estimates.values
     means = np.vstack([mean, mean + exact_draws(covariance, N_REPLICATES, rng)])
@@ -160,6 +152,7 @@ def _market(survey: Survey, fitted: _PopulationFit, is_kept: Array) -> Market:
         draws=standardised.astype(np.float32),
         means=fitted.replicates.means[:, is_kept],
         roots=root_of(roots @ roots.mT),
+        pairings=find_pairings(survey.varying, survey.coding_without_position),
     )
 
 

@@ -7,7 +7,12 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.fitting.hierarchical.evidence import Normal, posterior_of, times, update_of
 from rankwright.fitting.hierarchical.fit import approximate
-from rankwright.fitting.hierarchical.sampling import Gradients, gradients_of
+from rankwright.fitting.hierarchical.sampling import (
+    Gradients,
+    PopulationErrors,
+    gradients_of,
+    sample_posteriors,
+)
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import Tastes
 
@@ -20,19 +25,16 @@ class Posteriors(NamedTuple):
     Attributes:
         means: The posterior mean of each coefficient (a column) for each person (a row).
         errors: The posterior standard deviation of each part-worth for each person.
-        population: The fitted distribution of people's coefficients.
-        gradients: Each person's gradients of the log-likelihood at that `population`.
-        weights: Each person's weight.
-        moments: The posterior mean and covariance of a person who is picked at random, by weight.
+        population_errors: What the sampling error of the population follows from.
+        moments: The posterior mean and covariance of the latent values of a person who is picked at
+            random, by weight.
         draws: One row for each draw from the posterior of such a person.
         drawn_people: The number of the person behind each draw.
     """
 
     means: Array
     errors: Array
-    population: Normal
-    gradients: Gradients
-    weights: Array
+    population_errors: PopulationErrors
     moments: Normal
     draws: Array
     drawn_people: Array
@@ -50,6 +52,7 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
     n_draws = np.bincount(picked.clip(max=len(shares) - 1), minlength=len(shares))
     mean = np.zeros(survey.coding.size)
     squares = np.zeros((len(mean), len(mean)))
+    curvature = np.zeros_like(squares)
     by_person, draws, drawn_people, person_numbers = [], [], [], []
     for approximation in approximate(survey.tasks, people, model):
         panel, evidence = approximation
@@ -59,10 +62,11 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
             for with_doubt in (True, False)
             for prior in [model.prior(panel, people, model.covariance(with_doubt=with_doubt))]
         )
-        errors = np.sqrt((partworths @ full_posterior.covariance * partworths).sum(axis=2))
-        by_person.append(
-            (full_posterior.mean, errors, *gradients_of(approximation, population, rng))
-        )
+        own_means, own_covariances = panel.one_sign.moments(*full_posterior)
+        errors = np.sqrt((partworths @ own_covariances * partworths).sum(axis=2))
+        sample = sample_posteriors(approximation, population, rng)
+        by_person.append((own_means, errors, *gradients_of(sample, population)))
+        curvature += np.tensordot(people.weights[panel.people], sample.update.narrowing, 1)
         person_numbers.append(panel.people)
 
         share = shares[panel.people]
@@ -85,9 +89,7 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
     return Posteriors(
         person_means,
         errors,
-        population,
-        Gradients(*gradients),
-        people.weights,
+        PopulationErrors(population, Gradients(*gradients), people.weights, curvature),
         moments,
         *drawn_parts,
     )

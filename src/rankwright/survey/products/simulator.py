@@ -50,7 +50,7 @@ def simulate(
     likely_names = [column for column in others if THING.match(column.header)]
     name_column = next(iter(likely_names or others), None)
     products = pd.DataFrame(values, _names_in(table, name_column, market.coding))
-    warnings = outside_the_range(products, market.coding)
+    warnings = [*outside_the_range(products, market.coding), *never_shown(products, market)]
     if unused := [column for column in others if column is not name_column]:
         warnings.append(f"{names_of(unused)} changes no share: the survey had no such attribute.")
     if not curves:
@@ -62,13 +62,20 @@ def simulate(
 
 
 def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
-    """Return each row's level, spelled as in the survey, or its number for a quantity."""
+    """Return each row's level, spelled as in the survey, or its number for a quantity.
+
+    An attribute that did not apply to some products may be blank, or 0 if that was never a value.
+    """
+    is_blank = column.mapped(lambda text: not text, bool)
     if not attribute.levels:
         values = numbers_in(table, column)
+        if attribute.is_optional and not attribute.values[0] <= 0 <= attribute.values[-1]:
+            values = np.where(values == 0, np.nan, values)
+        is_blank = np.isnan(values)
     else:
         spelled = {word_of(level): level for level in attribute.levels}
         values = column.mapped(lambda text: spelled.get(word_of(text)), object)
-    if (is_missing := pd.isna(values)).any():
+    if (is_missing := pd.isna(values) & ~(is_blank & attribute.is_optional)).any():
         text = column.cell(is_missing.argmax())[:80]
         message = f"'{attribute.name}' has no value."
         if attribute.levels and text:
@@ -96,6 +103,17 @@ def outside_the_range(products: pd.DataFrame, coding: Coding) -> list[str]:
                 "their intervals are too narrow."
             )
     return warnings
+
+
+def never_shown(products: pd.DataFrame, market: Market) -> list[str]:
+    """Return a warning for each product that joins features which the survey never did."""
+    coding = market.coding
+    warnings: dict[str, str] = {}
+    for pairing in market.pairings:
+        for product in products.index[pairing.is_broken_by(products, coding)]:
+            guess = f"The survey showed nothing like '{product}', so the shares are a guess"
+            warnings.setdefault(product, f"{guess}: {pairing.in_words(coding)}.")
+    return list(warnings.values())
 
 
 def _column_of(table: Table, name: str, coding: Coding) -> Column:

@@ -21,9 +21,11 @@ def willingness_table(partworths: Partworths) -> pd.DataFrame:
 
     Its `value` is the worth of one more unit, or of the level in place of the attribute's first.
     Its `range` is the worth of the attribute's best-liked level in place of its least liked.
+    No figure is given that depends on a level that always or never wins.
     """
     coding, price = partworths.market.coding, partworths.market.price
-    if not _price_deters(partworths):
+    extremes = partworths.market.extremes
+    if not _price_deters(partworths) or any(extreme.name == price for extreme in extremes):
         return pd.DataFrame(columns=["attribute", "level", *_FIGURES])
     features = coding.terms()[["attribute", "level"]]
     features = features[: len(features) - coding.has_opt_out]
@@ -33,6 +35,13 @@ def willingness_table(partworths: Partworths) -> pd.DataFrame:
         *_in_money(partworths, best_over_worst(partworths)[of_attribute]),
     ]
     table = features.assign(**dict(zip(_FIGURES, figures, strict=True)))
+    for extreme in extremes:
+        is_of_attribute = table["attribute"] == extreme.name
+        is_the_base = extreme.level in (None, *coding.attribute(extreme.name).levels[:1])
+        table.loc[is_of_attribute & (is_the_base | (table["level"] == extreme.level)), _FIGURES] = (
+            np.nan
+        )
+        table.loc[is_of_attribute, _FIGURES[3:]] = np.nan
     return table[table["attribute"] != price].reset_index(drop=True)
 
 

@@ -67,8 +67,12 @@ def _best_first(table: pd.DataFrame, consensus: Consensus) -> pd.DataFrame:
 def _with_ratings(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     if answers.reading.kind != "pairs":
         return table
-    scores, errors = (table[name].to_numpy(float) for name in ("score", "se"))
-    return table.assign(**rating_columns(scores, errors))
+    for prefix in ("", "adjusted_"):
+        if f"{prefix}score" in table:
+            scores, errors = (table[prefix + name].to_numpy(float) for name in ("score", "se"))
+            ratings = rating_columns(scores, errors)
+            table = table.assign(**{prefix + name: values for name, values in ratings.items()})
+    return table
 
 
 def groups_table(answers: Answers) -> pd.DataFrame:

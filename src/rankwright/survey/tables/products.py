@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from rankwright.fitting.coding import OPT_OUT
 from rankwright.survey.answers import Answers
 from rankwright.survey.consensus.places import standing_of
 from rankwright.survey.products import importance, willingness
@@ -25,10 +26,12 @@ def partworths_table(answers: Answers) -> pd.DataFrame:
             estimates, (terms["attribute"] == attribute.name).to_numpy()
         ).leaders
     ]
-    spreads = np.linalg.norm(market.coding.partworths() @ market.roots[0], axis=1)
+    # An attribute's part-worths sum to zero, so one without a bound moves the others and "none".
+    unbounded = [name for extreme in market.extremes for name in (extreme.name, OPT_OUT)]
+    spreads = np.std(market.buyers() @ market.coding.partworths().T, axis=0)
     return terms[["attribute", "level"]].assign(
         mean=estimates.values,
-        se=estimates.errors,
+        se=np.where(terms["attribute"].isin(unbounded), np.nan, estimates.errors),
         sd=spreads if market.buyers_differ else np.nan,
         could_be_first=terms["item"].isin(leaders),
         item=terms["item"],

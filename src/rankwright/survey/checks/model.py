@@ -1,0 +1,131 @@
+"""This module finds the model of a survey's attributes or varying columns.
+
+It starts from straight lines that add up, tests that fit, adds what is missing and fits again.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+
+import numpy as np
+
+from rankwright.arrays import stream
+from rankwright.fitting.coding import Coding
+from rankwright.fitting.hierarchical.sampling import SHAPE_PRECISION
+from rankwright.survey.checks.added_terms import TermTests
+from rankwright.survey.checks.candidates import Candidate, candidates_of
+from rankwright.survey.checks.check import Check
+from rankwright.survey.checks.extremes import Extreme, find_extremes
+from rankwright.survey.checks.price_effect import check_price_effect, with_negative_price
+from rankwright.survey.checks.refining import refine
+from rankwright.survey.checks.residuals import hierarchical_residuals, pooled_residuals
+from rankwright.survey.data import Survey
+from rankwright.survey.drivers.explanatory import affordable_part
+from rankwright.survey.individuals.tastes import (
+    MOST_TERMS,
+    POPULATION_WORK,
+    Tastes,
+    affordable,
+    fit_tastes,
+    obstacle,
+)
+
+MOST_ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class CheckedModel:
+    """This holds the model that passed the checks.
+
+    Attributes:
+        coding: Its terms. If the items can be put on a market, the item is one of its attributes.
+        tastes: Its hierarchical fit, if the options can be put on a market and people said enough.
+    """
+
+    coding: Coding
+    checks: list[Check] = field(default_factory=list)
+    extremes: list[Extreme] = field(default_factory=list)
+    tastes: Tastes | None = None
+
+
+def check_model(given: Survey, seed: int) -> CheckedModel:
+    """Return the model that a survey's answers support, and the checks that led to it."""
+    return checked_model(given.as_products(), stream(seed, "tastes"))
+
+
+def checked_model(survey: Survey, rng: np.random.Generator) -> CheckedModel:
+    if not 0 < survey.coding_without_position.size <= MOST_TERMS:
+        return CheckedModel(survey.coding)
+    is_market = "market" in survey.kinds
+    extremes = find_extremes(survey) if is_market else []
+    fits_people = is_market and not obstacle(survey)
+    if fits_people:
+        sample = affordable(survey, POPULATION_WORK, rng)
+        sample = replace(sample, coding=with_negative_price(sample))
+    else:
+        sample = affordable_part(survey, 1 + survey.coding.size, rng)
+    tastes = Tastes.fit(sample, rng) if fits_people else None
+    # Beside a worth without bound, a bend or an interaction of that attribute means nothing.
+    unbounded = {extreme.name for extreme in extremes if extreme.level is None}
+    candidates = [
+        candidate
+        for candidate in candidates_of(survey)
+        if candidate.is_asked_for or not unbounded & set(candidate.refinement.names)
+    ]
+    checks: dict[tuple[str, ...], Check] = {}
+    for _ in range(MOST_ROUNDS):
+        coding, new_checks = _improved(sample, tastes, candidates, rng)
+        for check in new_checks:
+            key = (check.kind, *check.names)
+            if check.is_acted_on or key not in checks or not checks[key].is_acted_on:
+                checks[key] = check
+        if coding == sample.coding:
+            break
+        sample = replace(sample, coding=coding)
+        tastes = Tastes.fit(sample, rng) if fits_people else None
+    if sample.coding.negative is None:
+        checks = {key: check for key, check in checks.items() if check.kind != "skew"}
+    return CheckedModel(sample.coding, list(checks.values()), extremes, tastes)
+
+
+def _improved(
+    survey: Survey, tastes: Tastes | None, candidates: list[Candidate], rng: np.random.Generator
+) -> tuple[Coding, list[Check]]:
+    """Test one fit, and return the coding that it asks for."""
+    coding = survey.coding
+    fitted = [replace(refinement, weight=1.0) for refinement in coding.refinements]
+    untried = [candidate for candidate in candidates if candidate.refinement not in fitted]
+    if not untried and coding.negative is None:
+        return coding, []
+    negative = None
+    price_checks: list[Check] = []
+    if tastes is None:
+        residuals = pooled_residuals(survey)
+    else:
+        residuals, shapes = hierarchical_residuals(survey, tastes, rng)
+        negative, price_checks = check_price_effect(coding, tastes, TermTests(residuals), shapes)
+        # A wrong shape of the population must not pass for a bend.
+        residuals = residuals.with_parameters(np.column_stack(shapes), SHAPE_PRECISION)
+    added, checks = refine(survey, residuals, untried)
+    improved = replace(coding, refinements=[*coding.refinements, *added], negative=negative)
+    return improved, [*price_checks, *checks]
+
+
+def as_modelled(survey: Survey, model: CheckedModel) -> Survey:
+    """Return the survey with the model's coding. Options that are items keep their scores."""
+    if survey.item_column is None:
+        return survey if model.coding == survey.coding else replace(survey, coding=model.coding)
+    refinements = model.coding.only(survey.coding.names).refinements
+    return replace(survey, coding=replace(survey.coding, refinements=refinements))
+
+
+def tastes_on_demand(
+    modelled: Survey, model: CheckedModel, seed: int
+) -> Callable[[], Tastes | None]:
+    """Return a function that gives the hierarchical fit, and runs it at most once.
+
+    The fit is put off because complete rankings give shares and menus without it.
+    """
+    if "products" in modelled.kinds:
+        return lambda: model.tastes
+    return cache(partial(fit_tastes, modelled, seed))

@@ -1,0 +1,105 @@
+"""This module writes the sentences on curves, interactions, and levels that always or never win."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from rankwright.survey.findings.wording import Finding, Text, listed, name, number, say
+from rankwright.survey.privacy.results import Results
+from rankwright.survey.tables import checks
+
+MOST_INTERACTIONS_DESCRIBED = 4
+
+
+def on_the_model(results: Results) -> Iterator[Finding]:
+    """Yield a finding for each way in which the answers clearly break the simplest model."""
+    table = results.table("checks")
+    failed = table[table["clear"]].sort_values("p", kind="stable")
+
+    def of(*assumptions: str) -> list[dict[Any, Any]]:
+        return failed[failed["assumption"].isin(assumptions)].to_dict("records")
+
+    yield from map(_on_extreme, of(checks.SOMETIMES_WINS, checks.SOMETIMES_LOSES))
+    for check in of(checks.STRAIGHT_LINE):
+        yield _on_curve(check["about"], curve_of(results, check["about"]))
+    for check in of(checks.NO_INTERACTION)[:MOST_INTERACTIONS_DESCRIBED]:
+        yield _on_interaction(results, check["about"])
+    for check in of(checks.ONE_SIGN):
+        template = "Some people seem to prefer a higher {price}, perhaps as a sign of quality."
+        yield Finding("price lovers", say(template, price=name(check["about"])))
+
+
+def curve_of(results: Results, attribute: str) -> pd.DataFrame:
+    """Return the rows of a quantity's average curve, from its least value to its greatest."""
+    curves = results.table("curves")
+    return curves[(curves["attribute"] == attribute) & curves["given"].isna()]
+
+
+def bending(results: Results) -> set[str]:
+    """Return the quantities whose effect is clearly not a straight line."""
+    table = results.table("checks")
+    return set(table["about"][table["clear"] & (table["assumption"] == checks.STRAIGHT_LINE)])
+
+
+def values_of(rows: pd.DataFrame, joint: str = "or") -> Text:
+    return listed([say(number(value)) for value in rows["value"]], 6, joint)
+
+
+def _on_extreme(check: dict[Any, Any]) -> Finding:
+    column = name(check["about"])
+    always_wins = check["assumption"] == checks.SOMETIMES_LOSES
+    if check["level"] is None:
+        template = "A product with a {loser} {column} never beat one with a {winner} {column}"
+        winner, loser = ("higher", "lower") if always_wins else ("lower", "higher")
+        text = say(template, column=column, winner=winner, loser=loser)
+    else:
+        template = "A product with {level} as its {column} never {did} a product with another"
+        level = name(check["level"], check["about"])
+        text = say(template, level=level, column=column, did="lost to" if always_wins else "beat")
+    text += say(
+        ", in {count:,.0f} comparisons. So this effect is very strong, and the survey cannot say "
+        "how strong: it may be far larger than the part-worths and the importance show.",
+        count=check["statistic"],
+    )
+    about = {"attribute": check["about"], "level": check["level"], "wins": always_wins}
+    return Finding("one-sided", text, about)
+
+
+def _on_curve(attribute: str, curve: pd.DataFrame) -> Finding:
+    text = say("The effect of {column} is not a straight line", column=name(attribute))
+    about: dict[str, Any] = {"attribute": attribute}
+    ends = curve.iloc[[0, -1]]
+    steepest = curve["could_be_steepest"].to_numpy().nonzero()[0]
+    for column, key, word in (
+        ("could_be_first", "peak", "best"),
+        ("could_be_last", "dip", "worst"),
+    ):
+        if not ends[column].any():
+            rows = curve[curve[column]]
+            template = ": a value in between, {values}, does {word}."
+            text += say(template, values=values_of(rows), word=word)
+            return Finding("curve", text, about | {key: rows["value"].tolist()})
+    if len(steepest) != 1:
+        return Finding("curve", text + say(": some steps count for more than others."), about)
+    low, high = curve["value"].iloc[[steepest[0] - 1, steepest[0]]]
+    template = ": it changes fastest between {low} and {high}."
+    text += say(template, low=number(low), high=number(high))
+    return Finding("curve", text, about | {"steepest": (low, high)})
+
+
+def _on_interaction(results: Results, pair: str) -> Finding:
+    curves = results.table("curves").dropna(subset="given")
+    first, second = curves["attribute"], curves["given_attribute"]
+    rows = curves[(first + checks.JOINT + second == pair) | (second + checks.JOINT + first == pair)]
+    attribute, other = rows[["attribute", "given_attribute"]].iloc[0]
+    text = say(
+        "The effect of {column} depends on {other}.", column=name(attribute), other=name(other)
+    )
+    about = {"attributes": [attribute, other]}
+    strongest = rows["given"][rows["could_be_strongest"]].unique()
+    if len(strongest) == 1:
+        template = " It counts most where {other} is {level}."
+        text += say(template, other=name(other), level=name(strongest[0], other))
+        about["strongest"] = strongest[0]
+    return Finding("interaction", text, about)
