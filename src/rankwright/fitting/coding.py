@@ -221,8 +221,12 @@ class Coding:
         """What turns a person's latent values into their coefficients."""
         if self.negative is None:
             return OneSign()
-        terms = np.flatnonzero(self.terms_of(self.negative.name)).tolist()
-        return OneSign(terms, self.negative.size, self.negative.shape)
+        price = self.attribute(self.negative.name)
+        direction = 1.0 * self.terms_of(price.name)
+        terms = np.flatnonzero(direction).tolist()
+        if self.has_opt_out:
+            direction[-1] = -price.centre / price.scale
+        return OneSign(terms, self.negative.size, self.negative.shape, direction.tolist())
 
     def attribute(self, name: str) -> Attribute:
         return self.attributes[self.names.index(name)]

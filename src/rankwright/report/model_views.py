@@ -15,7 +15,7 @@ QUESTIONS = {
     checks.NO_INTERACTION: "Is a feature worth the same beside any other?",
     checks.ABSENCE: "Is lacking a feature like having an average one?",
     checks.ONE_SIGN: "Does a higher price put everybody off?",
-    checks.SKEW: "Do a few people mind the price somewhat more than most?",
+    checks.SKEW: "Do a few people mind the price far more than most?",
     checks.SOMETIMES_WINS: "Does every level sometimes win?",
     checks.SOMETIMES_LOSES: "Does every level sometimes lose?",
     checks.NO_POSITION: "Is it all the same where an option stands on the screen?",

@@ -35,6 +35,10 @@ TOLERANCE = 0.02
 FREE_ROUNDS = 2
 STEPS_IN_ROUND = 2
 STEPS_FOR_PERSON = 6
+# A coefficient of one sign grows exponentially with its latent value, so the quadratic evidence
+# holds only nearby. Its spread therefore starts smaller, and it moves less in one round.
+SIGNED_START = 0.4
+LONGEST_SIGNED_STEP = 0.3
 # With one ranking per person, their idiosyncratic taste cannot be told from response error, and the
 # fit would call it all error. So its variance is at least an eighth of the Gumbel error's π² / 6.
 LEAST_IDIOSYNCRATIC_VARIANCE = np.pi**2 / 48
@@ -44,7 +48,7 @@ class OwnScores(NamedTuple):
     """Holds each person's posterior means and standard errors.
 
     Both have one row per person and one column per coefficient. The items' scores are centred
-    within each person.
+    within each person. The errors are those of the latent values, if a coefficient has one sign.
     """
 
     scores: Array
@@ -53,9 +57,10 @@ class OwnScores(NamedTuple):
 
 def fit_population(tasks: Tasks, people: People, rng: np.random.Generator) -> Population:
     """Fit the population, by alternately refining everybody's evidence and refitting to it."""
-    mean = POOLED_SHRINKAGE * tasks.consensus()
+    mean = tasks.one_sign.starting_point(POOLED_SHRINKAGE * tasks.consensus())
     population = Population.start(mean, tasks.n_scores, people.features.shape[1], rng)
-    population = population.within(LARGEST_SIZE)
+    signed = tasks.one_sign.terms
+    population = population.within(LARGEST_SIZE).narrowed(signed, SIGNED_START)
     if np.median(np.bincount(Respondents.of(tasks.rankings).of_ranking)) == 1:
         population = replace(population, least_variance=LEAST_IDIOSYNCRATIC_VARIANCE)
     approximations = [Approximation(panel, Evidence.none(panel)) for panel in panels_of(tasks)]
@@ -65,7 +70,8 @@ def fit_population(tasks: Tasks, people: People, rng: np.random.Generator) -> Po
             _after_steps(approximation, population, before, people, STEPS_IN_ROUND)
             for approximation in approximations
         ]
-        population = refit_population(population, approximations, people)
+        refitted = refit_population(population, approximations, people)
+        population = refitted.no_further_than(population, signed, LONGEST_SIGNED_STEP)
         if round_number < FREE_ROUNDS:
             continue
         population = with_best_penalties(population)
@@ -96,9 +102,8 @@ def own_scores(approximation: Approximation, people: People, population: Populat
     explained = (update.narrowing @ cross_covariance * cross_covariance).sum(axis=1)
     variances = population.centred(centred.T).diagonal() - explained
     for term in panel.one_sign.terms:
-        alone = replace(panel.one_sign, terms=[0])
-        mean, variance = alone.moments(scores[:, [term]], variances[:, term, None, None])
-        scores[:, term], variances[:, term] = mean.ravel(), variance.ravel()
+        mean_excess = panel.one_sign.expansion(scores[:, term], variances[:, term])[:, 0]
+        scores += np.outer(mean_excess, panel.one_sign.direction)
     return OwnScores(scores, np.sqrt(variances))
 
 

@@ -76,19 +76,22 @@ class Panel:
         ) + np.zeros_like(worths[1:])
         return np.asarray(slopes.reshape(len(points), -1, points.shape[2]))
 
-    def log_likelihoods(self, points: Array) -> Array:
-        """Return the log-likelihoods, with one row per person and one column per point."""
+    def log_likelihoods(self, points: Array, scale: float = 1.0) -> Array:
+        """Return the log-likelihoods, with one row per person and one column per point.
+
+        With a design, `scale` multiplies every utility.
+        """
         rankings = self.likelihood.rankings
         totals = np.zeros((len(points), points.shape[2]))
-        for block, stages in self.likelihood.walk(self._worths(points)):
+        for block, stages in self.likelihood.walk(self._worths(points, scale)):
             values = block.weights[:, None] * stages.log_likelihoods()
             np.add.at(totals, rankings.respondents[block.rows], values)
         return totals
 
-    def _worths(self, points: Array) -> Array:
+    def _worths(self, points: Array, scale: float = 1.0) -> Array:
         utilities = points.astype(np.float32, copy=False)
         if self.design is not None:
-            utilities = self.design @ self.one_sign.coefficients(utilities)
+            utilities = self.design @ (np.float32(scale) * self.one_sign.coefficients(utilities))
         return single_worths(utilities.reshape(-1, points.shape[2]))
 
 

@@ -121,6 +121,22 @@ class Population:
         factor = min(1, size / max(self.size, 1e-9))
         return replace(self, columns=factor * self.columns, noise=factor * self.noise)
 
+    def narrowed(self, terms: list[int], factor: float) -> Population:
+        """Return the population with people's departures in some coefficients scaled down."""
+        columns, noise = self.columns.copy(), self.noise.copy()
+        columns[terms, self.n_terms :] *= factor
+        noise[self.noise_numbers[terms]] *= factor
+        return replace(self, columns=columns, noise=noise)
+
+    def no_further_than(self, earlier: Population, terms: list[int], most: float) -> Population:
+        """Return the population moved back toward an earlier one, if these terms moved far."""
+        columns, noise = self.columns - earlier.columns, self.noise - earlier.noise
+        moved = np.linalg.norm(np.append(columns[terms], noise[self.noise_numbers[terms]]))
+        if moved <= most:
+            return self
+        back = 1 - most / float(moved)
+        return replace(self, columns=self.columns - back * columns, noise=self.noise - back * noise)
+
     def covariance(self, *, with_doubt: bool = False) -> Array:
         """Return the covariance matrix of people's own coefficients.
 

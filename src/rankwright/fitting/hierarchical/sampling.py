@@ -6,6 +6,7 @@ explain much the same answers, so the means are estimated jointly with the main 
 covariance.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from rankwright.fitting.hierarchical.evidence import (
     times,
     update_of,
 )
+from rankwright.fitting.hierarchical.panels import Panel
 from rankwright.fitting.hierarchical.population import Approximation
 from rankwright.fitting.one_sign import OneSign
 
@@ -31,7 +33,15 @@ MEAN_PRECISION = 0.01
 SHAPE_PRECISION = 1.0
 # Skewness is measured in this unit, which is therefore the standard deviation of its prior.
 USUAL_SKEWNESS = 2.0
+# The variance of the log of people's consistency is measured in this unit, likewise.
+USUAL_INCONSISTENCY = 0.25
+SCALE_STEP = 0.2
+# A tilt's prior lets it change the log density by about this much.
+USUAL_TILT = 1.0
 N_DRAWS = 256
+# An average over the population takes this many draws for each person, up to a limit.
+DRAWS_FOR_AVERAGE = 200
+MOST_DRAWS_FOR_AVERAGE = 100_000
 # Where the likelihood's curvature is this many times what the gradients imply, it is used instead.
 LARGEST_SHORTFALL = 4.0
 
@@ -43,11 +53,14 @@ class Gradients(NamedTuple):
         by_mean: The derivatives with respect to each coefficient's population mean.
         by_spread: The derivatives along each of the `_main_directions` of the covariance.
         by_skew: The derivatives with respect to each coefficient's skewness.
+        by_consistency: One column, with the derivative with respect to the variance of a log-normal
+            factor that multiplies all of a person's coefficients.
     """
 
     by_mean: Array
     by_spread: Array
     by_skew: Array
+    by_consistency: Array
 
 
 class PosteriorSample(NamedTuple):
@@ -91,7 +104,7 @@ def sample_posteriors(
     return PosteriorSample(update, posterior, draws, weights)
 
 
-def gradients_of(sample: PosteriorSample, population: Normal) -> Gradients:
+def gradients_of(panel: Panel, sample: PosteriorSample, population: Normal) -> Gradients:
     """Return the gradients of the people in a sample that was drawn under this population.
 
     Each gradient is a mean over the person's posterior. It is computed exactly for the normal
@@ -115,8 +128,18 @@ def gradients_of(sample: PosteriorSample, population: Normal) -> Gradients:
     standard = (draws - population.mean[:, None]) / spreads[:, None]
     cubes = centres * (centres**2 + 3 * variances - 3)
     cubes += times(standard * (standard**2 - 3), excess_weights)
+
+    as_drawn = panel.log_likelihoods(draws)
+    ratios = sum(
+        np.exp(panel.log_likelihoods(draws, np.exp(step)) - as_drawn)
+        for step in (-SCALE_STEP, SCALE_STEP)
+    )
+    by_variance = ((ratios / 2 - 1) * weights).sum(axis=1, keepdims=True) / SCALE_STEP**2
     return Gradients(
-        shift + times(draw_gradients, excess_weights), by_spread, cubes / 6 * USUAL_SKEWNESS
+        by_mean=shift + times(draw_gradients, excess_weights),
+        by_spread=by_spread,
+        by_skew=cubes / 6 * USUAL_SKEWNESS,
+        by_consistency=by_variance * USUAL_INCONSISTENCY,
     )
 
 
@@ -139,14 +162,38 @@ class PopulationErrors:
         """Return a bias-corrected estimate of the mean coefficients, and its covariance.
 
         The fit shrinks the mean towards zero, and assumes that latent values are symmetric. One
-        Newton step on the likelihood, with the spread and skewness free, corrects for both. The
-        correction is rough, so half its square is added to the covariance.
+        Newton step on the likelihood, with the spread, the skewness and people's consistency free,
+        corrects for both. That is rough, so half its square is added to the covariance.
         """
         stacked = np.column_stack(self.gradients)
-        inverse, sandwich = self._inverse_and_sandwich(stacked)
         mean, slopes = self._mean_coefficients(one_sign, stacked.shape[1])
-        step = slopes @ inverse @ (self.weights @ stacked)
-        return Normal(mean + step, slopes @ sandwich @ slopes.T + np.outer(step, step) / 2)
+        return self._after_newton_step(mean, slopes, stacked)
+
+    def estimated_average(
+        self, measure: Callable[[Array], Array], posterior_means: Array, rng: np.random.Generator
+    ) -> Normal:
+        """Return the population's average of some measures of a person, and its covariance.
+
+        Such an average depends on the population's shape, which need not be normal. So the Newton
+        step may also tilt the population toward high or low values of each measure.
+
+        Args:
+            measure: A function from rows of latent values to rows of measures.
+            posterior_means: Each person's posterior mean of the measures.
+        """
+        count = min(DRAWS_FOR_AVERAGE * len(self.weights), MOST_DRAWS_FOR_AVERAGE)
+        draws, by_shape = _draws_with_gradients(self.population, count, rng)
+        values = measure(draws)
+        regressors = np.column_stack([np.ones(len(draws)), by_shape])
+        fit = np.linalg.lstsq(regressors.T @ regressors, regressors.T @ values)[0]
+        average, explained = fit[0], fit[1:]
+        # A tilt is the part of a measure that the normal's own parameters do not explain.
+        tilts = values - regressors @ fit
+        units = np.maximum(tilts.std(axis=0), 1e-9) / USUAL_TILT
+        slopes = (values - average).T @ np.column_stack([by_shape, tilts / units]) / len(draws)
+        fitted = np.column_stack([self.gradients.by_mean, self.gradients.by_spread])
+        by_tilt = (posterior_means - average - fitted @ explained) / units
+        return self._after_newton_step(average, slopes, np.column_stack([fitted, by_tilt]))
 
     def replicates(self, moments: Normal, count: int, rng: np.random.Generator) -> Replicates:
         """Draw at least `count` replicates around the latent values' mean and covariance."""
@@ -160,6 +207,12 @@ class PopulationErrors:
         covariances = np.concatenate([moments.covariance[None], moments.covariance + changes])
         return Replicates(means, root_of(covariances))
 
+    def _after_newton_step(self, values: Array, slopes: Array, gradients: Array) -> Normal:
+        """Move some values by their `slopes` along the parameters that have these gradients."""
+        inverse, sandwich = self._inverse_and_sandwich(gradients)
+        step = slopes @ inverse @ (self.weights @ gradients)
+        return Normal(values + step, slopes @ sandwich @ slopes.T + np.outer(step, step) / 2)
+
     def _mean_coefficients(self, one_sign: OneSign, n_parameters: int) -> tuple[Array, Array]:
         """Return the mean coefficients, and their derivatives by the population's parameters."""
         mean, covariance = self.population
@@ -167,11 +220,17 @@ class PopulationErrors:
         means, slopes = mean.copy(), np.eye(size, n_parameters)
         for term in one_sign.terms:
             variance = covariance[term, term]
-            means[term], by_z, by_square, by_cube = one_sign.expansion(mean[term], variance)
+            excess, by_z, by_square, by_cube = one_sign.expansion(mean[term], variance)
             added_variances = _main_directions(self.population)[:, term, term]
-            slopes[term, term] = by_z / np.sqrt(variance)
-            slopes[term, size:-size] = by_square / (2 * variance) * added_variances
-            slopes[term, term - size] = by_cube / 6 * USUAL_SKEWNESS
+            of_excess = np.zeros(n_parameters)
+            of_excess[term] = by_z / np.sqrt(variance)
+            of_excess[size : size + len(added_variances)] = (
+                by_square / (2 * variance) * added_variances
+            )
+            of_excess[size + len(added_variances) + term] = by_cube / 6 * USUAL_SKEWNESS
+            means += excess * np.array(one_sign.direction)
+            slopes += np.outer(one_sign.direction, of_excess)
+        slopes[:, -1] = means / 2 * USUAL_INCONSISTENCY
         return means, slopes
 
     def _inverse_and_sandwich(self, gradients: Array) -> tuple[Array, Array]:
@@ -218,11 +277,29 @@ def root_of(covariances: Array) -> Array:
     return np.asarray(axes * np.sqrt(variances.clip(0))[..., None, :] @ axes.mT)
 
 
+def _draws_with_gradients(
+    population: Normal, count: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Return draws as rows, and the gradients of their log density by the mean and the spread."""
+    mean, covariance = population
+    half = rng.normal(size=(count // 2, len(mean))) @ root_of(covariance)
+    departures = np.vstack([half, -half])
+    precision = np.linalg.inv(covariance)
+    by_mean = departures @ precision
+    directions = _main_directions(population)
+    variances, general = directions[: len(mean)], directions[len(mean) :]
+    squares = [by_mean**2 * variances.sum(axis=(1, 2))]
+    squares += [(by_mean @ direction * by_mean).sum(axis=1) for direction in general]
+    by_spread = (np.column_stack(squares) - np.tensordot(directions, precision)) / 2
+    return mean + departures, np.column_stack([by_mean, by_spread])
+
+
 def _main_directions(population: Normal) -> Array:
-    """Return the main directions in which the covariance may change, as matrices of norm 1.
+    """Return the main directions in which the covariance may change, as matrices.
 
     They are each coefficient's variance, the scale of the whole covariance, and the variation in
-    how strongly people hold the mean taste.
+    how strongly people hold the mean taste. Each is as long as the variance that the population
+    already has along it, and at least 1, so that one weak prior suits them all.
     """
     mean, covariance = population
     axes = np.eye(len(mean))
@@ -230,4 +307,6 @@ def _main_directions(population: Normal) -> Array:
         [axes[:, :, None] * axes[:, None, :], [covariance, np.outer(mean, mean)]]
     )
     lengths = np.linalg.norm(directions, axis=(1, 2), keepdims=True)
-    return np.asarray(directions / lengths.clip(1e-12))
+    directions = directions / lengths.clip(1e-12)
+    variances = (directions * covariance).sum(axis=(1, 2), keepdims=True)
+    return np.asarray(directions * variances.clip(1))

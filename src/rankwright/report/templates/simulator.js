@@ -57,7 +57,7 @@ function designRow(product) {
 // Return the price's coefficient for a buyer's latent value, as fitting/one_sign.py does.
 function negative(latent) {
   const { size, knee, stretch } = market.oneSign;
-  return (-size * softplus(knee - stretch * (latent / size + 1))) / softplus(knee);
+  return (-size * softplus(knee - stretch * (latent + 1))) / softplus(knee);
 }
 
 // Return the logit shares, averaged over the buyers. Replicate 0 is the estimate itself.
@@ -65,13 +65,14 @@ function meanShares(design, replicate, draws) {
   const [mean, root] = [market.means[replicate], market.roots[replicate]];
   const means = design.map((row) => dot(row, mean));
   const slopes = design.map((row) => root.map((line) => dot(row, line)));
+  const byExcess = design.map((row) => dot(market.oneSign.direction, row));
   const shares = design.map(() => 0);
   for (const draw of draws) {
     const utilities = slopes.map((slope, index) => means[index] + dot(slope, draw));
     for (const term of market.oneSign.terms) {
       const latent = mean[term] + dot(root[term], draw);
-      const change = negative(latent) - latent;
-      design.forEach((row, index) => (utilities[index] += row[term] * change));
+      const excess = negative(latent) - latent;
+      design.forEach((row, index) => (utilities[index] += byExcess[index] * excess));
     }
     const most = Math.max(...utilities);
     const worths = utilities.map((utility) => Math.exp(utility - most));

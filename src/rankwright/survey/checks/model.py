@@ -12,7 +12,6 @@ import numpy as np
 from rankwright.arrays import stream
 from rankwright.fitting.coding import Coding
 from rankwright.fitting.hierarchical.sampling import SHAPE_PRECISION
-from rankwright.survey.checks.added_terms import TermTests
 from rankwright.survey.checks.candidates import Candidate, candidates_of
 from rankwright.survey.checks.check import Check
 from rankwright.survey.checks.extremes import Extreme, find_extremes
@@ -21,6 +20,7 @@ from rankwright.survey.checks.refining import refine
 from rankwright.survey.checks.residuals import hierarchical_residuals, pooled_residuals
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.explanatory import affordable_part
+from rankwright.survey.gate import passes
 from rankwright.survey.individuals.tastes import (
     MOST_TERMS,
     POPULATION_WORK,
@@ -97,18 +97,20 @@ def _improved(
     untried = [candidate for candidate in candidates if candidate.refinement not in fitted]
     if not untried and coding.negative is None:
         return coding, []
-    negative = None
-    price_checks: list[Check] = []
     if tastes is None:
-        residuals = pooled_residuals(survey)
-    else:
-        residuals, shapes = hierarchical_residuals(survey, tastes, rng)
-        negative, price_checks = check_price_effect(coding, tastes, TermTests(residuals), shapes)
-        # A wrong shape of the population must not pass for a bend.
-        residuals = residuals.with_parameters(np.column_stack(shapes), SHAPE_PRECISION)
-    added, checks = refine(survey, residuals, untried)
-    improved = replace(coding, refinements=[*coding.refinements, *added], negative=negative)
-    return improved, [*price_checks, *checks]
+        added, checks = refine(survey, pooled_residuals(survey), untried)
+        return replace(coding, refinements=[*coding.refinements, *added]), checks
+
+    residuals, shapes = hierarchical_residuals(survey, tastes, rng)
+    # A wrong shape of the population must not pass for a bend.
+    with_shapes = residuals.with_parameters(np.column_stack(shapes), SHAPE_PRECISION)
+    added, checks = refine(survey, with_shapes, untried)
+    coding = replace(coding, refinements=[*coding.refinements, *added])
+    # Nor must a missing bend pass for a wrong shape, so that waits for the next fit.
+    if any(check.is_acted_on and passes(check.p_adjusted) for check in checks):
+        return coding, checks
+    negative, price_checks = check_price_effect(survey.coding, tastes, residuals, shapes)
+    return replace(coding, negative=negative), [*checks, *price_checks]
 
 
 def as_modelled(survey: Survey, model: CheckedModel) -> Survey:

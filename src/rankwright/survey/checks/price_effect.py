@@ -6,19 +6,19 @@ import numpy as np
 
 from rankwright.fitting.coding import Coding, NegativeEffect
 from rankwright.fitting.hierarchical.fit import POOLED_SHRINKAGE
-from rankwright.fitting.hierarchical.sampling import USUAL_SKEWNESS
+from rankwright.fitting.hierarchical.sampling import SHAPE_PRECISION, USUAL_SKEWNESS
 from rankwright.fitting.one_sign import KNEES, OneSign
 from rankwright.survey.checks.added_terms import TermTests
 from rankwright.survey.checks.check import Check
-from rankwright.survey.checks.residuals import ShapeGradients
+from rankwright.survey.checks.residuals import Residuals, ShapeGradients
 from rankwright.survey.data import Survey
-from rankwright.survey.gate import least_z, passes
+from rankwright.survey.gate import least_z
 from rankwright.survey.individuals.tastes import Tastes
 
 # Neither shape is the safe one, so a change needs less evidence than a finding does.
 LEVEL_FOR_SHAPE = 0.1
-# A smaller size would make the fit's starting population absurdly skewed.
-LEAST_SIZE = 1.0
+# An effect that is merely less skewed than assumed also looks a little like one of both signs.
+LEVEL_FOR_SIGN = 0.005
 
 
 def with_negative_price(survey: Survey) -> Coding:
@@ -29,29 +29,30 @@ def with_negative_price(survey: Survey) -> Coding:
     effect = survey.tasks.estimates.take(coding.terms_of(survey.price))
     if -effect.values[0] < least_z() * effect.errors[0]:
         return coding
-    size = max(-POOLED_SHRINKAGE * float(effect.values[0]), LEAST_SIZE)
+    size = -POOLED_SHRINKAGE * float(effect.values[0])
     return replace(coding, negative=NegativeEffect(survey.price, size, OneSign().shape))
 
 
 def check_price_effect(
-    coding: Coding, tastes: Tastes, tests: TermTests, gradients: ShapeGradients
+    coding: Coding, tastes: Tastes, residuals: Residuals, gradients: ShapeGradients
 ) -> tuple[NegativeEffect | None, list[Check]]:
     """Return the price effect that the answers support, and the checks behind it."""
     effect = coding.negative
     if effect is None:
         return None, []
-    sign = tests.of(gradients.by_sign)
+    with_skew = residuals.with_parameters(gradients.by_skew, SHAPE_PRECISION)
+    sign = TermTests(with_skew).of(gradients.by_sign)
     p = sign.p / 2 if sign.estimates[0] > 0 else 1 - sign.p / 2
-    some_like_it = bool(passes(p))
+    some_like_it = p < LEVEL_FOR_SIGN
     checks = [Check("sign", [effect.name], sign.statistic, p, p, some_like_it)]
     if some_like_it:
         return None, checks
 
     (term,) = coding.one_sign.terms
-    skew = tests.of(gradients.by_skew[:, [term]])
+    skew = TermTests(residuals).of(gradients.by_skew[:, [term]])
     shape = effect.shape
     if skew.p < LEVEL_FOR_SHAPE:
-        spread = np.sqrt(tastes.population.covariance()[term, term]) / effect.size
+        spread = np.sqrt(tastes.population.covariance()[term, term])
         # A curvature c gives the effect's size a skewness of about 3 · c · spread.
         wanted = coding.one_sign.curvature - USUAL_SKEWNESS * skew.estimates[0] / (3 * spread)
         shape = min(KNEES, key=lambda name: abs(OneSign(shape=name).curvature - wanted))

@@ -56,10 +56,12 @@ class ShapeGradients(NamedTuple):
 
     Attributes:
         by_skew: The gradient by each coefficient's skewness.
+        by_consistency: The gradient by how far people differ in consistency.
         by_sign: The gradient by letting the one-signed coefficient pass zero, if there is one.
     """
 
     by_skew: Array
+    by_consistency: Array
     by_sign: Array
 
 
@@ -100,12 +102,14 @@ def hierarchical_residuals(
         by_draw = panel.utility_gradients(sample.draws)
         by_slot = times(by_draw, sample.weights).ravel()
         values[panel.entries] = by_slot[panel.likelihood.rankings.listed]
-        by_signed = panel.design[:, :, signed].mT @ by_draw
-        by_sign = times(by_signed * sample.draws[:, signed].clip(0), sample.weights)
-        by_panel.append((*gradients_of(sample, population), by_sign))
+        by_sign = np.zeros((len(panel.people), 0))
+        if signed:
+            by_excess = tasks.one_sign.by_excess(panel.design.mT @ by_draw)
+            by_sign = times(by_excess[:, None] * sample.draws[:, signed].clip(0), sample.weights)
+        by_panel.append((*gradients_of(panel, sample, population), by_sign))
         person_numbers.append(panel.people)
     in_order = np.argsort(np.concatenate(person_numbers))
-    by_mean, by_spread, by_skew, by_sign = (
+    by_mean, by_spread, by_skew, by_consistency, by_sign = (
         np.concatenate(parts)[in_order] for parts in zip(*by_panel, strict=True)
     )
     person = Respondents.of(survey.rankings).of_ranking[tasks.rankings.owners]
@@ -122,4 +126,6 @@ def hierarchical_residuals(
         summing=sparse.diags_array(people.weights / copies, format="csr"),
         copies=copies,
     )
-    return residuals.with_parameters(by_spread, SHAPE_PRECISION), ShapeGradients(by_skew, by_sign)
+    return residuals.with_parameters(by_spread, SHAPE_PRECISION), ShapeGradients(
+        by_skew, by_consistency, by_sign
+    )

@@ -3,23 +3,21 @@
 A *coding* says how the options' attributes, such as brand and price, become coefficients.
 """
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.significance import holm
-from rankwright.fitting.covariance import Covariance
-from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.covariance import Z_95
 from rankwright.survey.consensus.places import standing_of
 from rankwright.survey.drivers.effects import tests_frame
-from rankwright.survey.products.market import averaged
 from rankwright.survey.products.partworths import Partworths
 
 # A buyer is `opposed` if the level that is best on average is this far, in utility, below the one
 # that is worst on average.
 CLEAR_LOSS = 0.5
+# The correction for the population's shape could take a tiny importance below zero.
+LEAST_IMPORTANCE = 0.001
 
 
 def importance_table(partworths: Partworths) -> pd.DataFrame:
@@ -30,16 +28,17 @@ def importance_table(partworths: Partworths) -> pd.DataFrame:
     of an attribute on which people disagree.
     """
     market = partworths.market
-    coding = market.coding
-    averages = averaged(market, partial(_shares_of_range, list(map(coding.profile, coding.names))))
-    names = pd.DataFrame({"attribute": coding.names})
-    # Each replicate's departure from the estimate is in log odds. The slope p(1 − p) turns it into
-    # a departure in importance (the delta method), and these give the sampling covariance.
-    changes = averages.changes * averages.values * (1 - averages.values)
-    shares = Estimates(names, averages.values, Covariance.of(changes.T @ changes / len(changes)))
+    shares = partworths.importance
+    names = shares.terms
+    values = shares.values.clip(LEAST_IMPORTANCE)
+    values /= values.sum()
+    margins = Z_95 * shares.errors
     p_values = attribute_tests(partworths)["p"]
     gains = market.buyers() @ best_over_worst(partworths).T
-    table = names.join(averages.frame("importance")).assign(
+    table = names.assign(
+        importance=values,
+        importance_low=(values - margins).clip(0),
+        importance_high=(values + margins).clip(max=1),
         could_be_first=names["attribute"].isin(standing_of(shares).leaders),
         p=p_values,
         p_holm=holm(p_values),
@@ -74,9 +73,3 @@ def best_over_worst(partworths: Partworths) -> Array:
         worths = profile @ partworths.coefficients.values
         contrasts.append(profile[worths.argmax()] - profile[worths.argmin()])
     return np.array(contrasts)
-
-
-def _shares_of_range(profiles: list[Array], buyers: Array) -> Array:
-    """Return each attribute's importance (a column) to each buyer (a row)."""
-    ranges = np.column_stack([np.ptp(profile @ buyers.T, axis=0) for profile in profiles])
-    return np.asarray(ranges / np.maximum(ranges.sum(axis=1, keepdims=True), 1e-300))

@@ -69,7 +69,7 @@ class Market:
         return self.coding.one_sign.coefficients(latent)
 
     def curve_prices(self, price: Attribute) -> Array:
-        """Return the prices of a price curve: evenly spaced ones, and any where it bends or ends."""
+        """Return the prices of a price curve: evenly spaced, and wherever it bends or ends."""
         prices = list(np.linspace(price.values[0], price.values[-1], CURVE_POINTS))
         if self.coding.refinements_of(price.name, "curve"):
             prices += price.values

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rankwright.arrays import Array, stream
 from rankwright.fitting.coding import POSITION
 from rankwright.fitting.covariance import Covariance
 from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.hierarchical.evidence import Normal
 from rankwright.fitting.hierarchical.sampling import (
     Replicates,
     exact_draws,
@@ -28,6 +30,7 @@ from rankwright.survey.privacy.buyers import made_up_buyers
 from rankwright.survey.products.market import Market
 from rankwright.survey.products.pairings import find_pairings
 from rankwright.survey.products.posteriors import posteriors_of
+from rankwright.survey.products.ranges import RangeShares
 
 N_REPLICATES = 100
 
@@ -40,6 +43,7 @@ class Partworths:
         market: The simulated buyers, from whom shares are computed.
         coefficients: The mean of people's coefficients. A category has one fewer than it has
             levels, and a quantity's is standardised. `market.coding` turns them into part-worths.
+        importance: Each attribute's importance, averaged over the people.
         people: Each respondent's own part-worths.
         declined: The share of the tasks whose answer was "none of these", if that was offered.
         notes: What was left out, and why.
@@ -47,6 +51,7 @@ class Partworths:
 
     market: Market
     coefficients: Estimates
+    importance: Estimates
     people: PersonEstimates
     declined: float | None
     notes: list[str]
@@ -65,6 +70,7 @@ class _PopulationFit(NamedTuple):
     """
 
     coefficients: Estimates
+    importance: Normal
     replicates: Replicates
     buyers: Array
     people: PersonEstimates
@@ -90,9 +96,13 @@ def find_partworths(given: Survey, model: CheckedModel, seed: int) -> Partworths
 
     # On a market, no product has a place on a screen.
     is_kept = ~survey.coding.terms_of(POSITION)
+    names = pd.DataFrame({"attribute": survey.coding_without_position.names})
     return Partworths(
         market=replace(_market(survey, fitted, is_kept), extremes=model.extremes),
         coefficients=fitted.coefficients.take(is_kept),
+        importance=Estimates(
+            names, fitted.importance.mean, Covariance.of(fitted.importance.covariance)
+        ),
         people=fitted.people,
         declined=_declined(survey),
         notes=notes,
@@ -115,6 +125,7 @@ def _of_many_tastes(survey: Survey, tastes: Tastes, rng: np.random.Generator) ->
     mean, covariance = posteriors.population_errors.estimated_mean(survey.coding.one_sign)
     return _PopulationFit(
         survey.coding.shrunk(Estimates.unnamed(mean, Covariance.of(covariance))),
+        posteriors.importance,
         posteriors.population_errors.replicates(posteriors.moments, N_REPLICATES, rng),
         made_up_buyers(posteriors.draws, posteriors.drawn_people, survey.min_group, rng),
         people,
@@ -126,8 +137,11 @@ def _of_one_taste(survey: Survey, rng: np.random.Generator) -> _PopulationFit:
     covariance = estimates.covariance.matrix()
     mean = estimates.values
     means = np.vstack([mean, mean + exact_draws(covariance, N_REPLICATES, rng)])
+    importance = RangeShares(survey.coding)(means)
+    changes = importance[1:] - importance[0]
     return _PopulationFit(
         replace(estimates, covariance=Covariance.of(covariance)),
+        Normal(importance[0], changes.T @ changes / len(changes)),
         Replicates(means, np.zeros((len(means), *covariance.shape))),
         mean[None],
         PersonEstimates(),

@@ -15,6 +15,7 @@ from rankwright.fitting.hierarchical.sampling import (
 )
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import Tastes
+from rankwright.survey.products.ranges import RangeShares
 
 N_DRAWS = 4000
 
@@ -26,6 +27,7 @@ class Posteriors(NamedTuple):
         means: The posterior mean of each coefficient (a column) for each person (a row).
         errors: The posterior standard deviation of each part-worth for each person.
         population_errors: What the sampling error of the population follows from.
+        importance: The attributes' mean importance, with its sampling covariance.
         moments: The posterior mean and covariance of the latent values of a person who is picked at
             random, by weight.
         draws: One row for each draw from the posterior of such a person.
@@ -35,6 +37,7 @@ class Posteriors(NamedTuple):
     means: Array
     errors: Array
     population_errors: PopulationErrors
+    importance: Normal
     moments: Normal
     draws: Array
     drawn_people: Array
@@ -46,6 +49,11 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
     model = tastes.population
     population = model.marginal(people)
     partworths = survey.coding.partworths()
+    range_shares, one_sign = RangeShares(survey.coding), survey.coding.one_sign
+
+    def importance_of(latent: Array) -> Array:
+        return range_shares(one_sign.coefficients(latent))
+
     shares = people.weights / people.weights.sum()
     # Systematic sampling gives everybody a number of draws in proportion to their weight.
     picked = np.searchsorted(np.cumsum(shares), (np.arange(N_DRAWS) + rng.random()) / N_DRAWS)
@@ -65,7 +73,11 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
         own_means, own_covariances = panel.one_sign.moments(*full_posterior)
         errors = np.sqrt((partworths @ own_covariances * partworths).sum(axis=2))
         sample = sample_posteriors(approximation, population, rng)
-        by_person.append((own_means, errors, *gradients_of(sample, population)))
+        by_draw = importance_of(sample.draws.mT.reshape(-1, len(mean)))
+        own_importance = times(by_draw.reshape(*sample.weights.shape, -1).mT, sample.weights)
+        by_person.append(
+            (own_means, errors, own_importance, *gradients_of(panel, sample, population))
+        )
         curvature += np.tensordot(people.weights[panel.people], sample.update.narrowing, 1)
         person_numbers.append(panel.people)
 
@@ -81,15 +93,19 @@ def posteriors_of(survey: Survey, tastes: Tastes, rng: np.random.Generator) -> P
             posterior.mean[drawn] + times(np.linalg.cholesky(posterior.covariance)[drawn], noise)
         )
     in_order = np.argsort(np.concatenate(person_numbers))
-    person_means, errors, *gradients = (
+    person_means, errors, importances, *gradients = (
         np.concatenate(by_panel)[in_order] for by_panel in zip(*by_person, strict=True)
     )
     moments = Normal(mean, squares - np.outer(mean, mean))
     drawn_parts = (np.concatenate(draws), np.concatenate(drawn_people))
+    population_errors = PopulationErrors(
+        population, Gradients(*gradients), people.weights, curvature
+    )
     return Posteriors(
         person_means,
         errors,
-        PopulationErrors(population, Gradients(*gradients), people.weights, curvature),
+        population_errors,
+        population_errors.estimated_average(importance_of, importances, rng),
         moments,
         *drawn_parts,
     )
