@@ -55,6 +55,12 @@ def single_worths(scores: Array) -> Array:
     return worths
 
 
+def is_within_single(worths: Array) -> Array:
+    """Return a mask of the `single_worths` that were not clipped, without the padding's row."""
+    highest = np.exp(_FURTHEST_SINGLE - 1e-3)
+    return np.asarray((worths[:-1] < highest) & (worths[:-1] > 1 / highest))
+
+
 class Stages:
     """Computes the log-likelihood and its derivatives from the successive choices of some rankings.
 

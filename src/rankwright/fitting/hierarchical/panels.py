@@ -16,7 +16,7 @@ from scipy import sparse
 from rankwright.arrays import Array, turns_of
 from rankwright.fitting.likelihood import Likelihood
 from rankwright.fitting.one_sign import OneSign
-from rankwright.fitting.stages import single_worths
+from rankwright.fitting.stages import is_within_single, single_worths
 from rankwright.fitting.tasks import Tasks
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, Units
@@ -74,6 +74,9 @@ class Panel:
             block.gradient(stages, worths, block.weights[:, None].astype(np.float32))
             for block, stages in self.likelihood.walk(worths)
         ) + np.zeros_like(worths[1:])
+        if self.one_sign.terms:
+            # Its long tail reaches the clipped worths, where a slope would drive a person on.
+            slopes *= is_within_single(worths)
         return np.asarray(slopes.reshape(len(points), -1, points.shape[2]))
 
     def log_likelihoods(self, points: Array, scale: float = 1.0) -> Array:
