@@ -40,7 +40,8 @@ def test_bayesm_learns_from_the_products_as_we_hand_them_over(fixtures, monkeypa
     monkeypatch.setattr(bayesm, "N_SPLITS", 1)
     monkeypatch.setattr(bayesm, "DRAWS", 1000)
     survey = conjoint.read_conjoint(fixtures / "needs/kettles.csv")
-    (line,) = conjoint.against_bayesm(survey, "kettles", "Rscript", 1)
+    line, as_categories = conjoint.against_bayesm(survey, "kettles", "Rscript", 1)
+    assert as_categories.theirs == pytest.approx(line.theirs, abs=0.08)
     assert line.theirs == pytest.approx(line.ours, abs=0.08)
     assert line.ours < np.log(4) - 0.05
 

@@ -265,9 +265,10 @@ def test_a_survey_has_these_findings_on_decisions_and_no_other(ranked, case):
 
 
 def test_every_kind_of_finding_has_a_case(root):
-    # Those on products and on pitfalls have test files of their own.
+    # Those on products, on the model and on pitfalls have test files of their own.
     files = root.glob("src/rankwright/survey/findings/*.py")
-    source = "".join(path.read_text() for path in files if path.stem not in ("products", "quality"))
+    elsewhere = ("products", "model", "quality")
+    source = "".join(path.read_text() for path in files if path.stem not in elsewhere)
     kinds = {
         kind.format(kind=family)
         for kind in re.findall(r'Finding\(\s*f?"([^"]+)"', source)

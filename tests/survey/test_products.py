@@ -122,7 +122,16 @@ def test_the_folder_has_no_file_on_items_and_the_market_names_nobody(folder, cap
     assert main(["menu", str(folder), "--size", "2"]) == 1
     assert "--products" in capsys.readouterr().err
     stored = json.loads(np.load(folder / "market.npz")["description"].tobytes())
-    assert set(stored) == {"coding", "price", "draws", "means", "roots", "format_version"}
+    assert set(stored) == {
+        "coding",
+        "price",
+        "draws",
+        "means",
+        "roots",
+        "pairings",
+        "extremes",
+        "format_version",
+    }
 
 
 def test_a_price_that_puts_nobody_off_gives_no_willingness(fixtures):
@@ -179,13 +188,17 @@ def test_sampling_weights_tilt_the_partworths_and_the_shares():
     birch = analysis.partworths["mean"][1]
     assert birch == pytest.approx(np.average(people[:, 1], weights=weights), abs=0.3)
     products = ON_SALE.assign(steel=0)
-    true = buyers.true_shares(people[rng.choice(80, 5000, p=weights / weights.sum())], products)
+    true = buyers.true_shares(
+        design, people[rng.choice(80, 5000, p=weights / weights.sum())], products
+    )
     assert analysis.shares(products=products)["share"].to_numpy() == pytest.approx(true, abs=0.07)
 
 
 def test_ranked_products_get_partworths_too():
     rng = np.random.default_rng(0)
-    table = buyers.draw_products(1800, rng).assign(respondent=np.arange(1800) // 6)
+    table = buyers.draw_products(MarketDesign("ranked"), 1800, rng).assign(
+        respondent=np.arange(1800) // 6
+    )
     utilities = table["quiet"] - 0.05 * table["price"] + rng.gumbel(size=1800)
     table["rank"] = utilities.groupby(table["respondent"]).rank(ascending=False)
     willingness = analyze(table, price="price").willingness.set_index("attribute")
@@ -203,7 +216,7 @@ def segments_told(factors, shift):
 
 
 def test_segments_that_differ_in_how_price_deters_are_told_by_it():
-    said = segments_told(factors=(1, 1), shift=np.array([0, 0, 0, 0, 0, 0.04, 1.2]))
+    said = segments_told(factors=(1, 1), shift=np.array([0, 0, 0, 0, 0, 0.04, 1.2, 0, 0, 0]))
     assert said.count("cares more than the others for a lower price.") == 1
     assert said.count("cares less than the others for a lower price.") == 1
 

@@ -6,20 +6,20 @@ import pandas as pd
 
 from rankwright.fitting.covariance import Z_95
 from rankwright.report.line_charts import LineChart, line_chart
+from rankwright.survey.checks import assumptions
 from rankwright.survey.labels import Labels
 from rankwright.survey.privacy.results import Results
-from rankwright.survey.tables import checks
 
 QUESTIONS = {
-    checks.STRAIGHT_LINE: "Does each further unit count as much as the last?",
-    checks.NO_INTERACTION: "Is a feature worth the same beside any other?",
-    checks.ABSENCE: "Is lacking a feature like having an average one?",
-    checks.ONE_SIGN: "Does a higher price put everybody off?",
-    checks.SKEW: "Do a few people mind the price far more than most?",
-    checks.SOMETIMES_WINS: "Does every level sometimes win?",
-    checks.SOMETIMES_LOSES: "Does every level sometimes lose?",
-    checks.NO_POSITION: "Is it all the same where an option stands on the screen?",
-    checks.ONE_TASTE: "Does everybody have the same taste?",
+    assumptions.STRAIGHT_LINE: "Does each further unit count as much as the last?",
+    assumptions.NO_INTERACTION: "Is a feature worth the same beside any other?",
+    assumptions.ABSENCE: "Is lacking a feature like having an average one?",
+    assumptions.ONE_SIGN: "Does a higher price put everybody off?",
+    assumptions.SKEW: "Do a few people mind the price far more than most?",
+    assumptions.SOMETIMES_WINS: "Does every level sometimes win?",
+    assumptions.SOMETIMES_LOSES: "Does every level sometimes lose?",
+    assumptions.NO_POSITION: "Is it all the same where an option stands on the screen?",
+    assumptions.ONE_TASTE: "Does everybody have the same taste?",
 }
 
 
@@ -30,7 +30,7 @@ class CheckRow(NamedTuple):
     action: str
 
 
-class Grid(NamedTuple):
+class CrossTable(NamedTuple):
     """This holds the worth of each level of one category (a row) at each level of another."""
 
     title: str
@@ -55,25 +55,25 @@ def _checks(table: pd.DataFrame, labels: Labels) -> list[CheckRow]:
     for assumption, of_kind in table.groupby("assumption", sort=False):
         question = QUESTIONS[str(assumption)]
         about = of_kind["about"].map(lambda text: _labelled(text, labels))
-        is_notable = of_kind["action"] != checks.NO_ACTION
+        is_notable = of_kind["action"] != assumptions.NO_ACTION
         for check in of_kind.assign(about=about)[is_notable].to_dict("records"):
             rows.append(CheckRow(question, check["about"], check["clear"], check["action"]))
         if len(rest := about[~is_notable]):
             others = " other" if is_notable.any() else ""
             names = ", ".join(rest) if len(rest) <= 2 else f"{len(rest)}{others} cases"
-            rows.append(CheckRow(question, names, False, checks.NO_ACTION))
+            rows.append(CheckRow(question, names, False, assumptions.NO_ACTION))
     return rows
 
 
 def _labelled(about: str, labels: Labels) -> str:
-    return " and ".join(map(labels.name, about.split(checks.JOINT)))
+    return " and ".join(map(labels.name, about.split(assumptions.JOINT)))
 
 
-def _curves(results: Results) -> tuple[list[LineChart], list[Grid]]:
+def _curves(results: Results) -> tuple[list[LineChart], list[CrossTable]]:
     """Return a chart of each quantity that is not a plain line, and a table of each other pair."""
     labels, table = results.labels, results.table("checks")
-    is_curved = (table["assumption"] == checks.STRAIGHT_LINE) & (
-        table["action"] != checks.NO_ACTION
+    is_curved = (table["assumption"] == assumptions.STRAIGHT_LINE) & (
+        table["action"] != assumptions.NO_ACTION
     )
     curves = results.table("curves")
     curves = curves[curves["given"].notna() | curves["attribute"].isin(table["about"][is_curved])]
@@ -90,7 +90,7 @@ def _curves(results: Results) -> tuple[list[LineChart], list[Grid]]:
             cells = {
                 labels.value(str(level), attribute): list(worths) for level, worths in by_level
             }
-            grids.append(Grid(title, list(dict.fromkeys(names)), cells))
+            grids.append(CrossTable(title, list(dict.fromkeys(names)), cells))
             continue
         worths, margins = rows["partworth"], Z_95 * rows["se"]
         points = {

@@ -17,7 +17,7 @@ from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright_validation.benchmark.peers import one_thread
 
-N_SPLITS = 3
+N_SPLITS = 5
 DRAWS = 20_000
 
 

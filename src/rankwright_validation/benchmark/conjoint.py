@@ -1,8 +1,9 @@
 """This module compares our part-worths with hierarchical Bayes, and times them at scale."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -62,23 +63,35 @@ def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Itera
         chances, more_seconds = timed(predict)
         return Timed(chances[hidden.rankings.offsets[:-1]], seconds + more_seconds)
 
-    def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
+    def by_bayesm(categories: list[str], fold: Fold[Survey]) -> Timed[Array]:
         person = Respondents.of(fold.training.rankings).of_ranking
-        choices = ChoiceTasks(person, 0 * person, _dummies(fold.training))
+        choices = ChoiceTasks(person, 0 * person, _dummies(fold.training, categories))
         draws, seconds = bayesm_draws(choices, rscript, seed + fold.split.repeat)
-        return Timed(_pick_chances(fold.held_out, _dummies(fold.held_out), draws), seconds)
+        design = _dummies(fold.held_out, categories)
+        return Timed(_pick_chances(fold.held_out, design, draws), seconds)
 
-    sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
-    means = mean_losses(sides, lambda _, chances: -np.log(chances).mean(), survey, N_HELD_OUT, seed)
-    yield benchmark_row(f"Own part-worths, {title}", "bayesm", "held-out log loss", *means)
+    categories: dict[str, list[str]] = {"straight lines": []} | (
+        {"price as categories": [survey.price]} if survey.price else {}
+    )
+    sides: dict[str, Callable[[Fold[Survey]], Timed[Array]]] = {"ours": by_us}
+    if has_bayesm(rscript):
+        sides |= {name: partial(by_bayesm, columns) for name, columns in categories.items()}
+    ours, *theirs = mean_losses(sides, _log_loss, survey, N_HELD_OUT, seed)
+    for name, peer in zip_longest(categories, theirs):
+        job = f"Own part-worths, {title}, against {name}"
+        yield benchmark_row(job, "bayesm", "held-out log loss", ours, peer)
 
 
-def _dummies(survey: Survey) -> Array:
+def _log_loss(_: Survey, chances: Array) -> float:
+    return float(-np.log(chances).mean())
+
+
+def _dummies(survey: Survey, categories: list[str]) -> Array:
     """Return the task × option × term design, coded as in bayesm's own examples.
 
     An opt-out is all zeros, and the first category then has a dummy for every level. A quantity is
     divided by the power of ten that keeps it below 10, as bayesm's camera data give price in
-    hundreds.
+    hundreds. The quantities that `categories` names get a dummy for each value but the least.
     """
     columns = []
     has_constant = not survey.coding.has_opt_out
@@ -86,7 +99,9 @@ def _dummies(survey: Survey) -> Array:
         values = survey.varying[attribute.name]
         columns += [values == level for level in attribute.levels[has_constant:]]
         has_constant |= bool(attribute.levels)
-        if not attribute.levels:
+        if attribute.name in categories:
+            columns += [values == value for value in attribute.values[1:]]
+        elif not attribute.levels:
             unit = 10 ** np.floor(np.log10(np.abs(attribute.values).max()))
             columns.append(values.fillna(0) / unit)
     if not has_constant:

@@ -31,6 +31,7 @@ from rankwright.fitting.one_sign import OneSign
 # The precisions of weak normal priors. They only matter for parameters with very little data.
 MEAN_PRECISION = 0.01
 SHAPE_PRECISION = 1.0
+LEAST_VARIANCE_STEP = 0.25
 # Skewness is measured in this unit, which is therefore the standard deviation of its prior.
 USUAL_SKEWNESS = 2.0
 # The variance of the log of people's consistency is measured in this unit, likewise.
@@ -299,7 +300,7 @@ def _main_directions(population: Normal) -> Array:
 
     They are each coefficient's variance, the scale of the whole covariance, and the variation in
     how strongly people hold the mean taste. Each is as long as the variance that the population
-    already has along it, and at least 1, so that one weak prior suits them all.
+    already has along it, with a floor, so that one weak prior suits them all.
     """
     mean, covariance = population
     axes = np.eye(len(mean))
@@ -309,4 +310,4 @@ def _main_directions(population: Normal) -> Array:
     lengths = np.linalg.norm(directions, axis=(1, 2), keepdims=True)
     directions = directions / lengths.clip(1e-12)
     variances = (directions * covariance).sum(axis=(1, 2), keepdims=True)
-    return np.asarray(directions * variances.clip(1))
+    return np.asarray(directions * variances.clip(LEAST_VARIANCE_STEP))

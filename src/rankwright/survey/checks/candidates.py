@@ -7,7 +7,7 @@ from rankwright.fitting.coding import Refinement
 from rankwright.survey.data import Survey
 
 
-class Candidate(NamedTuple):
+class Addition(NamedTuple):
     """This is a refinement that could be added to the model.
 
     Attributes:
@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     multiplicity: float = 1.0
 
 
-def candidates_of(survey: Survey) -> list[Candidate]:
+def candidates_of(survey: Survey) -> list[Addition]:
     """Return a curve for each quantity, a worth for each absence, and each pair's interaction.
 
     The usual ones share half of the 5% chance of a false finding, and the others the other half.
@@ -31,15 +31,15 @@ def candidates_of(survey: Survey) -> list[Candidate]:
     candidates = []
     for attribute in coding.attributes:
         if len(attribute.values) > 2:
-            candidates.append(Candidate(Refinement("curve", [attribute.name]), is_usual=True))
+            candidates.append(Addition(Refinement("curve", [attribute.name]), is_usual=True))
         if attribute.is_optional:
-            candidates.append(Candidate(Refinement("absence", [attribute.name]), is_usual=True))
+            candidates.append(Addition(Refinement("absence", [attribute.name]), is_usual=True))
     asked_for = [set(pair) for pair in survey.interactions]
     for pair in combinations(coding.attributes, 2):
         names = [attribute.name for attribute in pair]
         is_price_by_category = survey.price in names and any(each.levels for each in pair)
         refinement = Refinement("interaction", names)
-        candidates.append(Candidate(refinement, is_price_by_category, set(names) in asked_for))
+        candidates.append(Addition(refinement, is_price_by_category, set(names) in asked_for))
     families = [candidate.is_usual for candidate in candidates]
     return [
         candidate._replace(multiplicity=len(set(families)) * families.count(candidate.is_usual))

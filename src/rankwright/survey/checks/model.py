@@ -12,7 +12,7 @@ import numpy as np
 from rankwright.arrays import stream
 from rankwright.fitting.coding import Coding
 from rankwright.fitting.hierarchical.sampling import SHAPE_PRECISION
-from rankwright.survey.checks.candidates import Candidate, candidates_of
+from rankwright.survey.checks.candidates import Addition, candidates_of
 from rankwright.survey.checks.check import Check
 from rankwright.survey.checks.extremes import Extreme, find_extremes
 from rankwright.survey.checks.price_effect import check_price_effect, with_negative_price
@@ -89,7 +89,7 @@ def checked_model(survey: Survey, rng: np.random.Generator) -> CheckedModel:
 
 
 def _improved(
-    survey: Survey, tastes: Tastes | None, candidates: list[Candidate], rng: np.random.Generator
+    survey: Survey, tastes: Tastes | None, candidates: list[Addition], rng: np.random.Generator
 ) -> tuple[Coding, list[Check]]:
     """Test one fit, and return the coding that it asks for."""
     coding = survey.coding

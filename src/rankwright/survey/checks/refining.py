@@ -8,7 +8,7 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.fitting.coding import Coding, Refinement, crossed
 from rankwright.survey.checks.added_terms import TermTest, TermTests
-from rankwright.survey.checks.candidates import Candidate
+from rankwright.survey.checks.candidates import Addition
 from rankwright.survey.checks.check import Check
 from rankwright.survey.checks.residuals import Residuals
 from rankwright.survey.data import Survey
@@ -24,7 +24,7 @@ MOST_ADDED_TERMS = 30
 
 
 def refine(
-    survey: Survey, residuals: Residuals, candidates: list[Candidate]
+    survey: Survey, residuals: Residuals, candidates: list[Addition]
 ) -> tuple[list[Refinement], list[Check]]:
     """Return the refinements to add, and a check for each candidate.
 
@@ -59,7 +59,7 @@ def refine(
     return added, checks
 
 
-def _gradients_of(survey: Survey, residuals: Residuals, candidates: list[Candidate]) -> list[Array]:
+def _gradients_of(survey: Survey, residuals: Residuals, candidates: list[Addition]) -> list[Array]:
     """Return each piece's gradients by each candidate's terms."""
     coding = survey.coding
 
@@ -75,7 +75,7 @@ def _gradients_of(survey: Survey, residuals: Residuals, candidates: list[Candida
     return [residuals.by_entry @ design(candidate.refinement) for candidate in candidates]
 
 
-def _is_wanted(candidate: Candidate, test: TermTest, has_room: bool) -> bool:
+def _is_wanted(candidate: Addition, test: TermTest, has_room: bool) -> bool:
     if candidate.is_asked_for:
         return True
     is_interaction = candidate.refinement.kind == "interaction"
@@ -83,7 +83,7 @@ def _is_wanted(candidate: Candidate, test: TermTest, has_room: bool) -> bool:
     return has_room and test.gain > LEAST_GAIN and (is_clear or not is_interaction)
 
 
-def _check(coding: Coding, candidate: Candidate, test: TermTest, is_acted_on: bool) -> Check:
+def _check(coding: Coding, candidate: Addition, test: TermTest, is_acted_on: bool) -> Check:
     kind, names = candidate.refinement.kind, candidate.refinement.names
     p_adjusted = min(test.p * candidate.multiplicity, 1.0)
     check = Check(kind, names, test.statistic, test.p, p_adjusted, is_acted_on)

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from rankwright.survey.checks import assumptions
 from rankwright.survey.findings.wording import Finding, Text, listed, name, number, say
 from rankwright.survey.privacy.results import Results
-from rankwright.survey.tables import checks
 
 MOST_INTERACTIONS_DESCRIBED = 4
 
@@ -20,12 +20,12 @@ def on_the_model(results: Results) -> Iterator[Finding]:
     def of(*assumptions: str) -> list[dict[Any, Any]]:
         return failed[failed["assumption"].isin(assumptions)].to_dict("records")
 
-    yield from map(_on_extreme, of(checks.SOMETIMES_WINS, checks.SOMETIMES_LOSES))
-    for check in of(checks.STRAIGHT_LINE):
+    yield from map(_on_extreme, of(assumptions.SOMETIMES_WINS, assumptions.SOMETIMES_LOSES))
+    for check in of(assumptions.STRAIGHT_LINE):
         yield _on_curve(check["about"], curve_of(results, check["about"]))
-    for check in of(checks.NO_INTERACTION)[:MOST_INTERACTIONS_DESCRIBED]:
+    for check in of(assumptions.NO_INTERACTION)[:MOST_INTERACTIONS_DESCRIBED]:
         yield _on_interaction(results, check["about"])
-    for check in of(checks.ONE_SIGN):
+    for check in of(assumptions.ONE_SIGN):
         template = "Some people seem to prefer a higher {price}, perhaps as a sign of quality."
         yield Finding("price lovers", say(template, price=name(check["about"])))
 
@@ -39,7 +39,7 @@ def curve_of(results: Results, attribute: str) -> pd.DataFrame:
 def bending(results: Results) -> set[str]:
     """Return the quantities whose effect is clearly not a straight line."""
     table = results.table("checks")
-    return set(table["about"][table["clear"] & (table["assumption"] == checks.STRAIGHT_LINE)])
+    return set(table["about"][table["clear"] & (table["assumption"] == assumptions.STRAIGHT_LINE)])
 
 
 def values_of(rows: pd.DataFrame, joint: str = "or") -> Text:
@@ -48,7 +48,7 @@ def values_of(rows: pd.DataFrame, joint: str = "or") -> Text:
 
 def _on_extreme(check: dict[Any, Any]) -> Finding:
     column = name(check["about"])
-    always_wins = check["assumption"] == checks.SOMETIMES_LOSES
+    always_wins = check["assumption"] == assumptions.SOMETIMES_LOSES
     if check["level"] is None:
         template = "A product with a {loser} {column} never beat one with a {winner} {column}"
         winner, loser = ("higher", "lower") if always_wins else ("lower", "higher")
@@ -91,7 +91,9 @@ def _on_curve(attribute: str, curve: pd.DataFrame) -> Finding:
 def _on_interaction(results: Results, pair: str) -> Finding:
     curves = results.table("curves").dropna(subset="given")
     first, second = curves["attribute"], curves["given_attribute"]
-    rows = curves[(first + checks.JOINT + second == pair) | (second + checks.JOINT + first == pair)]
+    rows = curves[
+        (first + assumptions.JOINT + second == pair) | (second + assumptions.JOINT + first == pair)
+    ]
     attribute, other = rows[["attribute", "given_attribute"]].iloc[0]
     text = say(
         "The effect of {column} depends on {other}.", column=name(attribute), other=name(other)

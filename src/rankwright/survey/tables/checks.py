@@ -7,22 +7,24 @@ import numpy as np
 import pandas as pd
 
 from rankwright.survey.answers import Answers
+from rankwright.survey.checks.assumptions import (
+    ABSENCE,
+    JOINT,
+    NO_ACTION,
+    NO_INTERACTION,
+    NO_POSITION,
+    ONE_SIGN,
+    ONE_TASTE,
+    SKEW,
+    SOMETIMES_LOSES,
+    SOMETIMES_WINS,
+    STRAIGHT_LINE,
+)
 from rankwright.survey.checks.check import Check
 from rankwright.survey.gate import passes
 from rankwright.survey.products import curves
 
 COLUMNS = ["assumption", "about", "statistic", "p", "action", "p_adjusted", "clear", "level"]
-STRAIGHT_LINE = "straight line"
-NO_INTERACTION = "no interaction"
-ABSENCE = "no effect of not applying"
-ONE_SIGN = "one sign"
-SKEW = "log-normal skew"
-SOMETIMES_WINS = "sometimes wins"
-SOMETIMES_LOSES = "sometimes loses"
-NO_POSITION = "no effect of position"
-ONE_TASTE = "one taste"
-NO_ACTION = "none"
-JOINT = "*"
 
 _ASSUMPTIONS = {
     "curve": (STRAIGHT_LINE, "fitted a curve"),

@@ -1,0 +1,13 @@
+"""This module names the assumptions of checks.csv, and the other fixed words in it."""
+
+STRAIGHT_LINE = "straight line"
+NO_INTERACTION = "no interaction"
+ABSENCE = "no effect of not applying"
+ONE_SIGN = "one sign"
+SKEW = "log-normal skew"
+SOMETIMES_WINS = "sometimes wins"
+SOMETIMES_LOSES = "sometimes loses"
+NO_POSITION = "no effect of position"
+ONE_TASTE = "one taste"
+NO_ACTION = "none"
+JOINT = "*"
