@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtr
 
 from rankwright.fitting.coding import Coding, NegativeEffect
 from rankwright.fitting.hierarchical.fit import POOLED_SHRINKAGE
@@ -18,7 +19,9 @@ from rankwright.survey.individuals.tastes import Tastes
 # Neither shape is the safe one, so a change needs less evidence than a finding does.
 LEVEL_FOR_SHAPE = 0.1
 # An effect that is merely less skewed than assumed also looks a little like one of both signs.
-LEVEL_FOR_SIGN = 0.005
+LEVEL_FOR_SIGN = 0.01
+# The test of the sign rests on the people who hardly mind the price, so there must be this many.
+LEAST_SHARE_NEAR_ZERO = 0.05
 
 
 def with_negative_price(survey: Survey) -> Coding:
@@ -40,19 +43,21 @@ def check_price_effect(
     effect = coding.negative
     if effect is None:
         return None, []
+    (term,) = coding.one_sign.terms
+    spread = np.sqrt(tastes.population.covariance()[term, term])
     with_skew = residuals.with_parameters(gradients.by_skew, SHAPE_PRECISION)
     sign = TermTests(with_skew).of(gradients.by_sign)
     p = sign.p / 2 if sign.estimates[0] > 0 else 1 - sign.p / 2
+    if ndtr(tastes.population.effects[term, 0] / spread) < LEAST_SHARE_NEAR_ZERO:
+        p = 1.0
     some_like_it = p < LEVEL_FOR_SIGN
     checks = [Check("sign", [effect.name], sign.statistic, p, p, some_like_it)]
     if some_like_it:
         return None, checks
 
-    (term,) = coding.one_sign.terms
     skew = TermTests(residuals).of(gradients.by_skew[:, [term]])
     shape = effect.shape
     if skew.p < LEVEL_FOR_SHAPE:
-        spread = np.sqrt(tastes.population.covariance()[term, term])
         # A curvature c gives the effect's size a skewness of about 3 · c · spread.
         wanted = coding.one_sign.curvature - USUAL_SKEWNESS * skew.estimates[0] / (3 * spread)
         shape = min(KNEES, key=lambda name: abs(OneSign(shape=name).curvature - wanted))
