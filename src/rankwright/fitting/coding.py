@@ -294,13 +294,13 @@ class Coding:
     def shrunk(self, coefficients: Estimates) -> Estimates:
         """Return unpenalised coefficients as a standard normal prior on the refinements moves them.
 
-        The errors are kept, since shrinking trades variance for bias. Items' scores may come first.
+        Shrinking adds bias, so the errors grow by the move. Items' scores may come first.
         """
         added = np.flatnonzero(self.terms_added_by(self.refinements))
         added += len(coefficients.values) - self.size
         with_added = coefficients.covariance.matrix()[:, added]
         pull = np.linalg.solve(with_added[added] + np.eye(len(added)), coefficients.values[added])
-        return replace(coefficients, values=coefficients.values - with_added @ pull)
+        return coefficients.moved(-with_added @ pull)
 
     def against_first(self) -> Array:
         """Return the matrix of `partworths`, but with each category's first level at zero."""

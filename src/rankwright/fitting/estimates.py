@@ -69,6 +69,13 @@ class Estimates:
         means = rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
         return self.contrast(np.eye(len(sets)) - means, self.terms)
 
+    def moved(self, step: Array) -> Estimates:
+        """Return the estimates plus a step, with its square added to their covariance."""
+        bias = np.outer(step, step)
+        old = self.covariance
+        covariance = Covariance(old.model + bias, old.floor + bias, old.robust + bias)
+        return Estimates(self.terms, self.values + step, covariance)
+
     def take(self, chosen: Array | slice) -> Estimates:
         """Return only the estimates that a mask, a slice or a list of numbers picks."""
         rows = np.arange(len(self.values))[chosen]

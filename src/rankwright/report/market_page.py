@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, stream
 from rankwright.fitting.coding import Attribute, Coding, Refinement
 from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.survey.findings.presentation import ProductPresentation
@@ -25,6 +25,7 @@ from rankwright.survey.products.market import (
 )
 
 N_EXAMPLES = 3
+N_TRIES = 2000
 MOST_PRODUCTS = 8
 SCRIPT = (Path(__file__).parent / "templates" / "simulator.js").read_text(encoding="utf-8")
 
@@ -63,6 +64,7 @@ def market_views(results: Results) -> dict[str, Any]:
         if len(willingness)
         else None,
         "labels": labels,
+        "price_varies": any(market.price in each.names for each in market.coding.refinements),
         "price": market.price and labels.name(market.price),
         "simulator": _simulator(market, results.table("partworths")),
         "script": SCRIPT,
@@ -91,7 +93,7 @@ def _labelled(table: pd.DataFrame, labels: Labels) -> pd.DataFrame:
 
 
 def _simulator(market: Market, partworths: pd.DataFrame) -> _Simulator:
-    products = _as_shown(_examples(market.coding, partworths), market)
+    products = _possible(_examples(market.coding, partworths), market)
     price = market.price_attribute
     return _Simulator(
         attributes=market.coding.attributes,
@@ -109,20 +111,30 @@ def _curve(market: Market, products: pd.DataFrame, price: Attribute) -> pd.DataF
     return curve.reindex(pd.Index(prices, name="price")).reset_index()
 
 
-def _as_shown(products: pd.DataFrame, market: Market) -> pd.DataFrame:
-    """Change the products until each has only features that the survey showed together."""
+def _possible(examples: pd.DataFrame, market: Market) -> pd.DataFrame:
+    """Return the examples, or if the survey never showed their like, random products that it did."""
     coding = market.coding
-    products = products.astype({each.name: float for each in coding.attributes if not each.levels})
-    for pairing in market.pairings * 2:  # a change may break a pairing that held before
-        attribute = coding.attribute(pairing.name)
-        is_broken = pairing.is_broken_by(products, coding)
-        shown: Any = next(iter(pairing.shown), np.nan)
-        if attribute.levels and pairing.shown:
-            shown = attribute.levels[int(shown)]
-        elif pairing.shown:
-            shown = products[attribute.name].fillna(shown).clip(*pairing.shown)
-        products[attribute.name] = products[attribute.name].mask(is_broken, shown)
-    return products
+
+    def were_shown(products: pd.DataFrame) -> "pd.Series[bool]":
+        broken = [pairing.is_broken_by(products, coding) for pairing in market.pairings]
+        return ~pd.DataFrame(broken, columns=products.index).any()
+
+    if were_shown(examples).all():
+        return examples
+    rng = stream(0, "example products")
+    columns = {}
+    for attribute in coding.attributes:
+        values = pd.Series([*attribute.shown, *[np.nan] * attribute.is_optional])
+        columns[attribute.name] = values.to_numpy()[rng.integers(len(values), size=N_TRIES)]
+    products = pd.DataFrame(columns).drop_duplicates()
+    products = products[were_shown(products)]
+    # The price curve is of the first, which should therefore lack nothing.
+    products = products.iloc[np.argsort(products.isna().sum(axis=1), kind="stable")]
+    return (
+        products[: len(examples)].set_axis(examples.index)
+        if len(products) >= len(examples)
+        else examples
+    )
 
 
 def _examples(coding: Coding, partworths: pd.DataFrame) -> pd.DataFrame:

@@ -147,5 +147,5 @@ def _sections(presentation: Presentation) -> dict[str, list[str]]:
     }
     # An election is decided by its count, so there the counts come first.
     counts = ["counts"] if results.reading.kind == "ballots" else []
-    first = [sections.pop(name) for name in (*counts, *presentation.first_questions)]
+    first = [sections.pop(name) for name in (*counts, *presentation.first_questions, "model")]
     return {"first_sections": first, "sections": list(sections.values())}

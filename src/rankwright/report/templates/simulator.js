@@ -115,6 +115,7 @@ function showCurve(products, varied) {
     const limits = market.pairings.filter(({ name }) => name === market.price);
     const wasShown = products.length && !limits.some((limit) => breaks(repriced[varied], limit));
     showShare(row, wasShown ? sharesOf(repriced)[varied] : null);
+    if (products.length && !wasShown) findOne("small", row).textContent = "never shown";
   });
 }
 

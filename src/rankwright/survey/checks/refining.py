@@ -18,6 +18,8 @@ from rankwright.survey.individuals.tastes import MOST_TERMS
 # A term must raise the log marginal likelihood by this much, which is about what fitting its
 # prior's scale gains by chance. A curve needs no more, since it is shrunk toward the line.
 LEAST_GAIN = 0.5
+# The prior's best scale is estimated roughly, and too small a one costs more than too large a one.
+SCALE_MARGIN = 1.5
 # An interaction that the user asks for is hardly shrunk.
 LEAST_ASKED_SCALE = 1.0
 MOST_ADDED_TERMS = 30
@@ -49,7 +51,7 @@ def refine(
             break
         best = max(wanted, key=lambda number: results[number].gain)
         candidate, test = candidates[best], results[best]
-        scale = max(test.scale, LEAST_ASKED_SCALE * candidate.is_asked_for)
+        scale = max(SCALE_MARGIN * test.scale, LEAST_ASKED_SCALE * candidate.is_asked_for)
         added.append(replace(candidate.refinement, weight=scale))
         checks.append(_check(coding, candidate, test, is_acted_on=True))
         residuals = residuals.with_parameters(gradients[best], scale**-2)
