@@ -45,6 +45,9 @@ def describe(account: Account, in_private: bool = True) -> list[str]:
         lines.append(_KINDS[account.kind])
     if account.id_column:
         lines.append(f"Respondents are named in column '{account.id_column}'.")
+    if prompt := account.reading.get("roles", {}).get("prompt"):
+        names = listing([prompt] if isinstance(prompt, str) else prompt)
+        lines.append(f"The prompt that each answer was about is named in {names}.")
     lines += _on_weights(account)
     if account.with_ties and account.kind != "choices":
         lines.append(

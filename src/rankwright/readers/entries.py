@@ -38,6 +38,8 @@ class Entries:
         varying: The varying columns, with a row for each entry.
         position: Each entry's position on the screen, from 0, if the file records it.
         opt_out: The item that stands for "none of these".
+        would_buy: For each ranking, 1 if its pick would be bought, 0 if not, and NaN if unknown.
+        prompts: Each ranking's prompt, if no column of the table holds them.
         respondent: The respondents' keys, if no column of the table holds them.
         weights: Each ranking's weight, if the layout gives one.
         weight_kind: Whether those weights are frequencies or sampling weights.
@@ -58,6 +60,8 @@ class Entries:
     varying: Sequence[Column] = ()
     position: Array | None = None
     opt_out: str | None = None
+    would_buy: Array | None = None
+    prompts: Array | None = None
     respondent: Column | None = None
     weights: Array | None = None
     weight_kind: WeightKind | None = None
@@ -150,6 +154,7 @@ def stack(tasks: Sequence[Entries]) -> Entries:
     new_numbers = np.split(np.argsort(by_row), ends[:-1])
     reasons = dict.fromkeys(reason for task in tasks for reason in task.faults)
     weights = [task.weights for task in tasks if task.weights is not None]
+    would_buy = [task.would_buy for task in tasks if task.would_buy is not None]
     positions = [task.position for task in tasks if task.position is not None]
     return replace(
         first,
@@ -165,6 +170,7 @@ def stack(tasks: Sequence[Entries]) -> Entries:
         ],
         position=np.concatenate(positions) if len(positions) == len(tasks) else None,
         weights=np.concatenate(weights)[by_row] if weights else None,
+        would_buy=np.concatenate(would_buy)[by_row] if would_buy else None,
         faults={reason: _faulty(tasks, reason)[by_row] for reason in reasons},
         notes=list(dict.fromkeys(note for task in tasks for note in task.notes)),
     )
@@ -174,6 +180,16 @@ def end_to_end(columns: Sequence[Column]) -> Column:
     """Return the columns joined one under another, with the name of the first."""
     cells = joined([Cells(column.codes, column.values) for column in columns])
     return replace(columns[0], codes=cells.codes, values=cells.texts, series=None)
+
+
+def blanked(column: Column, is_blank: Array) -> Column:
+    """Return the column with the cells that a mask selects emptied."""
+    values = column.values if "" in column.values else np.append(column.values, "")
+    codes = np.where(is_blank, np.argmax(values == ""), column.codes.astype(np.int32))
+    # The source series still has the old values, so it is kept only for its categories.
+    has_levels = column.series is not None and isinstance(column.series.dtype, pd.CategoricalDtype)
+    series = column.series if has_levels else None
+    return replace(column, codes=codes, values=values, series=series).take(slice(None))
 
 
 def _items_by(index: dict[str, int], task: Entries) -> Array:

@@ -29,6 +29,7 @@ _MEANINGS = (
     "marked unmarked",
     "undervote overvote item",
     "accepted rejected some",
+    "inapplicable",
 )
 _FILLED_BY_OPTIONS = ("unranked", "weight_kind", "keep_previews", "encoding", "price", "no_pick")
 

@@ -56,7 +56,7 @@ RESPONDENT = Words(
     "respondent respondentid responseid participant participantid subject subjectid user userid",
     "person personid judge voter rater assessor farmer",
     "respid resp judgeid voterid raterid annotator annotatorid worker workerid evaluator panelist",
-    "panellist panelistid observer sysrespnum taster individual",
+    "panellist panelistid observer sysrespnum caseid taster individual",
     "répondant répondantid juge befragter befragte",
     "teilnehmer proband encuestado participante juez rispondente partecipante respondente",
     "deelnemer респондент 回答者 受访者",
@@ -86,6 +86,9 @@ RANK = Words(
     "rank ranks place rang platz classement rango puesto plaats ранг 順位 排名",
     "position ranking order posición posizione posição",
 )
+PROMPT = Words("promptid prompt instructionid instruction queryid query")
+QUESTION = Words("questionid qid question")
+BUY = Words("buy purchase kaufen acheter achèteriez comprar compraría comprare kopen")
 COUNT = Words("count frequency freq")
 WEIGHT = Words("weight weights wt surveyweight") | COUNT
 KEY = Words("id key code no nr number record")
@@ -182,6 +185,9 @@ UNDERVOTE = Words("undervote undervoted undervotes skipped")
 OVERVOTE = Words("overvote overvoted overvotes")
 
 
+_WOULD = Words("would will würden würde achèteriez compraría")
+
+
 def names_bad_end(header: str) -> bool:
     """Return whether a header refers to the worst, the loser, or what was "not chosen"."""
     words = tokens(header)
@@ -190,6 +196,18 @@ def names_bad_end(header: str) -> bool:
         for word, following in pairwise(words)
     )
     return is_denied or (WORST | LOSER).occur_in(header)
+
+
+def is_sawtooth_none(header: str) -> bool:
+    """Return whether a header such as CBC_Random1_none is Sawtooth's "would you buy it?"."""
+    return bool(re.search(r"(?i)(?:random|fixed)\d+_none$", header))
+
+
+def asks_would_buy(header: str) -> bool:
+    """Return whether a header such as `would_buy_2` asks if the pick would really be bought."""
+    words = tokens(header)
+    is_asked = BUY.occur_in(header) and _WOULD.occur_in(header) and not NEGATION.occur_in(header)
+    return is_asked or is_sawtooth_none(header) or {"dual", "response"} <= set(words)
 
 
 class Slot(NamedTuple):

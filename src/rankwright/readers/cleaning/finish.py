@@ -14,6 +14,7 @@ from rankwright.readers.cleaning.ballots import as_ballots
 from rankwright.readers.cleaning.covariates import covariates_of
 from rankwright.readers.cleaning.item_labels import labels_in
 from rankwright.readers.cleaning.opt_out import with_opt_out
+from rankwright.readers.cleaning.prompts import prompts_of
 from rankwright.readers.cleaning.respondents import people_of, with_respondents
 from rankwright.readers.cleaning.screening import screen, times_ranked
 from rankwright.readers.cleaning.spellings import merge_spellings
@@ -65,7 +66,8 @@ def finish(
     absence = _first_absence(everything, entries)
     screened = screen(everything, entries)
     weight_kind = cast(WeightKind, reading.weight_kind or entries.weight_kind or "frequency")
-    weighted = replace(screened.rankings, weight_kind=weight_kind)
+    prompts = prompts_of(entries, screened.kept, reading)
+    weighted = replace(screened.rankings, weight_kind=weight_kind, prompts=prompts)
     rankings = with_respondents(weighted, people, screened.kept)
     covariates = covariates_of(entries, screened.kept, reading)
     varying, positions = shown_with(entries, rankings, screened.kept, reading)

@@ -9,9 +9,8 @@ from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
-from rankwright.readers.entries import DECLINED, NO_PICK, Entries, option_name
+from rankwright.readers.entries import DECLINED, NO_PICK, Entries, blanked, option_name
 from rankwright.readers.reading import Reading
-from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import holds_numbers
 from rankwright.readers.words import OPT_OUT, YES
 
@@ -22,6 +21,8 @@ _FEW_UNPICKED = 0.02
 
 def with_opt_out(entries: Entries, reading: Reading) -> Entries:
     """Return the entries with the opt-out as one item, whose varying columns are blank."""
+    if entries.would_buy is not None:
+        return _after_forced_pick(entries, entries.would_buy, reading)
     declared = reading.opt_out or next(iter(reading.roles.get("opt_out", ())), None)
     if not (
         declared or reading.no_pick or entries.kind == "choices" or reading.layout == "products"
@@ -113,7 +114,7 @@ def _as_one_item(entries: Entries, is_out: Array, reading: Reading) -> Entries:
         entries,
         items=items,
         item=np.where(is_out, items.index(name), entries.item),
-        varying=[_blanked(column, is_out) for column in entries.varying],
+        varying=[blanked(column, is_out) for column in entries.varying],
         position=None if entries.position is None else np.where(is_out, -1, entries.position),
         opt_out=name,
     )
@@ -127,11 +128,48 @@ def _as_one_item(entries: Entries, is_out: Array, reading: Reading) -> Entries:
 
 def _with_further_option(entries: Entries, declined: Array) -> Entries:
     """Add an opt-out to every task: first if the task was declined, and otherwise tied last."""
+    added = _with_none_in(entries, np.ones(len(declined), dtype=bool), declined)
+    faults = {reason: applies & ~declined for reason, applies in entries.faults.items()}
+    note = f'In {declined.sum():,} tasks the answer is read as "none of these".'
+    return replace(added, faults=faults).noting(note)
+
+
+def _after_forced_pick(entries: Entries, would_buy: Array, reading: Reading) -> Entries:
+    """Add an opt-out to each task whose pick was followed by "would you buy it?".
+
+    Yes puts the pick above the rest and the opt-out. No puts the opt-out first, then the pick, then
+    the rest. Under the logit model, these rankings say exactly what the two answers say.
+    """
+    is_out = _declared_opt_outs(entries, reading) | _inferred_opt_outs(entries, reading)
+    is_picked = pd.Series(entries.rank).groupby(entries.ranking).rank("max").to_numpy() == 1
+    declined = entries.faults.get(DECLINED, np.zeros(len(would_buy), dtype=bool))
+    if (is_out & is_picked).any() or declined.any() or reading.no_pick == "none":
+        names = [
+            name for roles in (reading.roles, *reading.tasks) for name in roles.get("would_buy", ())
+        ]
+        raise entries.table.error(
+            f'{listing(names, 3)} needs a forced pick, but "none of these" was an option.',
+            advice=[Advice("To use only the picks", {"unused": names})],
+        )
+    # Some exports have a row for the opt-out, although it could not be picked.
+    products = entries.take(~is_out)
+    products = products.without_items(np.bincount(products.item, minlength=len(entries.items)) == 0)
+    was_asked = ~np.isnan(would_buy)
+    return _with_none_in(products, was_asked, would_buy == 0).noting(
+        "After a pick, people said whether they would buy it. They would not in "
+        f'{np.sum(would_buy == 0):,} of {was_asked.sum():,} tasks, which is read as "none of '
+        'these" first and the pick second.'
+    )
+
+
+def _with_none_in(entries: Entries, offered: Array, declined: Array) -> Entries:
+    """Add an opt-out to the `offered` tasks: first where `declined`, and otherwise tied last."""
     if entries.kind not in ("choices", "pairs"):
         raise entries.table.error('"none of these" can be an answer only in choice tasks.')
-    by_task = pd.Series(entries.rank).groupby(entries.ranking)
-    best, last = by_task.min(), by_task.max()
-    tasks = last.index.to_numpy()
+    by_task = pd.Series(entries.rank).groupby(entries.ranking).agg(["min", "max"])
+    by_task = by_task[offered[by_task.index]]
+    best, last = by_task["min"], by_task["max"]
+    tasks = by_task.index.to_numpy()
     ranks = np.where(declined[tasks], best - 1, last + (best == last))
     is_added = np.arange(len(entries.item) + len(tasks)) >= len(entries.item)
     template = np.append(np.arange(len(entries.item)), np.zeros(len(tasks), dtype=int))
@@ -144,18 +182,8 @@ def _with_further_option(entries: Entries, declined: Array) -> Entries:
         rank=np.append(entries.rank, ranks),
         items=[*entries.items, NONE],
         entry_rows=None if entries.entry_rows is None else rows,
-        varying=[_blanked(column.take(template), is_added) for column in entries.varying],
+        varying=[blanked(column.take(template), is_added) for column in entries.varying],
         position=None if position is None else np.where(is_added, -1, position[template]),
-        faults={reason: applies & ~declined for reason, applies in entries.faults.items()},
         kind="choices",
         opt_out=NONE,
-    ).noting(f'In {declined.sum():,} tasks the answer is read as "none of these".')
-
-
-def _blanked(column: Column, is_out: Array) -> Column:
-    values = column.values if "" in column.values else np.append(column.values, "")
-    codes = np.where(is_out, np.argmax(values == ""), column.codes.astype(np.int32))
-    # The source series still has the opt-out's values, so it is kept only for its categories.
-    has_levels = column.series is not None and isinstance(column.series.dtype, pd.CategoricalDtype)
-    series = column.series if has_levels else None
-    return replace(column, codes=codes, values=values, series=series).take(slice(None))
+    )

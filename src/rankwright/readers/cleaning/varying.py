@@ -9,11 +9,11 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.rankings.data import Rankings
-from rankwright.readers.cells import folded
-from rankwright.readers.entries import Entries
+from rankwright.readers.cells import folded, word_of
+from rankwright.readers.entries import Entries, blanked
 from rankwright.readers.reading import Reading
 from rankwright.readers.side_tables import frame_of
-from rankwright.readers.tables.table import Table
+from rankwright.readers.tables.table import Column, Table
 from rankwright.readers.tables.values import numbers_in
 
 
@@ -23,7 +23,8 @@ class Shown(NamedTuple):
     The rows follow the entries of `rankings.spelled_out()`: ranking by ranking, best item first,
     and including the items that a top few leaves out.
 
-    Either field is empty if the file does not have it. An opt-out has no values and no position.
+    Either field is empty if the file does not have it. An opt-out has no values and no position,
+    and a category has no value where it does not apply.
     """
 
     varying: pd.DataFrame
@@ -50,7 +51,12 @@ def shown_with(entries: Entries, rankings: Rankings, kept: Array, reading: Readi
 def varying_of(entries: Entries, indexes: Array, reading: Reading) -> pd.DataFrame:
     """Return the varying columns of the entries at `indexes`, as numbers or as categories."""
     by_entry = replace(entries.table, columns=[], numbers=entries.table.numbers[entries.rows])
-    frame, left_out = frame_of(by_entry, entries.varying, reading.categorical)
+    inapplicable = [_does_not_apply(column, reading) for column in entries.varying]
+    columns = [
+        blanked(column, cells) if cells.any() else column
+        for column, cells in zip(entries.varying, inapplicable, strict=True)
+    ]
+    frame, left_out = frame_of(by_entry, columns, reading.categorical)
     if left_out:
         raise by_entry.error(left_out[0])
     if reading.price:
@@ -59,10 +65,17 @@ def varying_of(entries: Entries, indexes: Array, reading: Reading) -> pd.DataFra
         return pd.DataFrame()
     aligned = frame.take(indexes)
     is_opt_out = np.array(entries.items, dtype=object)[entries.item[indexes]] == entries.opt_out
-    for name, column in aligned.items():
-        if (lacks := column.isna() & ~is_opt_out).any():
+    for (name, column), may_lack in zip(aligned.items(), inapplicable, strict=True):
+        if (lacks := column.isna() & ~is_opt_out & ~may_lack[indexes]).any():
             raise by_entry.error(f"'{name}' has no value.", column.index[lacks].min())
     return aligned.reset_index(drop=True)
+
+
+def _does_not_apply(column: Column, reading: Reading) -> Array:
+    """Return a mask of the cells of a category that say that it does not apply to the option."""
+    is_category = folded(column.name) in map(folded, reading.categorical)
+    words = set(map(word_of, reading.results.get("inapplicable", ()))) if is_category else set()
+    return column.mapped(lambda text: bool(words) and word_of(text) in words, bool)
 
 
 def price_in(varying: pd.DataFrame, reading: Reading) -> str | None:

@@ -8,6 +8,7 @@ from rankwright.readers.entries import Entries
 from rankwright.readers.guess import overlooked
 from rankwright.readers.guess.ballots import with_ballot_rules
 from rankwright.readers.guess.codes import with_codes
+from rankwright.readers.guess.follow_ups import with_prompt, with_would_buy
 from rankwright.readers.guess.option_columns import says_availability, with_available
 from rankwright.readers.guess.people import (
     refuse_unclear_rows,
@@ -45,13 +46,14 @@ def from_proposal(scene: Scene, proposal: Proposal, respondent_table: Table | No
     """
     table = scene.table
     reading = with_codes(scene, with_ballot_rules(scene, proposal.reading))
-    reading = _with_options(scene, reading, respondent_table)
+    reading = _with_options(scene, with_would_buy(scene, reading), respondent_table)
     if reading.roles.keys() & {"rank", "task"} and "available" not in reading.roles:
         named = [column for column in _unused(table, reading) if says_availability(column)]
         reading = with_available(reading, named) if len(named) == 1 else reading
     reading = with_opt_out_word(scene, with_position(scene, reading))
     reading = _with_label(table, reading)
     entries = _parsed(table, reading)
+    reading = with_prompt(scene, reading, entries, _unused(table, reading))
     reading = with_key(scene, reading, entries, respondent_table)
     reading = with_weight(scene, reading, entries, respondent_table)
     reading, weight_reason = with_weight_kind(reading, entries, respondent_table)
@@ -101,7 +103,7 @@ def _with_options(scene: Scene, reading: Reading, respondent_table: Table | None
         raise table.error(f"--available needs a column '{options.available}' for each option.")
     elif len(options.varying) > _count_families(reading):
         raise table.error("--varying needs a row for each item, or a column for each option.")
-    reading = with_anchor(scene, with_opt_out_option(scene, reading.filled_from(options)))
+    reading = with_opt_out_option(scene, with_anchor(scene, reading).filled_from(options))
     spelled = {
         role: [
             matches[0].name if len(matches := table.called(name)) == 1 else name for name in names

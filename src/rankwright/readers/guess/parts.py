@@ -89,7 +89,7 @@ class Part:
 
 def _text_of_question(table: Table, reading: Reading) -> str:
     answers = reading.with_roles(
-        dict.fromkeys(["respondent", "weight", "covariates", "anchor"], ())
+        dict.fromkeys(["respondent", "weight", "covariates", "anchor", "prompt", "would_buy"], ())
     )
     texts = {column.question for name in answers.columns for column in table.called(name)} - {""}
     return texts.pop() if len(texts) == 1 else reading.question or ""

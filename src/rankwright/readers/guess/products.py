@@ -3,6 +3,7 @@
 Options are products if only their attributes describe them, and no column names an item.
 """
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from rankwright.arrays import Array
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.option_columns import says_availability
-from rankwright.readers.guess.proposal import Proposal, Scene, roles
+from rankwright.readers.guess.proposal import Proposal, Scene, roles, with_words
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.reading import Reading
@@ -34,7 +35,8 @@ AS_PRODUCTS = Advice("If the options are products with attributes", {"layout": "
 _OPTION = Words("option alt alternative concept profile")
 _POSITION = Words("position pos slot side displayorder screenposition")
 _ANSWER = CHOSEN | OUTCOME | Words("rating rated rank ranking response answer utility probability")
-_MOST_LEVELS = 12
+_SAWTOOTH_HEADER = re.compile(r"(?i)_random\d+$|\batt \d+ - ")
+_MOST_LEVELS = 30
 
 
 def in_rows(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal | None:
@@ -80,11 +82,15 @@ def position_column(scene: Scene, reading: Reading, tasks: Array) -> Column | No
 
 
 def with_kinds(scene: Scene, reading: Reading, attributes: dict[str, list[Column]]) -> Reading:
-    """Name the price column, or mark the attributes as categories if they are all level numbers."""
-    if len(attributes) > 1 and all(map(_are_levels, attributes.values())):
+    """Mark the attributes whose numbers are levels as categories, and name the price column."""
+    coded = [name for name, columns in attributes.items() if _are_levels(columns)]
+    is_sawtooth = _is_sawtooth(reading, attributes)
+    if is_sawtooth or len(coded) == len(attributes) > 1:
         price = tokens(scene.options.price or "")
-        return replace(reading, categorical=[name for name in attributes if tokens(name) != price])
-    categorical = set(map(tokens, scene.options.categorical))
+        reading = replace(reading, categorical=[name for name in coded if tokens(name) != price])
+    if is_sawtooth and any("0" in _words_in(attributes[name]) for name in reading.categorical):
+        reading = with_words(reading, {"inapplicable": ["0"]})
+    categorical = set(map(tokens, [*scene.options.categorical, *reading.categorical]))
     prices = [
         name
         for name, columns in attributes.items()
@@ -93,9 +99,21 @@ def with_kinds(scene: Scene, reading: Reading, attributes: dict[str, list[Column
     return replace(reading, price=prices[0] if len(prices) == 1 else None)
 
 
+def _is_sawtooth(reading: Reading, attributes: dict[str, list[Column]]) -> bool:
+    """Return whether headers such as CBC_Random1, "Att 1 - Brand" or Concept show its format."""
+    if any(map(_SAWTOOTH_HEADER.search, reading.columns)):
+        return True
+    has_concepts = any(tokens(name) == ("concept",) for name in reading.columns)
+    return has_concepts and all(holds_numbers(columns[0]) for columns in attributes.values())
+
+
+def _words_in(columns: list[Column]) -> set[str]:
+    return {word_of(text) for column in columns for text in column.values[:99]}
+
+
 def _are_levels(columns: list[Column]) -> bool:
     """Return whether the cells are 1, 2, 3 and so on, as Sawtooth numbers levels, or 0."""
-    words = {word_of(text) for column in columns for text in column.values[:99]} - {"", "0"}
+    words = _words_in(columns) - {"", "0"}
     return 1 < len(words) <= _MOST_LEVELS and words == set(map(str, range(1, len(words) + 1)))
 
 

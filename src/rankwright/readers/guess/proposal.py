@@ -15,11 +15,14 @@ from rankwright.readers.reading import LITERAL_ROLES, Reading, Roles, stated_res
 from rankwright.readers.tables import qualtrics
 from rankwright.readers.tables.design import ADDED
 from rankwright.readers.tables.table import Column, Table
-from rankwright.readers.words import RESPONDENT, tokens
+from rankwright.readers.words import ANSWER, CHOSEN, RESPONDENT, Words, asks_would_buy, tokens
 
 _DISPLAY_ORDER = re.compile(
     r"(?i)(?P<code>.+?)[_ ]DO(?:[_ ].+)?|DO[-._](?:Q|BL|BR)[-._](?P<legacy_code>.+)"
 )
+_WHICH = Words("which welche welchen welches lequel laquelle cuál")
+_PICK = ANSWER | CHOSEN | _WHICH | Words("random choose")
+_OF_OTHER_COLUMNS = ("accepted", "rejected", "some", "available", "unavailable", "inapplicable")
 
 
 class ProposalStrength(IntEnum):
@@ -109,7 +112,23 @@ class Scene:
         taken.update(column for name in options.anchor for column in self.starting_with(name))
         taken.update(column for columns in self.display_orders.values() for column in columns)
         taken.update(column for column in self.table.columns if column.name.startswith(ADDED))
+        taken.update(self.would_buy)
         return [column for column in self.table.columns if column not in taken]
+
+    @cached_property
+    def would_buy(self) -> list[Column]:
+        """Return the columns that ask "would you buy it?" after the pick in another column."""
+        options = self.options
+        named = {*options.unused, *options.varying, *options.covariates, *options.columns}
+        asking = [
+            column
+            for column in self.table.columns
+            if len(column.values) <= 4 and not column.is_empty and column.name not in named
+            if asks_would_buy(column.label) and not _WHICH.occur_in(column.label)
+        ]
+        few_valued = [column for column in self.table.columns if len(column.values) <= 40]
+        others = (column.label for column in few_valued if column not in asking)
+        return asking if asking and any(map(_PICK.occur_in, others)) else []
 
     @property
     def varying(self) -> list[str]:
@@ -129,8 +148,9 @@ class Scene:
 
     @cached_property
     def stated(self) -> dict[str, str]:
-        """Return the meanings that the user gave to words. The meaning "" is no answer."""
+        """Return the meanings that the user gave to the answer's words. "" is no answer."""
         meanings = {"": self.options.missing, **stated_results(self.options)}
+        meanings = {key: words for key, words in meanings.items() if key not in _OF_OTHER_COLUMNS}
         if self.options.missing == ("none",):
             del meanings[""]
         return {word_of(word): meaning for meaning, words in meanings.items() for word in words}

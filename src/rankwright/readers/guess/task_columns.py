@@ -7,7 +7,8 @@ from rankwright.readers.guess.products import position_column
 from rankwright.readers.guess.proposal import Scene, roles, with_words, words_by_meaning
 from rankwright.readers.layouts.forms import roles_by_task
 from rankwright.readers.layouts.groups import groups_of
-from rankwright.readers.reading import Reading
+from rankwright.readers.reading import Reading, Roles
+from rankwright.readers.tables.table import Column
 from rankwright.readers.words import NO, OPT_OUT, YES, Words, tokens
 
 _ALL = YES | Words("all 1 alle tous todos")
@@ -52,11 +53,15 @@ def with_anchor(scene: Scene, reading: Reading) -> Reading:
         for name in scene.options.anchor
         for column in table.called(name) or scene.starting_with(name) or [table.named(name)]
     ]
-    words = {text for column in columns for text in column.values[:20]}
-    meanings = {text: _meaning(text) for text in sorted(words) if word_of(text) not in scene.stated}
     if not columns:
         return reading
-    return with_words(reading.with_roles(roles(anchor=columns)), words_by_meaning(meanings))
+    return with_words(reading.with_roles(roles(anchor=columns)), yes_or_no_words(columns))
+
+
+def yes_or_no_words(columns: list[Column]) -> Roles:
+    """Return the words that accept or reject, in columns such as "Would you buy it?"."""
+    words = sorted({text for column in columns for text in column.values[:20]})
+    return words_by_meaning({text: _meaning(text) for text in words})
 
 
 def _meaning(text: str) -> str | None:

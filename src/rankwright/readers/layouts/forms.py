@@ -9,11 +9,12 @@ from rankwright.readers.account import Kind
 from rankwright.readers.entries import Entries, stack
 from rankwright.readers.layouts import duels, orders, ranks, task_rows, tasks
 from rankwright.readers.layouts.view import View
+from rankwright.readers.layouts.would_buy import with_would_buy
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Table
 
 TASK_LAYOUTS = ("pairs", "choices", "maxdiff")
-_EVERYWHERE = {"respondent", "weight", "covariates", "anchor", "label"}
+_EVERYWHERE = {"respondent", "weight", "covariates", "anchor", "label", "prompt"}
 _PICKS = "result|chosen|best|worst"
 
 
@@ -87,7 +88,7 @@ FORMS = (
     Form(
         "pairs choices maxdiff",
         f"first second {_PICKS}",
-        "drawn available varying",
+        "drawn available varying would_buy",
         tasks.picks,
         "Each row is a duel between {} and {}, decided by {}",
     ),
@@ -129,7 +130,7 @@ FORMS = (
     Form(
         "pairs choices maxdiff best-worst",
         f"shown|names {_PICKS}",
-        "available varying version against_local",
+        "available varying version against_local would_buy",
         tasks.picks,
         "A task offered {}, and has its answer in {}",
     ),
@@ -143,7 +144,7 @@ FORMS = (
     Form(
         "choices maxdiff",
         "task item marks",
-        "available varying position opt_out",
+        "available varying position opt_out would_buy",
         task_rows.marked,
         "The rows with the same {} are a task, with the items in {} and the marks in {}",
     ),
@@ -157,7 +158,7 @@ FORMS = (
     Form(
         "choices maxdiff",
         "task item chosen|best|worst",
-        "option available varying position opt_out",
+        "option available varying position opt_out would_buy",
         task_rows.named,
         "The rows with the same {} are a task, with the items in {} and the pick in {}",
     ),
@@ -172,23 +173,23 @@ FORMS = (
         Form(
             "products",
             f"{key} attributes {answer}",
-            "option position available opt_out question",
+            "option position available opt_out question " + further,
             parser,
             "The rows with the same {} are a task among products, which {} describe, with the "
             "answer in " + " and ".join("{}" for _ in answer.split()),
         )
-        for key, answer, parser in (
-            ("task", "marks", task_rows.marked),
-            ("task", "best_marks worst_marks", task_rows.marked),
-            ("task", "chosen|best|worst", task_rows.named),
-            ("task", "counts", task_rows.counted),
-            ("ranking", "rank", ranks.long),
+        for key, answer, further, parser in (
+            ("task", "marks", "would_buy", task_rows.marked),
+            ("task", "best_marks worst_marks", "", task_rows.marked),
+            ("task", "chosen|best|worst", "would_buy", task_rows.named),
+            ("task", "counts", "", task_rows.counted),
+            ("ranking", "rank", "", ranks.long),
         )
     ),
     Form(
         "products",
         "attribute chosen",
-        "available version",
+        "available version would_buy",
         tasks.among_products,
         "A task offered products, which {} describe, and has its answer in {}",
     ),
@@ -209,7 +210,7 @@ def form_of(reading: Reading) -> Form:
             return form
     offered = "; or ".join(
         form.needs.replace(" ", ", ").replace("|", " or ")
-        + (f" (and if need be {form.allows.replace(' ', ', ')})" if form.allows else "")
+        + (f" (and if need be {', '.join(form.allows.split())})" if form.allows else "")
         for form in forms
     )
     given = dict.fromkeys(role for roles in every_task for role in roles)
@@ -223,7 +224,10 @@ def parse(table: Table, reading: Reading) -> Entries:
     """Parse the table as the reading says, into one entry for each item of each ranking."""
     form = form_of(reading)
     reading.refuse_two_meanings()
-    by_task = [form.parse(View(table, reading, roles)) for roles in roles_by_task(reading)]
+    views = [View(table, reading, roles) for roles in roles_by_task(reading)]
+    if len({"would_buy" in view for view in views}) > 1:
+        raise table.error("either every task of a reading has the role 'would_buy', or none.")
+    by_task = [with_would_buy(view, form.parse(view)) for view in views]
     if len(by_task) > 1 and by_task[0].entry_rows is not None:
         raise table.error("a reading has 'tasks' only where each task lies in one row.")
     if len({tuple(column.name for column in entries.varying) for entries in by_task}) > 1:

@@ -26,6 +26,7 @@ def entries_of(rankings: Rankings) -> Entries:
         items=items,
         first_rows=numbers,
         respondent=Column("", rankings.respondents, np.array(names, dtype=object)),
+        prompts=rankings.prompts if len(rankings.prompts) else None,
         weights=rankings.weights,
         weight_kind=rankings.weight_kind,
         unranked=rankings.unranked,

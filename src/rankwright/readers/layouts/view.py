@@ -51,6 +51,10 @@ class View:
     def missing(self) -> set[str]:
         return {"", *map(word_of, self.reading.missing)}
 
+    def knows_blanks(self, meaning: str) -> bool:
+        """Return whether an empty cell surely is no answer, as `meaning` has words of its own."""
+        return meaning in self.reading.results or "" in self.reading.missing
+
     def declines(self, column: Column) -> Array:
         """Return the rows in which a column of picks says "none of these"."""
         word = word_of(self.reading.opt_out or "")
