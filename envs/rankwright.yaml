@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - babel==2.19.0
       - cattrs==26.2.1
       - filelock==4.7.0
       - jinja2==3.1.6
@@ -25,4 +26,5 @@ dependencies:
       - snakemake==9.27.2
       - threadpoolctl==3.8.0
       - tqdm==4.70.2
+      - webencodings==0.6.1
       - xlsxwriter==3.3.7

@@ -17,6 +17,7 @@ def versions_of(*packages):
 COMPUTING_VERSIONS = {"python": platform.python_version()}
 COMPUTING_VERSIONS |= versions_of("numpy", "scipy", "pandas", "scikit-learn", "numba")
 READING_VERSIONS = COMPUTING_VERSIONS | versions_of("openpyxl", "pyarrow", "pyreadstat")
+READING_VERSIONS |= versions_of("babel", "webencodings")
 WRITING_VERSIONS = COMPUTING_VERSIONS | versions_of("matplotlib", "jinja2", "xlsxwriter")
 
 

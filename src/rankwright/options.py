@@ -18,6 +18,7 @@ LAYOUTS = (
     *("long", "item-columns", "judge-columns", "place-columns", "list", "best-worst", "preflib"),
     *("maxdiff", "pairs", "choices", "products", "ballots"),
 )
+DECIMAL_MARKS = ("point", "comma")
 MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
 # The options whose value is another file.
@@ -91,6 +92,9 @@ class ReadOptions:
     )
     sheet: str | None = _option("the sheet of a workbook, or the file in a zip", metavar="NAME")
     encoding: str | None = _option("for text that is not UTF-8, e.g. cp1252", metavar="NAME")
+    decimal: str | None = _option(
+        "the decimal mark, where a number such as 1.299 leaves it open", choices=DECIMAL_MARKS
+    )
     design: Any = _option(
         "the items that each version of the survey showed in each task", metavar="FILE"
     )

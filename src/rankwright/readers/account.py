@@ -63,6 +63,8 @@ class Account:
         question: The question's text if the file has it, and otherwise its name.
         skipped: The number of people in the file who ranked nothing.
         where: For each column that `--where` filtered on, the values that were kept.
+        units: The unit of each varying column or covariate whose numbers have one, such as "€",
+            "$/month" or "kg".
     """
 
     format: str
@@ -93,6 +95,7 @@ class Account:
     question: str = ""
     skipped: int = 0
     where: dict[str, list[str]] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def describe(account: Account, in_private: bool = True) -> list[str]:
         lines.append(_on_absent_items(account))
     if price := account.reading.get("price"):
         lines.append(f"Willingness to pay is in units of '{price}'.")
+    lines += [f"The numbers of '{name}' are in {unit}." for name, unit in account.units.items()]
     if account.kind in _KINDS and not is_of_products:
         lines.append(_KINDS[account.kind])
     if account.id_column:

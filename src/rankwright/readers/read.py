@@ -82,7 +82,9 @@ def _opened(
     saved = None if options.reading is None else load_reading(options.reading)
     options = _with_saved_options(saved, options) if saved else options
     people = getattr(options, "respondents", None)
-    respondent_table = None if people is None else side_table(people, options.encoding)
+    respondent_table = (
+        None if people is None else side_table(people, options.encoding, options.decimal)
+    )
     if isinstance(source, pd.DataFrame):
         return (
             options,
@@ -115,7 +117,7 @@ def _with_saved_options(saved: Reading, options: ReadOptions) -> ReadOptions:
             "A reading says that already: it gives the layout, columns and marks. "
             f"Leave out {flag_of(clashing[0])}."
         )
-    shared = ("sheet", "encoding", "keep_previews", "unranked", "weight_kind")
+    shared = ("sheet", "encoding", "decimal", "keep_previews", "unranked", "weight_kind")
     merged = {name: getattr(options, name) or getattr(saved, name) for name in shared}
     return replace(options, layout=None if saved.columns else saved.layout, **merged)
 

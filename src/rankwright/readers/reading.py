@@ -31,7 +31,15 @@ _MEANINGS = (
     "accepted rejected some",
     "inapplicable",
 )
-_FILLED_BY_OPTIONS = ("unranked", "weight_kind", "keep_previews", "encoding", "price", "no_pick")
+_FILLED_BY_OPTIONS = (
+    "unranked",
+    "weight_kind",
+    "keep_previews",
+    "encoding",
+    "decimal",
+    "price",
+    "no_pick",
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,7 @@ class Reading:
         missing: The texts that mean no answer, besides an empty cell.
         best: Which end of the numbers is best. If it is None, they are ranks that start at 1.
         separator: The text between the items in a cell that lists several.
+        quantities: The varying columns whose cells are numbers with a unit, such as "16 GB".
         question: The question's name. If a column has the role `question`, only the rows with this
             value are read.
         header: Whether the file has a header. If not, its columns are "column 1" and so on.
@@ -64,6 +73,7 @@ class Reading:
     unranked: str | None = None
     weight_kind: str | None = None
     categorical: Sequence[str] = ()
+    quantities: Sequence[str] = ()
     price: str | None = None
     opt_out: str | None = None
     no_pick: str | None = None
@@ -71,6 +81,7 @@ class Reading:
     question: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    decimal: str | None = None
     header: bool = True
     keep_previews: bool = False
     unused: Sequence[str] = ()
@@ -209,7 +220,7 @@ def _from_plain(plain: Any) -> Reading:
             raise RankwrightError(f"it has the key '{key}'. {hint(str(key), known)}")
         if value is not None and value not in ("", "null"):
             values[key] = _field(key, value)
-    shared = values.keys() & {"layout", "best", "unranked", "weight_kind", "no_pick"}
+    shared = values.keys() & {"layout", "best", "unranked", "weight_kind", "no_pick", "decimal"}
     ReadOptions(**{key: values[key] for key in shared})  # raises on an invalid value
     return Reading(**{"layout": "", **values})
 

@@ -1,7 +1,7 @@
 """This module reads tables of item attributes and respondent covariates, keyed by column 1."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from rankwright.readers.tables.files import grids_in
 from rankwright.readers.tables.frames import FRAME, frame_grid, has_default_index
 from rankwright.readers.tables.table import Column, Table
 from rankwright.readers.tables.tidy import table_of
-from rankwright.readers.tables.values import holds_dates, typed
+from rankwright.readers.tables.values import holds_dates, numbers_in, typed, unit_in
 from rankwright.readers.tables.workbook import refuse_uncalculated
 from rankwright.readers.words import ITEM, RESPONDENT
 
@@ -32,7 +32,10 @@ class SideTable(NamedTuple):
 
 
 def read_side_table(
-    source: Location | pd.DataFrame, categorical: Sequence[str] = (), encoding: str | None = None
+    source: Location | pd.DataFrame,
+    categorical: Sequence[str] = (),
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> SideTable:
     """Read a table of attributes or covariates, and index it by its key as text.
 
@@ -41,19 +44,22 @@ def read_side_table(
             workbook, the first sheet that holds a table is read.
         categorical: The columns whose numbers are categories.
         encoding: The encoding of a text file, if it is not UTF-8.
+        decimal: The decimal mark, for a column that leaves it open.
     """
-    table = side_table(source, encoding)
+    table = side_table(source, encoding, decimal)
     frame, notes = frame_of(table, table.columns[1:], categorical)
     return SideTable(frame.set_axis(keys_of(table)), notes)
 
 
-def side_table(source: Location | pd.DataFrame, encoding: str | None) -> Table:
+def side_table(
+    source: Location | pd.DataFrame, encoding: str | None, decimal: str | None = None
+) -> Table:
     if isinstance(source, pd.DataFrame):
         table = _frame_table(source)
     else:
         table = file_table(Path(source), encoding)
     limits.refuse_above(limits.RANKINGS, len(table), "rows", table.source)
-    return table
+    return replace(table, decimal=decimal)
 
 
 def keys_of(table: Table) -> pd.Index:
@@ -112,25 +118,46 @@ def _may_be_key(column: Column) -> bool:
     return not decimals and len(column.values) > 0.9 * len(column.codes)
 
 
-def frame_of(table: Table, columns: Sequence[Column], categorical: Sequence[str]) -> SideTable:
-    """Return the columns as numbers or categories, leaving out dates, which no model can use."""
+def frame_of(
+    table: Table,
+    columns: Sequence[Column],
+    categorical: Sequence[str],
+    quantities: Sequence[str] = (),
+) -> SideTable:
+    """Return the columns as numbers or categories, leaving out dates, which no model can use.
+
+    The columns named in `quantities` are numbers even if they have a unit in words.
+    """
     wanted = {folded(name) for name in categorical}
     notes = []
     frame = pd.DataFrame(index=pd.RangeIndex(len(table)))
     for column in columns:
-        name = column.header if column.question else column.label
+        name = _name_of(column)
         if not name:
             raise table.error("a cell stands under no header.", column.filled().argmax())
         if name in frame:
             raise table.error(f"two columns are called '{name}'.")
         as_category = bool({folded(name), folded(column.name)} & wanted)
-        if holds_dates(column) and not as_category:
+        if column.name in quantities and not as_category:
+            frame[name] = numbers_in(table, column)
+        elif holds_dates(column) and not as_category:
             notes.append(
                 f"Left out '{name}': it holds dates. To use it, give it as a number, such as days."
             )
         else:
             frame[name] = typed(table, column, as_category)
     return SideTable(frame, notes)
+
+
+def units_of(frame: pd.DataFrame, columns: Iterable[Column]) -> dict[str, str]:
+    """Return the unit of each of the columns that `frame` holds as numbers, if it has one."""
+    numeric = set(frame.select_dtypes("number").columns)
+    units = {_name_of(column): unit_in(column) for column in columns if _name_of(column) in numeric}
+    return {name: unit for name, unit in units.items() if unit}
+
+
+def _name_of(column: Column) -> str:
+    return column.header if column.question else column.label
 
 
 def match_keys(keys: pd.Index, names: Sequence[str], source: object, what: str) -> Array:

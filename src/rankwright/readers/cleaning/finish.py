@@ -24,6 +24,7 @@ from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries
 from rankwright.readers.layouts.forms import TASK_LAYOUTS, in_words
 from rankwright.readers.reading import Reading, has_names_in_cells
+from rankwright.readers.side_tables import units_of
 from rankwright.readers.tables.table import Table
 
 _MIRRORED = (
@@ -104,6 +105,8 @@ def finish(
         dropped=[*table.dropped, *screened.dropped],
         notes=[*table.notes, *entries.notes, *mirrored, *on_unranked, *covariates.notes],
         private_notes=[*entries.private_notes, *private],
+        units=units_of(covariates.frame, map(table.named, reading.roles.get("covariates", ())))
+        | units_of(varying, entries.varying),
     )
     anchors = anchors_of(entries, rankings, screened.kept, reading)
     price = price_in(varying, reading)

@@ -56,7 +56,7 @@ def varying_of(entries: Entries, indexes: Array, reading: Reading) -> pd.DataFra
         blanked(column, cells) if cells.any() else column
         for column, cells in zip(entries.varying, inapplicable, strict=True)
     ]
-    frame, left_out = frame_of(by_entry, columns, reading.categorical)
+    frame, left_out = frame_of(by_entry, columns, reading.categorical, reading.quantities)
     if left_out:
         raise by_entry.error(left_out[0])
     if reading.price:

@@ -28,7 +28,9 @@ from rankwright.readers.layouts.forms import parse, roles_by_task
 from rankwright.readers.layouts.tasks import ATTRIBUTE, VARYING
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table
+from rankwright.readers.tables.values import holds_amounts, holds_quantities
 from rankwright.readers.tables.workbook import refuse_uncalculated
+from rankwright.readers.words import PRICE
 
 
 class Settled(NamedTuple):
@@ -53,6 +55,9 @@ def from_proposal(scene: Scene, proposal: Proposal, respondent_table: Table | No
     reading = with_opt_out_word(scene, with_position(scene, reading))
     reading = _with_label(table, reading)
     entries = _parsed(table, reading)
+    quantities = [column.name for column in entries.varying if holds_quantities(column)]
+    reading = replace(reading, quantities=quantities)
+    entries = entries.noting(*_notes_on_prices(reading, entries))
     reading = with_prompt(scene, reading, entries, _unused(table, reading))
     reading = with_key(scene, reading, entries, respondent_table)
     reading = with_weight(scene, reading, entries, respondent_table)
@@ -141,6 +146,16 @@ def _unused(table: Table, reading: Reading) -> list[Column]:
 def _listing_the_rest(table: Table, reading: Reading) -> Reading:
     rest = _unused(table, replace(reading, unused=()))
     return replace(reading, unused=[column.name for column in rest])
+
+
+def _notes_on_prices(reading: Reading, entries: Entries) -> list[str]:
+    return [
+        f"There is no willingness to pay, because '{column.name}' is read as categories. To get "
+        "it, write all its values as amounts in one unit."
+        for column in entries.varying
+        if PRICE.occur_in(column.name) and not reading.price
+        if column.name in reading.categorical or not holds_amounts(column)
+    ]
 
 
 def _notes_on_ignored_options(scene: Scene, reading: Reading) -> list[str]:

@@ -108,6 +108,11 @@ def part_of(
     has_header = saved.header if saved else names_a_header or not lacks_header(table)
     if not (saved or has_header):
         table = table_of(grid, has_header=False)
+    table = replace(table, decimal=options.decimal)
+    if grid.weight and not (options.weight or saved):
+        options = replace(options, weight=grid.weight)
+        note = f"The file itself names '{grid.weight}' as its weight. --weight none leaves it out."
+        table = replace(table, notes=[*table.notes, note])
     if not options.keep_previews:
         table = qualtrics.without_trials(table)
     row_filter = Filter.of(options.where, table, respondent_table)

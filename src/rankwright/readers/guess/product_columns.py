@@ -23,7 +23,7 @@ from rankwright.readers.picks import OPT_OUT_MEANING, Meanings, PositionLabels
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import ADDED_ATTRIBUTE
 from rankwright.readers.tables.table import Column, names_of
-from rankwright.readers.tables.values import holds_numbers
+from rankwright.readers.tables.values import holds_amounts
 from rankwright.readers.words import (
     ANSWER,
     CHOSEN,
@@ -162,7 +162,7 @@ def _name_items(stem: str, family: list[Column], is_asked: object = False) -> bo
     """
     if not stem or SCORE.occur_in(stem) or (ANSWER | CHOSEN).occur_in(stem):
         return True
-    is_text = not holds_numbers(family[0]) and share_names(family)
+    is_text = not holds_amounts(family[0]) and share_names(family)
     if is_asked:
         return Words("item").match(stem)
     return (is_text or THING.match(stem)) and rows_differ(family)

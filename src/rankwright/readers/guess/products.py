@@ -11,13 +11,18 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
+from rankwright.readers.entries import end_to_end
 from rankwright.readers.guess.option_columns import says_availability
 from rankwright.readers.guess.proposal import Proposal, Scene, roles, with_words
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column
-from rankwright.readers.tables.values import holds_dates, holds_numbers
+from rankwright.readers.tables.values import (
+    holds_amounts,
+    holds_dates,
+    holds_numbers,
+)
 from rankwright.readers.words import (
     CHOSEN,
     ITEM,
@@ -94,7 +99,8 @@ def with_kinds(scene: Scene, reading: Reading, attributes: dict[str, list[Column
     prices = [
         name
         for name, columns in attributes.items()
-        if PRICE.occur_in(name) and holds_numbers(columns[0]) and tokens(name) not in categorical
+        if PRICE.occur_in(name) and tokens(name) not in categorical
+        if holds_amounts(end_to_end(columns))
     ]
     return replace(reading, price=prices[0] if len(prices) == 1 else None)
 
@@ -120,7 +126,7 @@ def _are_levels(columns: list[Column]) -> bool:
 def _numbers_options(column: Column, tasks: Array) -> bool:
     if len(column.values) > np.bincount(tasks).max() + 1 or share_distinct(column, tasks) < 1:
         return False
-    slots = [slot_of(text) for text in column.values if text and not OPT_OUT.match(text)]
+    slots = [slot_of(word_of(text)) for text in column.values if text and not OPT_OUT.match(text)]
     return all(slot and all(map(THING.match, slot.stem)) for slot in slots)
 
 
@@ -160,7 +166,7 @@ def _are_meant(
     if options.layout or not any(column is not item for column in attributes):
         return item is position and not options.columns
     is_dummy = set(map(word_of, item.values[:3])) == {"0", "1"}
-    if item is position or is_dummy or (holds_numbers(item) and not THING.occur_in(item.header)):
+    if item is position or is_dummy or (holds_amounts(item) and not THING.occur_in(item.header)):
         return True
     if options.varying or ITEM.match(item.header):
         return False

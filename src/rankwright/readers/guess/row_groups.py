@@ -11,7 +11,7 @@ from rankwright.readers import limits
 from rankwright.readers.guess.proposal import Scene
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.tables.table import Column
-from rankwright.readers.tables.values import holds_dates, holds_numbers
+from rankwright.readers.tables.values import holds_amounts, holds_dates, holds_numbers
 from rankwright.readers.words import (
     DISPLAY_ORDER,
     ITEM,
@@ -94,7 +94,7 @@ def likeliest_items(columns: list[Column], tasks: Array) -> list[Column]:
     size = np.bincount(tasks).max()
 
     def likeness(column: Column) -> tuple[bool, ...]:
-        is_text = not holds_numbers(column)
+        is_text = not holds_amounts(column)
         # With as many values as a task has rows, it may be only the position on the screen.
         has_names = len(column.values) > size or max(map(len, column.values)) > 1
         is_named = THING.occur_in(column.header)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.readers import limits
+from rankwright.readers.cells import word_of
 from rankwright.readers.entries import Entries, option_name, vocabulary_of
 from rankwright.readers.layouts.view import View
 from rankwright.readers.tables.table import Column
@@ -43,8 +44,9 @@ def _positions_in(column: Column) -> Array:
     """Return each row's position from 0, sorted by number, then by letter, with blanks last."""
 
     def sequence(text: str) -> tuple[bool, bool, tuple[int, ...], tuple[str, ...]]:
-        numbers = tuple(int(word) for word in tokens(text) if word.isdecimal())
-        return not text, not numbers, numbers, tokens(text)
+        words = tokens(word_of(text))
+        numbers = tuple(int(word) for word in words if word.isdecimal())
+        return not text, not numbers, numbers, words
 
     in_order = sorted(set(map(sequence, column.values)))
     limits.refuse_above(limits.OPTIONS, len(in_order), "positions", f"Column '{column.name}'")

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+import webencodings
+
 from rankwright.errors import RankwrightError, listing
 from rankwright.readers import limits
 
@@ -29,7 +31,10 @@ class Document:
         if not self.content:
             raise RankwrightError(f"{self.source} is empty.")
         try:
-            text = self.content.decode(encoding or "utf-8").removeprefix("\ufeff")
+            if encoding:
+                text = self.content.decode(encoding).removeprefix("\ufeff")
+            else:  # this honours a byte-order mark, as in Excel's "Unicode text"
+                text = str(webencodings.decode(self.content, "utf-8", errors="strict")[0])
         except LookupError:
             raise RankwrightError(f"There is no encoding called '{encoding}'.") from None
         except UnicodeDecodeError as error:
@@ -52,8 +57,7 @@ class Document:
         return RankwrightError(
             f"{self.source}, row {row}: this is not text in {encoding or 'UTF-8'}. Save it as "
             "CSV UTF-8 or xlsx, or name its encoding with --encoding: for instance cp1252 for "
-            "Excel's CSV in Western Europe and America, utf-16 for 'Unicode text', or cp932 for "
-            "Japanese."
+            "Excel's CSV in Western Europe and America, or cp932 for Japanese."
         )
 
 

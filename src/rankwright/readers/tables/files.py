@@ -41,8 +41,8 @@ def _grids(document: Document, sheet: str | None, encoding: str | None) -> list[
     if content.startswith((b"$FL2", b"$FL3")):
         with _as_one_message(document, "SPSS file"):
             return [records.spss_grid(document)]
-    if document.ending in (".jsonl", ".ndjson") or _JSON_START.match(content):
-        return [records.json_lines_grid(document, encoding)]
+    if document.ending in (".json", ".jsonl", ".ndjson") or _JSON_START.match(content):
+        return [records.json_grid(document, encoding)]
     return [delimited_grid(document, encoding)]
 
 

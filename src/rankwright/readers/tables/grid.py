@@ -40,6 +40,7 @@ class Grid:
         part: The name within a workbook or a zip, by which `--sheet` chooses the grid.
         notes: Sentences for the account.
         headers: The headers, if the format stores them separately from the cells.
+        weight: The column of weights, if the format stores that.
     """
 
     source: str
@@ -49,6 +50,7 @@ class Grid:
     part: str = ""
     notes: list[str] = field(default_factory=list)
     headers: list[Header] | None = None
+    weight: str | None = None
 
 
 def coded(chunks: Iterable[pd.DataFrame]) -> list[Cells]:

@@ -108,6 +108,7 @@ class Table:
             several rows has the number of its last.
         notes: Sentences about what was skipped.
         dropped: Responses that were left out before any ranking was read.
+        decimal: "point" or "comma", if the user said which is the decimal mark.
     """
 
     source: str
@@ -117,6 +118,7 @@ class Table:
     header_rows: Sequence[int] = (0,)
     notes: list[str] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
+    decimal: str | None = None
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -1,33 +1,32 @@
 """This module converts a column of attributes, covariates or weights to numbers or categories."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
+from rankwright.options import DECIMAL_MARKS
 from rankwright.readers.cells import cleaned, folded, is_missing, text_of
 from rankwright.readers.doubts import Advice
-from rankwright.readers.tables.table import Column, Table
+from rankwright.readers.tables.amounts import (
+    SIGNS,
+    Amount,
+    amounts_in,
+    is_in_unit,
+    parse,
+    size_gap,
+    split_amount,
+    unit_of,
+)
+from rankwright.readers.tables.table import SAMPLE_ROWS, Column, Table
+from rankwright.readers.words import OPT_OUT
 
-_SIGNS = str.maketrans({"−": "-"} | dict.fromkeys("$€£¥%'’ \u202f"))
 # "NA" and "None" can be real categories.
 _NO_CATEGORY = ("-99", "-999", "n/a", "#n/a", "nan", "null", "-", "--", ".", "?")
-_THOUSANDS_MARK = {".": ",", ",": "."}
-# By decimal mark. Thousands come in threes, after a first group that does not start with 0.
-_NUMBER = {
-    decimal: re.compile(
-        r"[-+]?(?:"
-        rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}})+)(?:[{decimal}][0-9]*)?"
-        rf"|[{decimal}][0-9]+"
-        r")(?:[eE][-+]?[0-9]{1,2})?"
-    )
-    for decimal, thousands in _THOUSANDS_MARK.items()
-}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(?:\w+, )?(?:"  # a weekday
@@ -48,9 +47,32 @@ def holds_numbers(column: Column) -> bool:
 
     A stray word among them is then reported as an error, and does not make them categories.
     """
-    cells = [_bare(cell) for cell in column.sample() if not is_missing(cell)]
-    numbers = [cell for cell in cells if any(form.fullmatch(cell) for form in _NUMBER.values())]
-    return 3 * len(numbers) >= 2 * len(cells)
+    amounts = [split_amount(cell) for cell in column.sample() if not is_missing(cell)]
+    numbers = [amount for amount in amounts if amount and _is_plain_number(amount)]
+    return 3 * len(numbers) >= 2 * len(amounts)
+
+
+def _is_plain_number(amount: Amount) -> bool:
+    is_valid = any(parse(amount.digits, decimal) is not None for decimal in DECIMAL_MARKS)
+    return is_valid and not amount.unit.strip(SIGNS + " ")
+
+
+def holds_quantities(column: Column) -> bool:
+    """Return whether all cells are numbers in one unit, such as "$9.99/month" or "16 GB"."""
+    texts = column.values[:SAMPLE_ROWS]
+    amounts = amounts_in(text for text in texts if not (is_missing(text) or OPT_OUT.match(text)))
+    unit = unit_of(amounts)
+    return bool(unit.strip(SIGNS)) and all(is_in_unit(amount, unit) for amount in amounts)
+
+
+def holds_amounts(column: Column) -> bool:
+    """Return whether the cells are numbers, with a unit or without."""
+    return holds_numbers(column) or holds_quantities(column)
+
+
+def unit_in(column: Column) -> str:
+    """Return the unit in which a column's numbers are written, or "" if they are bare."""
+    return unit_of(amounts_in(text for text in column.sampled.values if not is_missing(text)))
 
 
 def typed(table: Table, column: Column, as_category: bool) -> "pd.Series[Any]":
@@ -67,12 +89,17 @@ def typed(table: Table, column: Column, as_category: bool) -> "pd.Series[Any]":
     return pd.Series(np.where(unanswered, np.nan, numbers))
 
 
-def numbers_in(table: Table, column: Column, advice: Sequence[Advice] = ()) -> Array:
-    """Return a column's numbers, NaN where missing. A stray word is refused, with `advice`."""
+def numbers_in(
+    table: Table, column: Column, advice: Sequence[Advice] = (), near: Sequence[float] = ()
+) -> Array:
+    """Return a column's numbers, NaN where missing. A stray word is refused, with `advice`.
+
+    `near` has numbers of the expected size, which settle whether 1.299 is a thousand and more.
+    """
     if column.series is not None and _is_numeric(column.series):
         numbers: Array = column.series.to_numpy(float, na_value=np.nan)[table.numbers]
     else:
-        numbers = _parsed_numbers(table, column, advice)
+        numbers = _parsed_numbers(table, column, advice, near)
     huge = np.abs(numbers) > 1e100
     if huge.any():
         raise table.error(f"the number in column '{column.name}' is too large.", huge.argmax())
@@ -87,53 +114,74 @@ def counts_in(table: Table, column: Column) -> Array:
     return counts
 
 
-def _bare(text: str) -> str:
-    """Remove currency and percent signs, and turn an accountant's (5) into −5."""
-    bare = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    return f"-{bare[1:-1]}" if bare.startswith("(") and bare.endswith(")") else bare
-
-
 def _is_numeric(series: "pd.Series[Any]") -> bool:
     kinds = ("integer", "floating", "mixed-integer-float", "decimal")
     return pd.api.types.infer_dtype(series) in kinds
 
 
-def _parsed_numbers(table: Table, column: Column, advice: Sequence[Advice]) -> Array:
-    """Parse the numbers with the decimal mark that fits the whole column."""
-    texts = ["" if is_missing(value) else _bare(value) for value in column.values]
-    fits = {
-        mark: np.array([not text or bool(form.fullmatch(text)) for text in texts])
-        for mark, form in _NUMBER.items()
-    }
-    mark = "." if fits["."].sum() >= fits[","].sum() else ","
-    if not fits[mark].all():
-        row = fits[mark][column.codes].argmin()
-        cell = column.cell(row)[:80]
-        message = (
-            f"'{cell}' in column '{column.name}' is not a number. Leave a missing value blank."
+def _parsed_numbers(
+    table: Table, column: Column, advice: Sequence[Advice], near: Sequence[float]
+) -> Array:
+    """Parse the numbers with the unit and the decimal mark that fit the whole column."""
+    filled = np.flatnonzero([not is_missing(text) for text in column.values])
+    amounts = amounts_in(column.values[filled])
+    unit = unit_of(amounts)
+    digits = [amount.digits if amount and is_in_unit(amount, unit) else "?" for amount in amounts]
+    by_mark = {"point": np.array([parse(text, "point") for text in digits], dtype=float)}
+    # One cell such as 0.5 rules out the comma, which saves parsing a long column twice.
+    if np.isnan(by_mark["point"]).any() or all(parse(text, "comma") is not None for text in digits):
+        by_mark["comma"] = np.array([parse(text, "comma") for text in digits], dtype=float)
+    mark = min(by_mark, key=lambda mark: np.isnan(by_mark[mark]).sum())
+    if (wrong := np.isnan(by_mark[mark])).any():
+        row = np.isin(column.codes, filled[wrong]).argmax()
+        what = (
+            f"a number in '{unit}'" if unit.strip(SIGNS) or amounts[wrong.argmax()] else "a number"
         )
-        raise table.error(message, row, advice)
-    if fits[","].all() and fits["."].all():
-        _refuse_doubtful_marks(table, column, texts)
-    plain = str.maketrans({mark: ".", _THOUSANDS_MARK[mark]: None})
-    numbers: Array = np.array([float(text.translate(plain) or "nan") for text in texts])
-    return numbers[column.codes]
+        message = f"'{column.cell(row)[:80]}' in column '{column.name}' is not {what}."
+        raise table.error(f"{message} Leave a missing value blank.", row, advice)
+    if "comma" in by_mark and not np.isnan(by_mark["comma"] + by_mark["point"]).any():
+        mark = _settled_mark(table, by_mark, unit, near) or _ask_for_mark(table, column, near)
+    numbers = np.full(len(column.values), np.nan)
+    numbers[filled] = by_mark[mark]
+    return np.asarray(numbers[column.codes])
 
 
-def _refuse_doubtful_marks(table: Table, column: Column, texts: list[str]) -> None:
-    """Refuse 1,234 as ambiguous, and also 1.234 in a file separated by semicolons.
+def _settled_mark(
+    table: Table, by_mark: dict[str, Array], unit: str, near: Sequence[float]
+) -> str | None:
+    """Return the decimal mark of a column that both marks fit, or None if the user has to say."""
+    is_marked = by_mark["point"] != by_mark["comma"]
+    if table.decimal or not is_marked.any():
+        return table.decimal or "point"
+    sizes = {mark: np.abs(numbers[is_marked]) for mark, numbers in by_mark.items()}
+    for_decimals, for_thousands = sorted(sizes, key=lambda mark: sizes[mark].sum())
+    if (sizes[for_decimals] > sizes[for_thousands]).any():
+        return None  # both marks are used, for the same thing
+    unmarked = np.array(near) if len(near) else by_mark["point"][~is_marked]
+    gap = size_gap(sizes[for_decimals], unmarked)
+    # Programs write decimal points, and no units. A file with semicolons has decimal commas.
+    is_by_hand = unit.strip("%") or len(near) or table.form.endswith("semicolons")
+    if for_decimals == "point" and not is_by_hand:
+        return "point" if gap < 10 else None
+    if gap > 100:
+        return for_thousands
+    if len(near):
+        return for_decimals if gap < 10 else None
+    return "point" if for_thousands == "point" and unit[:1] in ("$", "£", "¥") else None
 
-    Such files come from countries that write decimal commas.
-    """
-    marks = ",." if table.form.endswith("semicolons") else ","
-    doubtful = np.array([any(mark in text for mark in marks) for text in texts])
-    if doubtful.any():
-        row = doubtful[column.codes].argmax()
-        raise table.error(
-            f"in '{column.cell(row)}' (column '{column.name}') the mark could be for decimals or "
-            "for thousands. Write the numbers without thousands marks, or with another decimal.",
-            row,
-        )
+
+def _ask_for_mark(table: Table, column: Column, near: Sequence[float]) -> NoReturn:
+    row = column.mapped(lambda text: bool(re.search(r"\d[.,]\d", text)), bool).argmax()
+    advice = [
+        Advice(f"If decimals follow a {mark}", {"decimal": mark})
+        for mark in (() if len(near) else DECIMAL_MARKS)
+    ]
+    raise table.error(
+        f"in '{column.cell(row)}' (column '{column.name}') the mark could be for decimals or for "
+        f"thousands.{'' if advice else ' Write the numbers without thousands marks.'}",
+        row,
+        advice,
+    )
 
 
 def _categories(column: Column) -> "pd.Series[Any]":

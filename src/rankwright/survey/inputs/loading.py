@@ -158,7 +158,9 @@ def _source_name(source: Any, what: str) -> str:
 def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> _ItemTables:
     if options.items is None:
         return _ItemTables(pd.DataFrame(), pd.DataFrame(), pd.Series())
-    table, left_out = read_side_table(options.items, options.categorical, options.encoding)
+    table, left_out = read_side_table(
+        options.items, options.categorical, options.encoding, options.decimal
+    )
     source = _source_name(options.items, "items")
     names = list(map(str, rankings.items))
     rows = match_keys(table.index, names, source, "items")
@@ -184,7 +186,9 @@ def _read_items(rankings: Rankings, options: InputOptions, notes: list[str]) -> 
 def _read_respondents(
     rankings: Rankings, options: InputOptions, notes: list[str], private_notes: list[str]
 ) -> pd.DataFrame:
-    table, left_out = read_side_table(options.respondents, options.categorical, options.encoding)
+    table, left_out = read_side_table(
+        options.respondents, options.categorical, options.encoding, options.decimal
+    )
     source = _source_name(options.respondents, "respondents")
     rows = match_keys(table.index, rankings.respondent_names, source, "respondents")
     notes += left_out

@@ -64,7 +64,7 @@ def simulate(
 def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
     """Return each row's level, spelled as in the survey, or its number for a quantity."""
     if not attribute.levels:
-        values = numbers_in(table, column)
+        values = numbers_in(table, column, near=attribute.values)
     else:
         spelled = {word_of(level): level for level in attribute.levels}
         values = column.mapped(lambda text: spelled.get(word_of(text)), object)
