@@ -5,10 +5,12 @@ made from these fields. The module does not import NumPy, so that `--help` and t
 quickly.
 """
 
+import csv
 import difflib
+import io
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
@@ -23,6 +25,13 @@ MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
 # The options whose value is another file.
 FILE_OPTIONS = ("reading", "design", "items", "respondents", "labels")
+# The roles that have an option of their own.
+_OPTION_OF_ROLE = {
+    "respondent": "id",
+    "weight": "weight",
+    "covariates": "covariates",
+    "anchor": "anchor",
+}
 
 
 @dataclass(frozen=True)
@@ -32,14 +41,15 @@ class Option:
     Attributes:
         help: The option's line in `--help`.
         takes: The kind of value. "text" and "number" are one value, "words" is a list after one
-            flag, "repeated" is a list with a flag before each value, and "switch" is true or false.
+            flag, "repeated" is a list with a flag before each value, "mapping" has a flag before
+            each NAME=VALUE,VALUE, and "switch" is true or false.
         metavar: What `--help` calls the value.
         choices: The values that are allowed, if there are only a few.
         flag: The flag, if it is not simply the field's name with dashes.
     """
 
     help: str
-    takes: Literal["text", "number", "words", "repeated", "switch"] = "text"
+    takes: Literal["text", "number", "words", "repeated", "mapping", "switch"] = "text"
     metavar: str | None = None
     choices: Sequence[Any] = ()
     flag: str | None = None
@@ -70,6 +80,12 @@ class ReadOptions:
 
     reading: Any = _option(
         "read the file as `check --save` recorded, without guessing", metavar="FILE"
+    )
+    roles: Mapping[str, Sequence[str]] = _option(
+        "say what columns hold, e.g. chosen=pick or shown=a,b,c (repeatable)",
+        takes="mapping",
+        metavar="NAME=COLUMN",
+        flag="--role",
     )
     layout: str | None = _option("needed only where the layout is unclear", choices=LAYOUTS)
     unranked: str | None = _option(
@@ -141,6 +157,20 @@ class ReadOptions:
     def __post_init__(self) -> None:
         for name, option in self.declared().items():
             object.__setattr__(self, name, _checked(name, option, getattr(self, name)))
+        for role, name in _OPTION_OF_ROLE.items():
+            if role in self.roles:
+                object.__setattr__(self, name, self._with_role(role, name))
+        roles = {role: names for role, names in self.roles.items() if role not in _OPTION_OF_ROLE}
+        object.__setattr__(self, "roles", roles)
+
+    def _with_role(self, role: str, name: str) -> Any:
+        """Return an option's value, together with the columns of the role that means the same."""
+        given, columns = getattr(self, name), self.roles[role]
+        if self.declared()[name].is_list:
+            return tuple(dict.fromkeys([*given, *columns]))
+        if given not in (None, ",".join(columns)):
+            raise RankwrightError(f"{flag_of(name)} and the role '{role}' differ. Give only one.")
+        return ",".join(columns)
 
     @classmethod
     def declared(cls) -> dict[str, Option]:
@@ -217,6 +247,9 @@ def as_flags(options: Mapping[str, Any]) -> str:
         takes = SurveyOptions.declared()[name].takes
         if takes == "switch":
             words += [flag_of(name)]
+        elif takes == "mapping":
+            for role, columns in value.items():
+                words += [flag_of(name), f"{role}={_with_commas(columns)}"]
         elif takes == "words":
             words += [flag_of(name), *map(_as_value, value)]
         else:
@@ -229,6 +262,7 @@ def with_more(given: Mapping[str, Any], advised: Mapping[str, Any]) -> dict[str,
     """Return the given options together with the advised ones.
 
     An advised list extends the given one, except that advised `columns` replace those given.
+    Advised roles that name the answer replace the other ways of naming it.
     """
     merged = {**given, **advised}
     for name in given.keys() & advised.keys() - {"columns"}:
@@ -236,7 +270,38 @@ def with_more(given: Mapping[str, Any], advised: Mapping[str, Any]) -> dict[str,
             merged[name] = list(dict.fromkeys([*given[name], *advised[name]]))
     if "columns" in advised:
         merged.pop("question", None)
+    if "roles" in advised:
+        merged["roles"] = {**given.get("roles", {}), **advised["roles"]}
+    if advised.get("roles", {}).keys() - {"would_buy", "respondent"}:
+        merged = {
+            name: merged[name] for name in merged if name not in ("layout", "columns", "question")
+        }
     return merged
+
+
+def roles_from(given: Any) -> dict[str, list[str]]:
+    """Return each role's columns, from a mapping or from texts such as "shown=a,b,c"."""
+    roles: dict[str, list[str]] = {}
+    if isinstance(given, Mapping):
+        for role, names in given.items():
+            is_one = isinstance(names, str) or not isinstance(names, Iterable)
+            roles[str(role)] = list(map(str, [names] if is_one else names))
+    else:
+        for text in map(str, given if isinstance(given, list | tuple) else [given]):
+            role, _, names = text.partition("=")
+            columns = next(csv.reader(io.StringIO(names), skipinitialspace=True), [])
+            roles.setdefault(role.strip(), []).extend(columns)
+    if bare := [role for role, names in roles.items() if not any(names)]:
+        raise RankwrightError(
+            f"The role '{bare[0]}' has no column. Write NAME=COLUMN, such as chosen=pick."
+        )
+    return roles
+
+
+def _with_commas(names: Sequence[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(names)
+    return line.getvalue().rstrip("\r\n")
 
 
 def _as_value(text: str) -> str:
@@ -251,6 +316,8 @@ def hint(unknown: str, known: Sequence[str]) -> str:
 
 
 def _checked(name: str, option: Option, value: Any) -> Any:
+    if option.takes == "mapping":
+        return roles_from(value or {})
     if value is None:
         return option.default
     if option.is_list:

@@ -17,6 +17,7 @@ def as_text(rankings):
 
 def options_from(flags):
     parsed = vars(build_parser().parse_args(["check", "file", *shlex.split(flags)]))
+    parsed["question"] = next(iter(parsed["question"] or ()), None)
     return {name: parsed[name] for name in ReadOptions.declared()}
 
 

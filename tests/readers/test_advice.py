@@ -7,6 +7,7 @@ import pytest
 
 from rankwright import RankwrightError, analyze, read_rankings
 from rankwright.options import ReadOptions
+from rankwright.readers.doubts import NeedsRoles
 from rankwright.readers.read import read_survey
 
 from .small_files import DUELS, as_text, follow_advice, grid, options_from, qualtrics, two_tasks
@@ -37,31 +38,9 @@ ADVICE = {
         "--unranked below": "b > c / c > a",
         "--unranked not-shown": "b > c / c > a",
     },
-    RATINGS: {
-        "--best highest": RATED,
-        "--best lowest": "y > z > x / x = y > z / z > x = y",
-    },
-    "x,y,z,ikä / 5,3,4,71 / 2,2,5,35 / 4,4,3,48": {
-        "--best highest --columns x y z": RATED,
-        "--best lowest --columns x y z": "y > z > x / x = y > z / z > x = y",
-    },
     "Q [x],Q [y],Q [z] / 5,3,4 / 2,2,5 / 4,4,3": {
         "--best highest": RATED,
         "--best lowest": "y > z > x / x = y > z / z > x = y",
-    },
-    "x,y,z / 1,1,0 / 0,1,1 / 1,0,1": {
-        "--best highest": "x = y > z / y = z > x / x = z > y",
-        "--best lowest": "z > x = y / x > y = z / y > x = z",
-    },
-    TIED: {
-        "--columns a b c d": (
-            "a > b > c > d / c > a = b > d / d > c > b > a"
-            " / a = b > d > c / b > c = d > a / c > a > b > d"
-        ),
-        "--columns a b c d koko": (
-            "a > b = koko > c > d / c = koko > a = b > d / d > c > b = koko > a"
-            " / a = b > d = koko > c / b = koko > c = d > a / c > a > b > d = koko"
-        ),
     },
     "1,2,3 / 2,3,1": {
         "--layout item-columns": "3 > 1 > 2",
@@ -70,12 +49,6 @@ ADVICE = {
     CODES: {
         "--layout item-columns": "Järjestys 3 > Järjestys 1 > Järjestys 2",
         "--layout place-columns": "2 > 3 > 1",
-    },
-    "v1,v2,v3 / x,y,z / z,x,y": {
-        "--layout place-columns --columns v1 v2 v3": "x > y > z / z > x > y",
-    },
-    "id,shown / 1,x|y|z / 2,z|y|x": {
-        "--layout list --columns shown": "x > y > z / z > y > x",
     },
     SQUARE: {
         "--layout judge-columns": "x > z > y / y > x > z / z > y > x",
@@ -90,16 +63,6 @@ ADVICE = {
     "Rank 1,Rank 2,Rank 3 / x,x,y / y,z,x": {
         "--layout ballots": "x > y / y > z > x",
     },
-    "eka,toka / Ash,Elm / Fir,Elm / Elm,Ash": {
-        "--layout pairs --columns eka toka": "Ash > Elm / Fir > Elm / Elm > Ash",
-    },
-    "koti,vieras,koti maalit,vieras maalit / Ash,Elm,1,0 / Elm,Fir,1,2 / Fir,Ash,1,1": {
-        "--layout pairs --columns koti vieras 'koti maalit' 'vieras maalit'": DUELS,
-        "--layout pairs --columns koti vieras": "Ash > Elm / Elm > Fir / Fir > Ash",
-    },
-    "home,away,tulos / Ash,Elm,A / Elm,Fir,H": {
-        "--layout pairs --columns home away tulos": "Elm > Ash / Elm > Fir",
-    },
     "away,home,score / Elm,Ash,2-1 / Fir,Elm,0-1": {
         "--layout pairs --columns home away score": "Ash > Elm / Fir > Elm",
         "--layout pairs --columns away home score": "Elm > Ash / Elm > Fir",
@@ -111,10 +74,6 @@ ADVICE = {
     "a,b,label / Ash,Elm,0 / Elm,Fir,1 / Fir,Ash,0.5": {
         "--best highest": "Elm > Ash / Elm > Fir / Ash = Fir",
         "--best lowest": DUELS,
-    },
-    "i1,i2,i3,i4,hyvä,huono / w,x,y,z,y,w / z,y,v,w,v,y": {
-        "--layout maxdiff --columns i1 i2 i3 i4 'hyvä' huono": "y > x = z > w / v > w = z > y",
-        "--layout maxdiff --columns i1 i2 i3 i4 huono 'hyvä'": "w > x = z > y / y > w = z > v",
     },
     "väri1,väri2,koko1,koko2,label / red,blue,S,M,W / blue,red,M,S,W": {
         "--layout pairs --columns 'väri1' 'väri2' label": "red > blue / blue > red",
@@ -128,12 +87,6 @@ ADVICE = {
         "--layout choices --columns task 'väri' chosen": "red > blue / blue > red",
         "--layout choices --columns task koko chosen": "big > small / big > small",
         "--layout products": "option 1 > option 2 / option 2 > option 1",
-    },
-    "erä,tuote,osti / 1,x,1 / 1,y,0 / 2,x,0 / 2,y,1": {
-        "--layout choices --columns 'erä' tuote osti": "x > y / y > x",
-    },
-    "best,worst / x,y / z,x / y,z": {
-        "--layout maxdiff": "x > z > y / z > y > x / y > x > z",
     },
     FINNISH: {
         "--best-mark 'hyvä'": "x > y = z > w / z > w = x > y",
@@ -158,18 +111,11 @@ ADVICE = {
     "id,a,b,weight / p,1,2,light / q,2,1,heavy": {
         "--weight none": "a > b / b > a",
     },
-    "i1,i2,i3,valinta / x,y,z,B / z,x,y,A": {
-        "--layout choices --columns i1 i2 i3 valinta": "y > x = z / z > x = y",
-    },
     "id,a,b,weight / p,1,2,-1 / q,2,1,3": {
         "--weight none": "a > b / b > a",
     },
     "ranking,item,rank,weight / 1,a,1,300 / 1,b,2,450": {
         "--weight none": "a > b",
-    },
-    SCALE: {
-        "--best highest": "c = f > d = e > a = b / b > a = f > c = d = e / a = d = e > c > b = f",
-        "--best lowest": "a = b > d = e > c = f / c = d = e > a = f > b / b = f > c > a = d = e",
     },
     "Ash vs Elm,Elm vs Fir,Fir vs Ash / 1,2,tie": {
         "--layout pairs": DUELS,
@@ -181,10 +127,6 @@ ADVICE = {
         "--results first=Red second=Blue": "Ash > Elm / Fir > Elm",
         "--results second=Red first=Blue": "Elm > Ash / Elm > Fir",
     },
-    "Home,Away,HG,AG / Ash,Elm,14,0 / Elm,Fir,0,22 / Fir,Ash,7,7": {
-        "--layout pairs --columns Home Away HG AG": DUELS,
-        "--layout pairs --columns Home Away": "Ash > Elm / Elm > Fir / Fir > Ash",
-    },
     "game,team,points / 1,Ash,3 / 1,Elm,1 / 2,Elm,0 / 2,Fir,2 / 3,Ash,2 / 3,Fir,2": {
         "--best highest": DUELS,
         "--best lowest": "Elm > Ash / Elm > Fir / Ash = Fir",
@@ -192,10 +134,6 @@ ADVICE = {
     "winner,loser,winner_score,loser_score / Ash,Elm,2,1 / Fir,Elm,3,0 / Fir,Ash,1,1": {
         "--layout pairs --columns winner loser winner_score loser_score": DUELS,
         "--layout pairs --columns winner loser": "Ash > Elm / Fir > Elm / Fir > Ash",
-    },
-    "user,item,order,rating / 1,x,1,3 / 1,y,2,5": {
-        "--layout long --columns user item order": "x > y",
-        "--best highest --layout long --columns user item rating": "y > x",
     },
     "a,b,winner / A,B,A / B,A,A / B,A,B": {
         "--results item=A item=B": "A > B / A > B / B > A",
@@ -231,7 +169,8 @@ ADVICE = {
         "--missing -3 -2 0": "x > z",
     },
     "av_bus,av_car,time_bus,time_car,choice / 1,1,5,7,2 / 1,1,8,3,1": {
-        "--results first=1 second=2": "car > bus / bus > car",
+        "--results car=2 bus=1": "car > bus / bus > car",
+        "--results bus=2 car=1": "bus > car / car > bus",
     },
     SOME_CLOSED: {
         "--available open": "y > z / z > x / x > y / y > z / z > x / x > y",
@@ -246,6 +185,64 @@ def test_every_command_that_a_refusal_advises_gives_the_right_rankings(saved, ca
     with pytest.raises(RankwrightError):
         read_rankings(path)
     assert follow_advice(path, capsys) == ADVICE[text]
+
+
+# A file that bears out no reading, its roles, and the rankings that they give.
+ASKED = {
+    RATINGS: ("--role items=x,y,z --best highest", RATED),
+    "x,y,z,ikä / 5,3,4,71 / 2,2,5,35 / 4,4,3,48": ("--role items=x,y,z --best highest", RATED),
+    "x,y,z / 1,1,0 / 0,1,1 / 1,0,1": ("--best highest", "x = y > z / y = z > x / x = z > y"),
+    TIED: (
+        "--role items=a,b,c,d",
+        "a > b > c > d / c > a = b > d / d > c > b > a"
+        " / a = b > d > c / b > c = d > a / c > a > b > d",
+    ),
+    SCALE: (
+        "--best highest",
+        "c = f > d = e > a = b / b > a = f > c = d = e / a = d = e > c > b = f",
+    ),
+    "v1,v2,v3 / x,y,z / z,x,y": ("--role places=v1,v2,v3", "x > y > z / z > x > y"),
+    "id,shown / 1,x|y|z / 2,z|y|x": ("--role order=shown", "x > y > z / z > y > x"),
+    "eka,toka / Ash,Elm / Fir,Elm": (
+        "--role winner=eka --role loser=toka",
+        "Ash > Elm / Fir > Elm",
+    ),
+    "Home,Away,HG,AG / Ash,Elm,14,0 / Elm,Fir,0,22 / Fir,Ash,7,7": (
+        "--role first=Home --role second=Away --role first_score=HG --role second_score=AG",
+        DUELS,
+    ),
+    "home,away,tulos / Ash,Elm,A / Elm,Fir,H": ("--role result=tulos", "Elm > Ash / Elm > Fir"),
+    "first,second,tuomio / Ash,Elm,Red / Elm,Fir,Blue / Fir,Ash,Red": (
+        "--role result=tuomio --results first=Blue second=Red",
+        "Elm > Ash / Elm > Fir / Ash > Fir",
+    ),
+    "i1,i2,i3,i4,hyvä,huono / w,x,y,z,y,w / z,y,v,w,v,y": (
+        "--role best=hyvä --role worst=huono",
+        "y > x = z > w / v > w = z > y",
+    ),
+    "erä,tuote,osti / 1,x,1 / 1,y,0 / 2,x,0 / 2,y,1": (
+        "--role task=erä --role item=tuote --role chosen=osti",
+        "x > y / y > x",
+    ),
+    "best,worst / x,y / z,x / y,z": (
+        "--role names=x,y,z --role best=best --role worst=worst",
+        "x > z > y / z > y > x / y > x > z",
+    ),
+    "i1,i2,i3,valinta / x,y,z,B / z,x,y,A": ("--role worst=valinta", "x = z > y / x = y > z"),
+    "user,item,order,rating / 1,x,1,3 / 1,y,2,5": (
+        "--role ranking=user --role item=item --role rank=rating --best highest",
+        "y > x",
+    ),
+}
+
+
+@pytest.mark.parametrize("text", ASKED)
+def test_where_no_reading_is_borne_out_the_roles_are_asked_for(saved, text):
+    with pytest.raises(NeedsRoles) as refusal:
+        read_rankings(saved(text))
+    assert all("COLUMN" in str(advice) for advice in refusal.value.advice)
+    flags, expected = ASKED[text]
+    assert as_text(read_rankings(saved(text), **options_from(flags))) == expected
 
 
 def test_an_advised_command_keeps_the_options_that_were_given(saved, capsys):
@@ -298,21 +295,21 @@ IN_WORDS = [
     (
         "kuka,mikä,sija / p,x,2 / p,y,1",
         "",
-        "with --layout and --columns",
+        "--role",
         "--layout long --columns kuka mikä sija",
         "y > x",
     ),
     (
         "kuka,mikä,sija / p,x,2 / p,y,1",
         "--layout long",
-        "are with --columns",
+        "found no layout long",
         "--layout long --columns kuka mikä sija",
         "y > x",
     ),
     (
         "n,count / 7,4 / 3,9",
         "",
-        "with --layout and --columns",
+        "--role",
         "--columns n count",
         "count > n / n > count",
     ),

@@ -1,6 +1,7 @@
 """These tests read made-up files shaped like real exports. `cases.json` has the right answers."""
 
 import json
+import shlex
 from collections import Counter
 from pathlib import Path
 
@@ -11,42 +12,69 @@ from rankwright import RankwrightError, read_rankings
 from rankwright.options import ReadOptions
 from rankwright.readers.read import read_survey
 
+from .small_files import options_from
 from .writers import orders_of, tiers
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FOLDER = FIXTURES / "cases"
 CASES = [
     case | {"file": FIXTURES / folder / case["file"]}
-    for folder in ("cases", "readings")
+    for folder in ("cases", "readings", "roles")
     for case in json.loads((FIXTURES / folder / "cases.json").read_text(encoding="utf-8"))
 ]
 # These have one right reading, which only an option can tell.
-NEEDS = {"body-weight.csv": {"weight": "none"}, "shift-jis.csv": {"encoding": "cp932"}}
+NEEDS = {
+    "body-weight.csv": "--weight none",
+    "shift-jis.csv": "--encoding cp932",
+    "option-then-attribute.dat": "--role names=BOAT,TRAM,BIKE --role chosen=CHOICE "
+    "--role available=BOAT_AV,TRAM_AV,BIKE_AV --role 'varying wait=BOAT_HE,TRAM_HE,-' "
+    "--results BOAT=1 TRAM=2 BIKE=3 --missing 0 --no-pick skipped",
+    "numbered-items-shown.csv": "--role shown=prodID1,prodID2,prodID3 --role chosen=choice",
+    "race-with-bonus-column.csv": "--role ranking=Track --role item=Driver --role rank=Position "
+    "--results last=NC --unranked not-shown",
+    "both-orders-in-a-row.jsonl": "--role first=model_1 --role second=model_2 "
+    "--role result=g1_winner,g2_winner",
+    "preference-between-1-and-2.jsonl": "--role chance=preference --results first=1 second=2",
+    "preference-beside-lengths.jsonl": "--role first=generator_1 --role second=generator_2 "
+    "--role chance=preference --results first=1 second=2",
+    "person-oddly-named.csv": "--role respondent=wrkid",
+}
 
 
 def read(name, **options):
     return read_survey(FOLDER / name, ReadOptions(**options))
 
 
-def options_of(case):
-    names = [flag.removeprefix("--") for flag in case["options"][::2]]
-    return dict(zip(names, case["options"][1::2], strict=True))
+def options_of(case, flags=""):
+    given = options_from(f"{shlex.join(case['options'])} {flags}")
+    if given["design"]:
+        given["design"] = case["file"].with_name(given["design"])
+    return {name: value for name, value in given.items() if value}
+
+
+def tally_of(rankings):
+    tally = Counter()
+    for order, weight in zip(orders_of(rankings), rankings.weights, strict=True):
+        tally[tuple(order)] += weight
+    return tally
+
+
+def right_tally(case):
+    return Counter(tuple(tiers(order)) for order in case["rankings"])
 
 
 @pytest.mark.parametrize(
     "case", [c for c in CASES if "rankings" in c], ids=lambda c: c["file"].name
 )
 def test_each_case_gives_its_rankings(case):
-    needed = NEEDS.get(case["file"].name, {})
+    needed = NEEDS.get(case["file"].name, "")
     if needed:
         with pytest.raises(RankwrightError, match=case["or_refused_naming"][0]):
             read(case["file"])
-    reading = read(case["file"], **options_of(case), **needed)
-    tally = Counter()
-    for order, weight in zip(orders_of(reading.rankings), reading.rankings.weights, strict=True):
-        tally[tuple(order)] += weight
-    assert tally == Counter(tuple(tiers(order)) for order in case["rankings"])
-    again = read(case["file"], reading=reading.account.reading)
+    options = options_of(case, needed)
+    reading = read(case["file"], **options)
+    assert tally_of(reading.rankings) == right_tally(case)
+    again = read(case["file"], reading=reading.account.reading, design=options.get("design"))
     assert orders_of(again.rankings) == orders_of(reading.rankings)
     assert again.account.reading == reading.account.reading
     for count in {"respondents", "items"} & case.keys():

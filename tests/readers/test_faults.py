@@ -55,7 +55,7 @@ def test_codes_for_no_answer_are_read_and_every_dropped_row_is_counted(write):
         ("id,a,b,weight\n1,1,2,1\n2,2,1,-1\n", "row 3: 'weight' must be a number"),
         ("1,2,3\n2,3,1\n3,1,2\n", "--layout"),
         ('id,a,b\n1,1,2\n2,"2,1\n', "row 3: a quotation mark"),
-        ("item,acid,sugar\nA,0.5,0\nB,0.5,10\nC,1.0,0\nD,0,10\n", "not ranks"),
+        ("item,acid,sugar\nA,0.5,0\nB,0.5,10\nC,1.0,0\nD,0,10\n", "found no rankings"),
         ("", "is empty"),
         ("id,a,b\n", "no rows"),
     ],

@@ -325,7 +325,7 @@ REFUSED = {
     ),
     "KoboToolbox's tick all that apply": (
         "needs,needs/x,needs/y / x y,1,1 / y x,1,1 / x y,1,1",
-        "not ranks",
+        "found no rankings",
     ),
 }
 

@@ -169,7 +169,6 @@ def test_a_letter_that_is_an_items_name_is_not_a_position(saved):
     [
         "task,alt,item,choice / 1,1,Ash,B / 1,0,Elm,B / 2,0,Ash,A / 2,1,Elm,A",
         "task,item,choice / 1,B,Option B / 1,A,Option B / 2,A,Option A / 2,B,Option A",
-        "task,item,worst / 1,Ash,B / 1,Elm,B / 2,Ash,A / 2,Elm,A",
         "match,team,winner / 1,Ash,home / 1,Elm,home / 2,Ash,away / 2,Elm,away",
         "left,right,left_won / Ash,Elm,✓ / Elm,Fir, / Fir,Ash,✓",
     ],

@@ -9,6 +9,18 @@ from typing import Any
 from rankwright import __version__
 from rankwright.options import InputOptions, Option, ReadOptions, SurveyOptions, flag_of
 
+_USUAL = ("roles", "unranked", "by", "items", "respondents", "weight")
+_EXAMPLES = """\
+Analyse a ranking, MaxDiff or choice survey, and write its report.
+
+examples:
+  rankwright analyze survey.csv --out results
+  rankwright analyze survey.xlsx --by region --weight wt --out results
+  rankwright analyze tasks.csv --role shown=a,b,c --role chosen=pick --out results
+
+To see first how a file is read, run: rankwright check FILE
+"""
+
 
 class _Once(argparse.Action):
     """Refuses an option that is given twice, of which argparse would silently keep the last."""
@@ -19,16 +31,21 @@ class _Once(argparse.Action):
         setattr(args, self.dest, value)
 
 
-def _add_survey_options(parser: argparse.ArgumentParser, declared: dict[str, Option]) -> None:
+def _add_survey_options(parser: argparse.ArgumentParser, declared: dict[str, Option]) -> Any:
+    """Add the file and the options. Return the group of those that `--help` lists first."""
     parser.add_argument(
-        "file", metavar="FILE", help="CSV, TSV, xlsx, SPSS, Parquet, JSON lines or PrefLib"
+        "file", metavar="FILE", help="CSV, TSV, xlsx, SPSS, Parquet, JSON or PrefLib"
     )
+    usual = parser.add_argument_group("the options that most surveys need")
     reading = parser.add_argument_group("how to read the survey")
     analysing = parser.add_argument_group("what to analyse")
-    for name, option in declared.items():
+    for name in dict.fromkeys([*_USUAL, *declared]):
+        option = declared[name]
         group = reading if name in ReadOptions.declared() else analysing
+        group = usual if name in _USUAL else group
         option = replace(option, takes="repeated") if name == "question" else option
         group.add_argument(flag_of(name), dest=name, help=option.help, **_argparse_keywords(option))
+    return usual
 
 
 def _argparse_keywords(option: Option) -> dict[str, Any]:
@@ -39,13 +56,16 @@ def _argparse_keywords(option: Option) -> dict[str, Any]:
         "number": {"action": _Once, "type": int},
         "words": {"action": "extend", "nargs": "+"},
         "repeated": {"action": "append"},
+        "mapping": {"action": "append"},
     }
     return {"metavar": option.metavar, **by_kind[option.takes]}
 
 
-def _add_run_options(parser: argparse.ArgumentParser, default_folder: str | None = None) -> None:
-    add = parser.add_argument
-    add(
+def _add_run_options(
+    parser: argparse.ArgumentParser, default_folder: str | None = None, usual: Any = None
+) -> None:
+    add = parser.add_argument_group("how to run").add_argument
+    (usual or parser).add_argument(
         "--out",
         required=default_folder is None,
         default=default_folder,
@@ -63,7 +83,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rankwright", description="Learn from rankings.")
     parser.add_argument("--version", action="version", version=f"rankwright {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    check = commands.add_parser("check", help="show how a survey file is read")
+    check = commands.add_parser(
+        "check", help="show how a survey file is read", usage="%(prog)s FILE [options]"
+    )
     _add_survey_options(check, InputOptions.declared())
     check.add_argument(
         "--long",
@@ -74,11 +96,16 @@ def build_parser() -> argparse.ArgumentParser:
         "--save",
         type=Path,
         metavar="FILE",
-        help="save how the file was read, for use with --reading",
+        help="save how the file was read, for --reading; or a draft, if it cannot be read",
     )
-    analyze = commands.add_parser("analyze", help="analyse a survey and write its report")
-    _add_survey_options(analyze, SurveyOptions.declared())
-    _add_run_options(analyze)
+    analyze = commands.add_parser(
+        "analyze",
+        help="analyse a survey and write its report",
+        usage="%(prog)s FILE --out DIR [options]",
+        description=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    _add_run_options(analyze, usual=_add_survey_options(analyze, SurveyOptions.declared()))
     predict = commands.add_parser(
         "predict", help="rank new items, or predict new respondents' rankings"
     )

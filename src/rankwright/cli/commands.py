@@ -19,9 +19,10 @@ from rankwright.options import (
     InputOptions,
     SurveyOptions,
     as_flags,
+    roles_from,
     with_more,
 )
-from rankwright.readers.doubts import Doubt
+from rankwright.readers.doubts import Doubt, NeedsRoles
 from rankwright.workflow.folder import (
     WORK,
     locked,
@@ -36,12 +37,29 @@ _PATHS = ("file", *FILE_OPTIONS)
 
 def _options_given(args: argparse.Namespace) -> dict[str, Any]:
     values = {name: getattr(args, name, None) for name in SurveyOptions.declared()}
+    values["roles"] = args.roles and roles_from(args.roles)
     if len(set(args.question or ())) == 1:
         values["question"] = args.question[0]
     return {name: value for name, value in values.items() if value is not None}
 
 
 def _check(args: argparse.Namespace) -> None:
+    from rankwright.files import write_text
+
+    try:
+        _show_reading(args)
+    except NeedsRoles as refusal:
+        if args.save and args.save.exists() and args.save.stat().st_size:
+            refusal.cause += f"\n{args.save} exists, so no draft was written."
+        elif args.save:
+            write_text(args.save, refusal.draft)
+            refusal.cause += (
+                f"\nA draft is saved as {args.save}. Fill it in, and pass it to --reading."
+            )
+        raise
+
+
+def _show_reading(args: argparse.Namespace) -> None:
     from rankwright.files import csv_text
     from rankwright.readers.describe import long_table
     from rankwright.readers.read import inspect_survey

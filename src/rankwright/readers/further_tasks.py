@@ -14,6 +14,7 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.readers.cleaning.opt_out import with_opt_out
 from rankwright.readers.entries import DECLINED, NO_PICK, Entries
+from rankwright.readers.layouts.attributes import LEVELS
 from rankwright.readers.layouts.forms import roles_by_task
 from rankwright.readers.layouts.groups import grouped_entries, only_available
 from rankwright.readers.layouts.tasks import ATTRIBUTE, VARYING
@@ -93,4 +94,9 @@ def _by_row(reading: Reading, table: Table) -> Reading:
     if reading.layout != "products":
         roles["item"] = given.get("item", ["item"])
     roles["varying"] = given.get("attributes") or given.get("varying") or families
+    for role in (role for role in given if role.startswith(LEVELS)):
+        if all(map(table.called, given[role])):
+            roles[role] = given[role]
+        else:  # the levels are given by name, in one column
+            roles["varying"] = [*roles["varying"], role.removeprefix(LEVELS)]
     return replace(reading, roles=roles, tasks=())

@@ -51,6 +51,7 @@ _DRAW_LETTERS = Words("x d t u e n 0")
 _COMPARISON = re.compile(r"(?P<left>[^<>=~]+)(?P<sign>>+|<+|=+|~)(?P<right>[^<>=~]+)")
 _COMPARISON_SIGNS = {">": "first", ">>": "first", "<": "second", "<<": "second", "=": "draw"}
 _QUALIFIED = re.compile(r"^-|[<>=~+!?/]|-$")  # "A+" could mean anything
+_FRACTION = re.compile(r"\d+\.\d+(?:e-?\d+)?")
 # Qualtrics writes −99 beside an item that was shown but not marked.
 _SYMBOLS = {"1": "best", "✓": "best", "✔": "best", "0": "neither", "-99": "neither", "-1": "worst"}
 _ONLY_SHOWN = NO | Words("shown neither middle neutral loss lost lose loser")
@@ -183,7 +184,7 @@ class PositionLabels:
     def _number_in(self, word: str) -> int | None:
         """Return the number in "B", "Option 2" or "left wins", but not in "2-1" or "Hall B"."""
         slot = slot_of(word)
-        if slot is None or word.startswith("-"):
+        if slot is None or word.startswith("-") or _FRACTION.fullmatch(word):
             return None
         in_headers = {
             token for header in self.headers for token in header if slot_of(token) is None

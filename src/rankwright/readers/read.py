@@ -14,12 +14,13 @@ from rankwright.options import ReadOptions, flag_of
 from rankwright.rankings.data import Rankings
 from rankwright.readers.account import Responses
 from rankwright.readers.cleaning.finish import finish
+from rankwright.readers.declared.asking import options_from_draft
 from rankwright.readers.describe import needs_unranked
-from rankwright.readers.doubts import Advice, Doubt
+from rankwright.readers.doubts import Advice, Doubt, NeedsRoles
 from rankwright.readers.entries import Entries
-from rankwright.readers.guess.parts import Part, part_of
 from rankwright.readers.layouts import preflib
 from rankwright.readers.layouts.given import entries_of
+from rankwright.readers.parts import Part, part_of
 from rankwright.readers.reading import Reading, load_reading
 from rankwright.readers.side_tables import side_table
 from rankwright.readers.tables.documents import ZIP_START, Document, documents_in
@@ -80,6 +81,8 @@ def _opened(
         kind = type(source).__name__
         raise RankwrightError(f"A survey is a path, a DataFrame or Rankings, not {kind}.")
     saved = None if options.reading is None else load_reading(options.reading)
+    if saved and not saved.layout:
+        options, saved = options_from_draft(saved, options), None
     options = _with_saved_options(saved, options) if saved else options
     people = getattr(options, "respondents", None)
     respondent_table = (
@@ -99,7 +102,7 @@ def _read_without_table(
 ) -> Responses:
     """Return the responses for rankings that do not come from a table."""
     on_columns = ("id", "columns", "question", "covariates", "varying", "available", "design")
-    for name in (*on_columns, "price", "opt_out", "anchor", "where"):
+    for name in (*on_columns, "price", "opt_out", "anchor", "where", "roles"):
         if getattr(options, name):
             raise entries.table.error(f"there are no columns here, so leave out {flag_of(name)}.")
     reading = Reading("ballots" if options.layout == "ballots" else layout).filled_from(options)
@@ -144,7 +147,10 @@ def _part_in_file(
     if not parts:
         if len(failures) == 1:
             raise next(iter(failures.values()))
-        raise RankwrightError("\n".join(failures) or f"{path} has no file '{options.sheet}'.")
+        causes = [text.partition(" The columns are:")[0] for text in failures]
+        if any(isinstance(error, NeedsRoles) for error in failures.values()):
+            causes.append("Name one part with --sheet, to see its columns and give them roles.")
+        raise RankwrightError("\n".join(causes) or f"{path} has no file '{options.sheet}'.")
     likely = [name for name, part in parts.items() if isinstance(part, Document) or part.is_likely]
     first, *others = likely or parts
     if others:

@@ -13,12 +13,15 @@ from rankwright.errors import RankwrightError, listing
 from rankwright.files import write_text
 from rankwright.options import ReadOptions, hint
 from rankwright.readers import limits
-from rankwright.readers.cells import text_of, word_of
+from rankwright.readers.cells import folded, text_of, word_of
+from rankwright.readers.picks import position_names
 
 Roles: TypeAlias = Mapping[str, Sequence[str]]
 
 # These roles list texts taken from the headers, and not names of columns.
 LITERAL_ROLES = ("names", "numbers")
+# In a role with a column for each option, this stands for an option that has none.
+ABSENT = "-"
 # The meanings on one line can occur in the same column, so a word may have only one of them.
 _MEANINGS = (
     "first second option1 draw",
@@ -30,6 +33,7 @@ _MEANINGS = (
     "undervote overvote item",
     "accepted rejected some",
     "inapplicable",
+    "last",
 )
 _FILLED_BY_OPTIONS = (
     "unranked",
@@ -47,7 +51,7 @@ class Reading:
     """This says how a table is read. docs/readings.md lists each layout's roles and meanings.
 
     Attributes:
-        layout: The name of the layout.
+        layout: The name of the layout. A draft has none.
         roles: The columns that have each role.
         tasks: If a row holds several tasks, the roles that differ from task to task.
         results: For each meaning, the words that have it in a column of results.
@@ -95,6 +99,7 @@ class Reading:
             for role, names in roles.items()
             if role not in LITERAL_ROLES
             for name in names
+            if name != ABSENT
         ]
 
     def with_roles(self, roles: Roles) -> Self:
@@ -105,7 +110,11 @@ class Reading:
     def filled_from(self, options: ReadOptions) -> Self:
         """Return the reading with the fields that the options set directly."""
         given = {name: getattr(options, name) for name in _FILLED_BY_OPTIONS}
-        stated = stated_results(options)
+        names = list(map(folded, self.roles.get("names", ())))
+        position_of = dict(zip(names, position_names(len(names)), strict=True))
+        stated: dict[str, list[str]] = {}
+        for meaning, words in stated_results(options).items():  # an option's name is a meaning too
+            stated.setdefault(position_of.get(folded(meaning), meaning), []).extend(words)
         results = {}
         for meaning in {**self.results, **stated}:
             rivals = [words for other, words in stated.items() if _group(other) == _group(meaning)]
@@ -211,7 +220,7 @@ def load_reading(source: Any) -> Reading:
 
 
 def _from_plain(plain: Any) -> Reading:
-    if not isinstance(plain, Mapping) or "layout" not in plain:
+    if not isinstance(plain, Mapping) or not plain.keys() & {"layout", "roles"}:
         raise RankwrightError("it needs the keys 'layout' and 'roles', as `check --save` writes.")
     known = [declared.name for declared in fields(Reading)]
     values: dict[str, Any] = {}
@@ -260,4 +269,6 @@ def _plain_roles(roles: Roles) -> dict[str, Any]:
 def has_names_in_cells(roles: Mapping[str, object]) -> bool:
     """Return whether the items' names stand in cells that a respondent may have typed into."""
     layouts = ({"places"}, {"order"}, {"item", "rank"}, {"place", "judges"})
+    if any(role.split(" ")[0] in ("shown", "names", "attribute") for role in roles):
+        return False
     return any(roles.keys() >= needed for needed in layouts)

@@ -78,7 +78,7 @@ LABEL = Words("label name text")
 THING = ITEM | Words(
     "alt name team player model system brand concept sample design feature statement attribute",
     "issue message idea image photo picture video logo stimulus variant version proposal project",
-    "driver horse athlete competitor contestant fighter",
+    "generator driver horse athlete competitor contestant fighter",
     "wine song mode shown offered équipe joueur nom marque mannschaft spieler marke equipo jugador",
     "nombre marca squadra giocatore nome",
 )

@@ -69,6 +69,9 @@ def _with_absolute_path(experiment: Any) -> Any:
 def _schema_of(option: Option) -> dict[str, Any]:
     if option.is_list:
         return {"type": "array", "items": {"type": "string"}}
+    if option.takes == "mapping":
+        columns = {"type": ["string", "array"], "items": {"type": "string"}}
+        return {"type": "object", "additionalProperties": columns}
     if option.takes == "switch":
         return {"type": ["boolean", "null"]}
     if option.takes == "number":

@@ -6,6 +6,7 @@ import pandas as pd
 from rankwright.arrays import Array, turns_of
 from rankwright.rankings.data import Rankings
 from rankwright.readers.entries import Entries
+from rankwright.readers.layouts.forms import roles_by_task
 from rankwright.readers.layouts.view import View
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column
@@ -34,7 +35,7 @@ def anchors_of(entries: Entries, rankings: Rankings, kept: Array, reading: Readi
         item = np.array(named)[anchor_column]
         answers = pd.DataFrame({"ranking": ranking, "item": item})
         answers["sign"] = signs[entries.first_rows[ranking], anchor_column]
-    elif len(columns) == max(len(reading.tasks), 1):
+    elif len(columns) == len(roles_by_task(reading)):
         turn = turns_of(entries.first_rows, queue=np.arange(len(entries.first_rows)))
         is_by_task = True
         answers = _by_entry(entries, signs[entries.rows, turn[entries.ranking]], is_by_task)

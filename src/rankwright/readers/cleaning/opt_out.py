@@ -10,6 +10,7 @@ from rankwright.errors import listing
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import DECLINED, NO_PICK, Entries, blanked, option_name
+from rankwright.readers.layouts.attributes import BASE_LEVEL, INAPPLICABLE
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.values import holds_numbers
 from rankwright.readers.words import OPT_OUT, YES
@@ -87,19 +88,18 @@ def _inferred_opt_outs(entries: Entries, reading: Reading) -> Array:
     is_out = np.all([column.mapped(_is_blank, bool) for column in entries.varying], axis=0)
     # A real item, such as walking, can cost 0. Among items, only a 0 in a text column is a code.
     if not is_out.any() and (is_product or not all(map(holds_numbers, entries.varying))):
-        is_out = np.all(
-            [column.mapped(_is_blank_or_zero, bool) for column in entries.varying], axis=0
-        )
+        zeros = {"0", BASE_LEVEL, INAPPLICABLE} if is_product else {"0"}
+
+        def is_zero(text: str) -> bool:
+            return _is_blank(text) or word_of(text) in zeros
+
+        is_out = np.all([column.mapped(is_zero, bool) for column in entries.varying], axis=0)
         is_out &= (np.bincount(entries.ranking, is_out) == 1).all()
     return np.asarray(is_out & (is_product or len(np.unique(entries.item[is_out])) == 1))
 
 
 def _is_blank(text: str) -> bool:
     return is_missing(text) or OPT_OUT.match(text)
-
-
-def _is_blank_or_zero(text: str) -> bool:
-    return _is_blank(text) or word_of(text) == "0"
 
 
 def _as_one_item(entries: Entries, is_out: Array, reading: Reading) -> Entries:

@@ -11,6 +11,7 @@ from rankwright.errors import listing
 from rankwright.rankings.data import Rankings
 from rankwright.readers.cells import folded, word_of
 from rankwright.readers.entries import Entries, blanked
+from rankwright.readers.layouts.attributes import INAPPLICABLE
 from rankwright.readers.reading import Reading
 from rankwright.readers.side_tables import frame_of
 from rankwright.readers.tables.table import Column, Table
@@ -75,7 +76,9 @@ def _does_not_apply(column: Column, reading: Reading) -> Array:
     """Return a mask of the cells of a category that say that it does not apply to the option."""
     is_category = folded(column.name) in map(folded, reading.categorical)
     words = set(map(word_of, reading.results.get("inapplicable", ()))) if is_category else set()
-    return column.mapped(lambda text: bool(words) and word_of(text) in words, bool)
+    return column.mapped(
+        lambda text: text == INAPPLICABLE or (bool(words) and word_of(text) in words), bool
+    )
 
 
 def price_in(varying: pd.DataFrame, reading: Reading) -> str | None:

@@ -3,6 +3,7 @@
 Each proposer sees the whole table, so their order does not matter.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,7 +22,6 @@ from rankwright.readers.guess import (
     judges,
     long,
     marked_rows,
-    named,
     orders,
     product_columns,
     row_tasks,
@@ -31,7 +31,6 @@ from rankwright.readers.guess import (
 from rankwright.readers.guess.products import AS_PRODUCTS
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
 from rankwright.readers.layouts.forms import parse
-from rankwright.readers.tables.table import names_of
 
 PROPOSERS: tuple[Callable[[Scene], list[Proposal]], ...] = (
     ballots.as_marks,
@@ -47,7 +46,6 @@ PROPOSERS: tuple[Callable[[Scene], list[Proposal]], ...] = (
     orders.in_one_cell,
     product_columns.propose,
     row_tasks.propose,
-    unlisted.bare_ends,
     unlisted.duels_in_headers,
     unlisted.sawtooth,
     wide.propose,
@@ -62,8 +60,6 @@ def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
     A proposal is left out if it is not in the layout asked for, or if a stronger one uses some of
     its columns.
     """
-    if scene.options.columns:
-        return named.propose(scene)
     proposers = PROPOSERS if has_header else (orders.without_header,)
     proposals = [proposal for propose in proposers for proposal in propose(scene)]
     if layout := scene.options.layout:
@@ -89,14 +85,22 @@ def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
 
 
 def choose(scene: Scene, proposals: list[Proposal]) -> Proposal:
-    """Return the one proposal that fits the options, or raise an error that says how to choose."""
+    """Return the one proposal that fits the options, or raise an error that says how to choose.
+
+    If the proposal `needs_roles`, the caller has to ask for them.
+    """
     if scene.options.question:
         proposals = _matching(scene, proposals, scene.options.question)
     rivals = _without_copies(scene, _strongest(proposals))
-    if len(rivals) > 1:
-        raise _ambiguity_error(scene, rivals)
-    (chosen,) = rivals
-    if chosen.doubt:
+    chosen, *others = [rival for rival in rivals if not rival.needs_roles] or rivals[:1]
+    are_weak = all(rival.doubt and rival.strength < ProposalStrength.FITS for rival in rivals)
+    if others and are_weak and not _are_one_question([chosen, *others]):
+        return chosen.asking_roles("several columns may hold the answer, but none surely does.")
+    if others:
+        raise _ambiguity_error(scene, [chosen, *others])
+    if len(rivals) > 1:  # the others are in too much doubt to be offered, or to be passed over
+        return next(rival for rival in rivals if rival.needs_roles)
+    if chosen.doubt and not chosen.needs_roles:
         raise scene.table.error(chosen.doubt, advice=chosen.advice)
     return chosen
 
@@ -107,18 +111,6 @@ def titles_of(scene: Scene, proposals: list[Proposal]) -> list[str]:
     if len(rivals) > 1 and _are_one_question(rivals):
         raise _ambiguity_error(scene, rivals)
     return [rival.names[0] for rival in rivals]
-
-
-def nothing_found(scene: Scene) -> Doubt:
-    """Return the error for a table in which no proposer found rankings."""
-    table = scene.table
-    layout = scene.options.layout
-    where = f" (row {table.header_rows[0]})" if table.header_rows[0] > 0 else ""
-    return table.error(
-        f"found no {f'layout {layout}' if layout else 'rankings'} under the headers "
-        f"{names_of(table.columns)}{where}. "
-        f"Say where the rankings are with {'--columns' if layout else '--layout and --columns'}."
-    )
 
 
 def _strongest(proposals: list[Proposal]) -> list[Proposal]:
@@ -218,13 +210,25 @@ def _ambiguity_error(scene: Scene, rivals: list[Proposal]) -> Doubt:
             doubts[0] if len(doubts) == len(rivals) else "the columns can be read in several ways."
         )
         return table.error(cause, advice=advice)
-    verb = "hold" if first.strength >= ProposalStrength.FITS else "may hold"
-    most = _MOST_LISTED if first.strength >= ProposalStrength.FITS else 5
-    titles = listing((rival.names[0] for rival in rivals), most)
+    titles = listing((rival.names[0] for rival in rivals), _MOST_LISTED)
+    message = (
+        f"several questions hold rankings: {titles}. "
+        "Choose with --question, or give --question all."
+    )
+    verdicts = [name for rival in rivals for name in rival.reading.roles.get("result", ())]
+    if len(verdicts) == len(rivals) and len({re.sub(r"\d", "", name) for name in verdicts}) == 1:
+        sides = {side: first.reading.roles.get(side, ()) for side in ("first", "second")}
+        condition = "If they answer one question, as when a pair is judged once in each order"
+        is_one_pair = all(sides.values()) and all(
+            set(sides["first"]) <= rival.claim for rival in rivals
+        )
+        return table.error(
+            message,
+            advice=[Advice(condition, {"roles": {**sides, "result": verdicts}})] * is_one_pair,
+        )
+    is_apart = not first.doubt and not any(first.claim & rival.claim for rival in rivals[1:])
     return table.error(
-        f"several questions {verb} rankings: {titles}. "
-        "Choose with --question, or give --question all.",
-        advice=[Advice("For the first", {"question": first.names[0]})] if not first.doubt else [],
+        message, advice=[Advice("For the first", {"question": first.names[0]})] * is_apart
     )
 
 

@@ -32,9 +32,11 @@ def with_codes(scene: Scene, reading: Reading) -> Reading:
     roles = roles_by_task(reading)
     listing_roles = (*_LISTS_ITEMS, "judges") if "place" in reading.roles else _LISTS_ITEMS
     names = [name for task in roles for role in listing_roles for name in task.get(role, ())]
-    if names and not reading.separator:
+    if names and not reading.separator and reading.layout != "products":
         reading = _with_empty_places(scene, reading, list(map(scene.table.named, names)))
-    role = next((role for role in ("rank", "items", "judges") if role in reading.roles), None)
+    role = next(
+        (role for role in ("rank", "ranks", "items", "judges") if role in reading.roles), None
+    )
     if role is None or "place" in reading.roles:
         return reading
     reading = replace(reading, best=scene.options.best)
@@ -47,7 +49,11 @@ def with_codes(scene: Scene, reading: Reading) -> Reading:
     if not np.any((numbers <= 0) | np.isin(numbers, NO_ANSWER_CODES)):
         return reading
     rows = _by_ranking(scene, reading, columns)
-    n_items = len(scene.table.named(reading.roles["item"][0]).values) if role == "rank" else 0
+    n_items = (
+        len(scene.table.named(reading.roles["item"][0]).values)
+        if role == "rank" and "item" in reading.roles
+        else 0
+    )
     codes = _codes(scene, numbers, rows, bool(np.isnan(rows).any()) or rows.shape[1] < n_items)
     return with_words(reading, {"": [f"{code:g}" for code in codes]})
 
@@ -79,11 +85,15 @@ def _by_ranking(scene: Scene, reading: Reading, columns: list[Column]) -> Array:
         numbers = sampled_numbers(columns)
         return numbers.T if "judges" in reading.roles else numbers
     keys = [*reading.roles.get("respondent", ()), *reading.roles["ranking"]]
-    groups = groups_of(list(map(scene.table.named, keys)))
+    return numbers_by_group(columns[0], groups_of(list(map(scene.table.named, keys))))
+
+
+def numbers_by_group(column: Column, groups: Array) -> Array:
+    """Return a row for each of the first groups, with the column's numbers in that group."""
     rows = np.flatnonzero(groups < SAMPLE_ROWS)
     positions = np.minimum(positions_within(groups[rows]), _MOST_PLACES) - 1
     numbers = np.full((groups[rows].max() + 1, positions.max() + 1), np.nan)
-    numbers[groups[rows], positions] = columns[0].take(rows).mapped(parse_rank)
+    numbers[groups[rows], positions] = column.take(rows).mapped(parse_rank)
     return numbers
 
 

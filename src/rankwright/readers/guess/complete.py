@@ -4,19 +4,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rankwright.options import flag_of
+from rankwright.readers import overlooked
 from rankwright.readers.entries import Entries
-from rankwright.readers.guess import overlooked
 from rankwright.readers.guess.ballots import with_ballot_rules
 from rankwright.readers.guess.codes import with_codes
 from rankwright.readers.guess.follow_ups import with_prompt, with_would_buy
-from rankwright.readers.guess.option_columns import says_availability, with_available
+from rankwright.readers.guess.option_columns import (
+    availability_words,
+    says_availability,
+    with_available,
+)
 from rankwright.readers.guess.people import (
     refuse_unclear_rows,
     with_key,
     with_weight,
     with_weight_kind,
 )
-from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, with_words
 from rankwright.readers.guess.row_groups import label_of
 from rankwright.readers.guess.task_columns import (
     with_anchor,
@@ -24,13 +28,13 @@ from rankwright.readers.guess.task_columns import (
     with_opt_out_word,
     with_position,
 )
+from rankwright.readers.hints import notes_on_attributes
 from rankwright.readers.layouts.forms import parse, roles_by_task
 from rankwright.readers.layouts.tasks import ATTRIBUTE, VARYING
-from rankwright.readers.reading import Reading
+from rankwright.readers.reading import ABSENT, Reading
 from rankwright.readers.tables.table import Column, Table
-from rankwright.readers.tables.values import holds_amounts, holds_quantities
+from rankwright.readers.tables.values import holds_quantities
 from rankwright.readers.tables.workbook import refuse_uncalculated
-from rankwright.readers.words import PRICE
 
 
 class Settled(NamedTuple):
@@ -48,7 +52,9 @@ def from_proposal(scene: Scene, proposal: Proposal, respondent_table: Table | No
     """
     table = scene.table
     reading = with_codes(scene, with_ballot_rules(scene, proposal.reading))
-    reading = _with_options(scene, with_would_buy(scene, reading), respondent_table)
+    reading = _with_options(
+        scene, with_would_buy(scene, _with_declared(scene, reading)), respondent_table
+    )
     if reading.roles.keys() & {"rank", "task"} and "available" not in reading.roles:
         named = [column for column in _unused(table, reading) if says_availability(column)]
         reading = with_available(reading, named) if len(named) == 1 else reading
@@ -57,13 +63,16 @@ def from_proposal(scene: Scene, proposal: Proposal, respondent_table: Table | No
     entries = _parsed(table, reading)
     quantities = [column.name for column in entries.varying if holds_quantities(column)]
     reading = replace(reading, quantities=quantities)
-    entries = entries.noting(*_notes_on_prices(reading, entries))
+    entries = entries.noting(*notes_on_attributes(reading, entries))
     reading = with_prompt(scene, reading, entries, _unused(table, reading))
     reading = with_key(scene, reading, entries, respondent_table)
     reading = with_weight(scene, reading, entries, respondent_table)
     reading, weight_reason = with_weight_kind(reading, entries, respondent_table)
     unused = _unused(table, reading)
     overlooked.refuse_unheeded_availability(scene, reading, unused, entries)
+    overlooked.refuse_unheeded_places(table, unused, entries)
+    overlooked.refuse_unheeded_would_buy(scene, reading, unused, entries)
+    overlooked.refuse_unheeded_key(table, reading, unused, entries)
     if proposal.strength < ProposalStrength.NAMED and not proposal.headers_say_ranks:
         unexplained = [column for column in unused if column.name not in proposal.claim]
         overlooked.refuse_unheeded_answers(table, unexplained, entries)
@@ -81,13 +90,25 @@ def from_reading(scene: Scene, reading: Reading, respondent_table: Table | None)
     reading = replace(
         reading, best=options.best or reading.best, local=options.local or reading.local
     )
-    reading = _with_options(scene, reading, respondent_table)
+    reading = _with_options(scene, _with_declared(scene, reading), respondent_table)
     entries = _parsed(table, reading)
     overlooked.refuse_unlisted(table, _unused(table, reading), reading)
     if respondent_table is not None and not reading.roles.keys() & {"respondent", "item"}:
         refuse_unclear_rows(table, respondent_table)
     reading, weight_reason = with_weight_kind(reading, entries, respondent_table)
     return Settled(_listing_the_rest(table, reading), entries, weight_reason)
+
+
+def _with_declared(scene: Scene, reading: Reading) -> Reading:
+    """Add the user's roles whose columns do not have one yet. They replace those of that name."""
+    known = {*reading.columns, ABSENT}
+    for role, names in scene.options.roles.items():
+        if reading.roles.get(role) == names or (set(names) <= known and not scene.options.reading):
+            continue
+        tasks = [{key: own for key, own in task.items() if key != role} for task in reading.tasks]
+        reading = replace(reading, tasks=tasks).with_roles({role: names})
+    available = [name for name in scene.options.roles.get("available", ()) if name != ABSENT]
+    return with_words(reading, availability_words(list(map(scene.table.named, available))))
 
 
 def _with_options(scene: Scene, reading: Reading, respondent_table: Table | None) -> Reading:
@@ -102,7 +123,8 @@ def _with_options(scene: Scene, reading: Reading, respondent_table: Table | None
         if options.available:
             reading = with_available(reading, [table.named(options.available)])
         role = "attributes" if reading.layout == "products" else "varying"
-        if options.varying or (options.price and role not in reading.roles):
+        is_asked = options.varying or (options.price and role not in reading.roles)
+        if is_asked and role not in options.roles:
             reading = reading.with_roles({role: scene.varying})
     elif options.available and "available" not in reading.roles:
         raise table.error(f"--available needs a column '{options.available}' for each option.")
@@ -121,7 +143,11 @@ def _with_options(scene: Scene, reading: Reading, respondent_table: Table | None
 
 def _with_label(table: Table, reading: Reading) -> Reading:
     items = [table.named(name) for name in reading.roles.get("item", ())]
-    label = label_of(items[0], _unused(table, reading)) if len(items) == 1 else None
+    label = (
+        label_of(items[0], _unused(table, reading))
+        if len(items) == 1 and "label" not in reading.roles
+        else None
+    )
     return reading.with_roles({"label": [label.name]}) if label else reading
 
 
@@ -146,16 +172,6 @@ def _unused(table: Table, reading: Reading) -> list[Column]:
 def _listing_the_rest(table: Table, reading: Reading) -> Reading:
     rest = _unused(table, replace(reading, unused=()))
     return replace(reading, unused=[column.name for column in rest])
-
-
-def _notes_on_prices(reading: Reading, entries: Entries) -> list[str]:
-    return [
-        f"There is no willingness to pay, because '{column.name}' is read as categories. To get "
-        "it, write all its values as amounts in one unit."
-        for column in entries.varying
-        if PRICE.occur_in(column.name) and not reading.price
-        if column.name in reading.categorical or not holds_amounts(column)
-    ]
 
 
 def _notes_on_ignored_options(scene: Scene, reading: Reading) -> list[str]:

@@ -10,7 +10,7 @@ from rankwright.readers import limits
 from rankwright.readers.cells import UNRANKED, folded, parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.evidence import RankPatterns
-from rankwright.readers.guess.headers import are_places, families
+from rankwright.readers.guess.headers import are_places, families, place_of
 from rankwright.readers.guess.offers import ShownItems, rows_differ, share_names
 from rankwright.readers.guess.option_columns import with_option_columns
 from rankwright.readers.guess.pick_columns import side_named
@@ -24,7 +24,7 @@ from rankwright.readers.guess.proposal import (
 )
 from rankwright.readers.layouts.duels import lead_in
 from rankwright.readers.picks import mark_of
-from rankwright.readers.reading import Reading
+from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import (
     CHOSEN,
@@ -33,6 +33,7 @@ from rankwright.readers.words import (
     KEY,
     LOSER,
     NEGATION,
+    NO_ITEM,
     SCORE,
     THING,
     UNDERVOTE,
@@ -93,6 +94,11 @@ def holds_scorelines(column: Column) -> bool:
     return bool(cells) and bool(np.mean([lead_in(cell) is not None for cell in cells]) >= 0.9)
 
 
+def holds_chances(column: Column) -> bool:
+    """Return whether a column of results has fractions, other than the half that is a draw."""
+    return column.is_numeric and bool(np.any(column.sampled.mapped(parse_rank) % 0.5 > 0))
+
+
 def is_in_number_pair(scene: Scene, offer: ShownItems, column: Column) -> bool:
     """Return whether the column is one of a pair with a number for each side."""
     return any(column in number_pairs for number_pairs in _number_pairs(scene, offer).values())
@@ -109,30 +115,24 @@ def without_result(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
     if not sides:
         return []
     offer = max(sides, key=lambda offer: offer.likeness)
-    number_pairs = [
-        columns for stem, columns in _number_pairs(scene, offer).items() if not KEY.occur_in(stem)
+    # Low scores would pass for the ranks of two items, and `first` and `second` for places.
+    numbers = [
+        column
+        for stem, pair in _number_pairs(scene, offer).items()
+        if not KEY.occur_in(stem)
+        for column in pair
     ]
-    numbers = [column for column in scene.free if column.is_numeric and not column.is_empty]
-    strength = ProposalStrength.NAMED if number_pairs else ProposalStrength.HINTED
-    number_pairs = number_pairs or ([numbers] if len(numbers) == 2 else [])
-    others = [
-        column for column in scene.free if column not in offer.slots and 1 < len(column.values) < 6
-    ]
-    advice = [
-        Advice(
-            f"If {names_of(columns)} are their scores", scores(scene, offer, *columns).spelled_out
-        )
-        for columns in number_pairs[:3]
-    ] + [
-        Advice(f"If '{column.name}' does", _as_pairs([*offer.slots, column]))
-        for column in others[:3]
-        if not number_pairs and all(len(text) < 2 for text in column.values)
-    ]
-    advice.append(Advice("If the first always won", _as_pairs(offer.slots)))
-    doubt = f"{names_of(offer.slots)} name two sides, but it is unclear which column says who won."
-    # Low scores would pass for the ranks of two items.
-    explained = [*offer.slots, *(column for columns in number_pairs for column in columns)]
-    return [Proposal(Reading("pairs"), strength, [offer.slots[0].name], explained, doubt, advice)]
+    others = [column for column in scene.free if column not in offer.slots]
+    has_verdict = any(
+        1 < len(column.values) < 6 and not NO_ITEM.occur_in(column.header) for column in others
+    )
+    is_sure = numbers or (has_verdict and all(place_of(slot.label) for slot in offer.slots))
+    strength = ProposalStrength.NAMED if is_sure else ProposalStrength.HINTED
+    proposal = Proposal(Reading("pairs"), strength, [offer.slots[0].name], [*offer.slots, *numbers])
+    doubt = (
+        f"{names_of(offer.slots)} may name two sides, but it is unclear which column says who won."
+    )
+    return [proposal.asking_roles(doubt)]
 
 
 def winner_and_loser(scene: Scene) -> list[Proposal]:
@@ -194,16 +194,23 @@ def with_draws(scene: Scene, proposal: Proposal, names_draws: Callable[[str], bo
         if is_taken or len(column.values) > 10:
             continue
         if names_draws(column.header) and _names_draws(column):
-            flags = {"best": "drawn", "draw": "drawn", "neither": "decided", "": ""}
-            words = {text: flags.get(mark_of(text) or "") if text else "" for text in column.values}
+            words = drawn_words(column)
         elif GOOD_END.occur_in(column.header):
-            words = {text: "drawn" if DRAW.match(text) else "decided" for text in column.values}
+            words = words_by_meaning(
+                {text: "drawn" if DRAW.match(text) else "decided" for text in column.values}
+            )
         else:
             continue
-        if "drawn" in words.values():
+        if "drawn" in words:
             reading = proposal.reading.with_roles(roles(drawn=column))
-            return replace(proposal, reading=with_words(reading, words_by_meaning(words)))
+            return replace(proposal, reading=with_words(reading, words))
     return proposal
+
+
+def drawn_words(column: Column) -> Roles:
+    """Return the words that mean drawn and decided, in a yes-or-no column such as `is_draw`."""
+    flags = {"best": "drawn", "draw": "drawn", "neither": "decided", "": ""}
+    return words_by_meaning({text: flags.get(mark_of(text) or "") for text in column.values[:20]})
 
 
 def square(scene: Scene) -> list[Proposal]:

@@ -18,16 +18,15 @@ from rankwright.readers.words import PROMPT, QUESTION, is_sawtooth_none, tokens
 def with_would_buy(scene: Scene, reading: Reading) -> Reading:
     """Add the yes or no after each task's pick, if the headers name one for each task."""
     tasks = roles_by_task(reading)
-    is_one_pick = reading.layout != "maxdiff" and "worst" not in {*tasks[0], *reading.results}
+    is_one_pick = reading.layout != "maxdiff" and not {*tasks[0], *reading.results} & {
+        "worst",
+        "places",
+    }
     if "would_buy" not in tasks[0] and is_one_pick and "would_buy" in form_of(reading).allows:
         picks = [tokens(name) for task in tasks for name in task.get("chosen", ())]
         own = [column for column in scene.would_buy if tokens(column.name)[:-1] in picks]
         columns = sorted(own or scene.would_buy, key=_numbers_in_header)
-        if len(columns) == len(tasks) and reading.tasks:
-            paired = zip(reading.tasks, columns, strict=True)
-            tasks = [{**task, "would_buy": [column.name]} for task, column in paired]
-            reading = replace(reading, tasks=tasks)
-        elif len(columns) == len(tasks):
+        if len(columns) == len(tasks):
             reading = reading.with_roles({"would_buy": [column.name for column in columns]})
     names = [name for task in roles_by_task(reading) for name in task.get("would_buy", ())]
     columns = list(map(scene.table.named, names))

@@ -79,7 +79,14 @@ def _in_grid(scene: Scene, columns: list[Column], names: list[str]) -> list[Prop
         return [_unless_other_numbers(scene, proposal, columns)]
     if _user_says_answers(scene):
         return [proposal]
-    return [_as_ratings(proposal, columns, {})]
+    labels = listing((column.label for column in columns), 12)
+    return [
+        replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
+            f"{labels} hold ratings, points, marks or other numbers, not ranks.",
+            Advice("If each row rates the items, the highest best", {"best": "highest"}),
+            Advice("If the lowest is best", {"best": "lowest"}),
+        )
+    ]
 
 
 def _among_loose(scene: Scene, columns: list[Column]) -> list[Proposal]:
@@ -153,39 +160,24 @@ def _as_points(scene: Scene, columns: list[Column]) -> list[Proposal]:
         if may_be_places(choice.items):
             return [_unless_other_numbers(scene, proposal, choice.items)]
         patterns = rank_patterns_in(choice.items, scene.options.best)
-        if (
-            patterns.is_part_of_ranking
-            and patterns.highest < 2 * patterns.width
-            and not choice.unsure
-        ):
-            return [proposal]
-        named = {"columns": [column.name for column in choice.items]} if choice.unsure else {}
-        return [_as_ratings(proposal, [*choice.items, *choice.unsure], named)]
+        is_part = patterns.is_part_of_ranking and patterns.highest < 2 * patterns.width
+        return [proposal] if is_part and not choice.unsure else []
     if choice.unsure:
         return [_doubt_about_columns(scene, columns, choice)]
     return [replace(proposal, strength=ProposalStrength.HINTED)]
 
 
-def _as_ratings(proposal: Proposal, columns: list[Column], named: dict[str, list[str]]) -> Proposal:
-    labels = listing((column.label or column.name for column in columns), 12)
-    return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
-        f"{labels} hold ratings, points, marks or other numbers, not ranks.",
-        Advice("If each row rates the items, the highest best", {"best": "highest", **named}),
-        Advice("If the lowest is best", {"best": "lowest", **named}),
-    )
-
-
 def _doubt_about_columns(scene: Scene, columns: list[Column], choice: ItemChoice) -> Proposal:
     everything = [column for column in columns if column in {*choice.items, *choice.unsure}]
-    advice = [
-        Advice(condition, {"columns": [column.name for column in items]})
-        for condition, items in (("If not", choice.items), ("If they do", everything))
-        if items
-    ]
     doubt = f"it is unclear whether the items include {names_of(choice.unsure)}."
     is_sure = len(choice.items) > 2 and rank_patterns_in(choice.items, None).is_conclusive
-    strength = ProposalStrength.FITS if is_sure else ProposalStrength.HINTED
-    return proposal_of(scene, everything, strength).doubting(doubt, *advice)
+    proposal = proposal_of(
+        scene, everything, ProposalStrength.FITS if is_sure else ProposalStrength.HINTED
+    )
+    if len(choice.unsure) > 2 or not (is_sure or (choice.items and _user_says_answers(scene))):
+        return proposal.asking_roles(doubt)
+    advice = Advice("If not", {"columns": [column.name for column in choice.items]})
+    return proposal.doubting(f"{doubt} If they do, name all the items with --columns.", advice)
 
 
 def _unless_other_numbers(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal:
@@ -195,8 +187,7 @@ def _unless_other_numbers(scene: Scene, proposal: Proposal, items: list[Column])
     shared = set.intersection(*(set(tokens(column.header)) for column in items))
     if len(shared) <= 3 and any(map(DISPLAY_ORDER.match, shared)):
         doubt = f"{names_of(items)} seem to say how the items were shown, and not to be an answer."
-        weak = replace(proposal, strength=ProposalStrength.LAST_RESORT)
-        return weak.doubting(doubt, Advice("If they are ranks", proposal.spelled_out))
+        return replace(proposal, strength=ProposalStrength.LAST_RESORT).asking_roles(doubt)
     if not may_be_places(items):
         says_ranks = any(RANK.match(word) and word not in ("order", "position") for word in shared)
         return replace(proposal, headers_say_ranks=says_ranks)

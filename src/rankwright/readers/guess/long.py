@@ -7,14 +7,30 @@ import numpy as np
 from rankwright.readers.cells import parse_rank
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import products
+from rankwright.readers.guess.codes import numbers_by_group
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
-from rankwright.readers.guess.row_groups import is_constant, share_distinct, without_codes
+from rankwright.readers.guess.row_groups import (
+    is_constant,
+    likeliest_items,
+    share_distinct,
+    without_codes,
+)
 from rankwright.readers.layouts.groups import groups_of
 from rankwright.readers.picks import MARK_SIGNS, mark_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import holds_dates
-from rankwright.readers.words import ANSWER, ITEM, RANK, RANKING, RESPONDENT, SCORE, THING, Words
+from rankwright.readers.words import (
+    ANSWER,
+    ITEM,
+    RANK,
+    RANKING,
+    RESPONDENT,
+    SCORE,
+    TASK,
+    THING,
+    Words,
+)
 
 _QUESTION = Words("question contest")
 _MAY_BE_DISPLAY = Words("order position posición posizione posição")
@@ -29,7 +45,7 @@ def propose(scene: Scene) -> list[Proposal]:
     rank = table.find(RANK, taken)
     key = table.find(RANKING | RESPONDENT, [rank]) or scene.respondent([])
     if key is None or rank is None:
-        return _of_points(scene)
+        return _of_shared_points(scene) or _of_points(scene)
     item = table.find(ITEM, taken) or _item_by_structure(scene, key, rank)
     if described := _of_products(scene, key, item, rank):
         return [described]
@@ -107,14 +123,10 @@ def _unless_displayed(
     if not answers:
         return weak
     answer = answers[0]
-    advice = [Advice(f"If '{rank.name}' is the rank", proposal.spelled_out)]
-    if answer.is_numeric:
-        rated = {"best": "highest"} | proposals_of(scene, key, item, answer)[0].spelled_out
-        advice.append(Advice(f"If '{answer.name}' rates the items", rated))
     doubt = (
         f"'{rank.name}' may be only the order on the screen: '{answer.name}' does not follow it."
     )
-    return weak.doubting(doubt, *advice)
+    return weak.asking_roles(doubt)
 
 
 def _may_be_answer(column: Column, item: Column) -> bool:
@@ -127,6 +139,28 @@ def _as_number(text: str) -> float:
     """Return a rank or a mark as a number, and infinity for a word that is not understood."""
     number = parse_rank(text)
     return MARK_SIGNS.get(mark_of(text) or "", np.inf) if number is None else np.nan_to_num(number)
+
+
+def _of_shared_points(scene: Scene) -> list[Proposal]:
+    """Recognise points that each person shares out among a task's products."""
+    person, task = scene.respondent([]), scene.table.find(TASK)
+    if not (person and task) or 2 * len(task.values) > len(scene.table):
+        return []
+    tasks = groups_of([person, task])
+    for column in scene.free:
+        if (
+            column.is_numeric
+            and not is_constant(column, tasks)
+            and products.are_shared_out(column.header, numbers_by_group(column, tasks))
+        ):
+            reading = Reading("long", roles(respondent=person, ranking=task, rank=column))
+            bare = Proposal(reading, ProposalStrength.FITS, [column.name], scene.table.columns)
+            others = [other for other in scene.free if other is not column]
+            if found := products.in_rows(scene, bare, likeliest_items(others, tasks)):
+                return [
+                    found if scene.options.best else products.shared_points(found, [column.name])
+                ]
+    return []
 
 
 def _of_points(scene: Scene) -> list[Proposal]:

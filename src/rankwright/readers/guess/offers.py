@@ -9,7 +9,8 @@ from rankwright.readers import limits
 from rankwright.readers.cells import folded, is_missing
 from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.proposal import roles
-from rankwright.readers.layouts.tasks import fixed_slot, listed_slots
+from rankwright.readers.layouts.attributes import constant_column
+from rankwright.readers.layouts.tasks import listed_slots
 from rankwright.readers.layouts.view import joined_column
 from rankwright.readers.reading import Roles
 from rankwright.readers.tables.table import Column
@@ -50,7 +51,7 @@ class ShownItems:
 
     @classmethod
     def fixed(cls, names: list[str], n_rows: int) -> Self:
-        return cls([fixed_slot(name, n_rows) for name in names], {"names": names})
+        return cls([constant_column(name, n_rows) for name in names], {"names": names})
 
     @classmethod
     def joined(cls, first: list[Column], second: list[Column]) -> Self:

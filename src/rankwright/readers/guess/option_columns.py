@@ -40,16 +40,17 @@ def says_availability(column: Column) -> bool:
     is_named = len(tokens(column.header)) <= 4 and (AVAILABLE | UNAVAILABLE).occur_in(column.header)
     if not is_named or len(column.values) > 4:
         return False
-    return bool(_availability_words([column])) and "2" not in column.values
+    return bool(availability_words([column])) and "2" not in column.values
 
 
 def with_available(reading: Reading, columns: list[Column]) -> Reading:
     """Return the reading with these columns as availability, and the meanings of their words."""
-    return with_words(reading.with_roles(roles(available=columns)), _availability_words(columns))
+    return with_words(reading.with_roles(roles(available=columns)), availability_words(columns))
 
 
-def _availability_words(columns: list[Column]) -> Roles:
-    header = columns[0].header
+def availability_words(columns: list[Column]) -> Roles:
+    """Return the words in these columns that mean available, and those that do not."""
+    header = columns[0].header if columns else ""
     is_denied = UNAVAILABLE.occur_in(header) or NEGATION.occur_in(header)
     yes, no = ("unavailable", "available") if is_denied else ("available", "unavailable")
 

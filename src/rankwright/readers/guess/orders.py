@@ -191,6 +191,8 @@ def _from_block(scene: Scene, block: _PlaceColumns) -> Proposal | None:
     if not (is_asked_for or hold_items(columns)):
         return None
     is_shown = len(tokens(first.header)) <= 4 and DISPLAY_ORDER.occur_in(first.header)
+    if block.named and max(block.by_place) > len(columns) and not is_asked_for:
+        return proposal.asking_roles(f"{names_of(columns)} are places, but one is missing.")
     if block.named and not is_shown:
         return replace(proposal, headers_say_ranks=are_places(columns))
     if not rows_differ(columns) or (len(scene.table) > 1 and not share_names(columns)):
@@ -198,11 +200,7 @@ def _from_block(scene: Scene, block: _PlaceColumns) -> Proposal | None:
     # LimeSurvey's "Rank 1", in another language
     if is_asked_for or (first.question and not (THING | DISPLAY_ORDER).occur_in(first.label)):
         return proposal
-    return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
-        f"{names_of(columns)} name items, but it is unclear whether as places, "
-        "or only in the order that they were shown.",
-        Advice("If they are places, best first", proposal.spelled_out),
-    )
+    return None  # they may be only in the order that they were shown
 
 
 def _under_one_header(scene: Scene) -> list[Proposal]:
@@ -249,8 +247,7 @@ def listed(scene: Scene, column: Column) -> Proposal | None:
     if has_ticks or is_key or all(map(str.isalnum, column.sampled.values)):
         return None
     cells = [cell for cell in column.sample() if not is_missing(cell)]
-    common = (mark for mark in _SEPARATORS if 3 * sum(mark in cell for cell in cells) > len(cells))
-    separator = next(common, None)
+    separator = separator_in(column)
     if separator is None or re.search(r"\d:\d\d", cells[0]):
         return None
     lists = [
@@ -268,12 +265,14 @@ def listed(scene: Scene, column: Column) -> Proposal | None:
     reading = Reading("list", roles(order=column), separator=separator)
     proposal = Proposal(reading, strength, [column.name, column.label])
     is_display = len(tokens(column.header)) <= 3 and DISPLAY_ORDER.occur_in(column.header)
-    if is_display and not options.columns:
-        return replace(proposal, strength=ProposalStrength.LAST_RESORT).doubting(
-            f"'{column.name}' seems to list what was shown, not an answer.",
-            Advice("If it is an order, best first", proposal.spelled_out),
-        )
-    return proposal
+    return None if is_display and not options.columns else proposal
+
+
+def separator_in(column: Column) -> str | None:
+    """Return the text that separates the items in a column's cells, if any does."""
+    cells = [cell for cell in column.sample() if not is_missing(cell)]
+    common = (mark for mark in _SEPARATORS if 3 * sum(mark in cell for cell in cells) > len(cells))
+    return next(common, None)
 
 
 def _are_reordered(lists: list[list[str]]) -> bool:

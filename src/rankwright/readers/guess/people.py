@@ -17,7 +17,14 @@ from rankwright.readers.guess.proposal import Scene, roles
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table
 from rankwright.readers.tables.values import holds_dates
-from rankwright.readers.words import COUNT, KEY, RANKING, RESPONDENT, WEIGHT, Words
+from rankwright.readers.words import (
+    COUNT,
+    KEY,
+    RANKING,
+    RESPONDENT,
+    WEIGHT,
+    Words,
+)
 
 _TALLY = Words("n votes voters numberofvoters numberofvotes anzahl stimmen effectif voix votos")
 _AS_WE_WRITE = ["ranking", "item", "rank", "weight"]

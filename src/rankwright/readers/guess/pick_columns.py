@@ -219,8 +219,6 @@ def _as_verdicts(column: Column, offer: ShownItems, scene: Scene) -> PickMeaning
         counts_from_zero = (slot := slot_of(offer.slots[0].header)) and slot.position == 0
         if "2" in words or (counts_from_zero and words & {"0", "1"}) or {"x", "y"} <= words:
             return None  # these are positions, so a 1 is a side and not a win
-        if "" in words and words & {"✓", "✔"}:
-            return None  # beside a tick, an empty cell may be a loss or no answer
         # The midpoint is a draw, both from 0 to 1 and from −1 to 1.
         draws = {"0.5", "0"} if "-1" in words else {"0.5"}
         marks = {
@@ -238,6 +236,19 @@ def _as_verdicts(column: Column, offer: ShownItems, scene: Scene) -> PickMeaning
     picks = PickMeanings(meanings, "verdict", _fit(column, meanings))
     if picks.fit < 0.9:
         return None
+    if (
+        is_flag
+        and "" in words
+        and len(set(meanings.values()) - {""}) == 1
+        and "" not in scene.stated
+    ):
+        (won,) = set(meanings.values()) - {""}
+        advice = [
+            Advice("If the other side won", {"results": [f"{_OTHER_SIDE.get(won or '')}="]}),
+            Advice("If there was no result", {"missing": [""]}),
+        ]
+        doubt = f"'{column.name}' has only one word, so it is unclear what an empty cell means."
+        return replace(picks, doubt=doubt, advice=advice[won not in _OTHER_SIDE :])
     is_settled = scene.options.best in ("highest", "lowest") or words - {""} <= scene.stated.keys()
     if not is_flag or side is not None or is_settled:
         return picks

@@ -1,37 +1,44 @@
 """This module recognises layout `products` with a column per attribute of each product."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
+from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import marked_rows
-from rankwright.readers.guess.headers import families
+from rankwright.readers.guess.codes import sampled_numbers
+from rankwright.readers.guess.headers import are_places, families, place_of
 from rankwright.readers.guess.offers import in_two_parts, rows_differ, share_names
 from rankwright.readers.guess.option_columns import says_availability, with_available
 from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position
-from rankwright.readers.guess.products import with_kinds
+from rankwright.readers.guess.products import are_shared_out, shared_points, with_kinds
 from rankwright.readers.guess.proposal import (
     Proposal,
     ProposalStrength,
     Scene,
+    pooled,
     roles,
     with_words,
-    words_by_meaning,
 )
 from rankwright.readers.guess.unlisted import version_column
 from rankwright.readers.layouts.tasks import ATTRIBUTE
-from rankwright.readers.picks import OPT_OUT_MEANING, Meanings, PositionLabels
+from rankwright.readers.picks import OPT_OUT_MEANING, PositionLabels
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import ADDED_ATTRIBUTE
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.tables.values import holds_amounts
 from rankwright.readers.words import (
     ANSWER,
+    BEST,
     CHOSEN,
     PRICE,
+    RANK,
     SCORE,
     TASK,
     THING,
+    WORST,
     Words,
+    names_bad_end,
     slot_of,
     tokens,
 )
@@ -40,6 +47,7 @@ from rankwright.readers.words import (
 AttributeColumns: TypeAlias = dict[str, list[Column]]
 _FILLER = TASK | Words("t q p option alt alternative concept profile product")
 _SAWTOOTH_TASK = Words("random")
+_PICK = ANSWER | CHOSEN | BEST | WORST | _SAWTOOTH_TASK
 
 
 class _PickColumns(NamedTuple):
@@ -57,6 +65,8 @@ def propose(scene: Scene) -> list[Proposal]:
     if not tasks or (not added and _without_design(scene)):
         return _without_design(scene)
     first = next(iter(tasks.values()))
+    if len(tasks) == 1 and not scene.options.columns and (ranked := _ranked(scene, first)):
+        return ranked
     is_series = len(tasks) > 1 and len(first) > 1
     is_asked = scene.options.layout == "products" or scene.options.price or is_series
     names_items = any(_name_items(*family, is_asked) for family in first.items())
@@ -69,24 +79,78 @@ def propose(scene: Scene) -> list[Proposal]:
     described = [
         column for task in tasks.values() for columns in task.values() for column in columns
     ]
-    if scene.options.columns:
-        fits = len(scene.free) == len(tasks)
-        candidates = [
-            _PickColumns(scene.free[0].name, dict(zip(tasks, scene.free, strict=False)))
-        ] * fits
+    declared = list(map(scene.table.named, scene.options.roles.get("chosen", ())))
+    if named := declared or (scene.free if scene.options.columns else []):
+        title = "choice" if declared else named[0].name
+        candidates = [_PickColumns(title, dict(zip(tasks, named, strict=False)))]
+        candidates *= len(named) == len(tasks)
     else:
         candidates = _picks(scene, tasks, described)
     if candidates or not (added or scene.options.layout == "products"):
-        return [_proposal(whole, tasks, picks, described) for picks in candidates]
-    doubt = (
-        f"there are products in {len(tasks)} tasks, but it is unclear which columns pick among "
-        "them. Name one for each task, in their order, with --layout products --columns."
+        return [_proposal(whole, tasks, answer, described) for answer in _answers(candidates)]
+    unanswered = Proposal(
+        Reading("products"), ProposalStrength.DESCRIBED, ["the products"], described
     )
     return [
-        Proposal(
-            Reading("products"), ProposalStrength.DESCRIBED, ["the products"], described, doubt
+        unanswered.doubting(
+            f"there are products in {len(tasks)} tasks, but it is unclear which columns pick among "
+            "them. Name one for each task, in their order, with --role chosen=COLUMN,COLUMN."
         )
     ]
+
+
+def _ranked(scene: Scene, attributes: AttributeColumns) -> list[Proposal]:
+    """Ask about a column of ranks or points for each product, such as `rank_1` and `rank_2`."""
+    for name, family in attributes.items():
+        are_points = are_shared_out(name, sampled_numbers(family))
+        others = {other: own for other, own in attributes.items() if other != name}
+        if (
+            not (are_points or RANK.match(name))
+            or len(others) < 2
+            or _picks(scene, {1: attributes}, family)
+        ):
+            continue
+        if any(
+            _name_items(other, own, is_asked=are_points or len(family) > 2)
+            for other, own in others.items()
+        ):
+            continue
+        described = roles(**{ATTRIBUTE + other: own for other, own in others.items()})
+        reading = Reading("products", described | roles(ranks=family))
+        proposal = Proposal(reading, ProposalStrength.DESCRIBED, [name])
+        if are_points:
+            return [shared_points(proposal, reading.roles["ranks"])]
+        by_place = Advice(
+            "If each holds the product in that place", {"roles": described | roles(places=family)}
+        )
+        doubt = f"{names_of(family)} rank the products, but it is unclear how."
+        return [
+            proposal.doubting(
+                doubt, Advice("If each holds a product's rank", {"roles": reading.roles}), by_place
+            )
+        ]
+    return []
+
+
+def _answers(candidates: list[_PickColumns]) -> list[dict[str, list[_PickColumns]]]:
+    """Give the picks their roles. The best, further places and the worst are one answer."""
+
+    def place(picks: _PickColumns) -> int:
+        found = place_of(picks.name)
+        return found.number if found else 1
+
+    worst = [
+        picks for picks in candidates if names_bad_end(picks.name) and not BEST.occur_in(picks.name)
+    ]
+    good = sorted((picks for picks in candidates if picks not in worst), key=place)
+    is_one = list(map(place, good)) == list(range(1, len(good) + 1)) and len(worst) <= 1
+    in_first_task = [next(iter(picks.columns.values())) for picks in candidates]
+    if is_one and len(candidates) > 1 and rows_differ(in_first_task):
+        return [{"places" if len(good) > 1 else "best": good, "worst": worst}]
+    firsts = [
+        picks for picks in good if place(picks) == 1 or not are_places(list(picks.columns.values()))
+    ]
+    return [{"chosen": [picks]} for picks in firsts] + [{"worst": [picks]} for picks in worst]
 
 
 def _has_a_row_for_each_option(scene: Scene) -> bool:
@@ -184,7 +248,7 @@ def _picks(
         named = [
             column
             for column in fitting
-            if (ANSWER | CHOSEN).occur_in(column.header + " " + column.label)
+            if _PICK.occur_in(f"{column.header} {column.label}") or are_places([column])
         ]
         is_lone = ADDED_ATTRIBUTE.fullmatch(family[0].name) and not named
         return [
@@ -207,19 +271,35 @@ def _picks(
         for question, columns in by_question.items()
         if len(columns) == len(tasks)
     ]
-    return asked or counted
+    # Tick boxes also come in numbered columns, but they never pick a product other than the first.
+    found = [
+        picks
+        for picks in asked or counted
+        if _PICK.occur_in(picks.name) or _pick_all(scene, picks, labels)
+    ]
+    return [picks for picks in found if _SAWTOOTH_TASK.occur_in(picks.name)] or found
 
 
-def _position_labels(family: list[Column]) -> PositionLabels:
+def _pick_all(scene: Scene, picks: _PickColumns, labels: PositionLabels) -> bool:
+    """Return whether every product is picked somewhere, or there are too few picks to expect it."""
+    columns = picks.columns.values()
+    picked = {word for column in columns for word in by_position(column, labels, scene).words}
+    n_picks = sum(len(column.codes) for column in columns)
+    n_products = len(labels.numbers) - len(labels.opt_out_numbers) + 1
+    return n_picks < 10 * n_products or len(picked - {"", OPT_OUT_MEANING}) >= n_products
+
+
+def _position_labels(family: Sequence[Column | None]) -> PositionLabels:
     """Return what a pick may call each product, given one attribute's column for each.
 
     "None of these" has the number after the last product's, or that of an empty column.
     """
-    slots = [slot_of(column.header) for column in family]
-    counts_from_zero = slots[0] is not None and slots[0].position == 0 and slots[0] != slots[1]
-    start = 0 if counts_from_zero and not ADDED_ATTRIBUTE.fullmatch(family[0].name) else 1
+    first, *others = (slot_of(column.header) if column else None for column in family)
+    start = 0 if first and first.position == 0 and first not in others else 1
     numbers = range(start, start + len(family))
-    empty = [number for number, column in zip(numbers, family, strict=True) if column.is_empty]
+    empty = [
+        number for number, column in zip(numbers, family, strict=True) if column and column.is_empty
+    ]
     return PositionLabels(numbers, are_products=True, opt_out_numbers=[*empty, numbers.stop])
 
 
@@ -230,31 +310,50 @@ def _picks_products(scene: Scene, column: Column, labels: PositionLabels) -> boo
 
 
 def _proposal(
-    scene: Scene, tasks: dict[int, AttributeColumns], picks: _PickColumns, described: list[Column]
+    scene: Scene,
+    tasks: dict[int, AttributeColumns],
+    answer: dict[str, list[_PickColumns]],
+    described: list[Column],
 ) -> Proposal:
     first = next(iter(tasks.values()))
     flags = [name for name, family in first.items() if all(map(says_availability, family))]
     attributes = [name for name in first if name not in flags]
     given = [
-        roles(chosen=pick, **{ATTRIBUTE + name: tasks[number][name] for name in attributes})
-        for number, pick in picks.columns.items()
+        roles(**{role: [picks.columns[number] for picks in own] for role, own in answer.items()})
+        | roles(**{ATTRIBUTE + name: tasks[number][name] for name in attributes})
+        for number in next(iter(answer.values()))[0].columns
     ]
     version = version_column(scene) if scene.options.design is not None else None
     reading = Reading("products", roles(version=version), given if len(given) > 1 else ())
     if len(given) == 1:
         reading = reading.with_roles(given[0])
         reading = with_available(reading, first[flags[0]]) if flags else reading
-    labels = _position_labels(first[attributes[0]])
-    meanings: Meanings = {}
-    for pick in picks.columns.values():
-        meanings |= by_position(pick, labels, scene).meanings
-    words = dict(words_by_meaning(meanings))
-    reading = replace(reading, opt_out=next(iter(words.pop(OPT_OUT_MEANING, ())), None))
+    every_pick = [picks for own in answer.values() for picks in own]
+    pick_columns = [column for picks in every_pick for column in picks.columns.values()]
+    reading = with_picks(scene, reading, first[attributes[0]], pick_columns)
     columns = {
         name: [column for task in tasks.values() for column in task[name]] for name in attributes
     }
-    reading = with_kinds(scene, with_words(reading, words), columns)
-    return Proposal(reading, ProposalStrength.DESCRIBED, [picks.name], described)
+    names = [picks.name for picks in every_pick]
+    reading = with_kinds(scene, reading, columns)
+    proposal = Proposal(reading, ProposalStrength.DESCRIBED, names, described)
+    if texts := [name for name in attributes if _is_free_text(columns[name][0])]:
+        return proposal.asking_roles(f"'{texts[0]}' differs in most rows, so it is no attribute.")
+    return proposal
+
+
+def _is_free_text(column: Column) -> bool:
+    return len(column.values) > max(30, len(column.codes) / 2) and not holds_amounts(column)
+
+
+def with_picks(
+    scene: Scene, reading: Reading, family: Sequence[Column | None], picks: list[Column]
+) -> Reading:
+    """Add what the words in `picks` mean, given one attribute's column for each product."""
+    labels = _position_labels(family)
+    words = pooled(*(by_position(pick, labels, scene).words for pick in picks))
+    opt_out = next(iter(words.pop(OPT_OUT_MEANING, ())), None)
+    return with_words(replace(reading, opt_out=opt_out), words)
 
 
 def _without_design(scene: Scene) -> list[Proposal]:

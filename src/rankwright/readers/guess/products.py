@@ -4,14 +4,17 @@ Options are products if only their attributes describe them, and no column names
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from rankwright.arrays import Array
+from rankwright.errors import listing
 from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import end_to_end
+from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.option_columns import says_availability
 from rankwright.readers.guess.proposal import Proposal, Scene, roles, with_words
 from rankwright.readers.guess.row_groups import is_constant, share_distinct
@@ -30,6 +33,7 @@ from rankwright.readers.words import (
     OPT_OUT,
     OUTCOME,
     PRICE,
+    SCORE,
     THING,
     Words,
     slot_of,
@@ -40,6 +44,7 @@ AS_PRODUCTS = Advice("If the options are products with attributes", {"layout": "
 _OPTION = Words("option alt alternative concept profile")
 _POSITION = Words("position pos slot side displayorder screenposition")
 _ANSWER = CHOSEN | OUTCOME | Words("rating rated rank ranking response answer utility probability")
+_SHARE = Words("share allocation allocated chips tokens")
 _SAWTOOTH_HEADER = re.compile(r"(?i)_random\d+$|\batt \d+ - ")
 _MOST_LEVELS = 30
 
@@ -54,16 +59,18 @@ def in_rows(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal |
     attributes = _attributes(scene, reading, tasks, position)
     if not attributes or not _are_meant(scene, items, attributes, position):
         return None
-    picked_by = [] if "option" in reading.roles or "chosen" not in reading.roles else items[:1]
+    picked_by = (
+        []
+        if "option" in reading.roles or not reading.roles.keys() & {"chosen", "best", "worst"}
+        else items[:1]
+    )
     reading = reading.with_roles(roles(attributes=attributes, position=position, option=picked_by))
     by_name = {column.name: [column] for column in attributes}
     as_products = replace(
         proposal, reading=with_kinds(scene, replace(reading, layout="products"), by_name)
     )
     asked = [
-        column
-        for column in attributes
-        if _ANSWER.match(column.header) and not scene.options.varying
+        column for column in attributes if _ANSWER.match(column.header) and column in scene.free
     ]
     if asked and not as_products.doubt:
         return as_products.doubting(
@@ -72,6 +79,23 @@ def in_rows(scene: Scene, proposal: Proposal, items: list[Column]) -> Proposal |
             Advice("If it describes them", {"varying": list(by_name)}),
         )
     return as_products
+
+
+def shared_points(proposal: Proposal, names: Sequence[str]) -> Proposal:
+    """Refuse, by name, points that each person shares out among a task's products."""
+    return proposal.doubting(
+        f"{listing(names, 4)} shares out a fixed number of points among each task's products. "
+        "Such constant-sum answers cannot be analysed as shares.",
+        Advice("To analyse only their order", {"roles": proposal.reading.roles, "best": "highest"}),
+    )
+
+
+def are_shared_out(header: str, points: Array) -> bool:
+    """Return whether a task × product array has one total in each task, but not one pattern."""
+    totals = np.nansum(points, axis=1)
+    is_named = totals[0] == 100 or (_ANSWER | SCORE | _SHARE).occur_in(header)
+    is_constant_sum = len(totals) > 2 and totals[0] >= 5 and np.allclose(totals, totals[0])
+    return bool(is_named and is_constant_sum and not RankPatterns(points).has_one_pattern)
 
 
 def position_column(scene: Scene, reading: Reading, tasks: Array) -> Column | None:
@@ -133,8 +157,10 @@ def _numbers_options(column: Column, tasks: Array) -> bool:
 def _attributes(
     scene: Scene, reading: Reading, tasks: Array, position: Column | None
 ) -> list[Column]:
-    if scene.options.varying:
-        return list(map(scene.table.named, scene.varying))
+    if declared := scene.options.roles.get("attributes") or (
+        scene.options.varying and scene.varying
+    ):
+        return list(map(scene.table.named, declared))
     return [
         column
         for column in scene.free

@@ -22,6 +22,10 @@ _DISPLAY_ORDER = re.compile(
 )
 _WHICH = Words("which welche welchen welches lequel laquelle cuál")
 _PICK = ANSWER | CHOSEN | _WHICH | Words("random choose")
+_BESIDE_THE_ANSWER = (
+    *("prompt", "would_buy", "label", "available", "position", "opt_out", "version", "drawn"),
+    *("attributes", "varying", "levels", "against_local", "display_order"),
+)
 _OF_OTHER_COLUMNS = ("accepted", "rejected", "some", "available", "unavailable", "inapplicable")
 
 
@@ -54,6 +58,7 @@ class Proposal:
         explains: Columns that have no role but belong to it, so weaker proposals cannot use them.
         doubt: Why it cannot be used without asking the user, if so.
         advice: The options that would settle the doubt.
+        needs_roles: Whether the data bear out too little to advise, so the roles are asked for.
         notes: Sentences for the account.
         headers_say_ranks: Whether the headers speak of ranks, so it is not the screen's order.
     """
@@ -64,11 +69,15 @@ class Proposal:
     explains: Sequence[Column] = ()
     doubt: str = ""
     advice: Sequence[Advice] = ()
+    needs_roles: bool = False
     notes: Sequence[str] = ()
     headers_say_ranks: bool = False
 
     def doubting(self, doubt: str, *advice: Advice) -> Self:
         return replace(self, doubt=doubt, advice=advice)
+
+    def asking_roles(self, doubt: str) -> Self:
+        return replace(self, doubt=doubt, advice=(), needs_roles=True)
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=[*self.notes, *notes])
@@ -108,6 +117,14 @@ class Scene:
             return list(map(self.table.named, options.columns))
         names = [options.id, options.weight, options.available, options.opt_out, *options.anchor]
         names += [*options.covariates, *options.varying, *options.unused]
+        names += Reading(
+            "",
+            {
+                role: own
+                for role, own in options.roles.items()
+                if role.split(" ")[0] in _BESIDE_THE_ANSWER
+            },
+        ).columns
         taken = {column for name in names if name for column in self.table.called(name)}
         taken.update(column for name in options.anchor for column in self.starting_with(name))
         taken.update(column for columns in self.display_orders.values() for column in columns)
@@ -120,6 +137,7 @@ class Scene:
         """Return the columns that ask "would you buy it?" after the pick in another column."""
         options = self.options
         named = {*options.unused, *options.varying, *options.covariates, *options.columns}
+        named.update(Reading("", options.roles).columns)
         asking = [
             column
             for column in self.table.columns

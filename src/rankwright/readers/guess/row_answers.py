@@ -9,6 +9,7 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.readers.cells import folded, parse_rank, word_of
 from rankwright.readers.doubts import Advice
+from rankwright.readers.guess.codes import numbers_by_group
 from rankwright.readers.guess.evidence import RankPatterns
 from rankwright.readers.guess.offers import names_in, share_names
 from rankwright.readers.guess.pick_columns import MOST_PICK_WORDS, by_position, marks_in
@@ -66,7 +67,7 @@ class PickedRows:
         return "maxdiff" if (self.signs < 0).any() else "choices"
 
     @property
-    def is_named(self) -> bool:
+    def has_known_header(self) -> bool:
         """Return whether the header or the cells say that this is the answer."""
         column = self.columns[0]
         return names_answer(column) or any(map(BEST.occur_in, column.values[:9]))
@@ -89,7 +90,9 @@ def marked_answers(scene: Scene) -> list[PickedRows]:
     usable = [column for column in columns if not (best and names_bad_end(column.header))]
     answers = [answer for column in usable if (answer := in_one(scene, column))]
     items = [column for column in columns if THING.match(column.header) and column not in best]
-    named = by_name(items[0], [*best, *worst[:1]]) if len(best) == 1 and items else None
+    items.sort(key=lambda column: column.is_numeric)  # names, before the options' numbers
+    ends = [*best, *worst[:1]]
+    named = by_name(items[0], ends) if len(best) <= 1 and ends and items else None
     return [*answers, named] if named else answers
 
 
@@ -138,6 +141,8 @@ def by_name(item: Column, ends: list[Column]) -> PickedRows | None:
     given = roles(best=best, worst=ends[1]) if is_worst else roles(chosen=best)
     blanks = [text for end in ends for text in end.values[:99] if is_no_pick(text)]
     blanks = [text for text in blanks if text not in item.values]
+    if not is_worst and names_bad_end(best.header):
+        return PickedRows(ends, roles(worst=best), -1.0 * is_best, {"": blanks})
     return PickedRows(ends, given, 1.0 * is_best - sum(is_worst), {"": blanks})
 
 
@@ -162,11 +167,10 @@ def numbered_answers(
             picked = {text for text in column.values if (parse_rank(text) or 0) > 0}
             option = _option_numbers(scene, column, picked, tasks)
             of_row = option.mapped(parse_rank) if option else positions
-            given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
             blanks = [text for text in column.values if not (parse_rank(text) or 0) > 0]
             blanks = [text for text in blanks if option is None or text not in option.values]
-            yield PickedRows([column], given, 1.0 * (of_row == of_task), {"": blanks})
-    elif may_count and not _have_one_pattern(numbers, tasks, positions):
+            yield _of_option(column, option, of_row == of_task, {"": blanks})
+    elif may_count and not have_one_pattern(column, tasks):
         answer = PickedRows([column], roles(counts=column), 1.0 * (numbers == of_task))
         advice = Advice("If it counts those who chose each option", {"layout": "choices"})
         doubted = replace(
@@ -180,7 +184,7 @@ def _by_position_word(scene: Scene, column: Column, tasks: Array) -> PickedRows 
     """Return the answer in a column that gives the picked row's position as "B" or "Option 2"."""
     width = np.bincount(tasks).max()
     has_few_words = len(column.values) <= MOST_PICK_WORDS
-    if not (2 <= width <= _MOST_OPTIONS and has_few_words) or names_bad_end(column.header):
+    if not (2 <= width <= _MOST_OPTIONS and has_few_words):
         return None
     picks = by_position(column, PositionLabels(range(1, width + 1)), scene)
     words = [text for text, meaning in picks.meanings.items() if position_number(meaning)]
@@ -200,8 +204,25 @@ def _by_position_word(scene: Scene, column: Column, tasks: Array) -> PickedRows 
         return None
     of_row = option.mapped(parse_rank) if option else positions_within(tasks)
     of_task = pd.Series(numbers).groupby(tasks).transform("max").to_numpy()
-    given = {"chosen": [column.name], "option": [option.name if option else ROW_IN_TASK]}
-    return PickedRows([column], given, 1.0 * (of_row == of_task), picks.words)
+    return _of_option(column, option, of_row == of_task, picks.words)
+
+
+def _of_option(pick: Column, option: Column | None, is_pick: Array, words: Roles) -> PickedRows:
+    """Return the answer of a column that numbers the best or, by its header, the worst."""
+    role, sign = ("worst", -1.0) if names_bad_end(pick.header) else ("chosen", 1.0)
+    given = {role: [pick.name], "option": [option.name if option else ROW_IN_TASK]}
+    return PickedRows([pick], given, sign * is_pick, words)
+
+
+def with_worst(best: PickedRows, worst: PickedRows) -> PickedRows:
+    """Return one answer from the number of the best option and that of the worst."""
+    given = {**worst.roles, "best": best.roles["chosen"]}
+    return PickedRows(
+        [*best.columns, *worst.columns],
+        given,
+        best.signs + worst.signs,
+        pooled(best.words, worst.words),
+    )
 
 
 def _has_one_value_per_task(column: Column, numbers: Array, tasks: Array) -> bool:
@@ -209,14 +230,11 @@ def _has_one_value_per_task(column: Column, numbers: Array, tasks: Array) -> boo
     return is_constant(column, tasks) or not numbers[positions_within(tasks) > 1].any()
 
 
-def _have_one_pattern(numbers: Array, tasks: Array, positions: Array) -> bool:
+def have_one_pattern(column: Column, tasks: Array) -> bool:
     """Return whether every task has the same few numbers, as with ranks but not counts."""
-    cells = pd.DataFrame({"task": tasks, "at": positions, "n": numbers})[:3_000]
-    by_task = cells.pivot_table(index="task", columns="at", values="n").to_numpy()
-    is_small = numbers.max() <= by_task.shape[1]
-    return bool(
-        is_small and (RankPatterns(by_task).has_one_pattern or RankPatterns(by_task).is_plain)
-    )
+    by_task = numbers_by_group(column, tasks)
+    patterns = RankPatterns(by_task)
+    return patterns.highest <= patterns.width and (patterns.has_one_pattern or patterns.is_plain)
 
 
 def _option_numbers(scene: Scene, pick: Column, picked: set[str], tasks: Array) -> Column | None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import duels, tricot
 from rankwright.readers.guess.headers import families, place_of
 from rankwright.readers.guess.offers import (
@@ -45,6 +44,7 @@ from rankwright.readers.words import (
 _LEAST_FIT = 0.8
 _JUDGEMENT = GOOD_END | SCORE | Words("label y")
 _PLAIN_RESULT = GOOD_END | LOSER | THING | NEGATION | Words("id side")
+_VERDICT = ANSWER | Words("preference judgement judgment")
 _FAVOURITE = Words("favourite favorite")
 _ANSWER = Words("answer")
 _TRIAL_END = Words("best pos")
@@ -95,6 +95,10 @@ def proposal_of(scene: Scene, tasks: list[TaskColumns], layout: str | None = Non
     """Return the proposal for tasks whose columns are known."""
     first = tasks[0]
     layout = layout or _layout(scene, tasks)
+    if len(tasks) == 1 and "result" in first.roles and duels.holds_chances(first.ends[0]):
+        reading = Reading("pairs", {**first.offer.roles, **roles(chance=first.best)})
+        proposal = Proposal(reading, ProposalStrength.NAMED, [first.ends[0].name])
+        return with_option_columns(scene, proposal, families(scene.table.columns))
     picks = []
     for task in tasks:
         ways = [picks_in(end, task.offer, scene, layout == "best-worst") for end in task.ends]
@@ -291,26 +295,23 @@ def _with_strength(scene: Scene, tasks: list[TaskColumns]) -> Proposal:
     if len(ends) == 1 and is_clear:
         note = f"Column '{ends[0].name}' was taken to say which item was preferred."
         return replace(proposal, strength=ProposalStrength.FITS).noting(note)
-    orders = [ends, ends[::-1]][: len(ends)]
-    advice = [
-        Advice(
-            f"If '{order[0].name}' is the best",
-            proposal_of(scene, [TaskColumns(offer, *order)], proposal.reading.layout).spelled_out,
-        )
-        for order in orders
-    ]
     doubt = (
         f"{names_of(ends)} may pick among {names_of(offer.slots)}, "
         "but it is unclear whether as the best or as the worst."
     )
-    return replace(proposal, strength=ProposalStrength.HINTED).doubting(doubt, *advice)
+    return replace(proposal, strength=ProposalStrength.HINTED).asking_roles(doubt)
 
 
 def _not_understood(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
     """Propose an answer column whose words are unknown, so that the parser reports those words."""
-    answers = [column for column in scene.free if ANSWER.match(column.header)]
+    answers = [column for column in scene.free if _VERDICT.match(column.header)]
     answers = [column for column in answers if not column.is_empty]
-    shown = [offer for offer in offers if not offer.is_numeric and share_names(offer.slots)]
+    shown = [offer for offer in offers if not offer.is_numeric]
+    shown = [
+        offer
+        for offer in shown
+        if share_names(offer.slots) or (offer.numbered and offer.names_things)
+    ]
     shown = [offer for offer in shown if answers and not _is_ranking(offer, answers[0])]
     if not shown:
         return []

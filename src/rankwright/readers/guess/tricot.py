@@ -6,6 +6,7 @@ from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.proposal import Proposal, Scene, roles, with_words, words_by_meaning
 from rankwright.readers.picks import is_no_pick
+from rankwright.readers.reading import Roles
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import BETTER, DRAW, LOCAL, WORSE, Words, tokens
 
@@ -33,12 +34,18 @@ def as_trial(scene: Scene, proposal: Proposal, best: Column, trait: str) -> Prop
         advice = Advice("To count them as pairs with the local variety", {"local": "Local"})
         note = f"{names_of(verdicts)} compare each item with something that they do not name."
         return proposal.noting(f"{note} {advice}")
-    words = {text: _verdict(text) for column in verdicts for text in column.values[:20]}
     reading = proposal.reading.with_roles(roles(against_local=verdicts))
-    reading = replace(with_words(reading, words_by_meaning(words)), local=local or "Local")
+    reading = replace(with_words(reading, verdict_words(verdicts)), local=local or "Local")
     return replace(proposal, reading=reading).noting(
         f"Each answer in {names_of(verdicts)} is a further pair with the item '{reading.local}'. "
         f"{Advice('To leave them out', {'local': 'none'})}"
+    )
+
+
+def verdict_words(columns: list[Column]) -> Roles:
+    """Return the words in these columns that mean better, worse or the same."""
+    return words_by_meaning(
+        {text: _verdict(text) for column in columns for text in column.values[:20]}
     )
 
 

@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 
 from rankwright.errors import listing
-from rankwright.readers.cells import folded, is_missing
+from rankwright.readers.cells import folded
 from rankwright.readers.doubts import Advice
-from rankwright.readers.guess.offers import ShownItems, rows_differ, share_names
+from rankwright.readers.guess.offers import ShownItems
 from rankwright.readers.guess.pick_columns import picks_in
-from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
-from rankwright.readers.guess.row_tasks import TaskColumns, proposal_of, trait_of
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
+from rankwright.readers.guess.row_tasks import TaskColumns, proposal_of
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.design import shown_in
 from rankwright.readers.tables.table import Column, names_of
-from rankwright.readers.words import BEST, WORST, Words, names_bad_end
+from rankwright.readers.words import Words, names_bad_end
 
 _DUEL = re.compile(
     r"(?i)(?P<question>.*[:?] )?(?P<first>.+?)[ _](?:vs\.?|versus|or|oder|ou)[ _](?P<second>.+?)\??"
@@ -109,42 +109,3 @@ def _designed(scene: Scene, task: int) -> list[str]:
     names = (shown_in(task, position) for position in range(1, _MOST_OPTIONS))
     known = {column.name for column in scene.table.columns}
     return [name for name in names if name in known]
-
-
-def bare_ends(scene: Scene) -> list[Proposal]:
-    """Propose columns that name the best and the worst, where none lists the items shown."""
-    worst = {trait_of(column): column for column in scene.free if WORST.occur_in(column.label)}
-    ends = [
-        [column, worst[trait_of(column)]]
-        for column in scene.free
-        if BEST.occur_in(column.label) and trait_of(column) in worst
-    ]
-    ends = [pair for pair in ends if rows_differ(pair) and share_names(pair)]
-    if not ends:
-        return []
-    proposal = replace(of_ends(scene, ends), strength=ProposalStrength.HINTED)
-    if scene.options.layout:
-        return [proposal]
-    return [
-        proposal.doubting(
-            f"{names_of(column for pair in ends for column in pair)} name the best and the worst, "
-            "but no column lists the items shown. Add such columns.",
-            Advice("If each task always showed the same items", {"layout": "maxdiff"}),
-        )
-    ]
-
-
-def of_ends(scene: Scene, ends: list[list[Column]]) -> Proposal:
-    """Propose MaxDiff tasks from pairs of best and worst columns, with no list of items shown."""
-    tasks = []
-    for best, worst in ends:
-        names = dict.fromkeys(
-            text for text in (*best.values, *worst.values) if not is_missing(text)
-        )
-        tasks.append({"names": list(names), **roles(best=best, worst=worst)})
-    blanks = [
-        text for pair in ends for column in pair for text in column.values if is_missing(text)
-    ]
-    reading = with_words(Reading("maxdiff", tasks=tasks), {"": blanks})
-    note = "Each task is taken to have shown every item that anyone named as its best or worst."
-    return Proposal(reading, ProposalStrength.NAMED, [ends[0][0].name]).noting(note)

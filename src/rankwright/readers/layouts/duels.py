@@ -1,4 +1,4 @@
-"""These parsers read layout `pairs` from a winner and a loser, scores, or counts of wins.
+"""These parsers read layout `pairs` from a winner and a loser, scores, chances or counts.
 
 Duels in which a column picks one side are parsed in `tasks`.
 """
@@ -10,14 +10,15 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.readers import limits
-from rankwright.readers.cells import folded, word_of
-from rankwright.readers.doubts import Advice
+from rankwright.readers.cells import folded, parse_rank, word_of
+from rankwright.readers.doubts import BLANK_WORD, Advice, Doubt
 from rankwright.readers.entries import Entries, stack
 from rankwright.readers.layouts.tasks import is_drawn, shown_in, slots_of, task_entries
 from rankwright.readers.layouts.view import View
 from rankwright.readers.tables.table import Column
 from rankwright.readers.tables.values import counts_in, numbers_in
 
+_SIDES = ("first", "second")
 _POINTS = r"\d{1,3}(?:\.5)?|1/2"
 _SCORELINE = re.compile(rf"(?P<first>{_POINTS}) ?[-:] ?(?P<second>{_POINTS})(?: ?\(.*\))?")
 
@@ -54,6 +55,44 @@ def lead_in(text: str) -> float | None:
         return None
     first, second = (float(points.replace("1/2", "0.5")) for points in match.groups())
     return first - second
+
+
+def chances(view: View) -> Entries:
+    """Read duels from a number between a sure win for one side and a sure win for the other.
+
+    The likelier side wins, and the midpoint is a draw.
+    """
+    column = view.column("chance")
+    numbers = column.mapped(parse_rank)
+    ends = [parse_rank(next(iter(view.reading.results.get(side, ())), "")) for side in _SIDES]
+    first, second = np.array(ends, dtype=float)
+    if np.isnan(first + second):
+        raise _unknown_scale(view, column, numbers)
+    lead = np.round(0.5 - (numbers - first) / (second - first), 9)
+    is_between = np.abs(lead) < 0.5
+    meant = view.meanings(column, {"first": 1, "second": -1, "draw": 0}, settled=is_between)
+    is_chance = is_between & np.isnan(meant) & _without_missing(view, column).filled()
+    note = f"'{column.name}' is a chance. The likelier side counts as the winner, however narrowly."
+    return _duels(view, slots_of(view), np.where(is_chance, lead, meant)).noting(note)
+
+
+def _unknown_scale(view: View, column: Column, numbers: Array) -> Doubt:
+    first, second = (view.columns(side)[0].name for side in _SIDES)
+    fractions = numbers[numbers % 1 > 0]
+    scales = [(BLANK_WORD, BLANK_WORD)]
+    if len(fractions) and np.all(fractions // 1 == 1):
+        scales = [("1", "2")]
+    elif len(fractions) and np.all(fractions // 1 == 0):
+        scales = [("1", "0"), ("0", "1")]
+    advice = [
+        Advice(
+            f"If {one} is a sure win for '{first}', and {other} for '{second}'",
+            {"results": [f"first={one}", f"second={other}"]},
+        )
+        for one, other in scales
+    ]
+    message = f"the fractions in '{column.name}' have no known meaning. They may be chances."
+    return view.table.error(message, advice=advice)
 
 
 def win_counts(view: View) -> Entries:

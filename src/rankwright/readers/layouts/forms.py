@@ -8,13 +8,14 @@ from rankwright.errors import RankwrightError, listing
 from rankwright.readers.account import Kind
 from rankwright.readers.entries import Entries, stack
 from rankwright.readers.layouts import duels, orders, ranks, task_rows, tasks
+from rankwright.readers.layouts.attributes import LEVELS
 from rankwright.readers.layouts.view import View
 from rankwright.readers.layouts.would_buy import with_would_buy
 from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.table import Table
 
 TASK_LAYOUTS = ("pairs", "choices", "maxdiff")
-_EVERYWHERE = {"respondent", "weight", "covariates", "anchor", "label", "prompt"}
+EVERYWHERE = {"respondent", "weight", "covariates", "anchor", "label", "prompt"}
 _PICKS = "result|chosen|best|worst"
 
 
@@ -36,7 +37,7 @@ class Form(NamedTuple):
     sentence: str
 
     def fits(self, roles: Roles) -> bool:
-        given = {role.split(" ")[0] for role in roles} - _EVERYWHERE
+        given = {role.split(" ")[0] for role in roles} - EVERYWHERE
         known = set(f"{self.needs} {self.allows}".replace("|", " ").split())
         return given <= known and all(given & set(need.split("|")) for need in self.needs.split())
 
@@ -45,7 +46,7 @@ FORMS = (
     Form(
         "long ballots",
         "ranking item rank",
-        "question available varying",
+        "question available varying levels",
         ranks.long,
         "The rows with the same {} are a ranking, with the items in {} and their numbers in {}",
     ),
@@ -108,6 +109,13 @@ FORMS = (
     ),
     Form(
         "pairs",
+        "first second chance",
+        "available varying",
+        duels.chances,
+        "Each row is a duel between {} and {}, won by the side that {} makes the likelier",
+    ),
+    Form(
+        "pairs",
         "first second first_score second_score",
         "available varying",
         duels.scores,
@@ -130,9 +138,16 @@ FORMS = (
     Form(
         "pairs choices maxdiff best-worst",
         f"shown|names {_PICKS}",
-        "available varying version against_local would_buy",
+        "available varying levels version against_local would_buy",
         tasks.picks,
         "A task offered {}, and has its answer in {}",
+    ),
+    Form(
+        "place-columns",
+        "shown|names places",
+        "best worst available varying levels",
+        tasks.picks,
+        "A task offered {}, and has its picks place by place in {}",
     ),
     Form(
         "choices maxdiff",
@@ -144,35 +159,35 @@ FORMS = (
     Form(
         "choices maxdiff",
         "task item marks",
-        "available varying position opt_out would_buy",
+        "available varying levels position opt_out would_buy",
         task_rows.marked,
         "The rows with the same {} are a task, with the items in {} and the marks in {}",
     ),
     Form(
         "maxdiff",
         "task item best_marks worst_marks",
-        "available varying position opt_out",
+        "available varying levels position opt_out",
         task_rows.marked,
         "The rows with the same {} are a task, with the items in {} and the marks in {} and {}",
     ),
     Form(
         "choices maxdiff",
         "task item chosen|best|worst",
-        "option available varying position opt_out would_buy",
+        "option available varying levels position opt_out would_buy",
         task_rows.named,
         "The rows with the same {} are a task, with the items in {} and the pick in {}",
     ),
     Form(
         "choices",
         "task item counts",
-        "available varying position opt_out",
+        "available varying levels position opt_out",
         task_rows.counted,
         "The rows with the same {} are a task, with the items in {} and how many chose each in {}",
     ),
     *(
         Form(
             "products",
-            f"{key} attributes {answer}",
+            f"{key} attributes|levels {answer}",
             "option position available opt_out question " + further,
             parser,
             "The rows with the same {} are a task among products, which {} describe, with the "
@@ -188,17 +203,44 @@ FORMS = (
     ),
     Form(
         "products",
-        "attribute chosen",
-        "available version would_buy",
+        "attribute chosen|best|places|worst",
+        "levels available version would_buy",
         tasks.among_products,
         "A task offered products, which {} describe, and has its answer in {}",
+    ),
+    Form(
+        "products",
+        "attribute ranks",
+        "levels available version",
+        tasks.among_products,
+        "A task offered products, which {} describe, with their numbers in {}",
     ),
 )
 
 
 def roles_by_task(reading: Reading) -> list[Roles]:
-    """Return all the roles of each task in a row, including those that the tasks share."""
-    return [{**reading.roles, **task} for task in reading.tasks or [{}]]
+    """Return all the roles of each task in a row, including those that the tasks share.
+
+    Several columns for one pick, such as two verdicts, are as many tasks. The columns of the items
+    shown and of their attributes are then listed task by task.
+    """
+    shared = reading.roles
+    n_picks = max(len(shared.get(role, ())) for role in _PICKS.split("|"))
+    own_roles = reading.tasks or [{}] * (1 if "task" in shared else max(1, n_picks))
+    divided = {*_PICKS.split("|"), "would_buy"} if len(own_roles) > 1 else set()
+    if divided and not reading.tasks and not shared.keys() & {"first", "second"}:
+        divided |= {"shown", "attribute", "levels", "varying", "available"}
+    every_task = [{**shared, **task} for task in own_roles]
+    for role, names in shared.items():
+        size, rest = divmod(len(names), len(every_task))
+        if role.split(" ")[0] in divided and not (rest and reading.tasks):
+            if rest:
+                raise RankwrightError(
+                    f"The role '{role}' needs as many columns for each of {len(every_task)} tasks."
+                )
+            for number, task in enumerate(every_task):
+                task[role] = own_roles[number].get(role, names[number * size : (number + 1) * size])
+    return list(every_task)
 
 
 def form_of(reading: Reading) -> Form:
@@ -236,8 +278,9 @@ def parse(table: Table, reading: Reading) -> Entries:
 
 
 def _kind_of(reading: Reading) -> Kind:
-    if reading.layout == "products" and "rank" not in reading.roles:
-        return "maxdiff" if "worst" in {*reading.roles, *reading.results} else "choices"
+    roles = roles_by_task(reading)[0]
+    if reading.layout == "products" and not roles.keys() & {"rank", "ranks", "places"}:
+        return "maxdiff" if "worst" in {*roles, *reading.results} else "choices"
     return cast(Kind, reading.layout) if reading.layout in (*TASK_LAYOUTS, "ballots") else "ranking"
 
 
@@ -246,7 +289,8 @@ def in_words(reading: Reading) -> str:
     form = form_of(reading)
     roles = roles_by_task(reading)[0]
     described = [role.partition(" ")[2] for role in roles if role.startswith(tasks.ATTRIBUTE)]
-    roles = {**roles, "attribute": described}
+    coded = [role.partition(" ")[2] for role in roles if role.startswith(LEVELS)]
+    roles = {**roles, "attribute": described, "levels": coded}
     columns = [
         listing((name for role in need.split("|") for name in roles.get(role, ())), 3)
         for need in form.needs.split()
@@ -254,11 +298,15 @@ def in_words(reading: Reading) -> str:
     if "judges" in roles:  # the report must not name the judges
         columns[-1] = f"{len(roles['judges'])} columns"
     clauses = [form.sentence.format(*columns)]
-    if len(reading.tasks) > 1:
-        clauses.append(f"each row has {len(reading.tasks)} such tasks")
-    if "worst" in roles and not roles.keys() & {"result", "chosen", "best"}:
+    if (n_tasks := len(roles_by_task(reading))) > 1:
+        clauses.append(f"each row has {n_tasks} such tasks")
+    if "worst" in roles and not roles.keys() & {"result", "chosen", "best", "places"}:
         clauses.append("it names the worst")
-    if reading.best or roles.keys() & {"rank", "items"} or form.parse is ranks.judges_ranks:
+    if (
+        reading.best
+        or roles.keys() & {"rank", "ranks", "items"}
+        or form.parse is ranks.judges_ranks
+    ):
         ends = {None: "1", "zero": "0"}
         clauses.append(f"{ends.get(reading.best) or f'the {reading.best}'} is best")
     clauses += [

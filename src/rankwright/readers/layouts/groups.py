@@ -10,6 +10,7 @@ from rankwright.arrays import Array
 from rankwright.readers import limits
 from rankwright.readers.cells import word_of
 from rankwright.readers.entries import Entries, option_name, vocabulary_of
+from rankwright.readers.layouts.attributes import coded_attributes
 from rankwright.readers.layouts.view import View
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import tokens
@@ -35,7 +36,10 @@ def grouped_entries(view: View, key_role: str, ranks: Array) -> Entries:
         items=named.names,
         first_rows=first_rows_of(ranking),
         entry_rows=np.arange(len(table), dtype=np.int32),
-        varying=view.columns("varying", "attributes"),
+        varying=[
+            *view.columns("varying", "attributes"),
+            *(own for _, (own,) in coded_attributes(view)),
+        ],
         position=position,
     )
 

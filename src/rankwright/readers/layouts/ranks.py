@@ -7,18 +7,21 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.readers import limits
-from rankwright.readers.cells import folded, parse_rank
+from rankwright.readers.cells import folded, parse_rank, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries, Vocabulary, row_entries
 from rankwright.readers.layouts.groups import grouped_entries, only_available
 from rankwright.readers.layouts.view import View
 from rankwright.readers.tables.table import Column, Table
 
+# The rank of a word that means last. It is exact in 32 bits.
+_LAST = 2.0**29
+
 
 def long(view: View) -> Entries:
     """Read a row for each item of each ranking."""
     view = _without_blank_rows(_of_the_question(view))
-    ranks = _ranks_in(view, view.column("rank"))
+    ranks = ranks_in(view, view.column("rank"))
     is_ranked = ~np.isnan(ranks)
     entries = only_available(view, grouped_entries(view, "ranking", ranks), is_ranked)
     if "available" not in view or not (view.reading.unranked or np.isfinite(entries.rank).all()):
@@ -34,7 +37,7 @@ def item_columns(view: View) -> Entries:
     limits.refuse_above(limits.ITEMS, len(columns), "items", view.table.source)
     if "shown" in view:
         view.one_each("shown", len(columns))
-        ranks = np.column_stack([_ranks_in(view, column) for column in columns])
+        ranks = np.column_stack([ranks_in(view, column) for column in columns])
         return row_entries(view.table, view.items_in(view.columns("shown")), ranks)
     labels = [column.label or column.name for column in columns]
     names = list(view.one_each("names", len(columns)) if "names" in view else labels)
@@ -45,7 +48,7 @@ def item_columns(view: View) -> Entries:
     rows = []
     ranks_by_item = []
     for column in columns:
-        numbers = _ranks_in(view, column)
+        numbers = ranks_in(view, column)
         is_ranked = ~np.isnan(numbers)
         rows.append(every_row[is_ranked])
         ranks_by_item.append(numbers[is_ranked])
@@ -66,14 +69,14 @@ def judges_ranks(view: View) -> Entries:
     limits.refuse_above(limits.ITEMS, len(table), "items", table.source)
     if not item.filled().all() or len(item.values) < len(table):
         raise table.error(f"column '{item.name}' does not give each row's item a name of its own.")
-    ranks = np.array([_ranks_in(view, judge) for judge in view.columns("judges")])
+    ranks = np.array([ranks_in(view, judge) for judge in view.columns("judges")])
     return _by_judge(view, list(item.values), np.broadcast_to(item.codes, ranks.shape), ranks)
 
 
 def judges_orders(view: View) -> Entries:
     """Read a ranking from each judge's column of items, where the rows are places."""
     names, codes = view.items_in(view.columns("judges"))
-    return _by_judge(view, names, codes.T, _ranks_in(view, view.column("place")))
+    return _by_judge(view, names, codes.T, ranks_in(view, view.column("place")))
 
 
 def _by_judge(view: View, names: list[str], codes: Array, ranks: Array) -> Entries:
@@ -87,19 +90,26 @@ def _by_judge(view: View, names: list[str], codes: Array, ranks: Array) -> Entri
     return entries.noting("Each judge has a column, so a ranking's row is that column's number.")
 
 
-def _ranks_in(view: View, column: Column) -> Array:
+def ranks_in(view: View, column: Column) -> Array:
     """Return each cell's number, signed so that the lowest is best, and NaN for no answer."""
     missing = view.missing
     missing_numbers = [number for number in map(parse_rank, missing) if number is not None]
     parsed = (np.nan if folded(text) in missing else parse_rank(text) for text in column.values)
     numbers = np.array([-np.inf if number is None else number for number in parsed])
     numbers[np.isin(numbers, missing_numbers)] = np.nan
+    last = set(map(word_of, view.reading.results.get("last", ())))
+    is_last = np.array([bool(last) and word_of(text) in last for text in column.values])
+    numbers[is_last] = -_LAST if view.reading.best == "highest" else _LAST
     least = {None: 1e-9, "zero": 0.0}.get(view.reading.best, -1e300)
     if (wrong := numbers < least).any():
         row = wrong[column.codes].argmax()
-        advice = Advice("If it means no answer", {"missing": list(column.values[wrong][:8])})
+        words = list(column.values[wrong][:8])
+        advice = [Advice("If it means no answer", {"missing": words})]
+        if "rank" in view:
+            as_last = {"results": [f"last={word}" for word in words]}
+            advice.append(Advice("If such items come last, as those that did not finish", as_last))
         message = f"'{column.cell(row)[:80]}' in column '{column.name}' is not a rank."
-        raise view.table.error(message, row, [advice])
+        raise view.table.error(message, row, advice)
     # Use float32, which halves the memory, if that changes no number.
     small = np.clip(numbers, -1e9, 1e9).astype(np.float32)
     ranks: Array = small if np.array_equal(small, numbers, equal_nan=True) else numbers

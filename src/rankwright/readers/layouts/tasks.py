@@ -18,9 +18,16 @@ from rankwright.readers.entries import (
     row_entries,
     stack,
 )
+from rankwright.readers.layouts.attributes import (
+    coded_attributes,
+    column_of_each_option,
+    constant_column,
+)
 from rankwright.readers.layouts.orders import separator_of, split_order
+from rankwright.readers.layouts.ranks import ranks_in
 from rankwright.readers.layouts.view import View
 from rankwright.readers.picks import MARK_SIGNS, named_position, position_names
+from rankwright.readers.reading import ABSENT
 from rankwright.readers.tables.grid import cells_of
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import tokens
@@ -32,40 +39,56 @@ ATTRIBUTE = "attribute "
 
 
 def picks(view: View) -> Entries:
-    """Parse each row into a ranking: the best, then the rest tied, then the worst."""
+    """Parse each row into a ranking: the best or the first few, the rest tied, then the worst."""
     slots = slots_of(view)
-    positions = np.arange(len(slots))
-    best = _picked(view, slots, "result", "chosen", "best")
-    worst = _picked(view, slots, "worst")
-    is_best = best[:, None] == positions
-    is_worst = worst[:, None] == positions
-    unpicked = np.isnan(best) & np.isnan(worst)
+    best = [view.column(role) for role in ("result", "chosen", "best") if role in view][:1]
+    worst = [view.column("worst")] if "worst" in view else []
+    ends = [*best, *view.columns("places"), *worst]
+    n_places = len(ends) - len(worst)
+    ranks = np.full((len(view.table), len(slots)), n_places, dtype=np.int16)
+    times_picked = np.zeros(ranks.shape, dtype=np.int8)
+    is_blank = []
+    for place, column in enumerate(ends):
+        picked = _picked(view, slots, column)
+        is_pick = picked[:, None] == np.arange(len(slots))
+        ranks[is_pick] = place if place < n_places else n_places + 1
+        times_picked += is_pick
+        is_blank.append(np.isnan(picked))
+    unpicked = np.all(is_blank, axis=0)
     declined = np.any(list(map(view.declines, view.columns("result", "chosen"))), axis=0)
+    twice = "an option has two places" if n_places > 1 else "the same item is best and worst"
     faults = {
         DECLINED: unpicked & declined,
         NO_PICK: unpicked,
-        "the same item is best and worst": np.any(is_best & is_worst, axis=1),
+        twice: (times_picked > 1).any(axis=1),
     }
+    if n_places > 1:  # an option that was not picked could belong in the empty place
+        faults["a place was left empty"] = (
+            np.diff(np.int8(1) * np.array(is_blank[:n_places]), axis=0) < 0
+        ).any(axis=0)
     shown = shown_in(view, slots)
-    if (unoffered := (is_best | is_worst) & (shown.codes < 0)).any() and "available" in view:
+    if (unoffered := (times_picked > 0) & (shown.codes < 0)).any() and "available" in view:
         raise view.table.error("the pick was not available.", unoffered.any(axis=1).argmax())
     faults["the pick is an empty slot"] = unoffered.any(axis=1)
-    entries = task_entries(view, shown, np.int8(2) - is_best + is_worst, faults)
+    entries = task_entries(view, shown, ranks, faults)
     return stack([entries, *_against_local(view, shown)])
 
 
 def among_products(view: View) -> Entries:
-    """Parse picks among products, which are named "option 1", "option 2" and so on."""
+    """Parse picks or ranks among products, which are named "option 1", "option 2" and so on."""
     roles = {
         VARYING + role.removeprefix(ATTRIBUTE) if role.startswith(ATTRIBUTE) else role: names
         for role, names in view.roles.items()
     }
     width = max(len(names) for role, names in roles.items() if role.startswith(VARYING))
-    return picks(
-        replace(
-            view, roles={**roles, "names": [option_name(position + 1) for position in range(width)]}
-        )
-    )
+    names = [option_name(position + 1) for position in range(width)]
+    view = replace(view, roles={**roles, "names": names})
+    if "ranks" not in view:
+        return picks(view)
+    view.one_each("ranks", width)
+    ranks = np.column_stack([ranks_in(view, column) for column in view.columns("ranks")])
+    # All of them were shown, so a product without a number comes below those that have one.
+    return task_entries(view, shown_in(view, slots_of(view)), np.nan_to_num(ranks, nan=np.inf), {})
 
 
 def marks(view: View) -> Entries:
@@ -96,14 +119,9 @@ def slots_of(view: View) -> list[Column]:
     if "names" in view:
         names = view.roles["names"]
         limits.refuse_above(limits.CELLS, len(view.table) * len(names), "cells", view.table.source)
-        return [fixed_slot(name, len(view.table)) for name in names]
+        return [constant_column(name, len(view.table)) for name in names]
     first, *others = view.columns("shown")
     return [first, *others] if others else listed_slots(first, separator_of(view))
-
-
-def fixed_slot(name: str, n_rows: int) -> Column:
-    """Return a column that shows the same item in every row."""
-    return Column(name, np.zeros(n_rows, dtype=np.int8), np.array([name], dtype=object))
 
 
 def listed_slots(column: Column, separator: str) -> list[Column]:
@@ -126,11 +144,14 @@ def shown_in(view: View, slots: Sequence[Column]) -> Vocabulary:
         names, codes = view.items_in(slots)
     if "available" in view:
         for position, name in enumerate(view.one_each("available", len(slots))):
-            codes[~view.is_available(view.table.named(name)), position] = -1
+            if name != ABSENT:
+                codes[~view.is_available(view.table.named(name)), position] = -1
     # R's mlogit leaves every column of an option blank if the option was not offered.
-    described = [columns for _, columns in _varying(view, len(slots))]
-    for position, columns in enumerate(zip(*described, strict=True) if "names" in view else ()):
-        codes[np.all([column.mapped(_is_blank, bool) for column in columns], axis=0), position] = -1
+    described = [view.one_each(role, len(slots)) for role in view.roles if role.startswith(VARYING)]
+    for position, own in enumerate(zip(*described, strict=True) if "names" in view else ()):
+        blanks = [view.table.named(name).mapped(_is_blank, bool) for name in own if name != ABSENT]
+        if blanks:
+            codes[np.all(blanks, axis=0), position] = -1
     return Vocabulary(names, codes)
 
 
@@ -153,22 +174,21 @@ def task_entries(view: View, shown: Vocabulary, ranks: Array, faults: dict[str, 
 def _records_positions(view: View) -> bool:
     """Return whether the order of the columns is the order on the screen.
 
-    It is not for columns of winners and losers, or for the plots of a tricot trial.
+    It is not for columns of winners and losers, or for the plots of a tricot trial. Nor is it for
+    two verdicts on one pair, which is usually shown once in each order.
     """
+    if "first" in view.reading.roles and len(view.reading.roles.get("result", ())) > 1:
+        return False
     has_slots = "first" in view or "shown" in view or view.reading.layout == "products"
     is_short = len(view.roles.get("shown", view.roles.get("names", ()))) <= limits.OPTIONS
     return has_slots and is_short and view.reading.layout != "best-worst"
 
 
-def _picked(view: View, slots: Sequence[Column], *roles: str) -> Array:
+def _picked(view: View, slots: Sequence[Column], column: Column) -> Array:
     """Return the position picked in each row, `DRAWN`, or NaN.
 
     A word that the reading gives to a position takes precedence over an item of that name.
     """
-    role = next((role for role in roles if role in view), None)
-    if role is None:
-        return np.full(len(view.table), np.nan, dtype=np.float32)
-    column = view.column(role)
     named = named_position(column, slots)
     values = {name: position for position, name in enumerate(position_names(len(slots)))} | {
         "draw": DRAWN
@@ -190,10 +210,15 @@ def _is_blank(text: str) -> bool:
 
 
 def _varying(view: View, width: int) -> list[tuple[str, list[Column]]]:
+    attributes = {
+        role.removeprefix(VARYING): role for role in view.roles if role.startswith(VARYING)
+    }
     return [
-        (role.removeprefix(VARYING), list(map(view.table.named, view.one_each(role, width))))
-        for role in view.roles
-        if role.startswith(VARYING)
+        *(
+            (name, column_of_each_option(view, name, view.one_each(role, width)))
+            for name, role in attributes.items()
+        ),
+        *coded_attributes(view, width),
     ]
 
 

@@ -10,9 +10,10 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.readers.cells import NO_ITEM_HERE, word_of
-from rankwright.readers.doubts import Advice, Doubt
+from rankwright.readers.doubts import BLANK_WORD, Advice, Doubt
 from rankwright.readers.entries import Vocabulary, vocabulary_of
-from rankwright.readers.reading import Reading, Roles
+from rankwright.readers.picks import position_names
+from rankwright.readers.reading import ABSENT, Reading, Roles
 from rankwright.readers.tables.table import Column, Table
 
 _MOST_ADVISED = 3
@@ -30,7 +31,8 @@ class View:
         return role in self.roles
 
     def columns(self, *roles: str) -> list[Column]:
-        return [self.table.named(name) for role in roles for name in self.roles.get(role, ())]
+        names = (name for role in roles for name in self.roles.get(role, ()))
+        return [self.table.named(name) for name in names if name != ABSENT]
 
     def column(self, role: str) -> Column:
         first, *others = self.columns(role)
@@ -108,37 +110,52 @@ class View:
 
     def _unknown_words(self, column: Column, unknown: Array, meanings: list[str]) -> Doubt:
         words = list(column.values[pd.unique(column.codes[unknown])])
+        results = self.reading.results
+        # Options that the reading names are easier to tell by name than by position.
+        names = () if self.reading.layout == "products" else self.roles.get("names", ())
+        called = dict(zip(position_names(len(names)), names, strict=True))
         known = [
-            f"{listing(self.reading.results[meaning], 3)} as {meaning}"
+            f"{listing(results[meaning], 3)} as {called.get(meaning, meaning)}"
             for meaning in meanings
-            if meaning in self.reading.results
+            if meaning in results
         ]
+        offered = [called.get(meaning, meaning) for meaning in meanings]
         message = (
             f"{listing(words)} in column '{column.name}' "
             f"{'have' if len(words) > 1 else 'has'} no known meaning"
             f"{', beside ' + ' and '.join(known) if known else ''}. Correct any typing error, or "
-            f"give each word a meaning ({listing(meanings)}) with --results MEANING=WORD."
+            f"give each word a meaning ({listing(offered)}) with --results MEANING=WORD."
         )
-        is_rare = 2 * unknown.sum() < column.filled().sum()
-        advice = list(self._ways_to_declare(words, meanings, is_rare))
+        free = [called.get(meaning, meaning) for meaning in meanings if meaning not in results]
+        free = [
+            meaning for meaning in free if meaning != "draw" or self.reading.layout != "choices"
+        ]
+        advice = list(_ways_to_declare(words, free))
+        if 2 * unknown.sum() < column.filled().sum() and len(words) <= _MOST_ADVISED:
+            advice += self._ways_to_dismiss(words, column)
         return self.table.error(message, unknown.argmax(), advice)
 
-    def _ways_to_declare(
-        self, words: list[str], meanings: list[str], is_rare: bool
-    ) -> Iterator[Advice]:
-        if len(words) > _MOST_ADVISED:
-            return
-        free = [meaning for meaning in meanings if meaning not in self.reading.results]
-        for order in permutations(
-            free[: len(words)] if len(free) <= _MOST_ADVISED else [], len(words)
-        ):
+    def _ways_to_dismiss(self, words: list[str], column: Column) -> Iterator[Advice]:
+        """Advise on words that are too rare to be the usual answer."""
+        is_choice = self.reading.layout in ("choices", "products")
+        if is_choice and len(words) == 1 and column.name in self.roles.get("chosen", ()):
+            yield Advice('If that is "none of these"', {"opt_out": words[0]})
+        is_why = is_choice and column.filled().all() and not self.reading.no_pick
+        yield Advice(
+            "If that is no answer", {"missing": words} | ({"no_pick": "skipped"} if is_why else {})
+        )
+
+
+def _ways_to_declare(words: list[str], meanings: list[str]) -> Iterator[Advice]:
+    """Advise each way to give two words their meanings, or else a command to fill in."""
+    if len(words) <= min(2, len(meanings)) and len(meanings) <= _MOST_ADVISED:
+        for order in permutations(meanings[: len(words)]):
             pairs = list(zip(order, words, strict=True))
             condition = " and ".join(f"'{word}' means {meaning}" for meaning, word in pairs)
             yield Advice(f"If {condition}", {"results": list(map("=".join, pairs))})
-        if self.reading.layout in ("choices", "products") and len(words) == 1:
-            yield Advice('If that is "none of these"', {"opt_out": words[0]})
-        if is_rare:
-            yield Advice("If that is no answer", {"missing": words})
+    elif len(meanings) > 1:
+        blanks = [f"{meaning}={BLANK_WORD}" for meaning in meanings]
+        yield Advice(f"With each {BLANK_WORD} filled in", {"results": blanks})
 
 
 def joined_column(columns: Sequence[Column]) -> Column:

@@ -4,19 +4,34 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
+from rankwright.errors import listing
+from rankwright.options import as_flags
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries, end_to_end
 from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.option_columns import says_availability
 from rankwright.readers.guess.proposal import Scene
+from rankwright.readers.layouts.forms import TASK_LAYOUTS, roles_by_task
 from rankwright.readers.layouts.tasks import VARYING
-from rankwright.readers.picks import mark_of
+from rankwright.readers.picks import PositionLabels, mark_of, position_number
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.table import Column, Table
-from rankwright.readers.words import ANSWER, WEIGHT, tokens
+from rankwright.readers.tables.values import holds_dates
+from rankwright.readers.words import (
+    ANSWER,
+    BUY,
+    KEY,
+    NO_ITEM,
+    PROMPT,
+    RESPONDENT,
+    TASK,
+    WEIGHT,
+    tokens,
+)
 
 # A flag may mark availability if random picks would avoid its rows with less than this chance.
 _UNLIKELY = 0.15
+_BY_CHANCE = 1e-4
 
 
 def refuse_unheeded_answers(table: Table, unused: list[Column], entries: Entries) -> None:
@@ -39,8 +54,39 @@ def refuse_unheeded_answers(table: Table, unused: list[Column], entries: Entries
             raise table.error(
                 f"'{column.name}' looks like an answer, but does not follow what would be read as "
                 "the ranking, which may be only the order on the screen. If it is the answer, "
-                "write there the item's name, and name the columns with --layout and --columns.",
+                "write there the item's name, and name the columns with --role.",
                 advice=[advice],
+            )
+
+
+def refuse_unheeded_places(table: Table, unused: list[Column], entries: Entries) -> None:
+    """Refuse an unused column that always numbers an option which the answer leaves tied.
+
+    It must then be a further part of that answer, such as the second best or the worst.
+    """
+    if (
+        entries.position is None
+        or entries.entry_rows is not None
+        or len(entries.first_rows) != len(table)
+    ):
+        return
+    width = int(entries.position.max()) + 1
+    candidates = [column for column in unused if 2 < len(column.values) <= width]
+    if not candidates:
+        return
+    ranks = pd.Series(entries.rank)
+    is_tied = ranks.groupby([entries.ranking, entries.rank]).transform("size").to_numpy() > 1
+    log_chance = len(table) * np.log(max(is_tied.mean(), 1e-9))
+    labels = PositionLabels(range(1, width + 1), are_products=True)
+    for column in candidates if log_chance < np.log(_BY_CHANCE) else ():
+        numbers = column.mapped(lambda text: position_number(labels.meaning_of(text)) or 0)
+        is_named = numbers[entries.rows] == entries.position + 1
+        if is_named.sum() == len(table) and is_tied[is_named].all():
+            raise table.error(
+                f"'{column.name}' always names an option that was not picked, so it may be a "
+                "further part of the answer. Name all the parts, with --role best=COLUMN or "
+                "--role places=COLUMN,COLUMN, and --role worst=COLUMN. If it plays no part, pass "
+                f"{as_flags({'unused': [column.name]})}."
             )
 
 
@@ -60,8 +106,8 @@ def refuse_unheeded_availability(
         if says_availability(column):
             raise table.error(
                 f"'{column.name}' seems to say which options were available, but it is unclear "
-                "how. Give every option such a column, or its own row, or name the roles in a "
-                "--reading.",
+                "how. Give every option such a column, or its own row, or name them with --role "
+                "available=COLUMN,COLUMN.",
                 advice=[Advice("If it does not", {"unused": [column.name]})],
             )
     if not is_task or "available" in reading.roles:
@@ -79,6 +125,67 @@ def refuse_unheeded_availability(
                 "all the picked options have the same value in it."
             )
             raise table.error(message, advice=advice)
+
+
+def refuse_unheeded_would_buy(
+    scene: Scene, reading: Reading, unused: list[Column], entries: Entries
+) -> None:
+    """Refuse a yes or no that may answer "would you buy it?", but is unused or an attribute."""
+    if entries.kind != "choices" or entries.would_buy is not None:
+        return
+    is_declared = scene.options.varying or "attributes" in scene.options.roles
+    top = _is_top(entries)
+    suspects = [
+        column for column in unused if BUY.match(column.header) or column in scene.would_buy
+    ]
+    for column in filter(
+        _is_flag, entries.varying if "task" in reading.roles and not is_declared else ()
+    ):
+        is_yes = column.mapped(lambda text: mark_of(text) == "best", bool)
+        suspects += [column] if is_yes.sum() >= 20 and top[is_yes].all() else []
+    if names := [column.name for column in suspects if len(column.values) <= 4]:
+        raise scene.table.error(
+            f"{listing(names)} may say whether people would buy their pick. If not, pass "
+            f"{as_flags({'unused': names})}, or name all the attributes with --varying.",
+            advice=[Advice("If it does", {"roles": {"would_buy": names}})]
+            * (len(names) == len(roles_by_task(reading))),
+        )
+
+
+def refuse_unheeded_key(
+    table: Table, reading: Reading, unused: list[Column], entries: Entries
+) -> None:
+    """Refuse tasks that name no respondent, if an unused column stays the same over several.
+
+    Taking each task for another person would make the standard errors too small.
+    """
+    is_tasks = entries.kind in TASK_LAYOUTS or reading.layout == "products"
+    has_key = reading.roles.keys() & {"respondent", "ranking"}
+    if has_key or not is_tasks or entries.table is not table or entries.weights is not None:
+        return
+    candidates = [column for column in unused if _may_be_people(column, entries)]
+    if candidates:
+        name = max(candidates, key=lambda column: len(column.values)).name
+        raise table.error(
+            f"no column surely names the respondents, but '{name}' stays the same over several "
+            f"tasks. If it names no person, pass {as_flags({'unused': [name]})}.",
+            advice=[Advice("If it names the respondent", {"id": name})],
+        )
+
+
+def _may_be_people(column: Column, entries: Entries) -> bool:
+    """Return whether five or more values each have one run of tasks, or equally many tasks."""
+    header = column.header
+    is_key = (KEY | RESPONDENT).occur_in(header) or header.casefold().endswith("id")
+    is_other = not is_key and (entries.kind == "pairs" or NO_ITEM.occur_in(header))
+    of_task = column.codes[entries.first_rows]
+    counts = np.bincount(of_task)
+    if is_other or not 5 <= len(counts) <= len(of_task) / 2 or (TASK | PROMPT).occur_in(header):
+        return False
+    is_in_runs = np.count_nonzero(np.diff(of_task)) < len(counts)
+    is_even = np.mean(counts == np.median(counts)) >= 0.8 and (is_key or len(counts) > counts[0])
+    is_constant = np.array_equal(column.codes[entries.rows], of_task[entries.ranking])
+    return bool(is_constant and (is_in_runs or is_even) and not holds_dates(column))
 
 
 def refuse_unlisted(table: Table, unused: list[Column], reading: Reading) -> None:

@@ -6,9 +6,11 @@ from rankwright.options import ReadOptions
 from rankwright.readers.account import Responses
 from rankwright.readers.cleaning.finish import finish
 from rankwright.readers.cleaning.respondents import count_skipped
-from rankwright.readers.doubts import Doubt
+from rankwright.readers.declared.asking import needs_roles
+from rankwright.readers.declared.reading import proposals_with_roles
+from rankwright.readers.declared.roles import checked
 from rankwright.readers.filters import Filter
-from rankwright.readers.guess.choose import choose, nothing_found, proposals_for, titles_of
+from rankwright.readers.guess.choose import choose, titles_of
 from rankwright.readers.guess.complete import Settled, from_proposal, from_reading
 from rankwright.readers.guess.orders import lacks_header
 from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
@@ -51,6 +53,7 @@ class Part:
         return bool(self.saved) or any(
             proposal.strength > ProposalStrength.LAST_RESORT or not proposal.doubt
             for proposal in self.proposals
+            if not proposal.needs_roles
         )
 
     @property
@@ -79,6 +82,8 @@ class Part:
         if self.saved:
             return from_reading(self.scene, self.saved, respondent_table)
         proposal = choose(self.scene, self.proposals)
+        if proposal.needs_roles:
+            raise needs_roles(self.scene.table, self.scene.options, proposal.doubt)
         proposal = replace(proposal, reading=replace(proposal.reading, header=self.has_header))
         settled = from_proposal(self.scene, proposal, respondent_table)
         is_designed = any(name.startswith(ADDED) for name in settled.reading.columns)
@@ -104,7 +109,7 @@ def part_of(
 ) -> Part:
     """Prepare a grid and propose readings for it. Raise an error if none is found."""
     table = table_of(grid, saved.header if saved else True)
-    names_a_header = any(map(table.called, options.columns))
+    names_a_header = any(map(table.called, [*options.columns, *Reading("", options.roles).columns]))
     has_header = saved.header if saved else names_a_header or not lacks_header(table)
     if not (saved or has_header):
         table = table_of(grid, has_header=False)
@@ -126,10 +131,11 @@ def part_of(
     ]
     options = replace(options, unused=[*options.unused, *filtered_on])
     if options.design is not None:
-        named = [table.named(name) for name in saved.roles.get("version", ())] if saved else []
-        version = next(iter(named), None) if saved else version_column(Scene(table, options))
+        named = {**(saved.roles if saved else {}), **options.roles}.get("version")
+        guessed = None if saved else version_column(Scene(table, options))
+        version = table.named(named[0]) if named else guessed
         table = with_design(table, side_table(options.design, options.encoding), version)
-    scene = Scene(table, options)
+    scene = Scene(table, checked(options, table))
     sheet = options.sheet or (None if is_alone else grid.part)
     if saved:
         table.named(next(iter(saved.columns), table.columns[0].name))
@@ -137,7 +143,7 @@ def part_of(
     refuse_uncalculated(
         table, [column for column in scene.free if not SUMMARY.occur_in(column.header)]
     )
-    proposals = proposals_for(scene, has_header)
+    scene, proposals = proposals_with_roles(scene, has_header)
     if not proposals:
-        raise Doubt(" ".join([str(nothing_found(scene)), *grid.notes]))
+        raise needs_roles(table, options)
     return Part(scene, None, proposals, has_header, sheet, row_filter)

@@ -37,14 +37,14 @@ _SEQUENCES = {
 }
 
 
-def propose(scene: Scene) -> list[Proposal]:
+def proposals_from_columns(scene: Scene) -> list[Proposal]:
     """Propose readings of the columns that the user named, or say what the layout needs."""
     layout = scene.options.layout
     proposals = _in_layout(scene, layout, scene.free)
     if not proposals:
         if layout in _SEQUENCES:
             raise scene.table.error(f"for layout {layout}, --columns names {_SEQUENCES[layout]}.")
-        raise scene.table.error("say with --layout what the --columns hold.")
+        raise scene.table.error("say with --layout what the --columns hold, or use --role.")
     return [replace(proposal, strength=ProposalStrength.NAMED) for proposal in proposals]
 
 
@@ -142,9 +142,7 @@ def _in_a_row(scene: Scene, columns: list[Column]) -> list[Proposal]:
     n_ends = 2 if scene.options.layout == "maxdiff" else 1
     shown = columns[:-n_ends]
     if not shown:
-        if n_ends == 1:
-            return wide.propose(scene)
-        return [unlisted.of_ends(scene, [columns])] if len(columns) == 2 else []
+        return wide.propose(scene) if n_ends == 1 else []
     offer = ShownItems.of(shown) if len(shown) > 1 else ShownItems.listed(shown[0])
     marked = grids.propose(scene) if n_ends == 2 else []
     return marked or [
