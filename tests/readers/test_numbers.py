@@ -95,6 +95,14 @@ def test_options_may_be_numbered_as_pandas_writes_them(priced):
     assert floats.varying.equals(plain.varying)
 
 
+def test_a_row_of_units_is_skipped(priced):
+    plain = read_survey(path := priced("5", "7", "9"), ReadOptions())
+    path.write_text(path.read_text().replace("chosen\n", "chosen\n-,-,-,,[EUR],-\n"))
+    responses = read_survey(path, ReadOptions())
+    assert responses.varying.equals(plain.varying)
+    assert responses.account.notes == ["Skipped the units in row 2."]
+
+
 def test_a_table_of_products_is_read_in_the_surveys_way(fixtures, write):
     survey = pd.read_csv(fixtures / "needs/kettles.csv")
     analysis = analyze(survey.assign(price=40 * survey["price"]))

@@ -70,7 +70,7 @@ def refuse_unheeded_places(table: Table, unused: list[Column], entries: Entries)
         or len(entries.first_rows) != len(table)
     ):
         return
-    width = int(entries.position.max()) + 1
+    width = int(entries.position.max(initial=0)) + 1
     candidates = [column for column in unused if 2 < len(column.values) <= width]
     if not candidates:
         return

@@ -109,7 +109,8 @@ def part_of(
 ) -> Part:
     """Prepare a grid and propose readings for it. Raise an error if none is found."""
     table = table_of(grid, saved.header if saved else True)
-    names_a_header = any(map(table.called, [*options.columns, *Reading("", options.roles).columns]))
+    declared = Reading("", options.roles).columns
+    names_a_header = any(map(table.called, [*options.columns, *declared]))
     has_header = saved.header if saved else names_a_header or not lacks_header(table)
     if not (saved or has_header):
         table = table_of(grid, has_header=False)
@@ -127,7 +128,7 @@ def part_of(
     filtered_on = [
         condition.column.name
         for condition in row_filter.on_rows
-        if not keys.match(condition.column.header)
+        if not keys.match(condition.column.header) and condition.column.name not in declared
     ]
     options = replace(options, unused=[*options.unused, *filtered_on])
     if options.design is not None:

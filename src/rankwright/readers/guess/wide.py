@@ -46,9 +46,11 @@ def propose(scene: Scene) -> list[Proposal]:
     user gave no other role.
     """
     proposals = []
+    in_headers = {word for column in scene.table.columns for word in tokens(column.header)}
     for pick in scene.free:
         is_named = scene.options.columns or (ANSWER | CHOSEN | WORST).occur_in(pick.header)
-        may_pick = is_named or not (pick.is_numeric or scene.options.best)
+        words = {word for text in pick.values[:9] if not is_no_pick(text) for word in tokens(text)}
+        may_pick = is_named or (words <= in_headers and not (pick.is_numeric or scene.options.best))
         options = (
             _options(scene, pick) if may_pick and 1 < len(pick.values) <= _MOST_OPTIONS else None
         )

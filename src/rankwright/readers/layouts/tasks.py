@@ -97,6 +97,7 @@ def marks(view: View) -> Entries:
     signs = np.column_stack([view.meanings(column, MARK_SIGNS) for column in columns])
     view.one_each("shown" if "shown" in view else "names", len(columns))
     names, codes = shown_in(view, slots_of(view))
+    view.one_each("marks", codes.shape[1])
     if "display_order" in view:
         orders = view.columns("display_order")
         was_shown = np.column_stack([_displayed(column, orders) for column in columns])

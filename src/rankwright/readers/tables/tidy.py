@@ -1,4 +1,4 @@
-"""This module turns a grid into a table, skipping titles, empty rows and totals."""
+"""This module turns a grid into a table, skipping titles, units, empty rows and totals."""
 
 import re
 from collections import Counter
@@ -9,7 +9,8 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.errors import RankwrightError, listing
-from rankwright.readers.cells import are_clean, cleaned
+from rankwright.readers.cells import are_clean, cleaned, is_missing, parse_rank
+from rankwright.readers.tables.amounts import split_amount
 from rankwright.readers.tables.grid import Cells, Grid, Header, cells_of
 from rankwright.readers.tables.headers import header_rows, headers_in
 from rankwright.readers.tables.table import Column, Table
@@ -58,7 +59,7 @@ def table_of(grid: Grid, has_header: bool = True) -> Table:
         header_rows=[int(row_above)],
         notes=[*grid.notes, *notes],
     )
-    return _without_other_rows(table)
+    return _without_other_rows(_without_units(table))
 
 
 def _cleaned(cells: Cells) -> Column:
@@ -90,6 +91,27 @@ def _with_names(columns: list[Column]) -> list[Column]:
             name = f"{name} ({seen[name]})"
         named.append(replace(column, name=name))
     return named
+
+
+def _without_units(table: Table) -> Table:
+    """Skip a first row that only gives the columns' units, such as "$" or "[kg]"."""
+    cells = [column.cell(0) for column in table.columns]
+    if len(table) < 3 or any(re.search(r"\d", cell) for cell in cells):
+        return table
+    filled = [column for column in table.columns if not is_missing(column.cell(0))]
+    if not filled or not all(map(_starts_with_unit, filled)):
+        return table
+    note = f"Skipped the units in row {table.numbers[0]}."
+    header_numbers = [*table.header_rows, table.numbers[0]]
+    rest = table.take(np.arange(1, len(table)))
+    return replace(rest, header_rows=header_numbers, notes=[*table.notes, note])
+
+
+def _starts_with_unit(column: Column) -> bool:
+    first, *others = column.values[column.codes[:_TOP_ROWS]]
+    numbers = [split_amount(cell) for cell in others if not is_missing(cell)]
+    is_unit = parse_rank(first) is None and split_amount(f"1 {first.strip('[]()')}") is not None
+    return is_unit and bool(numbers) and None not in numbers
 
 
 def _without_other_rows(table: Table) -> Table:
