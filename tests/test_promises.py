@@ -52,7 +52,7 @@ ARGUMENTS = {
 }
 READING = (
     "layout unranked best question sheet columns id weight encoding "
-    "items respondents covariate varying categorical weight-kind"
+    "items respondents covariate varying categorical weight-kind role decimal"
 )
 FLAGS = {
     "check": f"{READING} long",

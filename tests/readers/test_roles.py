@@ -193,11 +193,17 @@ LAST_ONLY = "Ash = Fir > Elm / Ash = Oak > Fir"
             "id,task,alt,item,best,worst / " + BY_ROW.format("3,2", "2,1"),
             "Fir > Ash > Elm / Ash > Oak > Fir",
         ),
+        (
+            "task,alt,item,choice / 1,A,Ash,Elm / 1,B,Elm,Elm / 2,A,Fir,Fir / 2,B,Ash,Fir",
+            "Elm > Ash / Fir > Ash",
+        ),
         (IN_A_ROW.format("worst", 2, 1), "1 = 3 > 2 / 2 = 3 > 1"),
         ("c_bus,c_car,c_cab,worst / 5,7,9,car / 8,3,9,bus", "bus = cab > car / cab = car > bus"),
     ],
 )
-def test_a_worst_pick_comes_last(saved, text, expected):
+def test_a_pick_beside_numbered_options_is_the_best_unless_its_header_says_worst(
+    saved, text, expected
+):
     assert in_brief(read(saved(text)).rankings) == expected
 
 

@@ -6,11 +6,13 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.options import as_flags
+from rankwright.readers.cleaning.respondents import people_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import Entries, end_to_end
 from rankwright.readers.guess.headers import families
 from rankwright.readers.guess.option_columns import says_availability
 from rankwright.readers.guess.proposal import Scene
+from rankwright.readers.guess.row_groups import is_constant
 from rankwright.readers.layouts.forms import TASK_LAYOUTS, roles_by_task
 from rankwright.readers.layouts.tasks import VARYING
 from rankwright.readers.picks import PositionLabels, mark_of, position_number
@@ -135,15 +137,27 @@ def refuse_unheeded_would_buy(
         return
     is_declared = scene.options.varying or "attributes" in scene.options.roles
     top = _is_top(entries)
-    suspects = [
-        column for column in unused if BUY.match(column.header) or column in scene.would_buy
-    ]
+    people = people_of(entries, reading).of_ranking[entries.ranking]
+    suspects = [column for column in unused if column in scene.would_buy]
+    for column in unused:
+        is_about_buying = BUY.occur_in(column.header) and len(tokens(column.header)) <= 3
+        # One that never changes for a person, such as "bought before", describes the person.
+        if (
+            is_about_buying
+            and column not in suspects
+            and not is_constant(column.take(entries.rows), people)
+        ):
+            suspects.append(column)
     for column in filter(
         _is_flag, entries.varying if "task" in reading.roles and not is_declared else ()
     ):
         is_yes = column.mapped(lambda text: mark_of(text) == "best", bool)
         suspects += [column] if is_yes.sum() >= 20 and top[is_yes].all() else []
-    if names := [column.name for column in suspects if len(column.values) <= 4]:
+    if names := [
+        column.name
+        for column in suspects
+        if len(column.values) <= 4 and "fixed" not in tokens(column.name)
+    ]:
         raise scene.table.error(
             f"{listing(names)} may say whether people would buy their pick. If not, pass "
             f"{as_flags({'unused': names})}, or name all the attributes with --varying.",
@@ -184,8 +198,8 @@ def _may_be_people(column: Column, entries: Entries) -> bool:
         return False
     is_in_runs = np.count_nonzero(np.diff(of_task)) < len(counts)
     is_even = np.mean(counts == np.median(counts)) >= 0.8 and (is_key or len(counts) > counts[0])
-    is_constant = np.array_equal(column.codes[entries.rows], of_task[entries.ranking])
-    return bool(is_constant and (is_in_runs or is_even) and not holds_dates(column))
+    is_one_per_task = np.array_equal(column.codes[entries.rows], of_task[entries.ranking])
+    return bool(is_one_per_task and (is_in_runs or is_even) and not holds_dates(column))
 
 
 def refuse_unlisted(table: Table, unused: list[Column], reading: Reading) -> None:

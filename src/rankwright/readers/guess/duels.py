@@ -130,7 +130,8 @@ def without_result(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
     strength = ProposalStrength.NAMED if is_sure else ProposalStrength.HINTED
     proposal = Proposal(Reading("pairs"), strength, [offer.slots[0].name], [*offer.slots, *numbers])
     doubt = (
-        f"{names_of(offer.slots)} may name two sides, but it is unclear which column says who won."
+        f"{names_of(offer.slots)} may name two sides, but it is unclear which column says who won. "
+        "If one does so in words, pass --role result=COLUMN --results first=WORD second=WORD."
     )
     return [proposal.asking_roles(doubt)]
 

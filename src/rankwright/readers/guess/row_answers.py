@@ -90,9 +90,9 @@ def marked_answers(scene: Scene) -> list[PickedRows]:
     usable = [column for column in columns if not (best and names_bad_end(column.header))]
     answers = [answer for column in usable if (answer := in_one(scene, column))]
     items = [column for column in columns if THING.match(column.header) and column not in best]
-    items.sort(key=lambda column: column.is_numeric)  # names, before the options' numbers
     ends = [*best, *worst[:1]]
-    named = by_name(items[0], ends) if len(best) <= 1 and ends and items else None
+    by_item = (by_name(item, ends) for item in items if ends and len(best) <= 1)
+    named = next(filter(None, by_item), None)
     return [*answers, named] if named else answers
 
 

@@ -108,9 +108,10 @@ def parse(digits: str, decimal: str) -> float | None:
     """Return the number if its marks are valid with a decimal "point" or "comma", or else None."""
     thousands = "," if decimal == "point" else "."
     if thousands not in digits:
-        with suppress(ValueError):
+        try:
             return float(digits.replace(",", "."))
-        return None
+        except ValueError:
+            return None
     for locale in _LOCALES[decimal]:
         with suppress(NumberFormatError):
             return float(parse_decimal(digits.lstrip("+").rstrip(".,"), locale, strict=True))
