@@ -13,12 +13,15 @@ from rankwright.errors import RankwrightError, listing
 from rankwright.files import write_text
 from rankwright.options import ReadOptions, hint
 from rankwright.readers import limits
-from rankwright.readers.cells import text_of, word_of
+from rankwright.readers.cells import folded, text_of, word_of
+from rankwright.readers.picks import position_names
 
 Roles: TypeAlias = Mapping[str, Sequence[str]]
 
 # These roles list texts taken from the headers, and not names of columns.
 LITERAL_ROLES = ("names", "numbers")
+# In a role with a column for each option, this stands for an option that has none.
+ABSENT = "-"
 # The meanings on one line can occur in the same column, so a word may have only one of them.
 _MEANINGS = (
     "first second option1 draw",
@@ -29,8 +32,18 @@ _MEANINGS = (
     "marked unmarked",
     "undervote overvote item",
     "accepted rejected some",
+    "inapplicable",
+    "last",
 )
-_FILLED_BY_OPTIONS = ("unranked", "weight_kind", "keep_previews", "encoding", "price", "no_pick")
+_FILLED_BY_OPTIONS = (
+    "unranked",
+    "weight_kind",
+    "keep_previews",
+    "encoding",
+    "decimal",
+    "price",
+    "no_pick",
+)
 
 
 @dataclass(frozen=True)
@@ -38,13 +51,14 @@ class Reading:
     """This says how a table is read. docs/readings.md lists each layout's roles and meanings.
 
     Attributes:
-        layout: The name of the layout.
+        layout: The name of the layout. A draft has none.
         roles: The columns that have each role.
         tasks: If a row holds several tasks, the roles that differ from task to task.
         results: For each meaning, the words that have it in a column of results.
         missing: The texts that mean no answer, besides an empty cell.
         best: Which end of the numbers is best. If it is None, they are ranks that start at 1.
         separator: The text between the items in a cell that lists several.
+        quantities: The varying columns whose cells are numbers with a unit, such as "16 GB".
         question: The question's name. If a column has the role `question`, only the rows with this
             value are read.
         header: Whether the file has a header. If not, its columns are "column 1" and so on.
@@ -63,6 +77,7 @@ class Reading:
     unranked: str | None = None
     weight_kind: str | None = None
     categorical: Sequence[str] = ()
+    quantities: Sequence[str] = ()
     price: str | None = None
     opt_out: str | None = None
     no_pick: str | None = None
@@ -70,6 +85,7 @@ class Reading:
     question: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    decimal: str | None = None
     header: bool = True
     keep_previews: bool = False
     unused: Sequence[str] = ()
@@ -83,6 +99,7 @@ class Reading:
             for role, names in roles.items()
             if role not in LITERAL_ROLES
             for name in names
+            if name != ABSENT
         ]
 
     def with_roles(self, roles: Roles) -> Self:
@@ -93,7 +110,11 @@ class Reading:
     def filled_from(self, options: ReadOptions) -> Self:
         """Return the reading with the fields that the options set directly."""
         given = {name: getattr(options, name) for name in _FILLED_BY_OPTIONS}
-        stated = stated_results(options)
+        names = list(map(folded, self.roles.get("names", ())))
+        position_of = dict(zip(names, position_names(len(names)), strict=True))
+        stated: dict[str, list[str]] = {}
+        for meaning, words in stated_results(options).items():  # an option's name is a meaning too
+            stated.setdefault(position_of.get(folded(meaning), meaning), []).extend(words)
         results = {}
         for meaning in {**self.results, **stated}:
             rivals = [words for other, words in stated.items() if _group(other) == _group(meaning)]
@@ -199,7 +220,7 @@ def load_reading(source: Any) -> Reading:
 
 
 def _from_plain(plain: Any) -> Reading:
-    if not isinstance(plain, Mapping) or "layout" not in plain:
+    if not isinstance(plain, Mapping) or not plain.keys() & {"layout", "roles"}:
         raise RankwrightError("it needs the keys 'layout' and 'roles', as `check --save` writes.")
     known = [declared.name for declared in fields(Reading)]
     values: dict[str, Any] = {}
@@ -208,7 +229,7 @@ def _from_plain(plain: Any) -> Reading:
             raise RankwrightError(f"it has the key '{key}'. {hint(str(key), known)}")
         if value is not None and value not in ("", "null"):
             values[key] = _field(key, value)
-    shared = values.keys() & {"layout", "best", "unranked", "weight_kind", "no_pick"}
+    shared = values.keys() & {"layout", "best", "unranked", "weight_kind", "no_pick", "decimal"}
     ReadOptions(**{key: values[key] for key in shared})  # raises on an invalid value
     return Reading(**{"layout": "", **values})
 
@@ -248,4 +269,6 @@ def _plain_roles(roles: Roles) -> dict[str, Any]:
 def has_names_in_cells(roles: Mapping[str, object]) -> bool:
     """Return whether the items' names stand in cells that a respondent may have typed into."""
     layouts = ({"places"}, {"order"}, {"item", "rank"}, {"place", "judges"})
+    if any(role.split(" ")[0] in ("shown", "names", "attribute") for role in roles):
+        return False
     return any(roles.keys() >= needed for needed in layouts)

@@ -15,11 +15,18 @@ from rankwright.readers.reading import LITERAL_ROLES, Reading, Roles, stated_res
 from rankwright.readers.tables import qualtrics
 from rankwright.readers.tables.design import ADDED
 from rankwright.readers.tables.table import Column, Table
-from rankwright.readers.words import RESPONDENT, tokens
+from rankwright.readers.words import ANSWER, CHOSEN, RESPONDENT, Words, asks_would_buy, tokens
 
 _DISPLAY_ORDER = re.compile(
     r"(?i)(?P<code>.+?)[_ ]DO(?:[_ ].+)?|DO[-._](?:Q|BL|BR)[-._](?P<legacy_code>.+)"
 )
+_WHICH = Words("which welche welchen welches lequel laquelle cuál")
+_PICK = ANSWER | CHOSEN | _WHICH | Words("random choose")
+_BESIDE_THE_ANSWER = (
+    *("prompt", "would_buy", "label", "available", "position", "opt_out", "version", "drawn"),
+    *("attributes", "varying", "levels", "against_local", "display_order"),
+)
+_OF_OTHER_COLUMNS = ("accepted", "rejected", "some", "available", "unavailable", "inapplicable")
 
 
 class ProposalStrength(IntEnum):
@@ -51,6 +58,7 @@ class Proposal:
         explains: Columns that have no role but belong to it, so weaker proposals cannot use them.
         doubt: Why it cannot be used without asking the user, if so.
         advice: The options that would settle the doubt.
+        needs_roles: Whether the data bear out too little to advise, so the roles are asked for.
         notes: Sentences for the account.
         headers_say_ranks: Whether the headers speak of ranks, so it is not the screen's order.
     """
@@ -61,11 +69,15 @@ class Proposal:
     explains: Sequence[Column] = ()
     doubt: str = ""
     advice: Sequence[Advice] = ()
+    needs_roles: bool = False
     notes: Sequence[str] = ()
     headers_say_ranks: bool = False
 
     def doubting(self, doubt: str, *advice: Advice) -> Self:
         return replace(self, doubt=doubt, advice=advice)
+
+    def asking_roles(self, doubt: str) -> Self:
+        return replace(self, doubt=doubt, advice=(), needs_roles=True)
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=[*self.notes, *notes])
@@ -105,11 +117,36 @@ class Scene:
             return list(map(self.table.named, options.columns))
         names = [options.id, options.weight, options.available, options.opt_out, *options.anchor]
         names += [*options.covariates, *options.varying, *options.unused]
+        names += Reading(
+            "",
+            {
+                role: own
+                for role, own in options.roles.items()
+                if role.split(" ")[0] in _BESIDE_THE_ANSWER
+            },
+        ).columns
         taken = {column for name in names if name for column in self.table.called(name)}
         taken.update(column for name in options.anchor for column in self.starting_with(name))
         taken.update(column for columns in self.display_orders.values() for column in columns)
         taken.update(column for column in self.table.columns if column.name.startswith(ADDED))
+        taken.update(self.would_buy)
         return [column for column in self.table.columns if column not in taken]
+
+    @cached_property
+    def would_buy(self) -> list[Column]:
+        """Return the columns that ask "would you buy it?" after the pick in another column."""
+        options = self.options
+        named = {*options.unused, *options.varying, *options.covariates, *options.columns}
+        named.update(Reading("", options.roles).columns)
+        asking = [
+            column
+            for column in self.table.columns
+            if len(column.values) <= 4 and not column.is_empty and column.name not in named
+            if asks_would_buy(column.label) and not _WHICH.occur_in(column.label)
+        ]
+        few_valued = [column for column in self.table.columns if len(column.values) <= 40]
+        others = (column.label for column in few_valued if column not in asking)
+        return asking if asking and any(map(_PICK.occur_in, others)) else []
 
     @property
     def varying(self) -> list[str]:
@@ -129,8 +166,9 @@ class Scene:
 
     @cached_property
     def stated(self) -> dict[str, str]:
-        """Return the meanings that the user gave to words. The meaning "" is no answer."""
+        """Return the meanings that the user gave to the answer's words. "" is no answer."""
         meanings = {"": self.options.missing, **stated_results(self.options)}
+        meanings = {key: words for key, words in meanings.items() if key not in _OF_OTHER_COLUMNS}
         if self.options.missing == ("none",):
             del meanings[""]
         return {word_of(word): meaning for meaning, words in meanings.items() for word in words}

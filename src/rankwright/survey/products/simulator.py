@@ -68,7 +68,7 @@ def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
     """
     is_blank = column.mapped(lambda text: not text, bool)
     if not attribute.levels:
-        values = numbers_in(table, column)
+        values = numbers_in(table, column, near=attribute.values)
         if attribute.is_optional and not attribute.values[0] <= 0 <= attribute.values[-1]:
             values = np.where(values == 0, np.nan, values)
         is_blank = np.isnan(values)
