@@ -2,8 +2,9 @@
 
 import pandas as pd
 import pytest
-from scipy.stats import binom
 
+from rankwright.fitting import covariance, regression
+from rankwright.survey.consensus import head_to_head
 from rankwright.survey.findings.wording import Finding, Text
 from rankwright_validation.calibration import decisions, markets, measure, sentences, truth
 from rankwright_validation.calibration.designs import DESIGNS
@@ -12,8 +13,12 @@ from rankwright_validation.calibration.figures import (
     decisions_figure,
     markets_figure,
 )
+from rankwright_validation.calibration.tally import WORST, tally
+from rankwright_validation.calibration.targets import misses
 
 RUNS = 20
+# Errors that are a third too small show within so many runs.
+RUNS_OF_THE_GUARD = 40
 
 
 @pytest.fixture(autouse=True)
@@ -23,40 +28,79 @@ def small_population(monkeypatch):
     monkeypatch.setattr(truth, "POPULATION", 10_000)
 
 
-def most_false_findings(runs):
-    """The share that a test at 5% exceeds once in a thousand times."""
-    return binom.ppf(0.999, runs, 0.05) / runs
-
-
 def measured(name, runs=RUNS):
-    return measure.calibrate(name, range(runs), seed=1).set_index("measure")["value"]
+    """Return a design's measures, after checking that none misses its target."""
+    table = measure.calibrate(name, range(runs), seed=1)
+    assert misses(table)["measure"].tolist() == []
+    return table.set_index("measure")["value"]
 
 
 @pytest.mark.parametrize(
-    ("name", "model_fails"),
+    ("name", "runs", "model_fails"),
     [
-        ("three-tiers", False),
-        ("population-weights", False),
-        ("own-tastes", True),
-        ("attribute", False),
-        ("thirty-rare", False),
+        ("three-tiers", RUNS, False),
+        ("population-weights", RUNS, False),
+        ("own-tastes", RUNS_OF_THE_GUARD, True),
+        ("attribute", RUNS, False),
+        ("thirty-rare", RUNS, False),
+        ("never-wins", RUNS // 2, False),
     ],
 )
-def test_intervals_cover_and_idle_columns_are_not_found(name, model_fails):
-    values = measured(name)
-    assert 0.9 <= values[measure.SCORE_COVERAGE] <= 0.99
-    assert values[measure.OBSERVED_COVERAGE] >= 0.9
-    assert values[measure.EFFECT_COVERAGE] >= 0.88
-    assert values[measure.FALSE_COLUMN] <= most_false_findings(RUNS)
+def test_intervals_cover_and_idle_columns_are_not_found(name, runs, model_fails):
+    values = measured(name, runs)
+    assert values[measure.SCORE_COVERAGE] <= 0.99
     assert (values[measure.MODEL_COVERAGE] < 0.8) == model_fails
-    assert values.filter(like=sentences.FALSE).max() <= most_false_findings(RUNS)
     if DESIGNS[name].tiers:
         assert values[measure.SCALE] == pytest.approx(1, abs=0.03)
 
 
+def test_that_test_fails_if_the_errors_are_a_third_too_small(monkeypatch):
+    sandwich, observe_pairs = covariance.sandwich, head_to_head.observe_pairs
+
+    def too_narrow(*arguments):
+        return sandwich(*arguments).times((2 / 3) ** 2)
+
+    def too_sure(*arguments):
+        observed = observe_pairs(*arguments)
+        return observed._replace(size=observed.size / (2 / 3) ** 2)
+
+    monkeypatch.setattr(covariance, "sandwich", too_narrow)
+    monkeypatch.setattr(regression, "sandwich", too_narrow)
+    monkeypatch.setattr(head_to_head, "observe_pairs", too_sure)
+    table = measure.calibrate("own-tastes", range(RUNS_OF_THE_GUARD), seed=1)
+    assert set(misses(table)["measure"]) >= {
+        measure.SCORE_COVERAGE,
+        measure.SHARE_OF_100_COVERAGE,
+        measure.OBSERVED_COVERAGE,
+        measure.EFFECT_COVERAGE,
+    }
+
+
+def test_one_bad_term_or_one_often_false_sentence_is_a_miss():
+    covered = [
+        pd.Series({**dict.fromkeys("abcdefghi", True), "j": run % 4 > 0}) for run in range(100)
+    ]
+    runs = [
+        {"coverage": each, sentences.FALSE + "winner": run < 15, sentences.FALSE + "last": run < 8}
+        for run, each in enumerate(covered)
+    ]
+    missed = misses(tally(runs))["measure"].tolist()
+    assert missed == [WORST + "coverage", sentences.FALSE + "winner"]
+
+
 def test_a_real_effect_is_found_and_noise_gives_no_order():
     assert measured("real-effect")[measure.POWER] >= 0.8
-    assert measured("noise")[measure.FALSE_ORDER] <= most_false_findings(RUNS)
+    assert measure.FALSE_ORDER in measured("noise")
+
+
+def test_a_false_letter_is_told_from_a_true_one():
+    design = DESIGNS["large-effect"]
+    items = [f"item {number:03}" for number in range(design.items)]
+    groups = pd.DataFrame({"group": "heads", "letter": "A", "item": items, "share": 1, "above": ""})
+    groups = pd.concat([groups, groups.assign(group="tails", letter="B")], ignore_index=True)
+    for row, is_false in ((1, False), (0, True)):  # heads like item 001 more, at the others' cost
+        marked = groups.assign(above=groups["above"].mask(groups.index == row, "B"))
+        assert sentences.has_false_letter(marked, design) == is_false
 
 
 def test_the_intervals_of_decisions_cover_where_people_fall_into_camps():

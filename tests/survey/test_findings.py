@@ -112,6 +112,17 @@ CASES = {
         lambda r: {"survey": camps(r), "segments": None},
         "majority winner, last, preference, misfit, segments",
     ),
+    "a smooth range": (
+        lambda r: {
+            "survey": r(np.outer(np.random.default_rng(0).normal(size=300), [2, 1, 0, -1, -2])),
+            "segments": None,
+        },
+        "?, convenient segments",
+    ),
+    "never wins in one town": (
+        lambda r: by_town(r, [-20, 0, 0]),
+        "?, item differs, groups differ, unbounded in a group",
+    ),
     "segments forced": (
         lambda r: {"survey": orders(AB=8, BA=7), "segments": 4},
         "no preference, fewer segments, segments as asked",

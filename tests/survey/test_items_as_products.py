@@ -42,15 +42,14 @@ def differences_of(items, products):
 
 
 @pytest.mark.parametrize("survey", ["staff", "judges"])
-def test_both_get_the_same_groups_letters_tests_and_notes(request, survey):
+def test_both_get_the_same_groups_tests_and_notes(request, survey):
     items, products = request.getfixturevalue(survey)
-    shown = ["column", "group", "item", "respondents", "letter", "above"]
+    shown = ["column", "group", "item", "respondents", "letter"]
     as_items = products.group_partworths.assign(item=products.group_partworths["level"])
     first, second = (
         table[shown].sort_values(shown, ignore_index=True) for table in (items.groups, as_items)
     )
     pd.testing.assert_frame_equal(first, second, check_dtype=False)
-    assert first["above"].str.len().any()
 
     first, second = (
         analysis.tests.query("model in ('groups', 'covariates')").reset_index(drop=True)

@@ -3,7 +3,7 @@
 Let H be the information and g each respondent's gradient. The sandwich estimate H⁻¹ (Σ g gᵀ) H⁻¹
 does not rely on the model. But it is noisy if few respondents bear on an estimate, and useless if
 only one does. So it is widened by Student's t, and is never allowed below the error that the model
-itself implies.
+itself implies. If the rankings have prompts, `clustered` measures it among those too.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from scipy.special import expit, stdtrit
 from rankwright.arrays import Array, slices
 from rankwright.fitting.estimation import ScoreFit, group_means, invert
 from rankwright.fitting.likelihood import Likelihood, RankingGradients
+from rankwright.rankings.clustering import Clustering, joint_covariance
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units, head_counts
 
@@ -185,6 +186,14 @@ def sandwich(
     return Covariance(model, floor, robust)
 
 
+def clustered(clustering: Clustering, among: Callable[[Units], Covariance]) -> Covariance:
+    """Return the covariance that allows for respondents and prompts, given that `among` units."""
+    parts = [among(units) for units in clustering.divisions]
+    robust = joint_covariance([part.robust for part in parts])
+    floor = max((part.floor for part in parts), key=np.trace)
+    return Covariance(parts[0].model, floor, robust)
+
+
 def model_covariance(inverse: Array, penalty: float, model_variance: Array | None) -> Array:
     """Return the covariance if the model holds. The arguments are those of `sandwich`."""
     if model_variance is None:
@@ -278,14 +287,18 @@ def covariance_of_scores(rankings: Rankings, fit: ScoreFit) -> Covariance:
     """Return the covariance of the scores, centred within each set of comparable items."""
     likelihood = Likelihood(rankings)
     rankings = likelihood.rankings
-    units = Units.of(rankings)
     inverse = invert(likelihood.information(fit.scores), fit.penalty, group_means(fit.groups))
     under_model = gradient_variance_under_model(
         lambda factors: likelihood.information(fit.scores, factors),
         rankings,
         fit.scores[rankings.listed],
     )
-    measured = respondent_filling(likelihood.gradients(fit.scores), rankings.weights, units)
-    support = Support.of(units, head_counts(rankings), incidence_of(rankings))
-    for_each_item = Support(*(np.broadcast_to(values, rankings.n_items) for values in support))
-    return sandwich(inverse, fit.penalty, under_model, measured, for_each_item)
+    gradients = likelihood.gradients(fit.scores)
+
+    def among(units: Units) -> Covariance:
+        measured = respondent_filling(gradients, rankings.weights, units)
+        support = Support.of(units, head_counts(rankings), incidence_of(rankings))
+        for_each_item = Support(*(np.broadcast_to(values, rankings.n_items) for values in support))
+        return sandwich(inverse, fit.penalty, under_model, measured, for_each_item)
+
+    return clustered(Clustering.of(rankings), among)

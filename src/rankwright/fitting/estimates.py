@@ -65,9 +65,7 @@ class Estimates:
 
     def centred(self, sets: Array, is_counted: Array) -> Estimates:
         """Return each estimate minus the mean of the counted estimates in its set, if any."""
-        rivals = (sets[:, None] == sets) & is_counted
-        means = rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1)
-        return self.contrast(np.eye(len(sets)) - means, self.terms)
+        return self.contrast(centring(sets, is_counted), self.terms)
 
     def take(self, chosen: Array | slice) -> Estimates:
         """Return only the estimates that a mask, a slice or a list of numbers picks."""
@@ -98,6 +96,12 @@ class Estimates:
                 f"There is no estimate for {listing(unknown)}. There are {listing(names)}."
             )
         return np.array([[weights.get(name, 0.0) for name in names]], dtype=float)
+
+
+def centring(sets: Array, is_counted: Array) -> Array:
+    """Return the matrix that takes from each value the mean of the counted values in its set."""
+    rivals = (sets[:, None] == sets) & is_counted
+    return np.asarray(np.eye(len(sets)) - rivals / np.maximum(rivals.sum(axis=1, keepdims=True), 1))
 
 
 def two_sided_p(values: Array, errors: Array) -> Array:

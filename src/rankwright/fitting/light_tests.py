@@ -2,7 +2,7 @@
 
 They work like those of `score_tests`, but form no information matrix. The other covariates are
 regressed out of the tested ones, and each target's gradient is scaled by its own spread.
-Respondents are split into random blocks, and the signs of whole blocks are flipped.
+Respondents, and any prompts, are split into random blocks, whose signs are flipped.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from rankwright.arrays import Array
 from rankwright.fitting.regression import Regression
-from rankwright.fitting.score_tests import TestResult, sign_flip_p
+from rankwright.fitting.score_tests import Flips, TestResult, clustered_p
 
 MOST_BLOCKS = 500
 
@@ -38,10 +38,11 @@ class LightTests:
         self.ranking, target = gradients.coords
         values = rankings.weights[self.ranking] * gradients.data
         self.values = values / np.sqrt(np.bincount(target, values**2) + 1e-300)[target]
-        n_units = len(simple.units.copies)
-        self.n_blocks = min(n_units, MOST_BLOCKS)
-        block = rng.permutation(n_units)[simple.units.of_ranking] % self.n_blocks
-        self.cells = (block[self.ranking], target)
+        self.target = target
+        self.blocks = [
+            rng.permutation(len(units.copies))[units.of_ranking] % MOST_BLOCKS
+            for units in simple.clustering.divisions
+        ]
 
     def of_terms(self, terms: Array) -> TestResult:
         """Test whether the features with these numbers change any score or part-worth."""
@@ -50,14 +51,24 @@ class LightTests:
         residualised = self.features @ (
             self.inverse[:, terms] @ axes[:, kept] / np.sqrt(variances[kept])
         )
-        products = np.zeros((self.n_blocks, self.n_blocks))
-        for values in residualised.T * np.sqrt(len(residualised)):
-            parts = (self.values * values[self.ranking], self.cells)
-            by_block = sparse.coo_array(parts, (self.n_blocks, self.n_targets)).toarray()
-            products += by_block @ by_block.T
-        # The test depends only on the blocks' inner products, so short rows with those will do.
-        squares, directions = np.linalg.eigh(products)
-        rows = directions * np.sqrt(squares.clip(0))
-        statistic = float(products.sum())
-        p = sign_flip_p(statistic, rows, np.ones(self.n_blocks))
+        by_division = [self._inner_products(residualised, block) for block in self.blocks]
+        statistic = float(by_division[0].sum())
+        p = clustered_p(statistic, list(map(_flips_with, by_division)))
         return TestResult(statistic, int(kept.sum()) * self.n_free, p)
+
+    def _inner_products(self, residualised: Array, block: Array) -> Array:
+        """Return the inner products of the blocks' gradients, given each ranking's block."""
+        n_blocks = block.max() + 1
+        cells = (block[self.ranking], self.target)
+        products = np.zeros((n_blocks, n_blocks))
+        for values in residualised.T * np.sqrt(len(residualised)):
+            parts = (self.values * values[self.ranking], cells)
+            by_block = sparse.coo_array(parts, (n_blocks, self.n_targets)).toarray()
+            products += by_block @ by_block.T
+        return products
+
+
+def _flips_with(products: Array) -> Flips:
+    """Return short rows with these inner products, which are all that the test depends on."""
+    squares, directions = np.linalg.eigh(products)
+    return Flips(directions * np.sqrt(squares.clip(0)), np.ones(len(products)))

@@ -17,6 +17,7 @@ from scipy import sparse
 from rankwright.arrays import Array, slices
 from rankwright.fitting.regression import Regression
 from rankwright.rankings.data import Rankings
+from rankwright.rankings.people import Units
 
 
 class ProductRegression(Regression):
@@ -55,9 +56,8 @@ class ProductRegression(Regression):
         )
         return sparse.csr_array(1.0 * (highest > lowest))
 
-    @property
-    def share_seen(self) -> float:
-        return float(self._mean_targets_seen() / self.n_targets)
+    def share_seen(self, units: Units) -> float:
+        return float(self._mean_targets_seen(units) / self.n_targets)
 
     def utilities(self, coefficients: Array) -> Array:
         of_attributes, of_varying = np.split(coefficients, [self.n_by_target])

@@ -5,8 +5,8 @@
 The first feature is 1, so the first row of B holds the items' baseline scores. Without any feature
 there is no B, and the model is a plain conditional logit on the varying columns.
 
-An *entry* is one item in one ranking. A *unit* is normally a respondent, and its `copies` are the
-people who gave those same answers.
+An *entry* is one item in one ranking. A *unit* is a respondent or a prompt, and its `copies` are
+the people who gave those same answers.
 """
 
 from collections.abc import Iterator
@@ -21,6 +21,7 @@ from rankwright.fitting.blocks import Block
 from rankwright.fitting.covariance import (
     Covariance,
     Support,
+    clustered,
     gradient_variance_under_model,
     incidence_of,
     sandwich,
@@ -30,6 +31,7 @@ from rankwright.fitting.estimation import LinearFit, group_means
 from rankwright.fitting.likelihood import Likelihood
 from rankwright.fitting.optimiser import Evaluation
 from rankwright.fitting.stages import worths_of
+from rankwright.rankings.clustering import Clustering
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units, head_counts
 
@@ -91,8 +93,8 @@ class Regression:
         return sparse.csr_array((values.ravel(), columns.ravel(), starts), (n_entries, self.size))
 
     @cached_property
-    def units(self) -> Units:
-        return Units.of(self.rankings)
+    def clustering(self) -> Clustering:
+        return Clustering.of(self.rankings)
 
     def utilities(self, coefficients: Array) -> Array:
         """Return the utility of each entry."""
@@ -151,53 +153,57 @@ class Regression:
             yield block, entries, stages.information() * weights[:, None, None]
 
     def entry_gradients(self, entry_scores: Array) -> Any:
-        """Return the weighted gradient of one copy of each unit (a row) by each entry's utility."""
-        by_ranking = self.likelihood.gradients(entry_scores).listed
-        return self.units.summing(self.rankings.weights) @ by_ranking
+        """Return the unweighted gradient of each ranking (a row) by each entry's utility."""
+        return self.likelihood.gradients(entry_scores).listed
 
-    def leverages(self, terms: Array) -> Array:
+    def leverages(self, terms: Array, units: Units) -> Array:
         """Return the share of each unit's variation that the effects of these features absorb."""
         features = self.features[:, terms]
         weights = self.rankings.weights
         inverse = np.linalg.pinv(features.T * weights @ features, hermitian=True)
-        hat_values = self.units.summing(weights) @ ((features @ inverse) * features).sum(axis=1)
-        leverages: Array = hat_values / self.share_seen
+        hat_values = units.summing(weights) @ ((features @ inverse) * features).sum(axis=1)
+        leverages: Array = hat_values / self.share_seen(units)
         return leverages
 
-    @cached_property
-    def share_seen(self) -> float:
-        """The share of the targets that a typical unit says something about."""
-        return (self._mean_targets_seen() - 1) / (self.n_targets - 1)
+    def share_seen(self, units: Units) -> float:
+        """Return the share of the targets that a typical unit says something about."""
+        return (self._mean_targets_seen(units) - 1) / (self.n_targets - 1)
 
-    def _mean_targets_seen(self) -> float:
-        seen = self.units.summing(np.ones(len(self.rankings))) @ self.incidence
-        return float(np.average(np.diff(seen.indptr), weights=self.units.copies))
+    def _mean_targets_seen(self, units: Units) -> float:
+        seen = units.summing(np.ones(len(self.rankings))) @ self.incidence
+        return float(np.average(np.diff(seen.indptr), weights=units.copies))
 
     def covariance(self, fit: LinearFit) -> Covariance:
         entry_scores = self.utilities(fit.coefficients)
         under_model = gradient_variance_under_model(
             lambda factors: self.information(fit.coefficients, factors), self.rankings, entry_scores
         )
-        gradients = self.times_design(self.entry_gradients(entry_scores))
-        measured = weighted_gram(gradients, self.units.copies)
+        by_ranking = self.entry_gradients(entry_scores)
         every_term = np.arange(self.features.shape[1])
-        leverage = np.average(self.leverages(every_term), weights=self.units.copies)
-        return sandwich(fit.inverse, fit.penalty, under_model, measured, self._support(), leverage)
 
-    def _support(self) -> Support:
-        """Count the people behind each coefficient, weighted by their least-squares influence."""
+        def among(units: Units) -> Covariance:
+            gradients = self.times_design(units.summing(self.rankings.weights) @ by_ranking)
+            measured = weighted_gram(gradients, units.copies)
+            leverage = np.average(self.leverages(every_term, units), weights=units.copies)
+            support = self._support(units)
+            return sandwich(fit.inverse, fit.penalty, under_model, measured, support, leverage)
+
+        return clustered(self.clustering, among)
+
+    def _support(self, units: Units) -> Support:
+        """Count the units behind each coefficient, weighted by their least-squares influence."""
         counts = head_counts(self.rankings)
         incidence = self.incidence
         inverse = np.linalg.pinv(self.features.T * counts @ self.features, hermitian=True)
         parts = [
-            Support.of(self.units, counts, incidence, (self.features @ row) ** 2) for row in inverse
+            Support.of(units, counts, incidence, (self.features @ row) ** 2) for row in inverse
         ]
         every_ranking = sparse.csr_array(np.ones((len(self.rankings), 1)))
         owners = self.rankings.owners
         for values in self.varying.T:
             means = np.bincount(owners, values) / self.rankings.lengths
             spread = np.bincount(owners, (values - means[owners]) ** 2)
-            parts.append(Support.of(self.units, counts, every_ranking, spread))
+            parts.append(Support.of(units, counts, every_ranking, spread))
         people = np.concatenate([part.people for part in parts])
         return Support(people, np.concatenate([part.rankings_each for part in parts]))
 

@@ -4,15 +4,19 @@ It uses a generalised score test (Boos 1992). Each respondent contributes a grad
 tested coefficients, after what the other coefficients explain is taken out. The statistic |Σ uᵢ|²
 is scaled by the model's information, so no noisy sandwich matrix has to be inverted. It is compared
 with its distribution when each uᵢ's sign is flipped at random (Hemerik, Goeman and Finos 2020).
+If the rankings have prompts, the test must hold with those in place of the respondents too.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, gammaincc
 
 from rankwright.arrays import Array, slices
 from rankwright.fitting.regression import Regression
+from rankwright.rankings.clustering import joint_variances
+from rankwright.rankings.people import Units
 
 # Keeps the information invertible where a coefficient is undetermined, and changes nothing else.
 RIDGE = 1e-4
@@ -54,14 +58,17 @@ class ScoreTests:
         n_targets = self.model.n_targets
         coefficients = (terms[:, None] * n_targets + np.arange(n_targets)).ravel()
         others = np.setdiff1d(np.arange(self.model.features.shape[1]), terms)
-        return self._test(coefficients, self.model.leverages(others))
+        divisions = self.model.clustering.divisions
+        return self._test(
+            coefficients, [self.model.leverages(others, units) for units in divisions]
+        )
 
     def of_varying(self, terms: Array) -> TestResult:
         """Test whether the varying terms with these numbers have any effect."""
-        no_leverage = np.zeros(len(self.model.units.copies))
+        no_leverage = [np.zeros(len(units.copies)) for units in self.model.clustering.divisions]
         return self._test(self.model.n_by_target + terms, no_leverage)
 
-    def _test(self, tested: Array, leverages: Array) -> TestResult:
+    def _test(self, tested: Array, leverages: Sequence[Array]) -> TestResult:
         variances, axes = np.linalg.eigh(self.inverse[np.ix_(tested, tested)])
         determined = variances < 0.1 / RIDGE
         if not determined.any():
@@ -71,14 +78,17 @@ class ScoreTests:
         # The step to the best fit in which the tested coefficients are zero.
         estimates = self.base[tested] + self.free_step[tested]
         step = self.free_step - directions @ (estimates @ whitening)
-        contributions = self._contributions(*self._refined(step, tested, directions), directions)
+        by_ranking = self._gradients_after(*self._refined(step, tested, directions))
 
-        copies = self.model.units.copies
-        statistic = float(np.sum((copies @ contributions) ** 2))
-        # Residuals are smaller than the errors that they stand for.
-        contributions /= np.sqrt(1 - np.minimum(leverages, 0.9))[:, None]
-        p = sign_flip_p(statistic, contributions, copies)
-        return TestResult(statistic, int(determined.sum()), p)
+        flips = []
+        for units, leverage in zip(self.model.clustering.divisions, leverages, strict=True):
+            contributions = self._contributions(by_ranking, units, directions)
+            total = units.copies @ contributions  # the same in every division
+            # Residuals are smaller than the errors that they stand for.
+            contributions /= np.sqrt(1 - np.minimum(leverage, 0.9))[:, None]
+            flips.append(Flips(contributions, units.copies))
+        statistic = float(total @ total)
+        return TestResult(statistic, int(determined.sum()), clustered_p(statistic, flips))
 
     def _refined(self, step: Array, tested: Array, directions: Array) -> tuple[Array, Array]:
         """Return a point near the best fit without the tested terms, and the remaining step.
@@ -97,16 +107,41 @@ class ScoreTests:
             step = self.inverse @ reached.gradient - directions @ (reached.gradient @ directions)
         return point, step
 
-    def _contributions(self, point: Array, step: Array, directions: Array) -> Array:
-        """Return each unit's gradient along each direction after the step, to first order."""
+    def _gradients_after(self, point: Array, step: Array) -> Any:
+        """Return each ranking's gradient by its entries' utilities after a step, to first order."""
         scores = self.model.utilities(point)
         move = self.model.utilities(step)
         small = 1e-6 / max(1.0, np.abs(move).max())
         before = self.model.entry_gradients(scores)
-        after = before + (self.model.entry_gradients(scores + small * move) - before) / small
-        chunks = slices(after.shape[0], self.model.size)
-        blocks = (self.model.times_design(after[chunk]).toarray() for chunk in chunks)
+        return before + (self.model.entry_gradients(scores + small * move) - before) / small
+
+    def _contributions(self, by_ranking: Any, units: Units, directions: Array) -> Array:
+        """Return each unit's gradient along each direction."""
+        by_unit = units.summing(self.model.rankings.weights) @ by_ranking
+        chunks = slices(by_unit.shape[0], self.model.size)
+        blocks = (self.model.times_design(by_unit[chunk]).toarray() for chunk in chunks)
         return np.concatenate([block @ directions for block in blocks])
+
+
+class Flips(NamedTuple):
+    """This holds one division's units, as `sign_flip_p` takes them."""
+
+    rows: Array
+    copies: Array
+
+
+def clustered_p(statistic: float, by_division: Sequence[Flips]) -> float:
+    """Return the sign-flip p-value, given the units of each division of a `Clustering`.
+
+    Respondents and prompts cannot be flipped at once. So each are flipped in turn, enlarged to the
+    variance that both cause together, and the larger p-value counts.
+    """
+    variances = [copies @ (rows**2).sum(axis=1) for rows, copies in by_division]
+    joint = max(float(joint_variances(variances)), 1e-300)
+    return max(
+        sign_flip_p(statistic * variance / joint, *flips)
+        for flips, variance in zip(by_division[:2], variances, strict=False)
+    )
 
 
 def sign_flip_p(statistic: float, rows: Array, copies: Array) -> float:

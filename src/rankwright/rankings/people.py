@@ -33,10 +33,10 @@ class Respondents:
 
 @dataclass(frozen=True)
 class Units:
-    """Holds the independent sampling units, on which standard errors and tests are based.
+    """Holds a division of the rankings into sampling units, among which a variance is measured.
 
-    A unit is normally a respondent. If one respondent gave all the rankings, each ranking is a
-    unit, and the errors then describe only that respondent.
+    `of` makes each respondent a unit. If one respondent gave all the rankings, each ranking is a
+    unit, and the errors then describe only that respondent. `Clustering` adds the prompts.
 
     Attributes:
         of_ranking: The number of each ranking's unit.

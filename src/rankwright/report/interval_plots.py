@@ -34,13 +34,16 @@ def interval_plot(table: pd.DataFrame, values: Any, margins: Any) -> IntervalPlo
 def range_plot(
     table: pd.DataFrame, values: Any, lows: Any, highs: Any, *, origin: float = 0
 ) -> IntervalPlot:
-    """Lay out intervals that need not be centred on their points. `origin` replaces zero."""
-    low = min(lows.min(), origin)
-    high = max(highs.max(), origin)
+    """Lay out intervals that need not be centred on their points. `origin` replaces zero.
+
+    An endless interval runs to the edge of the plot.
+    """
+    drawn = np.concatenate([values, lows, highs, [origin]]).astype(float)
+    low, high = drawn[np.isfinite(drawn)].min(), drawn[np.isfinite(drawn)].max()
     span = (high - low) or 1.0
 
     def position_of(number: Any) -> Any:
-        return np.round(4 + 92 * (number - low) / span, 2)
+        return np.round(np.clip(4 + 92 * (number - low) / span, 0, 100), 2)
 
     unit = 10 ** np.floor(np.log10(span / 5))
     step = next(unit * size for size in (1, 2, 5, 10) if span / (unit * size) <= 5)

@@ -30,6 +30,7 @@ FIRST_FINDINGS = {
         "groups differ",
         "groups alike",
         "groups untested",
+        "unbounded in a group",
     ),
     "consensus": (
         *("winner", "no clear winner", "majority winner", "disputed winner", "no preference"),

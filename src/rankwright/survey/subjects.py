@@ -22,6 +22,7 @@ from rankwright.fitting.product_regression import ProductRegression
 from rankwright.fitting.regression import Regression
 from rankwright.rankings.pairs import components, links_of
 from rankwright.rankings.people import Respondents, heads_of
+from rankwright.survey.consensus.bounds import Bounds
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey, enough_saw
 from rankwright.survey.groups.estimates import GroupEstimates, GroupTables
 from rankwright.survey.groups.item_tables import item_tables
@@ -101,6 +102,10 @@ class Subject(ABC):
     def linked_sets(self) -> Array:
         """Return a number for each term. Only terms with the same number can be compared."""
 
+    def bounds(self) -> Bounds:
+        """Return which gaps between the terms the answers bound."""
+        return Bounds.closed(self.linked_sets())
+
     @abstractmethod
     def narrowed(self) -> tuple[Survey, Array]:
         """Return the survey without the terms that it cannot fit, and a mask of those that stay."""
@@ -163,6 +168,9 @@ class Items(Subject):
 
     def linked_sets(self) -> Array:
         return components(links_of(self.survey.rankings))
+
+    def bounds(self) -> Bounds:
+        return Bounds.of_counts(links_of(self.survey.rankings))
 
     def narrowed(self) -> tuple[Survey, Array]:
         rankings = self.survey.rankings
@@ -277,9 +285,8 @@ class Products(Subject):
 
     def group_tables(self, column: str, groups: Sequence[GroupEstimates]) -> GroupTables:
         estimates = (group.estimates for group in groups)
-        return GroupTables(
-            [each.terms.assign(mean=each.values, se=each.errors) for each in estimates], []
-        )
+        tables = [each.terms.assign(mean=each.values, se=each.errors) for each in estimates]
+        return GroupTables(tables, [[group] for group in groups], [])
 
 
 def subject_of(survey: Survey) -> Subject:

@@ -1,19 +1,26 @@
 """This module measures the coverage of the intervals of people's own scores, shares and menus."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from rankwright.arrays import Array
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.findings.listing import list_findings
 from rankwright.survey.offers import menus as offers
+from rankwright.survey.offers.completions import Completions
 from rankwright.survey.offers.proportions import proportion
 from rankwright.survey.privacy.results import Results
 from rankwright_validation.calibration.designs import Design
 from rankwright_validation.calibration.sentences import false_sentences
 from rankwright_validation.calibration.simulate import analysed, item_names, simulate
+from rankwright_validation.calibration.tally import Measures
 from rankwright_validation.calibration.truth import Truth
 
 MENU_SIZE = 2
 TOP = 2
+OFFER_SIZE = 3
 
 OWN_COVERAGE = "own score coverage"
 SHARE_COVERAGE = "share coverage"
@@ -23,11 +30,10 @@ FALSE_DIFFERENCE = "differences found in one taste"
 DIFFERENCE = "real differences found"
 
 
-def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) -> dict[str, float]:
-    """Simulate and analyse one survey. Each measure is a share, or 0 or 1."""
+def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) -> Measures:
+    """Simulate and analyse one survey. Each measure is a share or 0 or 1, perhaps for each item."""
     simulated = simulate(design, rng)
     names = item_names(design)
-    offer = rng.choice(names, 3, replace=False).tolist()
     menus = [rng.choice(names, MENU_SIZE, replace=False).tolist() for _ in range(3)]
     if rng.random() < 0.5:  # without covariates, segments are by taste
         simulated = simulated._replace(options=simulated.options | {"covariates": []})
@@ -38,13 +44,10 @@ def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) ->
     are_well_seen = well_seen.issuperset
     truth = truth.without(sorted(set(names) - well_seen))
 
-    measures = false_sentences(list_findings(Results(answers)), design, truth)
-    if are_well_seen(offer):
-        shares = offers.shares(completions, offer).table.set_index("item").loc[offer]
-        choices = truth.places(offer).argmin(axis=1)
-        true_shares = [truth.share_where(choices == index) for index in range(len(offer))]
-        holds = (shares["share_low"] <= true_shares) & (shares["share_high"] >= true_shares)
-        measures[SHARE_COVERAGE] = holds.mean()
+    measures: dict[str, Any] = false_sentences(list_findings(Results(answers)), design, truth)
+    measures[SHARE_COVERAGE] = _shares_covered(
+        completions, rng.permutation(sorted(well_seen)), truth
+    )
     picks = offers.Tops.of(completions, TOP).picks
     covered = []
     for menu in filter(are_well_seen, menus):
@@ -64,5 +67,19 @@ def measure_decisions(design: Design, truth: Truth, rng: np.random.Generator) ->
         columns = np.searchsorted(names, completions.items)
         true_scores = simulated.person_scores[np.ix_(rows, columns)]
         errors = people.values - true_scores + true_scores.mean(axis=1, keepdims=True)
-        measures[OWN_COVERAGE] = np.mean(np.abs(errors) <= Z_95 * people.errors)
-    return {name: float(value) for name, value in measures.items()}
+        is_covered = np.abs(errors) <= Z_95 * people.errors
+        measures[OWN_COVERAGE] = pd.Series(is_covered.mean(axis=0), completions.items)
+    return measures
+
+
+def _shares_covered(completions: Completions, items: Array, truth: Truth) -> "pd.Series[float]":
+    """Offer each three items that follow each other, and return each item's mean coverage."""
+    covered = []
+    for start in range(len(items)):
+        offer = np.roll(items, -start)[:OFFER_SIZE].tolist()
+        shares = offers.shares(completions, offer).table.set_index("item").loc[offer]
+        choices = truth.places(offer).argmin(axis=1)
+        true_shares = [truth.share_where(choices == index) for index in range(len(offer))]
+        covered.append((shares["share_low"] <= true_shares) & (shares["share_high"] >= true_shares))
+    by_item: pd.Series[float] = pd.concat(covered).groupby(level=0).mean()
+    return by_item

@@ -5,7 +5,11 @@ from typing import Literal, TypeAlias
 
 from rankwright_validation.calibration.market_designs import MARKET_DESIGNS, MarketDesign
 
-Column: TypeAlias = Literal["coin", "rare categories", "proxy", "wave", "price", "attribute"]
+Column: TypeAlias = Literal[
+    "coin", "rare categories", "proxy", "wave", "price", "attribute", "topic"
+]
+Shape: TypeAlias = Literal["normal", "skewed", "heavy-tailed"]
+Measured: TypeAlias = Literal["consensus", "decisions", "segments"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,16 @@ class Design:
         top: If given, only this many items are listed, and the rest rank below them.
         draw_margin: Two items whose utilities are closer than this are a draw.
         taste: The standard deviation of a person's own score for an item.
+        shape: How tastes are distributed. Skewed ones lie mostly along one direction.
+        consistency: The standard deviation of the log of the factor on all of a person's scores.
+        fatigue: By how much a person's last ranking is noisier than their first, as a share of it.
+        similarity: The share of the noise's variance that the best three items have in common, so
+            that they substitute for each other.
         camps: Two equal camps add and subtract scores that run from this to minus this.
+        prompts: How many prompts the rankings are about. By default there are none.
+        prompt_taste: The standard deviation of a prompt's own score for an item.
+        uneven_items: Only so many of the first items vary by prompt. By default all do.
+        outcast: The last item's score is this much lower, and the first item's `idol` higher.
         weight_mean: The mean of the log-normal sampling weights. By default there are no weights.
         weighted_taste: How far the first item's score rises with a person's log weight.
         rare_item: Whether only the first person is shown the last item.
@@ -29,10 +42,11 @@ class Design:
         counted: Whether people who gave the same answers share one row, with a count.
         column: The column that is tested. It has no true effect, unless `effect` is given. A "coin"
             splits people into heads and tails. A "proxy" is correlated with another covariate,
-            which does matter.
+            which does matter. A "topic" splits the prompts in half.
         effect: Heads on the "coin" add this to one item's score, and take it from another's.
-        decisions: Whether to measure own scores, shares and menus, instead of the consensus and the
-            column.
+        measured: What is checked: the "consensus" and the column, the "decisions" that own scores,
+            shares and menus support, or only the claim of "segments".
+        slowness: The number of runs that was asked for is divided by this.
         normal_noise: Whether answers vary by normal noise, instead of the model's Gumbel noise.
     """
 
@@ -46,7 +60,16 @@ class Design:
     top: int | None = None
     draw_margin: float = 0.0
     taste: float = 0.0
+    shape: Shape = "normal"
+    consistency: float = 0.0
+    fatigue: float = 0.0
+    similarity: float = 0.0
     camps: float = 0.0
+    prompts: int = 0
+    prompt_taste: float = 0.0
+    uneven_items: int | None = None
+    outcast: float = 0.0
+    idol: float = 0.0
     weight_mean: float | None = None
     weighted_taste: float = 0.0
     rare_item: bool = False
@@ -54,18 +77,23 @@ class Design:
     counted: bool = False
     column: Column = "coin"
     effect: float = 0.0
-    decisions: bool = False
+    measured: Measured = "consensus"
+    slowness: int = 1
     normal_noise: bool = False
 
     def runs(self, asked: int) -> int:
-        """Return how many surveys to simulate: fewer if the slow own scores are fitted."""
-        return max(asked // 4, 2) if self.decisions else asked
+        return max(asked // self.slowness, 2)
+
+    @property
+    def n_camps(self) -> int:
+        return 2 if self.camps else 1
 
     @property
     def shares_one_model(self) -> bool:
         """Whether the planted scores are what the consensus estimates."""
         departures = (self.draw_margin, self.taste, self.camps, self.weighted_taste, self.effect)
-        return not any(departures) and self.column != "proxy"
+        of_noise = (self.consistency, self.fatigue, self.similarity, self.prompt_taste)
+        return not any(departures + of_noise) and self.column != "proxy"
 
 
 DESIGNS = {
@@ -120,6 +148,42 @@ DESIGNS = {
     "changing-effect": Design("The same, with a real effect", late_item=True, effect=0.45),
 }
 
+_DUELS = Design("", items=6, spread=0.5, shown=2, prompts=40, prompt_taste=1, column="topic")
+_TASKS = replace(DESIGNS["maxdiff"], people=80, items=7, rankings_each=6)
+_FURTHER = {
+    "one-judge": replace(_DUELS, title="One judge, 40 prompts", people=1, rankings_each=800),
+    "unnamed-judges": replace(
+        _DUELS,
+        title="Equal items, one of which varies by prompt",
+        people=800,
+        spread=0,
+        prompt_taste=2,
+        uneven_items=1,
+    ),
+    "crossed-judges": replace(
+        _DUELS, title="20 judges crossed with 40 prompts", people=20, rankings_each=40, taste=0.7
+    ),
+    "never-wins": Design("Items that always and never win", people=60, outcast=12, idol=12),
+    "seldom-wins": Design("An item that seldom wins", people=60, outcast=4),
+    "large-effect": Design("A real effect of ±2", people=200, effect=2),
+    "heavy-tails": replace(_TASKS, title="Heavy-tailed tastes", shape="heavy-tailed"),
+    "skewed": replace(_TASKS, title="Skewed tastes", shape="skewed"),
+    "consistency": replace(_TASKS, title="Unequal consistency", taste=0.5, consistency=0.8),
+    "fatigue": replace(_TASKS, title="Fatigue", taste=0.5, fatigue=2),
+    "substitutes": Design("Three similar items", people=150, top=3, similarity=0.9),
+}
+DESIGNS |= {name: replace(design, slowness=2) for name, design in _FURTHER.items()}
+
+_FOR_SEGMENTS = {
+    "normal": Design("One normal population", people=500, rankings_each=2, items=6, taste=1.5),
+    "skewed": Design("Skewed tastes", people=500, taste=2, shape="skewed"),
+    "camps": Design("Two camps whose members differ", people=500, camps=1.5, taste=0.7),
+}
+DESIGNS |= {
+    f"segments-{name}": replace(design, measured="segments", slowness=10)
+    for name, design in _FOR_SEGMENTS.items()
+}
+
 _FOR_DECISIONS = {
     "rankings": Design("One ranking each", people=200, camps=1, taste=0.7),
     "top-two": Design("Top two", people=200, top=2, camps=1, taste=0.7),
@@ -151,7 +215,8 @@ _FOR_DECISIONS = {
     "rare-item": replace(DESIGNS["rare-item"], title="An item that one person saw"),
 }
 DESIGNS |= {
-    f"decisions-{name}": replace(design, decisions=True) for name, design in _FOR_DECISIONS.items()
+    f"decisions-{name}": replace(design, measured="decisions", slowness=4)
+    for name, design in _FOR_DECISIONS.items()
 }
 
 

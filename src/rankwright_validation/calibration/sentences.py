@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from rankwright.survey.findings.wording import Finding
 from rankwright_validation.calibration.designs import Design
-from rankwright_validation.calibration.simulate import planted_effects
+from rankwright_validation.calibration.simulate import item_names, planted_effects, planted_scores
 from rankwright_validation.calibration.truth import Truth
 
 FALSE = "false sentence: "
@@ -126,14 +126,32 @@ _ON_PEOPLE: dict[str, Callable[[_Claim], bool]] = {
     "better menu": _holds_reach,
     "divisive": _divides,
     "people differ": lambda claim: not claim.design.shares_one_model,
-    "segments": lambda claim: not claim.design.shares_one_model,
+    "segments": lambda claim: claim.about["camps"] <= claim.design.n_camps,
+    "convenient segments": lambda claim: not claim.design.shares_one_model,
     "better method": _can_do_better,
 }
 
 
+def has_false_letter(groups: pd.DataFrame, design: Design) -> bool:
+    """Return whether groups.csv marks any share as above one that is truly no lower."""
+    rows = groups.dropna(subset="share")
+    planted = planted_effects(design, design.column)
+    scores = pd.Series(planted_scores(design), item_names(design))
+    worths = np.e ** (
+        rows["item"].map(scores) + rows["item"].map(planted) * (rows["group"] == "heads")
+    )
+    rows = rows.assign(true=worths / worths.groupby(rows["group"]).transform("sum"))
+    true_shares = rows.set_index(["item", "letter"])["true"]
+    return any(
+        true <= true_shares[item, letter] + 1e-12
+        for item, true, above in rows[["item", "true", "above"]].to_numpy()
+        for letter in above.split()
+    )
+
+
 def false_sentences(findings: Iterable[Finding], design: Design, truth: Truth) -> dict[str, float]:
     """Return 1 for each kind of sentence that was false, and 0 for the other kinds checked."""
-    checks = _ON_EVERYBODY | (_ON_PEOPLE if design.decisions else {})
+    checks = _ON_EVERYBODY | (_ON_PEOPLE if design.measured == "decisions" else {})
     false_kinds = {
         finding.kind
         for finding in findings

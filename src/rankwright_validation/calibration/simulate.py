@@ -1,5 +1,6 @@
 """This module simulates one survey of a design, as a table that a user might bring."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +17,15 @@ LEVEL_SHARES = (0.5, 0.3, 0.1, 0.04, 0.02, 0.02, 0.01, 0.01)
 
 
 class Simulated(NamedTuple):
-    """This holds a table in layout `long`, the keywords for `analyze`, and people's true scores."""
+    """This holds a table in layout `long`, the keywords for `analyze`, and people's true scores.
+
+    `prompts` has the number of each ranking's prompt, or is empty.
+    """
 
     table: pd.DataFrame
     options: dict[str, Any]
     person_scores: Array
+    prompts: Array
 
 
 def item_names(design: Design) -> Array:
@@ -28,7 +33,9 @@ def item_names(design: Design) -> Array:
 
 
 def planted_scores(design: Design) -> Array:
-    return np.linspace(design.spread, -design.spread, design.items)
+    scores = np.linspace(design.spread, -design.spread, design.items)
+    scores[[0, -1]] += design.idol, -design.outcast
+    return scores
 
 
 def planted_effects(design: Design, column: str) -> "pd.Series[float]":
@@ -47,7 +54,11 @@ def _disagreement(design: Design) -> Array:
 
 
 def analysed(simulated: Simulated) -> Answers:
-    return answers_to(simulated.table, **simulated.options)
+    answers = answers_to(simulated.table, **simulated.options)
+    if len(simulated.prompts):
+        rankings = replace(answers.survey.rankings, prompts=simulated.prompts)
+        answers.survey = replace(answers.survey, rankings=rankings)
+    return answers
 
 
 def answers_to(table: pd.DataFrame, **options: Any) -> Answers:
@@ -61,8 +72,12 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     person = np.repeat(np.arange(design.people), design.rankings_each)
     shown = _shown(design, person, rng)
     person_scores = _person_scores(design, people, rng)
-    draw_noise = rng.normal if design.normal_noise else rng.gumbel
-    ranks = _ranks(design, person_scores[person[:, None], shown] + draw_noise(size=shown.shape))
+    utilities = person_scores[person[:, None], shown] + _noise(design, shown, rng)
+    prompts = np.zeros(0, dtype=int)
+    if design.prompts:
+        prompts = rng.permutation(len(person)) % design.prompts
+        utilities += _prompt_scores(design, rng)[prompts[:, None], shown]
+    ranks = _ranks(design, utilities)
 
     ranking = np.repeat(np.arange(len(person)), shown.shape[1])
     answers = {
@@ -83,11 +98,14 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     elif design.column == "wave":
         table["wave"] = [f"wave {number}" for number in ranking % design.rankings_each]
         options["covariates"] = ["wave"]
+    elif design.column == "topic":
+        table["topic"] = np.where(prompts[ranking] % 2, "code", "prose")
+        options["covariates"] = ["topic"]
     else:
         options["covariates"] = list(people.columns.drop("weight", errors="ignore"))
     if design.weight_mean:
         options["weight"] = "weight"
-    if design.column in ("coin", "wave", "rare categories"):
+    if design.column in ("coin", "wave", "rare categories", "topic"):
         options["by"] = [design.column]
     if design.late_item:
         table = table[(table["coin"] == "heads") | (table["item"] != item_names(design)[-1])]
@@ -95,7 +113,7 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     if design.counted:
         table = _counted(table)
         options["weight"] = "count"
-    return Simulated(table, options, person_scores)
+    return Simulated(table, options, person_scores, prompts)
 
 
 def _counted(table: pd.DataFrame) -> pd.DataFrame:
@@ -122,7 +140,7 @@ def _people(design: Design, rng: np.random.Generator) -> pd.DataFrame:
 
 def _person_scores(design: Design, people: pd.DataFrame, rng: np.random.Generator) -> Array:
     """Return the true score of each item (a column) for each person (a row)."""
-    scores = planted_scores(design) + design.taste * rng.normal(size=(design.people, design.items))
+    scores = planted_scores(design) + design.taste * _tastes(design, rng)
     disagreement = _disagreement(design)
     scores += design.camps * rng.choice([-1, 1], (design.people, 1)) * disagreement
     if design.weighted_taste:
@@ -133,7 +151,36 @@ def _person_scores(design: Design, people: pd.DataFrame, rng: np.random.Generato
         scores[heads, -2] -= design.effect
     if design.column == "proxy":
         scores += people[["age"]].to_numpy() * disagreement
+    if design.consistency:
+        scores *= rng.lognormal(0, design.consistency, (design.people, 1))
     return np.asarray(scores)
+
+
+def _tastes(design: Design, rng: np.random.Generator) -> Array:
+    tastes = rng.normal(size=(design.people, design.items))
+    if design.shape == "heavy-tailed":  # Student's t with three degrees of freedom
+        tastes /= np.sqrt(rng.chisquare(3, (design.people, 1)) / 3)
+    elif design.shape == "skewed":
+        keenness = rng.exponential(size=(design.people, 1)) - 1
+        tastes = 0.2 * tastes + keenness * _disagreement(design)
+    return tastes
+
+
+def _prompt_scores(design: Design, rng: np.random.Generator) -> Array:
+    """Return what each prompt (a row) adds to each item's score (a column)."""
+    is_uneven = np.arange(design.items) < (design.uneven_items or design.items)
+    return design.prompt_taste * is_uneven * rng.normal(size=(design.prompts, design.items))
+
+
+def _noise(design: Design, shown: Array, rng: np.random.Generator) -> Array:
+    """Return the random part of the utility of each item shown."""
+    draw = rng.normal if design.normal_noise else rng.gumbel
+    noise = draw(size=shown.shape)
+    if design.similarity:
+        in_common = np.sqrt(design.similarity) * draw(size=(len(shown), 1))
+        noise = np.where(shown < 3, in_common + np.sqrt(1 - design.similarity) * noise, noise)
+    tiredness = np.tile(np.linspace(0, design.fatigue, design.rankings_each), design.people)
+    return np.asarray(noise * (1 + tiredness[:, None]))
 
 
 def _shown(design: Design, person: Array, rng: np.random.Generator) -> Array:

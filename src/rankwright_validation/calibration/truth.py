@@ -57,6 +57,8 @@ def find_truth(design: Design, seed: int) -> Truth:
     """Return the population's scores, head-to-head shares and orders, exactly or by simulation."""
     names = item_names(design)
     plain = replace(design, rare_item=False, late_item=False, counted=False)
+    if design.prompts:  # in the population, every ranking has a new judge and a new prompt
+        plain = replace(plain, rankings_each=1, prompts=POPULATION_RANKINGS)
     scores = pd.Series(planted_scores(design), names)
     if design.shares_one_model and not design.tiers and not design.normal_noise:
         pairs = pd.MultiIndex.from_product([names, names])
@@ -64,7 +66,7 @@ def find_truth(design: Design, seed: int) -> Truth:
             expit(np.subtract.outer(scores.to_numpy(), scores.to_numpy())).ravel(), pairs
         )
     else:
-        size = max(LEAST_POPULATION, POPULATION_RANKINGS // design.rankings_each)
+        size = max(LEAST_POPULATION, POPULATION_RANKINGS // plain.rankings_each)
         everyone = replace(plain, people=size)
         population = analysed(simulate(everyone, stream(seed, "population", design.title)))
         shares = population.head_to_head.pairs.set_index(["item", "other"])["observed"]

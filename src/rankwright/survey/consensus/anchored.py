@@ -68,4 +68,5 @@ def _with_anchor(survey: Survey) -> Rankings:
         places=np.append(rankings.places, np.tile([1, 2], len(item))).astype(np.int32),
         weights=np.append(rankings.weights, rankings.weights[source_ranking]),
         respondents=np.append(rankings.respondents, rankings.respondents[source_ranking]),
+        prompts=np.append(rankings.prompts, rankings.take(source_ranking).prompts),
     )

@@ -11,6 +11,7 @@ from scipy.special import betainc, expit
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import Z_95
+from rankwright.survey.consensus.bounds import Bounds
 from rankwright.survey.consensus.observed import Observed, observe_pairs, sign_test, wilson_interval
 from rankwright.survey.consensus.places import places_of
 from rankwright.survey.consensus.scores import Fitted
@@ -94,14 +95,15 @@ def compare_pairs(survey: Survey, fitted: Fitted) -> HeadToHead:
     first, second = (best[indices] for indices in cells)
     gap = fit.scores[first] - fit.scores[second]
     margin = Z_95 * estimates.covariance.gap_errors(first, second)
+    leads_to = Bounds.of(fit).leads_to
     interval = wilson_interval(observed.share, observed.size)
     p_values = sign_test(observed.share, observed.size)
     columns = {
         "item": survey.item_names[first],
         "other": survey.item_names[second],
         "chance": expit(gap),
-        "chance_low": expit(gap - margin),
-        "chance_high": expit(gap + margin),
+        "chance_low": np.where(leads_to[first, second], expit(gap - margin), 0.0),
+        "chance_high": np.where(leads_to[second, first], expit(gap + margin), 1.0),
         "observed": observed.share[cells],
         "observed_low": interval.low[cells],
         "observed_high": interval.high[cells],

@@ -1,6 +1,6 @@
 """This module counts how often one item was put above another, with model-free intervals.
 
-A *unit* is normally a respondent, and its `copies` are the people who gave those same answers.
+A *unit* is a respondent or a prompt, and its `copies` are the people who gave those same answers.
 """
 
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from scipy.special import betainc
 
 from rankwright.arrays import Array, slices
 from rankwright.fitting.covariance import Z_95, Support, dispersion_with_draws, widening
+from rankwright.rankings.clustering import Clustering, joint_variances
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.pairs import pair_counts
 from rankwright.rankings.people import Units, head_counts
@@ -62,7 +63,6 @@ def observe_pairs(rankings: Rankings, counts: Array, among: Array) -> Observed:
     wins = counts[np.ix_(among, among)]
     total = np.where(wins + wins.T > 0, wins + wins.T, np.nan)
     share = wins / total
-    units = Units.of(rankings)
     dispersion = np.ones_like(share)
     if rankings.drawn.any():
         draws = 2 * counted(rankings.weights * rankings.drawn)
@@ -70,24 +70,31 @@ def observe_pairs(rankings: Rankings, counts: Array, among: Array) -> Observed:
     if rankings.weight_kind == "frequency":
         compared = np.nan_to_num(total)
         size_if_independent = total / dispersion
-        if units.one_ranking_each:
-            return Observed(share, compared, size_if_independent)
     else:
         heads = counted(head_counts(rankings))
         compared = heads + heads.T
         squares = counted(rankings.weights**2)
         size_if_independent = total**2 / np.maximum(squares + squares.T, 1e-300) / dispersion
-    if units.one_ranking_each:
-        moments = _Moments(squares, np.zeros_like(squares))
-    else:
-        moments = _moments_by_respondent(rankings.restrict(among), units)
-    return Observed(share, compared, _effective_size(share, total, size_if_independent, moments))
+
+    def size_among(units: Units) -> Array:
+        weights = units.per_copy(rankings.weights)
+        if not units.one_ranking_each:
+            moments = _moments_by_respondent(rankings.restrict(among), units)
+        elif rankings.weight_kind == "frequency" and weights.max() <= 1:
+            return np.asarray(size_if_independent)
+        else:
+            moments = _Moments(counted(rankings.weights * weights), np.zeros_like(share))
+        return _effective_size(share, total, size_if_independent, moments)
+
+    # A share's variance is in proportion to the inverse of its effective size.
+    inverses = [1 / size_among(units) for units in Clustering.of(rankings).divisions]
+    return Observed(share, compared, 1 / joint_variances(inverses))
 
 
 def _effective_size(
     share: Array, total: Array, size_if_independent: Array, moments: _Moments
 ) -> Array:
-    """Return p(1 − p) divided by the share's variance, clustered by respondent.
+    """Return p(1 − p) divided by the share's variance, as measured among some units.
 
     The result is never more than `size_if_independent`, which treats all rankings as independent.
     """

@@ -8,6 +8,7 @@ import numpy as np
 from rankwright.arrays import Array
 from rankwright.fitting.estimates import Estimates
 from rankwright.rankings.data import ranks_of
+from rankwright.survey.consensus.bounds import Bounds
 from rankwright.survey.gate import least_z
 
 DRAWS = 4000
@@ -38,14 +39,19 @@ def middle_95(drawn_places: Array) -> PlaceInterval:
     return PlaceInterval(low, np.quantile(drawn_places, 0.975, axis=0, method="higher"))
 
 
-def place_intervals(estimates: Estimates, groups: Array, rng: np.random.Generator) -> PlaceInterval:
+def place_intervals(
+    estimates: Estimates, bounds: Bounds, rng: np.random.Generator
+) -> PlaceInterval:
     """Return the range of places that each item takes in 95% of simulated draws of the scores.
 
-    The range covers the draws under both the model's covariance and the robust one.
+    The range covers the draws under both the model's covariance and the robust one. An item
+    could also be above any other from which no chain of wins leads to it, and likewise below.
     """
     scores, covariance = estimates.values, estimates.covariance
-    low = places_of(scores, groups)
-    high = low.copy()
+    groups = bounds.sets
+    places = places_of(scores, groups)
+    low = np.minimum(places, bounds.leads_to.sum(axis=0))
+    high = np.maximum(places, 1 + (bounds.is_linked & ~bounds.leads_to).sum(axis=1))
     noise = rng.normal(size=(DRAWS, len(scores)))
     for matrix in (covariance.floor, covariance.robust):
         variances, axes = np.linalg.eigh(matrix)
@@ -78,7 +84,12 @@ class Standing:
         return Standing(list(leaders), list(dict.fromkeys([*self.trailers, *other.trailers])))
 
 
-def standing_of(estimates: Estimates, is_judged: Array | None = None, among: int = 1) -> Standing:
+def standing_of(
+    estimates: Estimates,
+    is_judged: Array | None = None,
+    among: int = 1,
+    bounds: Bounds | None = None,
+) -> Standing:
     """Test each estimate against the highest one, and against the lowest one.
 
     Two-sided tests at 5% allow for those two being picked by their values (Hung and Fithian 2019).
@@ -87,16 +98,22 @@ def standing_of(estimates: Estimates, is_judged: Array | None = None, among: int
         estimates: Items' scores, or the part-worths of one attribute's levels.
         is_judged: A mask of the estimates that take part. By default all do.
         among: How many such standings are searched for a clear leader.
+        bounds: The chains of wins. A lead without such a chain is never clear.
     """
     values = estimates.values
 
-    def level_with_first(order: Array) -> list[str]:
+    leads_to = np.ones((len(values),) * 2, dtype=bool)
+    if bounds is not None:
+        leads_to = bounds.leads_to | ~bounds.is_linked
+
+    def level_with_first(order: Array, is_bounded: Array) -> list[str]:
         first = np.full(len(order), order[0])
         gaps = np.abs(values[first] - values[order])
         is_level = gaps <= least_z(among) * estimates.covariance.gap_errors(first, order)
-        return list(estimates.names[order[is_level]])
+        return list(estimates.names[order[is_level | ~is_bounded[first, order]]])
 
     best_first = np.argsort(-values, kind="stable")
     if is_judged is not None:
         best_first = best_first[is_judged[best_first]]
-    return Standing(level_with_first(best_first), level_with_first(best_first[::-1]))
+    leaders = level_with_first(best_first, leads_to)
+    return Standing(leaders, level_with_first(best_first[::-1], leads_to.T))

@@ -16,6 +16,7 @@ from rankwright.fitting.covariance import incidence_of, weighted_gram
 from rankwright.fitting.estimation import group_means
 from rankwright.fitting.score_tests import wald_test
 from rankwright.rankings.borda import NetWins, net_win_totals, net_wins
+from rankwright.rankings.clustering import Clustering, joint_variances
 from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Units
 from rankwright.survey.consensus.scores import Fitted
@@ -45,27 +46,38 @@ def find_preference(survey: Survey, fitted: Fitted) -> Preference:
         covariance_of_scores = centring @ fitted.estimates.covariance.matrix() @ centring
         return Preference(*wald_test(fitted.fit.scores, covariance_of_scores), None)
     rankings = survey.rankings
-    units = Units.of(rankings)
     wins = net_wins(rankings)
     (totals,) = net_win_totals(rankings, rankings.weights)
     n_absent = rankings.compared - rankings.lengths
     squares = np.bincount(rankings.owners, wins.listed**2.0, len(rankings))
     squares += n_absent * wins.absent**2.0
 
-    weights = rankings.weights * units.per_copy(rankings.weights)
-    if not units.one_ranking_each:
-        weights *= _design_effects(rankings, units, wins, squares)[units.of_ranking]
-    covariance = _covariance_at_random(rankings, weights * squares / (rankings.compared - 1))
+    def variances_among(units: Units) -> Array:
+        """Return what each ranking adds to the variance of its items' net wins."""
+        weights = rankings.weights * units.per_copy(rankings.weights)
+        if not units.one_ranking_each:
+            weights *= _design_effects(rankings, units, wins, squares)[units.of_ranking]
+        return np.asarray(weights * squares / (rankings.compared - 1))
+
+    by_division = [variances_among(units) for units in Clustering.of(rankings).divisions]
+    # Subtracting ranking by ranking could leave a negative variance. So the respondents' and the
+    # prompts' parts are added, and the sum is scaled down to the joint variance.
+    variances = np.sum(by_division[:2], axis=0)
+    variances *= joint_variances([each.sum() for each in by_division]) / max(
+        variances.sum(), 1e-300
+    )
+    covariance = _covariance_at_random(rankings, variances)
 
     kendall_w = None
-    if units.one_ranking_each and (rankings.compared == rankings.n_items).all() and squares.any():
+    compare_all = (rankings.compared == rankings.n_items).all()
+    if Units.of(rankings).one_ranking_each and compare_all and squares.any():
         unanimous = rankings.weights.sum() * (rankings.weights @ squares)
         kendall_w = float(totals @ totals / unanimous)
     return Preference(*wald_test(totals, covariance), kendall_w)
 
 
 def _design_effects(rankings: Rankings, units: Units, wins: NetWins, squares: Array) -> Array:
-    """Return how much more each person's totals vary than if their rankings were independent."""
+    """Return how much more each unit's totals vary than if their rankings were independent."""
     above_absent = wins.listed - wins.absent[rankings.owners]
     by_ranking = sparse.csr_array((above_absent, rankings.listed, rankings.offsets), rankings.shape)
     summing = units.summing(rankings.weights)

@@ -1,6 +1,6 @@
 """This module estimates the overall order: each item's score and place, with uncertainty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +16,12 @@ from rankwright.rankings.consensus import thurstone_sums
 from rankwright.rankings.data import Rankings, ranks_of
 from rankwright.rankings.kemeny import kemeny_order
 from rankwright.rankings.people import head_counts, people_who_saw
+from rankwright.survey.consensus.bounds import Bounds
 from rankwright.survey.consensus.links import Links, find_links
-from rankwright.survey.consensus.places import Standing, place_intervals, places_of, standing_of
+from rankwright.survey.consensus.places import Standing, place_intervals, places_of
 from rankwright.survey.consensus.positions import positions_of
 from rankwright.survey.consensus.scale import share_columns
+from rankwright.survey.consensus.standing import item_standing
 from rankwright.survey.data import Survey
 from rankwright.survey.subjects import subject_of
 
@@ -55,12 +57,21 @@ class Consensus:
 
 def fit_consensus(survey: Survey) -> Fitted:
     """Fit the scores, adjusted for screen position but not for price or other varying columns."""
-    return _fit_with(survey, survey.coding.only([POSITION]))
+    return _centred(survey, _fit_with(survey, survey.coding.only([POSITION])))
 
 
 def fit_held_equal(survey: Survey) -> Fitted:
     """Fit the scores with every varying column, such as the price, held equal."""
-    return _fit_with(survey, survey.coding)
+    return _centred(survey, _fit_with(survey, survey.coding))
+
+
+def _centred(survey: Survey, fitted: Fitted) -> Fitted:
+    """Leave any item that always or never won out of the scores' centre."""
+    fit, estimates = fitted
+    if not fit.penalty or (centre := subject_of(survey).bounds().centre).all():
+        return fitted
+    estimates = estimates.centred(fit.groups, centre)
+    return Fitted(replace(fit, scores=estimates.values), estimates)
 
 
 def _fit_with(survey: Survey, coding: Coding) -> Fitted:
@@ -100,7 +111,8 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
     """Return each item's score, place and share with their errors, and which could be first."""
     rankings = survey.rankings
     fit, estimates = fitted
-    interval = place_intervals(estimates, fit.groups, stream(seed, "places"))
+    bounds = Bounds.of(fit)
+    interval = place_intervals(estimates, bounds, stream(seed, "places"))
     other_places = {
         f"{rule.lower()}_place": places_of(scores, fit.groups)
         for rule, scores in simple_scores(rankings, fit).items()
@@ -119,14 +131,15 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
         "se_model": estimates.covariance.model_errors,
         **_rank_columns(rankings),
         "respondents": people_who_saw(rankings),
-        **share_columns(estimates, fit.groups, survey.is_well_seen),
+        **share_columns(estimates, fit.groups, survey.is_well_seen, bounds),
+        "unbounded": bounds.of_scores().open_sides,
     }
     return Consensus(
         items=pd.DataFrame(columns),
         log_likelihood=fit.log_likelihood,
         prior=fit.penalty > 0,
         links=find_links(survey.item_names, fit.counts),
-        standing=standing_of(estimates, survey.is_well_seen),
+        standing=item_standing(survey, estimates, bounds, survey.is_well_seen),
         too_little_seen=survey.item_names[~survey.is_well_seen].tolist(),
     )
 

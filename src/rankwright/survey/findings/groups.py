@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from rankwright.survey.findings.presentation import Presentation, presentation_of
+from rankwright.survey.findings.unbounded import on_unbounded_in_groups
 from rankwright.survey.findings.wording import (
     Finding,
     evidence,
@@ -46,6 +47,7 @@ def on_groups(results: Results) -> Iterator[Finding]:
         elif clear.empty:
             template = "No difference is shown between the groups by {column}."
             yield Finding("groups alike", say(template, column=name(column)))
+        yield from on_unbounded_in_groups(results, rows)
     if untested := [
         column for column in results.design.groupings if column not in set(tests["column"])
     ]:
@@ -77,6 +79,13 @@ def _on_terms(
         finding = _on_term(presentation, clear[clear["item"] == term], values, scale)
         if len(clearest_first) == 1 and n_terms > 2:
             ending = say(" No other {noun} differs clearly.", noun=presentation.noun)
+            if (rows["above"][rows["item"] != term].str.len() > 0).any():
+                ending = say(
+                    " That moves the other {noun}s' {scale}s too, but none of them differs clearly "
+                    "against the rest.",
+                    noun=presentation.noun,
+                    scale=presentation.scale,
+                )
             finding = replace(finding, text=finding.text + ending)
         yield finding
     if further := clearest_first[MOST_TERMS_DESCRIBED:]:

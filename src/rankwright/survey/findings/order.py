@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from rankwright.fitting.estimation import WEAK_PRIOR_SD
 from rankwright.survey.consensus.links import Links
 from rankwright.survey.findings.presentation import ItemPresentation
 from rankwright.survey.findings.tallies import on_counts
+from rankwright.survey.findings.unbounded import on_close_rivals, on_unbounded_scores
 from rankwright.survey.findings.wording import (
     Finding,
     Text,
@@ -42,7 +42,7 @@ def on_the_consensus(results: Results) -> Iterator[Finding]:
     yield from _on_rare_items(results)
     if not results.design.holds_positions:  # a head-to-head count does not allow for positions
         yield from _on_majorities(results.order, is_election)
-    yield from _on_unbounded_scores(results.order)
+    yield from on_unbounded_scores(results.order)
 
 
 def _best_first(results: Results, column: str, by: str = "score") -> list[str]:
@@ -140,19 +140,18 @@ def _on_first(results: Results, pairs: pd.DataFrame) -> Finding:
     if rivals and wins_every_duel:
         text = say(
             "Head to head, {leader} beats each other item by more than chance. Its {scale} is the "
-            "highest, but not clearly above that of {rivals}.",
+            "highest{rivals}",
             scale=presentation.scale,
             leader=item_name(leader),
-            rivals=item_names(rivals, joint="or"),
+            rivals=on_close_rivals(results.order, rivals, ", but not clearly above that of "),
         )
         return Finding("majority winner", text, about)
     if rivals:
         text = say(
-            "There is no clear winner. {leader} leads with {size}, but is not clearly ahead of "
-            "{rivals}.",
+            "There is no clear winner. {leader} leads with {size}{rivals}",
             size=_size_of(results, leader),
             leader=item_name(leader),
-            rivals=item_names(rivals, joint="or"),
+            rivals=on_close_rivals(results.order, rivals),
         )
         return Finding("no clear winner", text)
     text = say(
@@ -202,9 +201,9 @@ def _on_adjusted_order(results: Results) -> Iterator[Finding]:
     )
     if rivals:
         text += say(
-            "{leader} leads, but is not clearly ahead of {rivals}.",
+            "{leader} leads{rivals}",
             leader=item_name(leader),
-            rivals=item_names(rivals, joint="or"),
+            rivals=on_close_rivals(results.order, rivals),
         )
         yield Finding("no clear adjusted winner", text)
     else:
@@ -249,24 +248,3 @@ def _on_majorities(order: OrderFacts, is_election: bool) -> Iterator[Finding]:
             },
         )
         yield Finding("misfit", text, {"item": misfit.item, "other": misfit.other})
-
-
-def _on_unbounded_scores(order: OrderFacts) -> Iterator[Finding]:
-    if not order.has_weak_prior:
-        return
-    links = order.links
-    text = Text()
-    if links.never_won:
-        text += say("{items} never beat another item. ", items=item_names(links.never_won, 20))
-    if links.never_lost:
-        text += say("{items} never lost to another item. ", items=item_names(links.never_lost, 20))
-    for group in links.one_sided[:5]:
-        text += say(
-            "{items} always beat, or always lost to, the other items. ", items=item_names(group)
-        )
-    text += say(
-        "The rankings alone put no bound on such scores, so all scores have a weak prior "
-        "(normal, standard deviation {sd}).",
-        sd=WEAK_PRIOR_SD,
-    )
-    yield Finding("weak prior", text)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rankwright.fitting.coding import Attribute
+from rankwright.survey.findings.unbounded import RECORDS
 from rankwright.survey.findings.wording import (
     Text,
     feature_name,
@@ -62,8 +63,21 @@ def by_items(results: Results) -> list[Text]:
         keenest = leads.nlargest(1, "difference")["item"].tolist()
         if tops.count(top) > 1 and keenest and keenest[0] not in scores.index[:count]:
             taste += say("; it is keener than most on {item}", item=item_name(keenest[0]))
-        tastes.append(taste)
+        named = [*scores.index[:count], *scores.index[-count:]]
+        tastes.append(taste + _on_records(results, number, named))
     return tastes
+
+
+def _on_records(results: Results, segment: int, named: list[str]) -> Text:
+    """Say if the items that are `named` as a segment's highest or lowest always or never won."""
+    rows = results.table("segment_scores").query(f"segment == {segment}")
+    text = Text()
+    for side, record in RECORDS.items():
+        items = rows["item"][rows["unbounded"] == side]
+        if len(items) and items.isin(named).all():
+            template = "; in this segment {items} {did} the other items"
+            text += say(template, items=item_names(items), did=record)
+    return text
 
 
 def by_features(

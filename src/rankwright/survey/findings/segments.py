@@ -1,6 +1,7 @@
 """This module writes the sentences on the segments: how many, what each likes, and who is in it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -19,10 +20,8 @@ def on_segments(results: Results) -> Iterator[Finding]:
         template = "{asked} segments were asked for, but the respondents fill only {count}."
         yield Finding("fewer segments", say(template, asked=asked, count=count))
     if count > 1 and asked is None:
-        template = (
-            "The respondents fall into {count} segments, which predict them better than fewer."
-        )
-        yield Finding("segments", say(template, count=count) + _on_each_segment(results))
+        finding = _on_camps(count, segments.camps)
+        yield replace(finding, text=finding.text + _on_each_segment(results))
     elif count > 1:
         template = (
             "As asked, the respondents were divided into {count} segments; whether they truly "
@@ -47,6 +46,28 @@ def on_segments(results: Results) -> Iterator[Finding]:
             "than chance."
         )
         yield Finding("careless", say(template, count=at_random))
+
+
+def _on_camps(count: int, camps: int) -> Finding:
+    """Say that people fall into segments only as far as those are shown to be distinct camps."""
+    if camps == count:
+        template = (
+            "The respondents fall into {count} segments, with few people between them. They "
+            "predict people's answers better than one smooth range of tastes does."
+        )
+        return Finding("segments", say(template, count=count), {"camps": camps})
+    if camps > 1:
+        template = (
+            "The respondents fall into {camps} distinct camps, with few people between them. The "
+            "{count} segments here divide them more finely, which is only a convenience."
+        )
+        return Finding("segments", say(template, camps=camps, count=count), {"camps": camps})
+    template = (
+        "Tastes differ, but no distinct camps are shown: one smooth range of tastes explains the "
+        "answers about as well. The {count} segments here are a convenient division of that range, "
+        "so do not present them as separate kinds of people."
+    )
+    return Finding("convenient segments", say(template, count=count))
 
 
 def segment_sizes(results: Results) -> list[dict[Any, Any]]:

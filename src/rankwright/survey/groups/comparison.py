@@ -1,8 +1,6 @@
 """The groups of each `--by` column side by side, and whether they differ."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -14,9 +12,9 @@ from rankwright.fitting.estimates import Estimates
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.covariates import column_tests
 from rankwright.survey.drivers.effects import no_tests
-from rankwright.survey.gate import passes
 from rankwright.survey.groups.differences import both_ways, differences_among
 from rankwright.survey.groups.fitting import fit_groups
+from rankwright.survey.groups.letters import letter_of, letter_tests, letters_of_lower_groups
 from rankwright.survey.privacy.crowd import Crowd
 from rankwright.survey.subjects import subject_of
 
@@ -47,7 +45,7 @@ def compare_groups(survey: Survey, means: Estimates | None, seed: int) -> Groups
         means: Everybody's mean part-worths, if the groups are to be put on their scale.
     """
     subject = subject_of(survey)
-    estimates, differences, tests, notes = [], [], [], []
+    estimates, differences, of_figures, tests, notes = [], [], [], [], []
     for name, values in survey.groupings.items():
         column, names = str(name), list(values.cat.categories)
         if not names:
@@ -58,13 +56,15 @@ def compare_groups(survey: Survey, means: Estimates | None, seed: int) -> Groups
         sizes = Crowd.of(survey).sizes(codes)
         estimates += [
             table.assign(
-                column=column, group=names[code], respondents=sizes[code], letter=_letter(code)
+                column=column, group=names[code], respondents=sizes[code], letter=letter_of(code)
             )
             for code, table in enumerate(described.tables)
         ]
         notes += described.notes
         pairs = differences_among(dict(zip(names, groups, strict=True)), subject)
         differences += [table.assign(column=column) for table in pairs]
+        pairs = letter_tests(dict(zip(names, described.figures, strict=True)), subject)
+        of_figures += [table.assign(column=column) for table in pairs]
         if len(names) > 1:
             tests.append(_test_of_column(survey, values, seed))
 
@@ -72,7 +72,7 @@ def compare_groups(survey: Survey, means: Estimates | None, seed: int) -> Groups
     if not estimates:
         return Groups(pd.DataFrame(), corrected)
     table = pd.concat(estimates, ignore_index=True)
-    table["above"] = _letters_of_lower_groups(table, corrected)
+    table["above"] = letters_of_lower_groups(table, of_figures)
     return Groups(table, corrected, pd.concat(tests or [no_tests()], ignore_index=True), notes)
 
 
@@ -90,19 +90,3 @@ def _corrected(differences: list[pd.DataFrame], term_columns: list[Any]) -> pd.D
         return pd.DataFrame(columns=columns).astype(dict.fromkeys(_TEST_COLUMNS, float))
     table = pd.concat(differences, ignore_index=True)
     return both_ways(table.assign(p_holm=holm(table["p"])))[columns]
-
-
-def _letter(number: int) -> str:
-    """Return A to Z, and then AA to ZZ."""
-    return ascii_uppercase[number % 26] * (1 + number // 26)
-
-
-def _letters_of_lower_groups(estimates: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
-    """Return for each row the letters of the groups in which its term stands clearly lower."""
-    letters = estimates.groupby(["column", "group"])["letter"].first().to_dict()
-    higher = differences[passes(differences["p_holm"]) & (differences["difference"] > 0)]
-    lower_groups = defaultdict(list)
-    for column, group, other, item in higher[["column", "group", "other", "item"]].to_numpy():
-        lower_groups[column, group, item].append(letters[column, other])
-    keys = estimates[["column", "group", "item"]].itertuples(index=False, name=None)
-    return [" ".join(sorted(lower_groups.get(key, []))) for key in keys]

@@ -5,7 +5,7 @@ change of the items that both groups saw. A level of an attribute is measured in
 against the attribute's other levels. A quantity's part-worth is compared as it is.
 
 The standard error comes from each person's pull on the two groups' estimates. Whatever a person
-brings to both groups then cancels, so a panel is compared with itself.
+brings to both groups then cancels, so a panel is compared with itself. The same goes for prompts.
 
 A *term* is one thing with an estimate: an item, a level of an attribute, or a quantity.
 """
@@ -20,8 +20,8 @@ from scipy.special import stdtr
 
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import DEGREES_FROM_THE_MODEL, widening
-from rankwright.rankings.people import Units
-from rankwright.survey.groups.estimates import GroupEstimates
+from rankwright.rankings.clustering import joint_variances
+from rankwright.survey.groups.estimates import GroupEstimates, Pulls
 from rankwright.survey.subjects import Subject
 
 # What the other terms say of how far people differ is worth at most so many degrees of freedom.
@@ -35,7 +35,8 @@ class _Changes(NamedTuple):
         terms: The terms' numbers in the whole survey.
         first_variances: The first group's part of each difference's variance, if the model holds.
         second_variances: The second group's part.
-        measured_variances: Each difference's variance, as the people's pulls show it.
+        measured_variances: Each difference's variance, as the pulls show it. It has a column for
+            each division of the survey's `Clustering`.
     """
 
     terms: Array
@@ -47,23 +48,35 @@ class _Changes(NamedTuple):
 
 def differences_among(groups: Mapping[str, GroupEstimates], subject: Subject) -> list[pd.DataFrame]:
     """Return a table of tests for each pair of groups that have terms in common."""
-    copies = Units.of(subject.survey.rankings).copies
-    # One person's answers cannot show how far people differ.
-    names = [name for name, group in groups.items() if copies @ group.members > 1]
     tables = []
-    for name, other in combinations(names, 2):
-        first, second = groups[name], groups[other]
-        if by_set := list(_changes_by_set(first, second, subject)):
-            changes = _Changes._make(map(np.concatenate, zip(*by_set, strict=True)))
-            tests = _tests(changes, first, second, copies)
-            tables.append(
-                subject.terms.iloc[changes.terms].assign(group=name, other=other, **tests)
-            )
+    for name, other in combinations(groups, 2):
+        table = _table(groups[name], groups[other], subject, against_the_rest=True)
+        if len(table):
+            tables.append(table.assign(group=name, other=other))
     return tables
 
 
-def _changes_by_set(
+def figure_differences(
     first: GroupEstimates, second: GroupEstimates, subject: Subject
+) -> pd.DataFrame:
+    """Test the plain difference of each figure that both groups measure against the same terms."""
+    return _table(first, second, subject, against_the_rest=False)
+
+
+def _table(
+    first: GroupEstimates, second: GroupEstimates, subject: Subject, against_the_rest: bool
+) -> pd.DataFrame:
+    # One person's answers cannot show how far people differ, nor one prompt's how far prompts do.
+    sizes = [pulls.members.sum() for group in (first, second) for pulls in group.pulls]
+    by_set = list(_changes_by_set(first, second, subject, against_the_rest))
+    if min(sizes) <= 1 or not by_set:
+        return subject.terms[:0].assign(difference=0.0, se=0.0, p=0.0)
+    changes = _Changes._make(map(np.concatenate, zip(*by_set, strict=True)))
+    return subject.terms.iloc[changes.terms].assign(**_tests(changes, first, second))
+
+
+def _changes_by_set(
+    first: GroupEstimates, second: GroupEstimates, subject: Subject, against_the_rest: bool
 ) -> Iterator[_Changes]:
     """Yield the changes within each set of terms that both groups can compare with each other."""
     terms = np.flatnonzero(first.is_fitted & second.is_fitted & (subject.attributes >= 0))
@@ -71,53 +84,106 @@ def _changes_by_set(
     changes = first.estimates.values[in_first] - second.estimates.values[in_second]
     first_model = first.estimates.covariance.model[np.ix_(in_first, in_first)]
     second_model = second.estimates.covariance.model[np.ix_(in_second, in_second)]
-    measured = first.measured_covariance[np.ix_(in_first, in_first)]
-    measured = measured + second.measured_covariance[np.ix_(in_second, in_second)]
-    if _share_people(first, second):
-        across = first.covariance_with(second)[np.ix_(in_first, in_second)]
-        measured = measured - across - across.T
+    measured = _measured_covariances(first, second, terms)
 
-    is_judged = first.is_well_seen[in_first] & second.is_well_seen[in_second]
+    is_judged = first.is_well_seen[in_first] & second.is_well_seen[in_second] & ~np.isnan(changes)
     is_quantity = subject.spans[terms] > 0
     sets = first.sets[in_first] * len(second.is_fitted) + second.sets[in_second]
     for number in np.unique(sets[is_judged]):
         members = np.flatnonzero(is_judged & (sets == number))
         blocks = [
-            matrix[np.ix_(members, members)] for matrix in (first_model, second_model, measured)
+            matrix[np.ix_(members, members)] for matrix in (first_model, second_model, *measured)
         ]
-        if is_quantity[members].all():
-            yield _Changes(terms[members], changes[members], *map(np.diagonal, blocks))
-        elif len(members) > 1:
+        if against_the_rest and not is_quantity[members].all():
+            if len(members) < 2:
+                continue
             weights = (blocks[0] + blocks[1]).diagonal() ** -0.5
-            variances = (_variances_against_the_rest(block, weights) for block in blocks)
-            yield _Changes(
-                terms[members], changes[members] - np.median(changes[members]), *variances
-            )
+            variances = [_variances_against_the_rest(block, weights) for block in blocks]
+            differences = changes[members] - np.median(changes[members])
+        elif is_quantity[members].all() or _have_one_centre(first, second, terms[members[0]]):
+            variances = [block.diagonal() for block in blocks]
+            differences = changes[members]
+        else:
+            continue
+        by_division = np.column_stack(variances[2:])
+        yield _Changes(terms[members], differences, variances[0], variances[1], by_division)
 
 
-def _tests(
-    changes: _Changes, first: GroupEstimates, second: GroupEstimates, copies: Array
-) -> dict[str, Array]:
-    """Test each difference by Student's t, with Welch's degrees of freedom."""
-    by_model = changes.first_variances + changes.second_variances
-    parts = ((first, changes.first_variances), (second, changes.second_variances))
-    degrees = by_model**2 / sum(
-        variances**2 / np.maximum(group.people[_rows_of(group, changes.terms)] - 1, 0.5)
-        for group, variances in parts
+def _measured_covariances(
+    first: GroupEstimates, second: GroupEstimates, terms: Array
+) -> list[Array]:
+    """Return the covariance of some terms' changes, as each division's pulls show it."""
+    in_first, in_second = _rows_of(first, terms), _rows_of(second, terms)
+    measured = [
+        of_first[np.ix_(in_first, in_first)] + of_second[np.ix_(in_second, in_second)]
+        for of_first, of_second in zip(
+            first.measured_covariances, second.measured_covariances, strict=True
+        )
+    ]
+    if any(map(_share_units, first.pulls, second.pulls)):
+        for matrix, covariance in zip(measured, first.covariances_with(second), strict=True):
+            across = covariance[np.ix_(in_first, in_second)]
+            matrix -= across + across.T
+    return measured
+
+
+def _have_one_centre(first: GroupEstimates, second: GroupEstimates, term: int) -> bool:
+    """Return whether both groups measure a term against the same two or more terms."""
+
+    def centre_in(group: GroupEstimates) -> Array:
+        is_in_set = group.sets == group.sets[_rows_of(group, np.array(term))]
+        return np.asarray(np.flatnonzero(group.is_fitted)[group.centre & is_in_set])
+
+    return len(centre_in(first)) > 1 and np.array_equal(centre_in(first), centre_in(second))
+
+
+def _tests(changes: _Changes, first: GroupEstimates, second: GroupEstimates) -> dict[str, Array]:
+    """Test each difference by Student's t, with Satterthwaite's degrees of freedom."""
+    in_first, in_second = _rows_of(first, changes.terms), _rows_of(second, changes.terms)
+    by_division = [
+        _variances_among(
+            changes,
+            measured,
+            of_first._replace(people=of_first.people[in_first]),
+            of_second._replace(people=of_second.people[in_second]),
+        )
+        for measured, of_first, of_second in zip(
+            changes.measured_variances.T, first.pulls, second.pulls, strict=True
+        )
+    ]
+    variances = joint_variances([part for part, _ in by_division])
+    degrees = variances**2 / sum(part**2 / degrees for part, degrees in by_division[:2])
+    errors = np.sqrt(variances)
+    # A figure that the rankings leave open on one side could lie anywhere on that side.
+    is_bounded = np.where(
+        changes.differences > 0,
+        first.ends.has_floor[in_first] & second.ends.has_ceiling[in_second],
+        first.ends.has_ceiling[in_first] & second.ends.has_floor[in_second],
     )
-    degrees = np.minimum(degrees, copies @ (first.members | second.members) - 1)
-    design_effects, degrees = _moderated(changes.measured_variances / by_model, degrees)
-    # Only the same people can agree better than the model allows, and only many can show it.
-    least_effects = np.ones(len(degrees))
-    if _share_people(first, second):
-        least_effects = degrees * design_effects + DEGREES_FROM_THE_MODEL
-        least_effects /= degrees + DEGREES_FROM_THE_MODEL
-    errors = np.sqrt(by_model * np.maximum(design_effects, least_effects))
     return {
         "difference": changes.differences,
         "se": errors * widening(degrees),
-        "p": 2 * stdtr(degrees, -np.abs(changes.differences) / errors),
+        "p": np.where(is_bounded, 2 * stdtr(degrees, -np.abs(changes.differences) / errors), 1.0),
     }
+
+
+def _variances_among(
+    changes: _Changes, measured: Array, first: Pulls, second: Pulls
+) -> tuple[Array, Array]:
+    """Return each difference's variance among some units, and Welch's degrees of freedom."""
+    by_model = changes.first_variances + changes.second_variances
+    parts = ((first, changes.first_variances), (second, changes.second_variances))
+    degrees = by_model**2 / sum(
+        variances**2 / np.maximum(pulls.people - 1, 0.5) for pulls, variances in parts
+    )
+    degrees = np.minimum(degrees, np.maximum(first.members, second.members).sum() - 1)
+    design_effects, degrees = _moderated(measured / by_model, degrees)
+    # Only the same people can agree better than the model allows, and only many can show it.
+    least_effects = np.ones(len(degrees))
+    if _share_units(first, second):
+        least_effects = degrees * design_effects + DEGREES_FROM_THE_MODEL
+        least_effects /= degrees + DEGREES_FROM_THE_MODEL
+    return by_model * np.maximum(design_effects, least_effects), degrees
 
 
 def _rows_of(group: GroupEstimates, terms: Array) -> Array:
@@ -125,8 +191,8 @@ def _rows_of(group: GroupEstimates, terms: Array) -> Array:
     return np.asarray(np.cumsum(group.is_fitted)[terms] - 1)
 
 
-def _share_people(first: GroupEstimates, second: GroupEstimates) -> bool:
-    return bool((first.members & second.members).any())
+def _share_units(first: Pulls, second: Pulls) -> bool:
+    return bool(np.minimum(first.members, second.members).any())
 
 
 def _variances_against_the_rest(covariance: Array, weights: Array) -> Array:

@@ -1,6 +1,6 @@
 """Each group fitted by itself, with one taste for all its members.
 
-A *unit* is normally a respondent, and its `copies` are the people who gave those same answers.
+A *unit* is a respondent or a prompt, and its `copies` are the people who gave those same answers.
 """
 
 from dataclasses import replace
@@ -9,11 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from rankwright.arrays import Array
-from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.estimates import Estimates, centring
+from rankwright.fitting.estimation import ScoreFit
+from rankwright.rankings.clustering import Clustering
 from rankwright.rankings.people import Units, head_counts, on_effective_scale
 from rankwright.survey.consensus.scores import fit_held_equal
 from rankwright.survey.data import Survey
-from rankwright.survey.groups.estimates import GroupEstimates
+from rankwright.survey.groups.estimates import GroupEstimates, Pulls
 from rankwright.survey.groups.scale import centred_alike, on_scale_of
 from rankwright.survey.subjects import subject_of
 
@@ -30,11 +32,11 @@ def fit_groups(survey: Survey, codes: Array, means: Estimates | None) -> list[Gr
     n_groups = codes.max() + 1
     if means is not None:  # the means are also of those in no group
         codes = np.where(codes < 0, n_groups, codes)
-    units = Units.of(survey.rankings)
+    clustering = Clustering.of(survey.rankings)
     groups = []
     for code in range(codes.max() + 1):
         rows = np.flatnonzero(codes == code)
-        groups.append(_fit(survey.take(rows), replace(units, of_ranking=units.of_ranking[rows])))
+        groups.append(_fit(survey.take(rows), clustering.take(rows)))
     subject = subject_of(survey)
     groups = centred_alike(groups, subject.is_level)
     if means is None:
@@ -43,13 +45,32 @@ def fit_groups(survey: Survey, codes: Array, means: Estimates | None) -> list[Gr
     return on_scale_of(means, groups, shares, subject.attributes >= 0)[:n_groups]
 
 
-def _fit(group: Survey, units: Units) -> GroupEstimates:
+def _fit(group: Survey, clustering: Clustering) -> GroupEstimates:
     group = replace(group, rankings=on_effective_scale(group.rankings))
     group, is_fitted = subject_of(group).narrowed()
     subject = subject_of(group)
-    rankings = group.rankings
     fit, estimates = fit_held_equal(group)
+    bounds = subject.bounds()
+    by_division = [_pulls(group, fit, units) for units in clustering.divisions]
+    to_coefficients = by_division[0][1]
+    to_terms = to_coefficients @ subject.from_coefficients(group.coding).T
+    centre = bounds.centre & subject.is_level
+    return GroupEstimates(
+        survey=group,
+        is_fitted=is_fitted,
+        estimates=estimates,
+        bounds=bounds,
+        centre=centre,
+        is_well_seen=subject.is_well_seen,
+        ends=bounds.of_scores(),
+        pulls=[pulls for pulls, _ in by_division],
+        to_terms=to_terms @ centring(bounds.sets, centre).T if fit.penalty else to_terms,
+    )
 
+
+def _pulls(group: Survey, fit: ScoreFit, units: Units) -> tuple[Pulls, Array]:
+    """Return the units' pulls, and the matrix that turns their gradients into coefficients."""
+    rankings = group.rankings
     cells = (units.of_ranking, np.arange(len(rankings)))
     by_unit = sparse.csr_array((np.ones(len(rankings)), cells), (len(units.copies), len(rankings)))
     weights = units.per_copy(rankings.weights)
@@ -59,16 +80,11 @@ def _fit(group: Survey, units: Units) -> GroupEstimates:
     gradients, to_coefficients = group.tasks.pulls(fit, by_unit * unbiased)
 
     sampling_weights = rankings.weights / head_counts(rankings)
-    evidence = (by_unit * (weights * sampling_weights)) @ subject.incidence
+    evidence = (by_unit * (weights * sampling_weights)) @ subject_of(group).incidence
     people = (units.copies @ evidence) ** 2 / np.maximum(units.copies @ evidence**2, 1e-300)
-    return GroupEstimates(
-        survey=group,
-        is_fitted=is_fitted,
-        estimates=estimates,
-        sets=fit.groups,
-        is_well_seen=subject.is_well_seen,
-        people=np.broadcast_to(people, len(estimates.values)),
-        members=by_unit.sum(axis=1) > 0,
+    pulls = Pulls(
+        members=units.copies * (by_unit.sum(axis=1) > 0),
+        people=np.broadcast_to(people, len(fit.scores)),
         gradients=sparse.diags_array(np.sqrt(units.copies)) @ gradients,
-        to_terms=to_coefficients @ subject.from_coefficients(group.coding).T,
     )
+    return pulls, to_coefficients

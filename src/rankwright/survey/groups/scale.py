@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.fitting.estimates import Estimates
+from rankwright.fitting.estimates import Estimates, centring
 from rankwright.survey.groups.estimates import GroupEstimates
 
 LEAST_FACTOR = 0.5
@@ -15,16 +15,26 @@ LEAST_FACTOR = 0.5
 def centred_alike(groups: Sequence[GroupEstimates], is_level: Array) -> list[GroupEstimates]:
     """Centre each group's scores, or each attribute's levels, on those that all the groups saw.
 
+    An item that always or never won in some group is left out of the centre too, if two remain.
+
     Args:
         is_level: A mask of the terms that have no natural zero.
     """
-    is_common = np.all([group.is_fitted for group in groups], axis=0)
+    is_common = is_level & np.all([group.is_fitted for group in groups], axis=0)
+    is_bounded = is_common.copy()
+    for group in groups:
+        is_bounded[group.is_fitted] &= group.centre
+    is_counted = is_bounded if is_bounded.sum() > 1 else is_common
 
     def centred(group: GroupEstimates) -> GroupEstimates:
-        is_counted = (is_common & is_level)[group.is_fitted]
-        if is_common[group.is_fitted].all() or is_counted.sum() < 2:
+        centre = is_counted[group.is_fitted]
+        if np.array_equal(centre, group.centre) or centre.sum() < 2:
             return group
-        return replace(group, estimates=group.estimates.centred(group.sets, is_counted))
+        slopes = centring(group.sets, centre)
+        # A set with none of those items keeps its own centre.
+        centre = np.where(np.isin(group.sets, group.sets[centre]), centre, group.centre)
+        ends = group.bounds.of_scores(centre)
+        return group.rescaled(slopes @ group.estimates.values, slopes, centre, ends)
 
     return list(map(centred, groups))
 

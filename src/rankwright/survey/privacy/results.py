@@ -26,6 +26,7 @@ from rankwright.survey.offers.menus import Offers
 from rankwright.survey.privacy.precision import rounded, to_digits
 from rankwright.survey.products.market import Market
 from rankwright.survey.question import Question
+from rankwright.survey.segments.camps import Distinctness
 from rankwright.survey.segments.count import HeldOutGain
 from rankwright.survey.segments.rules import Rule
 
@@ -93,9 +94,14 @@ class SegmentFacts:
     are_by_covariates: bool
     asked: int | None
     trials: list[HeldOutGain]
+    distinctness: Distinctness | None
     sampled: int
     rules: list[Rule]
     n_unplaced: int
+
+    @property
+    def camps(self) -> int:
+        return self.distinctness.camps if self.distinctness else 1
 
 
 class Results:
@@ -195,6 +201,7 @@ class Results:
             are_by_covariates=found.model is not None,
             asked=found.asked,
             trials=found.trials,
+            distinctness=found.distinctness,
             sampled=found.sampled,
             rules=found.rules,
             n_unplaced=int((found.members["segment"] == 0).sum()),

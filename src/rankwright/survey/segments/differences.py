@@ -14,27 +14,37 @@ import pandas as pd
 from rankwright.arrays import Array
 from rankwright.experiments.significance import holm
 from rankwright.fitting.estimates import Estimates, two_sided_p
+from rankwright.survey.consensus.bounds import Ends
 from rankwright.survey.subjects import Subject
 
 _FIGURES = ["difference", "se", "p", "p_holm"]
 
 
 class SegmentFigures(NamedTuple):
-    """This holds one segment's estimates and errors, both raw and divided by their ranges."""
+    """This holds one segment's estimates and errors, both raw and divided by their ranges.
+
+    The last two fields say whether its members' rankings bound each estimate, as `Ends` does.
+    """
 
     values: Array
     errors: Array
     relative_values: Array
     relative_errors: Array
+    has_floor: Array
+    has_ceiling: Array
 
     @classmethod
-    def of(cls, estimates: Estimates, subject: Subject, is_compared: Array) -> "SegmentFigures":
+    def of(
+        cls, estimates: Estimates, ends: Ends, subject: Subject, is_compared: Array
+    ) -> "SegmentFigures":
         weights = _range_weights(estimates.values, subject, is_compared)
         total = max(weights @ estimates.values, 1e-9)
         # The delta method: the slopes of each ratio by each estimate.
         slopes = (np.eye(len(weights)) - np.outer(estimates.values / total, weights)) / total
         relative_errors = estimates.contrast(slopes).errors
-        return cls(estimates.values, estimates.errors, estimates.values / total, relative_errors)
+        return cls(
+            estimates.values, estimates.errors, estimates.values / total, relative_errors, *ends
+        )
 
 
 def segment_differences(
@@ -56,6 +66,10 @@ def segment_differences(
     relative = leads(stacked.relative_values, stacked.relative_errors)
     p_values = np.maximum(two_sided_p(differences, errors), two_sided_p(*relative))
     p_values[differences * relative[0] <= 0] = 1
+    # A figure that the rankings leave open on one side could lie anywhere on that side.
+    can_lead = stacked.has_floor & (among_others @ ~stacked.has_ceiling == 0)
+    can_trail = stacked.has_ceiling & (among_others @ ~stacked.has_floor == 0)
+    p_values[~np.where(differences > 0, can_lead[:, is_compared], can_trail[:, is_compared])] = 1
     table = pd.concat([terms[is_compared]] * len(segments), ignore_index=True).assign(
         segment=np.repeat(np.arange(len(segments)) + 1, is_compared.sum()),
         difference=differences.ravel(),

@@ -16,7 +16,7 @@ MOST_COEFFICIENTS = 1000
 
 
 def segment_estimates(
-    sample: Survey, fit: Segmenter, coefficients: Array, shares: Array, is_seen: Array
+    sample: Survey, fit: Segmenter, coefficients: Array, shares: Array, centre: Array
 ) -> Iterator[Estimates]:
     """Yield the estimates of each of the fit's segments, for all the survey's terms.
 
@@ -24,13 +24,13 @@ def segment_estimates(
         sample: The part of the survey that the segments were fitted to.
         coefficients: One column for each segment.
         shares: Each segment's share of the people.
-        is_seen: A mask of the terms that every segment saw. Scores are centred on those.
+        centre: A mask of the terms on which the scores are centred.
     """
     subject = subject_of(sample)
     to_terms = subject.from_coefficients(sample.coding)
     for column, covariance in zip(coefficients.T, _covariances(sample, fit, shares), strict=True):
         estimates = Estimates(subject.terms, to_terms @ column, covariance)
-        yield estimates.centred(subject.attributes, subject.is_level & is_seen)
+        yield estimates.centred(subject.attributes, subject.is_level & centre)
 
 
 def _covariances(sample: Survey, fit: Segmenter, shares: Array) -> Iterator[Covariance]:

@@ -18,6 +18,7 @@ from rankwright.survey.data import Survey
 from rankwright.survey.individuals.careless import LEAST_CONTRAST
 from rankwright.survey.model import SegmentModel
 from rankwright.survey.privacy.protection import safe_segments
+from rankwright.survey.segments.camps import Distinctness, find_camps
 from rankwright.survey.segments.count import HeldOutGain, choose_count
 from rankwright.survey.segments.differences import SegmentFigures, segment_differences
 from rankwright.survey.segments.estimates import segment_estimates
@@ -49,6 +50,8 @@ class Segmentation:
     Attributes:
         asked: The number of segments that the user asked for, if any. Then there are no `trials`.
         trials: The held-out gain of each number of segments that was tried.
+        distinctness: The test of whether the segments are camps, or divide a smooth range of
+            tastes. It is None if there is one segment, or if their number was asked for.
         sampled: How many respondents the segments were fitted to.
         estimates: A row for each segment and each term that its members saw.
         differences: The tests of each segment against the others.
@@ -59,6 +62,7 @@ class Segmentation:
     method: str
     asked: int | None
     trials: list[HeldOutGain]
+    distinctness: Distinctness | None
     sampled: int
     segments: list[Segment]
     estimates: pd.DataFrame
@@ -135,14 +139,18 @@ def find_segments(
         )
         for k in by_size
     ]
-    seen = [_terms_seen(survey.of_people(people[assigned == k])) for k in by_size]
+    by_segment = {k: survey.of_people(people[assigned == k]) for k in by_size}
+    distinctness = None
+    if trials and len(by_size) > 1:
+        distinctness = find_camps(sample, len(by_size), stream(seed, "camps"))
     return Segmentation(
         fit.method,
         asked,
         trials,
+        distinctness,
         len(sample.people),
         segments,
-        *_tables(survey, sample, fit, coefficients, shares, dict(zip(by_size, seen, strict=True))),
+        *_tables(survey, sample, fit, coefficients, shares, by_segment),
         rules,
         members,
         model=_stored(fit, numbers, survey) if isinstance(fit, ByCovariates) else None,
@@ -214,28 +222,35 @@ def _tables(
     fit: Segmenter,
     coefficients: Array,
     shares: Array,
-    seen: dict[int, Array],
+    members: dict[int, Survey],
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the segments' estimates and their differences.
 
     Args:
-        seen: A mask of the terms that each segment saw. Its keys are the fit's numbers of the
+        members: The answers of each segment's members. Its keys are the fit's numbers of the
             segments that have members, the largest first.
     """
     subject = subject_of(survey)
-    is_common = np.all(list(seen.values()), axis=0)
+    seen = [_terms_seen(answers) for answers in members.values()]
+    bounds = [subject_of(answers).bounds() for answers in members.values()]
+    is_common = np.all(seen, axis=0)
     is_compared = is_common & subject.is_well_seen & (subject.attributes >= 0)
-    centred_on = is_common if is_common.sum() > 1 else np.ones_like(is_common)
-    by_fit = [
-        SegmentFigures.of(estimates, subject, is_compared)
-        for estimates in segment_estimates(sample, fit, coefficients, shares, centred_on)
+    is_bounded = is_common & np.all([each.centre for each in bounds], axis=0)
+    centres = (is_bounded, is_common)
+    centred_on = next((mask for mask in centres if mask.sum() > 1), np.ones_like(is_common))
+    ends = [each.of_scores(centred_on) for each in bounds]
+    by_fit = list(segment_estimates(sample, fit, coefficients, shares, centred_on))
+    by_size = [
+        SegmentFigures.of(by_fit[k], sides, subject, is_compared)
+        for k, sides in zip(members, ends, strict=True)
     ]
-    by_size = [by_fit[k] for k in seen]
     tables = [
-        subject.terms.assign(segment=number, score=segment.values, se=segment.errors)[is_seen]
-        for number, (segment, is_seen) in enumerate(zip(by_size, seen.values(), strict=True), 1)
+        subject.terms.assign(
+            segment=number, score=segment.values, se=segment.errors, unbounded=sides.open_sides
+        )[is_seen]
+        for number, (segment, sides, is_seen) in enumerate(zip(by_size, ends, seen, strict=True), 1)
     ]
-    differences = segment_differences(by_size, shares[list(seen)], subject.terms, is_compared)
+    differences = segment_differences(by_size, shares[list(members)], subject.terms, is_compared)
     return pd.concat(tables, ignore_index=True), differences
 
 

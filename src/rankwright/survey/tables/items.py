@@ -40,6 +40,7 @@ def items_table(answers: Answers) -> pd.DataFrame:
     table["could_be_last"] = table["item"].isin(standing.trailers)
     if adjusted is not None:
         table["adjusted_could_be_first"] = table["item"].isin(adjusted.leaders)
+    table["unbounded"] = table.pop("unbounded")
     return _best_first(table, consensus)
 
 
@@ -68,13 +69,13 @@ def _with_ratings(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     if answers.reading.kind != "pairs":
         return table
     scores, errors = (table[name].to_numpy(float) for name in ("score", "se"))
-    return table.assign(**rating_columns(scores, errors))
+    return table.assign(**rating_columns(scores, errors, table["unbounded"].to_numpy()))
 
 
 def groups_table(answers: Answers) -> pd.DataFrame:
-    estimates = answers.groups.estimates.reindex(columns=[*_GROUP_COLUMNS, "could_be_first"])
-    table = _with_ratings(estimates[_GROUP_COLUMNS], answers)
-    return table.assign(could_be_first=estimates["could_be_first"].astype(bool))
+    later = ["could_be_first", "unbounded"]
+    table = _with_ratings(answers.groups.estimates.reindex(columns=_GROUP_COLUMNS + later), answers)
+    return table[[*table.columns.drop(later), *later]].astype({"could_be_first": bool})
 
 
 def segments_table(answers: Answers) -> pd.DataFrame:
@@ -85,7 +86,9 @@ def segments_table(answers: Answers) -> pd.DataFrame:
         table["score"].to_numpy(), table.groupby(["segment", "group"]).ngroup().to_numpy()
     )
     table = table.sort_values(["segment", "group", "place"], kind="stable", ignore_index=True)
-    return table[["segment", "share", "item", "place", "score", "group", "se", "respondents"]]
+    return table[
+        ["segment", "share", "item", "place", "score", "group", "se", "respondents", "unbounded"]
+    ]
 
 
 def individuals_table(answers: Answers) -> pd.DataFrame:
