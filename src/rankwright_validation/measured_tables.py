@@ -10,14 +10,19 @@ from rankwright.papers.grbovic2012.tables import OTHER_READING
 from rankwright.papers.verdicts import CLAIM, MISSED, OUTCOMES, REPRODUCED, read_comparison, tally
 from rankwright.registry import DATASETS, PAPERS
 from rankwright_validation.calibration import decisions, markets, measure, pitfalls, trackers
+from rankwright_validation.calibration.segments import CAMPS_FOUND
+from rankwright_validation.calibration.tally import WORST
 
 MOST_TIMED_LINES = 10
 DEFAULT_BUYERS = (2_000, 20_000)
 SCORE_MEASURES = {
     measure.SCORE_COVERAGE: "Coverage of scores",
-    measure.MODEL_COVERAGE: "The same with `se_model` in place of `se`",
+    WORST + measure.SCORE_COVERAGE: "Coverage of the worst item's score",
+    measure.SHARE_OF_100_COVERAGE: "Coverage of shares of 100",
+    measure.MODEL_COVERAGE: "Coverage of scores with `se_model` in place of `se`",
     measure.OBSERVED_COVERAGE: "Coverage of head-to-head shares",
     measure.EFFECT_COVERAGE: "Coverage of effects",
+    WORST + measure.EFFECT_COVERAGE: "Coverage of the worst effect",
     measure.FALSE_COLUMN: "A meaningless column is found, before Holm's correction",
     measure.POWER: "A real effect is found",
     measure.FALSE_ORDER: "A preference is found in random answers",
@@ -39,6 +44,7 @@ MARKET_MEASURES = {
     markets.OWN_COVERAGE: "Coverage of people's own part-worths",
 }
 PITFALL_MEASURES = {
+    CAMPS_FOUND: "Two camps whose members differ are called two camps",
     markets.ONE_SEGMENT: "One taste under varying prices gives one segment",
     markets.FALSE_DIFFERENCE: "Such people are said to differ",
     pitfalls.NET_COVERAGE: "Coverage of scores when one side has an advantage",

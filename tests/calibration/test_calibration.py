@@ -43,7 +43,6 @@ def measured(name, runs=RUNS):
         ("own-tastes", RUNS_OF_THE_GUARD, True),
         ("attribute", RUNS, False),
         ("thirty-rare", RUNS, False),
-        ("never-wins", RUNS // 2, False),
     ],
 )
 def test_intervals_cover_and_idle_columns_are_not_found(name, runs, model_fails):

@@ -28,7 +28,7 @@ def kinds_of(analysis):
 
 
 def test_4000_people_from_one_normal_population_do_not_fall_into_segments(ranked):
-    answers = answers_to(ranked(SLOPE + 1.5 * np.random.default_rng(1).normal(size=(4000, 6))))
+    answers = answers_to(ranked(tastes("normal", 4000, np.random.default_rng(1))))
     (finding,) = on_segments(Results(answers))
     assert len(answers.segments.segments) > 2
     assert finding.kind == "convenient segments"
@@ -92,7 +92,7 @@ def test_the_leader_is_clearly_ahead_of_an_item_that_it_beat_six_times_in_six():
 
 
 def test_an_item_that_never_won_is_not_called_a_close_rival():
-    sentence = kinds_of(of_duels(AB=30, BA=10, AC=3, BC=2))["no clear winner"]
+    sentence = kinds_of(of_duels(AB=30, BA=10, AC=5))["no clear winner"]
     assert "not clearly ahead" not in sentence
     assert "C never beat another item, but there are too few answers to rule it out" in sentence
 
@@ -100,6 +100,7 @@ def test_an_item_that_never_won_is_not_called_a_close_rival():
 def test_an_item_that_never_won_has_open_intervals_and_moves_no_other_score():
     analysis, without = of_duels(AB=30, BA=20, AC=40, BC=40), of_duels(AB=30, BA=20)
     items = analysis.items.set_index("item")
+    assert "C comes last: with a rating of at most" in kinds_of(analysis)["last"]
     never_won = items.loc["C", ["unbounded", "share_low", "rating_low"]]
     assert never_won.tolist() == ["below", 0, -np.inf]
     assert analysis.pairs.set_index(["item", "other"])["chance_high"]["A", "C"] == 1
@@ -122,7 +123,10 @@ def test_an_item_that_never_won_in_either_group_does_not_differ(ranked):
 def test_an_item_that_never_won_in_one_group_is_named_and_moves_no_other_score(ranked):
     analysis = in_towns(ranked, [1, 0, -1, 0], [1, 0, -1, -30])
     sentence = kinds_of(analysis)["unbounded in a group"]
-    assert sentence.startswith("D never beat the other items where town is south.")
+    assert sentence.startswith("Where town is south, D never beat the other items.")
+    assert "its share is" not in kinds_of(analysis)["item differs"]
+    sides = analysis.differences.query("item == 'D'").set_index("group")["unbounded"]
+    assert sides.to_dict() == {"north": "above", "south": "below"}
     groups = analysis.groups.set_index(["group", "item"]).sort_index()
     assert groups["share_low"]["south", "D"] == 0
     assert groups["above"]["north", "D"] == "B"

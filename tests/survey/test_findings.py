@@ -121,7 +121,7 @@ CASES = {
     ),
     "never wins in one town": (
         lambda r: by_town(r, [-20, 0, 0]),
-        "?, item differs, groups differ, unbounded in a group",
+        "?, unbounded in a group",
     ),
     "segments forced": (
         lambda r: {"survey": orders(AB=8, BA=7), "segments": 4},

@@ -101,7 +101,7 @@ def test_a_menu_of_sparse_maxdiff_is_told_without_its_luck():
     truth = find_truth(design, 0)
     excesses = []
     for run in range(2):
-        table, options, _ = simulate(design, stream(run, "sparse"))
+        table, options, *_ = simulate(design, stream(run, "sparse"))
         for best in analyze(table, seed=0, **options).menus.query("menu == 'best'").itertuples():
             reach = truth.reach(best.items.split(" + "), 3)
             assert best.reach_low <= reach <= best.reach_high

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from rankwright.fitting.covariance import Z_95
@@ -103,7 +104,9 @@ def _clearest_differences(points: pd.DataFrame) -> IntervalPlot:
         points = points.nsmallest(passes(points["p_holm"]).sum() + UNCLEAR_SHOWN, "p")
     shown = points.nsmallest(MOST_DIFFERENCES, "p").sort_values("value", ascending=False)
     shown = shown.assign(is_clear=passes(shown["p_holm"]))
-    return range_plot(shown, shown["value"], shown["low"], shown["high"])
+    lows = shown["low"].mask(shown["unbounded"].isin(["below", "both"]), -np.inf)
+    highs = shown["high"].mask(shown["unbounded"].isin(["above", "both"]), np.inf)
+    return range_plot(shown, shown["value"], lows, highs)
 
 
 def segment_views(presentation: Presentation) -> list[SegmentView]:

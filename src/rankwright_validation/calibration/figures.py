@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from rankwright.report.figures import panels, style
 from rankwright_validation.calibration import decisions, markets, measure, sentences
+from rankwright_validation.calibration.tally import WORST
 
 # The vertical distance between the points in one survey's row.
 SPACING = 0.17
@@ -15,7 +16,7 @@ SPACING = 0.17
 
 def calibration_figure(measures: pd.DataFrame) -> Figure:
     titles = _titles_with(measures, measure.SCORE_COVERAGE)
-    figure, (row,) = panels(1, 3, (4.0, 8.8), sharey=True, width_ratios=[2.2, 3, 2.2])
+    figure, (row,) = panels(1, 3, (4.0, 11.5), sharey=True, width_ratios=[2.2, 3, 2.2])
     by_model, coverage, findings = row
     _points(by_model, measures, titles, [measure.MODEL_COVERAGE], first_style=6)
     by_model.set(
@@ -23,6 +24,7 @@ def calibration_figure(measures: pd.DataFrame) -> Figure:
     )
     as_reported = [measure.SCORE_COVERAGE, measure.OBSERVED_COVERAGE, measure.EFFECT_COVERAGE]
     _points(coverage, measures, titles, as_reported, first_style=0)
+    _points(coverage, measures, titles, [WORST + measure.SCORE_COVERAGE], first_style=7)
     coverage.set(title="As reported", xlabel="95% intervals that cover (%)")
     for axes in (by_model, coverage):
         axes.axvspan(92, 98, color="#009E73", alpha=0.12, linewidth=0)

@@ -67,7 +67,8 @@ def find_truth(design: Design, seed: int) -> Truth:
         )
     else:
         size = max(LEAST_POPULATION, POPULATION_RANKINGS // plain.rankings_each)
-        everyone = replace(plain, people=size)
+        # A head-to-head describes those who saw both items, so a late item stays late.
+        everyone = replace(plain, people=size, late_item=design.late_item)
         population = analysed(simulate(everyone, stream(seed, "population", design.title)))
         shares = population.head_to_head.pairs.set_index(["item", "other"])["observed"]
         if not design.shares_one_model or design.normal_noise:

@@ -28,8 +28,8 @@ class Ends(NamedTuple):
 
     @property
     def open_sides(self) -> Array:
-        """The column `unbounded`: "below", "above", "both", or None."""
-        sides = np.array(["both", "above", "below", None], dtype=object)
+        """The column `unbounded`: "below", "above", "both", or missing."""
+        sides = np.array(["both", "above", "below", np.nan], dtype=object)
         return np.asarray(sides[self.has_floor + 2 * self.has_ceiling])
 
 

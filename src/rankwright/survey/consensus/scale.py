@@ -1,6 +1,7 @@
 """This module puts scores on the scales that a client reads: shares of 100, and Elo ratings."""
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from rankwright.arrays import Array
@@ -47,12 +48,12 @@ def share_columns(
     }
 
 
-def rating_columns(scores: Array, errors: Array, unbounded: Array) -> dict[str, Array]:
+def rating_columns(scores: Array, errors: Array, unbounded: "pd.Series[str]") -> dict[str, Array]:
     """Return the ratings with 95% intervals, which are endless on an `unbounded` side."""
     ratings = MEAN_RATING + RATING_PER_SCORE * scores
     margins = Z_95 * RATING_PER_SCORE * errors
     return {
         "rating": ratings,
-        "rating_low": np.where(np.isin(unbounded, ["below", "both"]), -np.inf, ratings - margins),
-        "rating_high": np.where(np.isin(unbounded, ["above", "both"]), np.inf, ratings + margins),
+        "rating_low": np.where(unbounded.isin(["below", "both"]), -np.inf, ratings - margins),
+        "rating_high": np.where(unbounded.isin(["above", "both"]), np.inf, ratings + margins),
     }

@@ -70,6 +70,8 @@ def _on_terms(
     scale = presentation.scale
     if scale == "share" and n_shared < n_terms:
         scale += f" among the {n_shared} items that all saw"
+    if "unbounded" in points:  # such a figure comes from the weak prior, so it is not quoted
+        points = points[points["unbounded"].isna()]
     for term in clearest_first[:MOST_TERMS_DESCRIBED]:
         values = (
             points[points["item"] == term]

@@ -53,7 +53,14 @@ def _best_first(results: Results, column: str, by: str = "score") -> list[str]:
 
 def _size_of(results: Results, item: str) -> str:
     scale = ItemPresentation(results).scale
-    size = f"a {scale} of {on_scale(results.table('items').set_index('item')[scale][item], scale)}"
+    row = results.table("items").set_index("item").to_dict("index")[item]
+    # The figure of an item that always or never won is known only on one side.
+    limits = {"below": ("at most ", "_high"), "above": ("at least ", "_low")}
+    limit, end = limits.get(row["unbounded"], ("", ""))
+    value = row[scale + end]
+    if limit and scale == "share":  # a limit must not be rounded to 0 or 100
+        value = min(max(value, 0.1), 99.9)
+    size = f"a {scale} of {limit}{on_scale(value, scale)}"
     return f"{size} out of 100" if scale == "share" else size
 
 

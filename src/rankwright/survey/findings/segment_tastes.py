@@ -71,10 +71,12 @@ def by_items(results: Results) -> list[Text]:
 def _on_records(results: Results, segment: int, named: list[str]) -> Text:
     """Say if the items that are `named` as a segment's highest or lowest always or never won."""
     rows = results.table("segment_scores").query(f"segment == {segment}")
+    overall = results.table("items").set_index("item")["unbounded"]
     text = Text()
     for side, record in RECORDS.items():
         items = rows["item"][rows["unbounded"] == side]
-        if len(items) and items.isin(named).all():
+        is_news = (overall[items] != side).any()
+        if is_news and items.isin(named).all():
             template = "; in this segment {items} {did} the other items"
             text += say(template, items=item_names(items), did=record)
     return text

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from rankwright.fitting.estimation import WEAK_PRIOR_SD
-from rankwright.survey.findings.wording import Finding, Text, item_names, joined, name, say
+from rankwright.survey.findings.wording import Finding, Text, item_names, name, say
 from rankwright.survey.privacy.results import OrderFacts, Results
 
-MOST_GROUPS_NAMED = 4
+MOST_RECORDS = 4
 # What an item did, by the side on which its score is `unbounded`.
 RECORDS = {"below": "never beat", "above": "never lost to"}
 
@@ -69,7 +69,7 @@ def on_unbounded_in_groups(results: Results, rows: pd.DataFrame) -> Iterator[Fin
         # An item has no mean rank if so few members saw it that its record would be their answers.
         if side in RECORDS and is_news and items["mean_rank"].notna().all():
             record = say(
-                "{items} {did} the other items where {column} is {group}",
+                "Where {column} is {group}, {items} {did} the other items. ",
                 items=item_names(items["item"]),
                 did=RECORDS[str(side)],
                 column=name(column),
@@ -77,8 +77,8 @@ def on_unbounded_in_groups(results: Results, rows: pd.DataFrame) -> Iterator[Fin
             )
             records.append(record)
     if records:
-        text = joined(records[:MOST_GROUPS_NAMED]) + say(
-            ". The rankings cannot show how far behind or ahead such an item is in that group, so "
+        text = sum(records[:MOST_RECORDS], Text()) + say(
+            "The rankings cannot show how far behind or ahead such an item is in that group, so "
             "its likely range there is open at one end."
         )
         yield Finding("unbounded in a group", text, {"column": column})

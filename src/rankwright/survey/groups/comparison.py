@@ -85,7 +85,7 @@ def _test_of_column(survey: Survey, values: "pd.Series[Any]", seed: int) -> pd.D
 
 
 def _corrected(differences: list[pd.DataFrame], term_columns: list[Any]) -> pd.DataFrame:
-    columns = ["column", "group", "other", *term_columns, *_TEST_COLUMNS]
+    columns = ["column", "group", "other", *term_columns, *_TEST_COLUMNS, "unbounded"]
     if not differences:
         return pd.DataFrame(columns=columns).astype(dict.fromkeys(_TEST_COLUMNS, float))
     table = pd.concat(differences, ignore_index=True)

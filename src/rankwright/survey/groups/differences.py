@@ -21,6 +21,7 @@ from scipy.special import stdtr
 from rankwright.arrays import Array
 from rankwright.fitting.covariance import DEGREES_FROM_THE_MODEL, widening
 from rankwright.rankings.clustering import joint_variances
+from rankwright.survey.consensus.bounds import Ends
 from rankwright.survey.groups.estimates import GroupEstimates, Pulls
 from rankwright.survey.subjects import Subject
 
@@ -70,7 +71,7 @@ def _table(
     sizes = [pulls.members.sum() for group in (first, second) for pulls in group.pulls]
     by_set = list(_changes_by_set(first, second, subject, against_the_rest))
     if min(sizes) <= 1 or not by_set:
-        return subject.terms[:0].assign(difference=0.0, se=0.0, p=0.0)
+        return subject.terms[:0].assign(difference=0.0, se=0.0, p=0.0, unbounded=np.nan)
     changes = _Changes._make(map(np.concatenate, zip(*by_set, strict=True)))
     return subject.terms.iloc[changes.terms].assign(**_tests(changes, first, second))
 
@@ -154,16 +155,17 @@ def _tests(changes: _Changes, first: GroupEstimates, second: GroupEstimates) -> 
     variances = joint_variances([part for part, _ in by_division])
     degrees = variances**2 / sum(part**2 / degrees for part, degrees in by_division[:2])
     errors = np.sqrt(variances)
-    # A figure that the rankings leave open on one side could lie anywhere on that side.
-    is_bounded = np.where(
-        changes.differences > 0,
+    ends = Ends(
         first.ends.has_floor[in_first] & second.ends.has_ceiling[in_second],
         first.ends.has_ceiling[in_first] & second.ends.has_floor[in_second],
     )
+    # A difference that the rankings leave open on the side of zero could be zero.
+    is_bounded = np.where(changes.differences > 0, ends.has_floor, ends.has_ceiling)
     return {
         "difference": changes.differences,
         "se": errors * widening(degrees),
         "p": np.where(is_bounded, 2 * stdtr(degrees, -np.abs(changes.differences) / errors), 1.0),
+        "unbounded": ends.open_sides,
     }
 
 
@@ -222,4 +224,6 @@ def both_ways(differences: pd.DataFrame) -> pd.DataFrame:
     """Add each pair of groups as the other group sees it."""
     mirrored = differences.rename(columns={"group": "other", "other": "group"})
     mirrored["difference"] = 0 - differences["difference"]
+    opposites = {"above": "below", "below": "above", "both": "both"}
+    mirrored["unbounded"] = differences["unbounded"].map(opposites).astype(object)
     return pd.concat([differences, mirrored], ignore_index=True)

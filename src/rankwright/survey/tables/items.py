@@ -69,7 +69,7 @@ def _with_ratings(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     if answers.reading.kind != "pairs":
         return table
     scores, errors = (table[name].to_numpy(float) for name in ("score", "se"))
-    return table.assign(**rating_columns(scores, errors, table["unbounded"].to_numpy()))
+    return table.assign(**rating_columns(scores, errors, table["unbounded"]))
 
 
 def groups_table(answers: Answers) -> pd.DataFrame:
