@@ -196,6 +196,12 @@ class InputOptions(ReadOptions):
     by: Sequence[str] = _columns(
         "give results for each group of this column, or of two crossed: A*B"
     )
+    interactions: Sequence[str] = _option(
+        "always let one attribute's effect depend on another (repeatable)",
+        takes="repeated",
+        metavar="A*B",
+        flag="--interaction",
+    )
     labels: Any = _option("what to call items, groups and questions: code, label", metavar="FILE")
     wording: str | None = _option(
         'the quality that items were ranked by, such as "important"', metavar="WORD"

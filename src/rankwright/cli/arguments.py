@@ -107,9 +107,14 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _add_run_options(analyze, usual=_add_survey_options(analyze, SurveyOptions.declared()))
     predict = commands.add_parser(
-        "predict", help="rank new items, or predict new respondents' rankings"
+        "predict", help="rank new items, or predict new respondents' rankings or new tasks"
     )
-    predict.add_argument("model", metavar="MODEL", help="the model.json that analyze wrote")
+    predict.add_argument(
+        "model", metavar="MODEL", help="the folder that analyze wrote, or its model.json"
+    )
+    predict.add_argument(
+        "--tasks", metavar="FILE", help="a table of new tasks, with a row for each option"
+    )
     predict.add_argument(
         "--items", metavar="FILE", help="a table of new items and their attributes"
     )

@@ -148,6 +148,13 @@ def _experiment(args: argparse.Namespace) -> None:
 
 
 def _predict(args: argparse.Namespace) -> None:
+    if args.tasks is not None:
+        from rankwright.survey.task_chances import saved_task_chances
+
+        if args.items is not None or args.respondents is not None:
+            raise RankwrightError("predict takes --tasks alone, without --items or --respondents.")
+        _print_table(*saved_task_chances(args.model, args.tasks, args.encoding))
+        return
     from rankwright.survey.model import load_model
     from rankwright.survey.predict import predict
 

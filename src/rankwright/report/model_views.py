@@ -20,6 +20,7 @@ QUESTIONS = {
     assumptions.SOMETIMES_LOSES: "Does every level sometimes lose?",
     assumptions.NO_POSITION: "Is it all the same where an option stands on the screen?",
     assumptions.ONE_TASTE: "Does everybody have the same taste?",
+    assumptions.NO_CAMPS: "Do tastes shade into each other, with no separate camps?",
 }
 
 

@@ -54,10 +54,11 @@ def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> 
     return _with_chances(further, chances)
 
 
-def saved_task_chances(folder: Location, source: Any, encoding: str | None = None) -> Simulation:
+def saved_task_chances(location: Location, source: Any, encoding: str | None = None) -> Simulation:
     """Return the same table from a folder of results, by the tastes of the whole population."""
-    reading = Path(folder) / "reading.yaml"
-    if (Path(folder) / MARKET_FILE).exists() and (Path(folder) / MARKET_FILE).stat().st_size:
+    folder = Path(location).parent if Path(location).is_file() else Path(location)
+    reading, market_file = folder / "reading.yaml", folder / MARKET_FILE
+    if market_file.exists() and market_file.stat().st_size:
         market = load_market(folder)
         further = read_tasks(
             source, reading, OPT_OUT if market.coding.has_opt_out else None, encoding

@@ -77,6 +77,7 @@ MARKET_DESIGNS = {
     "products-skewed": MarketDesign("Skewed price effects", price_skew=0.7),
     "products-very-skewed": MarketDesign("Strongly skewed price effects", price_skew=1.0),
     "products-rented": MarketDesign("A price that does not always apply", rented=True),
+    "products-dual": MarketDesign("A pick, then would you buy it", dual_response=True),
     "products-shunned": MarketDesign("A brand that nobody chooses", people=150, shunned=True),
     "products-cheapest": MarketDesign("Everybody picks the cheapest", people=150, cheapest=True),
     "products-few-tasks": MarketDesign("Four tasks each", tasks=4),

@@ -42,6 +42,7 @@ class TermTests:
 
     def __init__(self, residuals: Residuals) -> None:
         self.residuals = residuals
+        self._summings = [units.summing(residuals.weights) for units in residuals.ways]
         fitted = residuals.by_parameter
         self._weighted = fitted.T * residuals.weights
         information = (self._weighted @ fitted).toarray()
@@ -55,17 +56,19 @@ class TermTests:
         residuals = self.residuals
         explained = residuals.by_parameter @ (self._inverse @ (self._weighted @ gradients))
         cleared = gradients - explained
-        by_unit = residuals.summing @ cleared
-        total = residuals.copies @ by_unit
-        by_unit *= np.sqrt(self._inflation)
-        by_chance = max(residuals.copies @ (by_unit**2).sum(axis=1), 1e-300)
+        total = residuals.weights @ cleared
+        by_chance, p = 1e-300, 0.0
+        for summing, units in zip(self._summings, residuals.ways, strict=True):
+            by_unit = summing @ cleared * np.sqrt(self._inflation)
+            by_chance = max(by_chance, units.copies @ (by_unit**2).sum(axis=1))
+            p = max(p, sign_flip_p(float(total @ total), by_unit, units.copies))
         information = cleared.T * residuals.weights @ cleared
         dispersion = max(by_chance / max(np.trace(information), 1e-300), 1)
         covariance = np.linalg.inv(information / dispersion + np.eye(len(total)))
         scale, gain = _best_prior(total / dispersion, information / dispersion)
         return TermTest(
             statistic=float(total @ total / by_chance),
-            p=sign_flip_p(float(total @ total), by_unit, residuals.copies),
+            p=p,
             scale=scale,
             gain=gain,
             estimates=covariance @ total / dispersion,

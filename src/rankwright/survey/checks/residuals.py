@@ -32,16 +32,14 @@ class Residuals(NamedTuple):
         by_parameter: A sparse matrix of each piece's gradients by the parameters that were fitted.
         precisions: The precision of a weak prior on each of those parameters.
         weights: Each piece's weight.
-        summing: A sparse matrix that sums the weighted pieces of each truly independent unit.
-        copies: How many people each such unit stands for.
+        ways: The truly independent units: the people, or the prompts, or each of these in turn.
     """
 
     by_entry: Any
     by_parameter: Any
     precisions: Array
     weights: Array
-    summing: Any
-    copies: Array
+    ways: tuple[Units, ...]
 
     def with_parameters(self, gradients: Array, precision: float) -> "Residuals":
         """Return the residuals as if further parameters, with these gradients, had been fitted."""
@@ -76,8 +74,7 @@ def pooled_residuals(survey: Survey) -> Residuals:
         by_parameter=sparse.csr_array(regression.times_design(by_entry)),
         precisions=np.full(tasks.size, MEAN_PRECISION),
         weights=weights,
-        summing=regression.units.summing(weights),
-        copies=regression.units.copies,
+        ways=regression.clustering.ways,
     )
 
 
@@ -123,8 +120,7 @@ def hierarchical_residuals(
         by_parameter=sparse.csr_array(by_term),
         precisions=np.full(tasks.size, MEAN_PRECISION),
         weights=people.weights,
-        summing=sparse.diags_array(people.weights / copies, format="csr"),
-        copies=copies,
+        ways=(Units(np.arange(len(copies)), copies),),
     )
     return residuals.with_parameters(by_spread, SHAPE_PRECISION), ShapeGradients(
         by_skew, by_consistency, by_sign

@@ -8,11 +8,13 @@ import pandas as pd
 from rankwright.arrays import stream
 from rankwright.fitting.coding import POSITION
 from rankwright.fitting.estimates import Estimates
-from rankwright.survey.consensus.places import Standing, places_of, standing_of
+from rankwright.survey.consensus.bounds import Bounds
+from rankwright.survey.consensus.places import Standing, places_of
 from rankwright.survey.consensus.scale import share_columns
+from rankwright.survey.consensus.scores import fit_held_equal
+from rankwright.survey.consensus.standing import item_standing
 from rankwright.survey.data import Survey
 from rankwright.survey.drivers.explanatory import affordable_part
-from rankwright.survey.subjects import subject_of
 
 
 @dataclass(frozen=True)
@@ -37,22 +39,21 @@ def adjust_scores(survey: Survey, seed: int) -> Adjusted:
     coding = survey.coding
     if not coding.size:
         return Adjusted([], pd.DataFrame(), None, None)
-    tasks = affordable_part(survey, 1 + coding.size, stream(seed, "adjusted")).tasks
-    coefficients = coding.shrunk(tasks.estimates)
-    subject = subject_of(survey)
-    scores = coefficients.contrast(subject.from_coefficients(coding), subject.terms)
-    groups = subject.linked_sets()
+    sample = affordable_part(survey, 1 + coding.size, stream(seed, "adjusted"))
+    fit, scores = fit_held_equal(sample)
+    groups, bounds = fit.groups, Bounds.of(fit)
+    of_columns = sample.tasks.n_scores + np.flatnonzero(~coding.terms_of(POSITION))
     columns = {
         "adjusted_score": scores.values,
         "adjusted_se": scores.errors,
         "adjusted_place": places_of(scores.values, groups),
         "adjusted_se_model": scores.covariance.model_errors,
     }
-    shares = share_columns(scores, groups, survey.is_well_seen)
+    shares = share_columns(scores, groups, survey.is_well_seen, bounds)
     columns |= {f"adjusted_{name}": values for name, values in shares.items()}
     return Adjusted(
         columns=survey.coding_without_position.names,
         items=pd.DataFrame(columns),
-        standing=standing_of(scores, survey.is_well_seen),
-        coefficients=coefficients.take(tasks.n_scores + np.flatnonzero(~coding.terms_of(POSITION))),
+        standing=item_standing(survey, scores, bounds, survey.is_well_seen),
+        coefficients=coding.shrunk(sample.tasks.estimates).take(of_columns),
     )

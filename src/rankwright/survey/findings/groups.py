@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from rankwright.survey.findings.presentation import Presentation, presentation_of
+from rankwright.survey.findings.unbounded import on_unbounded_in_groups
 from rankwright.survey.findings.wording import (
     Finding,
     evidence,
@@ -46,6 +47,7 @@ def on_groups(results: Results) -> Iterator[Finding]:
         elif clear.empty:
             template = "No difference is shown between the groups by {column}."
             yield Finding("groups alike", say(template, column=name(column)))
+        yield from on_unbounded_in_groups(results, rows)
     if untested := [
         column for column in results.design.groupings if column not in set(tests["column"])
     ]:
@@ -68,6 +70,8 @@ def _on_terms(
     scale = presentation.scale
     if scale == "share" and n_shared < n_terms:
         scale += f" among the {n_shared} items that all saw"
+    if "unbounded" in points:  # such a figure comes from the weak prior, so it is not quoted
+        points = points[points["unbounded"].isna()]
     for term in clearest_first[:MOST_TERMS_DESCRIBED]:
         values = (
             points[points["item"] == term]
@@ -77,6 +81,13 @@ def _on_terms(
         finding = _on_term(presentation, clear[clear["item"] == term], values, scale)
         if len(clearest_first) == 1 and n_terms > 2:
             ending = say(" No other {noun} differs clearly.", noun=presentation.noun)
+            if (rows["above"][rows["item"] != term].str.len() > 0).any():
+                ending = say(
+                    " That moves the other {noun}s' {scale}s too, but none of them differs clearly "
+                    "against the rest.",
+                    noun=presentation.noun,
+                    scale=presentation.scale,
+                )
             finding = replace(finding, text=finding.text + ending)
         yield finding
     if further := clearest_first[MOST_TERMS_DESCRIBED:]:

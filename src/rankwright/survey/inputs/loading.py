@@ -23,6 +23,7 @@ from rankwright.survey.inputs.groupings import (
     on_missing_groups,
     with_groupings_read,
 )
+from rankwright.survey.inputs.interactions import with_interactions
 from rankwright.survey.inputs.labelling import given_labels, label_column, labels_for
 from rankwright.survey.inputs.not_offered import as_offered
 from rankwright.survey.inputs.options_shown import with_attributes, with_varying_columns
@@ -118,6 +119,7 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     notes += on_missing_values(survey.occasions, "rankings")
     with_options = with_attributes if has_products else with_varying_columns
     survey = with_options(survey, replace(responses, varying=varying), notes)
+    survey = with_interactions(survey, options.interactions)
     item_labels = responses.labels | items.labels.dropna().to_dict()
     labels = labels_for(
         survey, responses.account, item_labels, user_labels, options.wording, private_notes

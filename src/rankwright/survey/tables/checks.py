@@ -11,6 +11,7 @@ from rankwright.survey.checks.assumptions import (
     ABSENCE,
     JOINT,
     NO_ACTION,
+    NO_CAMPS,
     NO_INTERACTION,
     NO_POSITION,
     ONE_SIGN,
@@ -86,6 +87,9 @@ def _other_rows(answers: Answers) -> Iterator[dict[str, Any]]:
     if halves := answers.variety.split_half:
         action = "gave each person their own taste" if halves.is_shown else NO_ACTION
         yield _row(ONE_TASTE, "respondents", halves.t, halves.p, action, halves.is_shown)
+    if camps := answers.segments.distinctness:
+        action = "reported the segments as camps" if camps.is_distinct else NO_ACTION
+        yield _row(NO_CAMPS, "segments", camps.statistic, camps.p, action, camps.is_distinct)
 
 
 def _row(

@@ -40,6 +40,7 @@ def items_table(answers: Answers) -> pd.DataFrame:
     table["could_be_last"] = table["item"].isin(standing.trailers)
     if adjusted is not None:
         table["adjusted_could_be_first"] = table["item"].isin(adjusted.leaders)
+    table["unbounded"] = table.pop("unbounded")
     return _best_first(table, consensus)
 
 
@@ -70,15 +71,15 @@ def _with_ratings(table: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     for prefix in ("", "adjusted_"):
         if f"{prefix}score" in table:
             scores, errors = (table[prefix + name].to_numpy(float) for name in ("score", "se"))
-            ratings = rating_columns(scores, errors)
+            ratings = rating_columns(scores, errors, table["unbounded"])
             table = table.assign(**{prefix + name: values for name, values in ratings.items()})
     return table
 
 
 def groups_table(answers: Answers) -> pd.DataFrame:
-    estimates = answers.groups.estimates.reindex(columns=[*_GROUP_COLUMNS, "could_be_first"])
-    table = _with_ratings(estimates[_GROUP_COLUMNS], answers)
-    return table.assign(could_be_first=estimates["could_be_first"].astype(bool))
+    later = ["could_be_first", "unbounded"]
+    table = _with_ratings(answers.groups.estimates.reindex(columns=_GROUP_COLUMNS + later), answers)
+    return table[[*table.columns.drop(later), *later]].astype({"could_be_first": bool})
 
 
 def segments_table(answers: Answers) -> pd.DataFrame:
@@ -89,7 +90,9 @@ def segments_table(answers: Answers) -> pd.DataFrame:
         table["score"].to_numpy(), table.groupby(["segment", "group"]).ngroup().to_numpy()
     )
     table = table.sort_values(["segment", "group", "place"], kind="stable", ignore_index=True)
-    return table[["segment", "share", "item", "place", "score", "group", "se", "respondents"]]
+    return table[
+        ["segment", "share", "item", "place", "score", "group", "se", "respondents", "unbounded"]
+    ]
 
 
 def individuals_table(answers: Answers) -> pd.DataFrame:
