@@ -12,6 +12,7 @@ from rankwright.registry import DATASETS, PAPERS
 from rankwright_validation.calibration import decisions, markets, measure, pitfalls, trackers
 from rankwright_validation.calibration.segments import CAMPS_FOUND
 from rankwright_validation.calibration.tally import WORST
+from rankwright_validation.calibration.targets import misses
 
 MOST_TIMED_LINES = 10
 DEFAULT_BUYERS = (2_000, 20_000)
@@ -36,12 +37,15 @@ DECISION_MEASURES = {
     decisions.DIFFERENCE: "Real differences between people are found",
 }
 MARKET_MEASURES = {
-    markets.PARTWORTH_COVERAGE: "Coverage of mean part-worths",
-    markets.WILLINGNESS_COVERAGE: "Coverage of willingness to pay",
-    markets.MARKET_COVERAGE: "Coverage of products' shares",
-    markets.MARKET_ERROR: "Mean absolute error of a product's share",
-    markets.IMPORTANCE_COVERAGE: "Coverage of importance",
-    markets.OWN_COVERAGE: "Coverage of people's own part-worths",
+    WORST + markets.PARTWORTH_COVERAGE: "Part-worth",
+    WORST + markets.CURVE_COVERAGE: "Curve",
+    WORST + markets.WILLINGNESS_COVERAGE: "Willingness to pay",
+    WORST + markets.IMPORTANCE_COVERAGE: "Importance",
+    WORST + markets.MARKET_COVERAGE: "Share",
+    WORST + markets.OWN_COVERAGE: "Own part-worth",
+    markets.PRICE_ERROR: "Error of a share",
+    markets.FALSE_SHAPE: "Bend or interaction claimed",
+    markets.SHAPE_FOUND: "Bend or interaction claimed",
 }
 PITFALL_MEASURES = {
     CAMPS_FOUND: "Two camps whose members differ are called two camps",
@@ -167,11 +171,23 @@ def _calibration(measures: dict[str, str], results: Path) -> str:
     return _markdown(["Measure", "Least", "Most"], lines)
 
 
-def _changes(results: Path) -> str:
+def _by_survey(measures: dict[str, str], results: Path) -> str:
     lines = pd.read_csv(results / "calibration.csv")
-    lines = lines[lines["measure"].isin(list(CHANGE_MEASURES))]
+    lines = lines[lines["measure"].isin(list(measures))]
+    lines = lines.sort_values(
+        "measure", key=lambda names: names.map(list(measures).index), kind="stable"
+    )
     cells = lines["value"].map("{:.1%}".format)
-    return _grid("Survey", lines["title"], lines["measure"].map(CHANGE_MEASURES), cells)
+    return _grid("Survey", lines["title"], lines["measure"].map(measures), cells)
+
+
+def _missed_targets(results: Path) -> str:
+    missed = misses(pd.read_csv(results / "calibration.csv")).fillna({"term": ""})
+    lines = (
+        [line["title"], line["measure"], line["term"], f"{line['value']:.1%}"]
+        for line in missed.to_dict("records")
+    )
+    return _markdown(["Survey", "Measure", "Term", "Value"], lines)
 
 
 def _job_times(results: Path) -> str:
@@ -255,9 +271,10 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "label-ranking choices": partial(_open_choices, "label_ranking"),
     "calibration of scores": partial(_calibration, SCORE_MEASURES),
     "calibration of decisions": partial(_calibration, DECISION_MEASURES),
-    "calibration of markets": partial(_calibration, MARKET_MEASURES),
+    "calibration of markets": partial(_by_survey, MARKET_MEASURES),
     "calibration of pitfalls": partial(_calibration, PITFALL_MEASURES),
-    "calibration of changes": _changes,
+    "calibration of changes": partial(_by_survey, CHANGE_MEASURES),
+    "missed targets": _missed_targets,
     "beside bayesm": _beside_bayesm,
     "part-worths at scale": _partworths_at_scale,
     "job times": _job_times,

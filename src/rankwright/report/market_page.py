@@ -112,7 +112,7 @@ def _curve(market: Market, products: pd.DataFrame, price: Attribute) -> pd.DataF
 
 
 def _possible(examples: pd.DataFrame, market: Market) -> pd.DataFrame:
-    """Return the examples, or if the survey never showed their like, random products that it did."""
+    """Return the examples, or random products that could exist if the examples could not."""
     coding = market.coding
 
     def were_shown(products: pd.DataFrame) -> "pd.Series[bool]":

@@ -54,14 +54,15 @@ def markets_figure(measures: pd.DataFrame) -> Figure:
     names = [
         markets.PARTWORTH_COVERAGE,
         markets.WILLINGNESS_COVERAGE,
+        markets.CURVE_COVERAGE,
         markets.MARKET_COVERAGE,
         markets.IMPORTANCE_COVERAGE,
     ]
-    return _coverage_figure(measures, names, height=4.0)
+    return _coverage_figure(measures, [WORST + name for name in names], height=11.0)
 
 
 def _coverage_figure(measures: pd.DataFrame, names: list[str], height: float) -> Figure:
-    titles = _titles_with(measures, names[1])
+    titles = _titles_with(measures, names[-1])
     figure, ((axes,),) = panels(1, 1, (7.0, height))
     _points(axes, measures, titles, names, first_style=0)
     axes.axvspan(92, 98, color="#009E73", alpha=0.12, linewidth=0)

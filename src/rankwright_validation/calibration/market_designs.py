@@ -28,6 +28,7 @@ class MarketDesign:
         cheapest: Whether the price outweighs all else, in tasks without "none of these".
         normal_noise: Whether answers vary by normal noise, instead of the model's Gumbel noise.
         first_place: The utility that the first place on the screen adds.
+        with_segments: Whether the slow search for segments is run, and its sentence checked.
     """
 
     title: str
@@ -51,6 +52,7 @@ class MarketDesign:
     cheapest: bool = False
     normal_noise: bool = False
     first_place: float = 0.0
+    with_segments: bool = False
 
     def runs(self, asked: int) -> int:
         return max(asked // 4, 2)
@@ -66,16 +68,18 @@ class MarketDesign:
 
 
 MARKET_DESIGNS = {
-    "products": MarketDesign("A straight line, normal tastes", people=400),
+    "products": MarketDesign("A straight line, normal tastes", people=400, with_segments=True),
     "products-threshold": MarketDesign("A price threshold", people=400, threshold=1.2),
     "products-by-brand": MarketDesign("Price by brand", people=400, price_by_brand=0.07),
     "products-peak": MarketDesign("Best in the middle", peak=1.5),
     "products-own-prices": MarketDesign(
         "Brands at different prices", threshold=1.2, own_prices=True
     ),
-    "products-camps": MarketDesign("Two camps", taste=0.5, camps=1),
+    "products-camps": MarketDesign("Two camps", taste=0.5, camps=1, with_segments=True),
     "products-skewed": MarketDesign("Skewed price effects", price_skew=0.7),
-    "products-very-skewed": MarketDesign("Strongly skewed price effects", price_skew=1.0),
+    "products-very-skewed": MarketDesign(
+        "Strongly skewed price effects", price_skew=1.0, with_segments=True
+    ),
     "products-rented": MarketDesign("A price that does not always apply", rented=True),
     "products-dual": MarketDesign("A pick, then would you buy it", dual_response=True),
     "products-shunned": MarketDesign("A brand that nobody chooses", people=150, shunned=True),

@@ -47,6 +47,7 @@ _CHECKS: dict[str, Callable[[Mapping[str, Any], MarketTruth], bool]] = {
     "interaction": _interacts_so,
     "price lovers": lambda _, truth: bool(np.mean(truth.buyers[:, PRICE] > 0) > FEW_PRICE_LOVERS),
     "one-sided": lambda _, truth: truth.design.shunned or truth.design.cheapest,
+    "segments": lambda _, truth: bool(truth.design.camps),
     "people differ": lambda _, truth: not truth.design.has_one_taste,
 }
 
@@ -58,4 +59,5 @@ def false_sentences(findings: Iterable[Finding], truth: MarketTruth) -> dict[str
         for finding in findings
         if finding.kind in _CHECKS and not _CHECKS[finding.kind](finding.about, truth)
     }
-    return {FALSE + kind: float(kind in false_kinds) for kind in _CHECKS}
+    checked = [kind for kind in _CHECKS if kind != "segments" or truth.design.with_segments]
+    return {FALSE + kind: float(kind in false_kinds) for kind in checked}

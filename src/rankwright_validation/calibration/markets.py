@@ -12,6 +12,7 @@ from rankwright.survey.answers import Answers
 from rankwright.survey.findings.model import on_the_model
 from rankwright.survey.findings.people import on_variety
 from rankwright.survey.findings.products import on_partworths
+from rankwright.survey.findings.segments import on_segments
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import shares_of
 from rankwright_validation.calibration import buyers
@@ -58,6 +59,8 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> Measures:
     answers = answers_to(buyers.choices_of(design, people, rng), **options)
     results, truth = Results(answers), _truth(design)
     findings = [*on_partworths(results), *on_the_model(results), *on_variety(results)]
+    if design.with_segments:
+        findings += on_segments(results)
     claims_a_shape = any(finding.kind in ("curve", "interaction") for finding in findings)
     measures = {
         **_of_tables(results, truth),
@@ -87,10 +90,10 @@ def _of_tables(results: Results, truth: MarketTruth) -> dict[str, Any]:
     }
     if not truth.design.normal_noise:  # with other noise, part-worths have another scale
         partworths = results.table("partworths").set_index("item")
-        curves = results.table("curves").query("given.isna()").set_index(["attribute", "value"])
-        true_curves = pd.Series(
-            [truth.curves[name][value] for name, value in curves.index], curves.index
-        )
+        curves = results.table("curves").query("given.isna()")
+        points = list(zip(curves["attribute"], curves["value"], strict=True))
+        curves.index = pd.Index([f"{name} {value:g}" for name, value in points])
+        true_curves = pd.Series([truth.curves[name][value] for name, value in points], curves.index)
         measures[PARTWORTH_COVERAGE] = _is_near(partworths, "mean", truth.partworths)
         measures[CURVE_COVERAGE] = _is_near(curves, "partworth", true_curves)
     return {name: covered for name, covered in measures.items() if len(covered)}
@@ -114,6 +117,7 @@ def _of_shares(answers: Answers, truth: MarketTruth, rng: np.random.Generator) -
     }
     shares = pd.concat(by_market)
     errors = (shares["share"] - shares["truth"]).abs()
+    shares.index = pd.Index([f"product {row + 1} {market}" for market, row in shares.index])
     return {
         MARKET_COVERAGE: _covers(shares, "share", shares["truth"]),
         MARKET_ERROR: errors["at random"].mean(),

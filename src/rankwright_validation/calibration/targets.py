@@ -7,13 +7,13 @@ import pandas as pd
 from scipy.stats import binom
 
 from rankwright.fitting.covariance import Z_95
-from rankwright_validation.calibration import measure, sentences
+from rankwright_validation.calibration import markets, measure, sentences
 from rankwright_validation.calibration.tally import WORST
 
 LEAST_MEAN_COVERAGE = 0.93
 LEAST_COVERAGE_OF_A_TERM = 0.90
 MOST_FALSE = 0.07
-_FALSE_FINDINGS = (sentences.FALSE, measure.FALSE_COLUMN, measure.FALSE_ORDER)
+_FALSE_FINDINGS = (sentences.FALSE, measure.FALSE_COLUMN, measure.FALSE_ORDER, markets.FALSE_SHAPE)
 
 
 def misses(measures: pd.DataFrame) -> pd.DataFrame:
