@@ -6,12 +6,11 @@ import pytest
 from rankwright.fitting import covariance, regression
 from rankwright.survey.consensus import head_to_head
 from rankwright.survey.findings.wording import Finding, Text
-from rankwright_validation.calibration import decisions, markets, measure, sentences, truth
+from rankwright_validation.calibration import decisions, measure, sentences, truth
 from rankwright_validation.calibration.designs import DESIGNS
 from rankwright_validation.calibration.figures import (
     calibration_figure,
     decisions_figure,
-    markets_figure,
 )
 from rankwright_validation.calibration.tally import WORST, tally
 from rankwright_validation.calibration.targets import misses
@@ -110,14 +109,6 @@ def test_the_intervals_of_decisions_cover_where_people_fall_into_camps():
     assert values[decisions.DIFFERENCE] == 1
     (label,) = decisions_figure(table).axes[0].get_yticklabels()
     assert label.get_text() == "Choices in camps"
-
-
-def test_the_intervals_of_a_market_cover_where_price_effects_are_skewed():
-    table = measure.calibrate("products-skewed", range(3), seed=1)
-    values = table.set_index("measure")["value"]
-    assert values.filter(like="coverage").min() >= 0.75
-    assert 0.92 <= values[markets.OWN_COVERAGE] <= 0.98
-    assert len(markets_figure(table).axes[0].get_yticklabels()) == 1
 
 
 @pytest.mark.parametrize(

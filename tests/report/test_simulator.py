@@ -9,6 +9,8 @@ from bs4 import BeautifulSoup
 
 from rankwright import analyze
 from rankwright.cli import main
+from rankwright_validation.calibration import buyers
+from rankwright_validation.calibration.market_designs import MarketDesign
 
 BRANDS = {"Alder": "</script><b>x", "Birch": '"><img src=x>', "Cedar": "=寿司"}
 BRAND = "<i>brand</i>"
@@ -69,3 +71,31 @@ def test_without_javascript_the_page_has_shares_and_it_names_nobody(folder):
     assert {option.text for option in page.select(".product option")} >= set(BRANDS.values())
     assert "example.org" not in text
     assert b"example.org" not in (folder / "market.npz").read_bytes()
+
+
+def test_the_page_follows_curves_interactions_and_absent_values(browse, tmp_path):
+    design = MarketDesign("", people=200, threshold=2.5, price_by_brand=0.1, rented=True)
+    rng = np.random.default_rng(0)
+    table = buyers.choices_of(design, buyers.draw_buyers(design, design.people, rng), rng)
+    analysis = analyze(table, no_pick="none", segments=1)
+    assert {"fitted a curve", "fitted the interaction"} <= set(analysis.checks["action"])
+    analysis.save(tmp_path)
+    steps = """
+      const typed = [[0, 1, 0, 33], [1, 0, 1, ""], [2, 1, 0, 47]].flat();
+      all(".product select, .product input").forEach((field, index) => field.value = typed[index]);
+      all("#simulator")[0].dispatchEvent(new Event("input"));
+      const facts = {
+        share: all(".cards .share").map(line => line.dataset.share),
+        curve: all("#curve tbody tr").map(line => line.dataset.share),
+        warned: all("#outside:not([hidden])").map(line => line.innerText),
+      };
+    """
+    found = browse(tmp_path, steps)
+    products = pd.DataFrame(
+        {"brand": buyers.BRANDS, "quiet": [1, 0, 1], "steel": [0, 1, 0], "price": [33, None, 47]}
+    )
+    shares, curves = analysis.shares(products=products), analysis.price_curves(products)
+    assert np.array(found("share"), float) == pytest.approx(shares["share"], abs=0.001)
+    of_first = curves["share"][curves["product"] == "product 1"]
+    assert np.array(found("curve"), float) == pytest.approx(of_first, abs=0.001)
+    assert found("warned") == []
