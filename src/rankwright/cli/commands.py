@@ -188,7 +188,7 @@ def _print_table(table: Any, warnings: list[str]) -> None:
 def _with_commands(doubt: Doubt, args: argparse.Namespace) -> str:
     """Return the doubt's message, with each piece of advice as a complete command to run next."""
     if args.command not in ("check", "analyze"):
-        return str(doubt)
+        return doubt.cause  # the other commands do not take the advised options
     words = ["rankwright", args.command, f"./{args.file}" if args.file[0] == "-" else args.file]
     words += ["--long"] if getattr(args, "long", False) else []
     for name in ("save", "out", "cores", "seed", "profile"):

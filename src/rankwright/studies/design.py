@@ -42,6 +42,7 @@ class LabelFile:
     unranked: str = "not-shown"
     sheet: str | None = None
     encoding: str | None = None
+    decimal: str | None = None
 
 
 @dataclass(frozen=True)

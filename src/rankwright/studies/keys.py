@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rankwright.options import ReadOptions
+from rankwright.options import DECIMAL_MARKS, ReadOptions
 
 _TEXT = {"type": "string", "minLength": 1}
 _NAME = {"type": ["string", "integer"], "minLength": 1, "maxLength": 200}
@@ -55,6 +55,7 @@ LABEL_FILE = _object_schema(
         "unranked": {"enum": ["not-shown", "below"]},
         "sheet": _NAME,
         "encoding": _TEXT,
+        "decimal": {"enum": list(DECIMAL_MARKS)},
     },
 )
 SURVEY_FILE = _object_schema(

@@ -36,6 +36,7 @@ def read_label_file(source: LabelFile) -> LabelReading:
     The notes say which columns and rows were left out, and why.
     """
     table = file_table(Path(source.file), source.encoding, source.sheet)
+    table = replace(table, decimal=source.decimal)
     limits.refuse_above(limits.RANKINGS, len(table), "rows", table.source)
     limits.refuse_above(MOST_LABELS, len(source.labels), "labels", table.source)
     labels = _columns_named(table, source, "labels")

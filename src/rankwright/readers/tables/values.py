@@ -140,7 +140,7 @@ def _parsed_numbers(
         message = f"'{column.cell(row)[:80]}' in column '{column.name}' is not {what}."
         raise table.error(f"{message} Leave a missing value blank.", row, advice)
     if "comma" in by_mark and not np.isnan(by_mark["comma"] + by_mark["point"]).any():
-        mark = _settled_mark(table, by_mark, unit, near) or _ask_for_mark(table, column, near)
+        mark = _settled_mark(table, by_mark, unit, near) or _ask_for_mark(table, column)
     numbers = np.full(len(column.values), np.nan)
     numbers[filled] = by_mark[mark]
     return np.asarray(numbers[column.codes])
@@ -170,17 +170,13 @@ def _settled_mark(
     return "point" if for_thousands == "point" and unit[:1] in ("$", "£", "¥") else None
 
 
-def _ask_for_mark(table: Table, column: Column, near: Sequence[float]) -> NoReturn:
+def _ask_for_mark(table: Table, column: Column) -> NoReturn:
     row = column.mapped(lambda text: bool(re.search(r"\d[.,]\d", text)), bool).argmax()
-    advice = [
-        Advice(f"If decimals follow a {mark}", {"decimal": mark})
-        for mark in (() if len(near) else DECIMAL_MARKS)
-    ]
     raise table.error(
         f"in '{column.cell(row)}' (column '{column.name}') the mark could be for decimals or for "
-        f"thousands.{'' if advice else ' Write the numbers without thousands marks.'}",
+        "thousands. Write the numbers without thousands marks, or with another decimal.",
         row,
-        advice,
+        [Advice(f"If decimals follow a {mark}", {"decimal": mark}) for mark in DECIMAL_MARKS],
     )
 
 
