@@ -79,7 +79,7 @@ def test_the_page_follows_curves_interactions_and_absent_values(browse, tmp_path
     table = buyers.choices_of(design, buyers.draw_buyers(design, design.people, rng), rng)
     analysis = analyze(table, no_pick="none", segments=1)
     assert {"fitted a curve", "fitted the interaction"} <= set(analysis.checks["action"])
-    analysis.save(tmp_path)
+    analysis.save(tmp_path / "out")
     steps = """
       const typed = [[0, 1, 0, 33], [1, 0, 1, ""], [2, 1, 0, 47]].flat();
       all(".product select, .product input").forEach((field, index) => field.value = typed[index]);
@@ -90,7 +90,7 @@ def test_the_page_follows_curves_interactions_and_absent_values(browse, tmp_path
         warned: all("#outside:not([hidden])").map(line => line.innerText),
       };
     """
-    found = browse(tmp_path, steps)
+    found = browse(tmp_path / "out", steps)
     products = pd.DataFrame(
         {"brand": buyers.BRANDS, "quiet": [1, 0, 1], "steel": [0, 1, 0], "price": [33, None, 47]}
     )

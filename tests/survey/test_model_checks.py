@@ -156,6 +156,7 @@ def test_a_level_that_nobody_chose_is_clearly_behind(tents):
 def test_everybody_picks_the_cheapest():
     analysis, _ = simulated(cheapest=True, people=80)
     assert "On average, people prefer a lower price." in said(analysis, "part-worth")
+    assert "price" not in "".join(said(analysis, "no part-worth"))
     assert "a higher price never beat one with a lower price" in said(analysis, "one-sided")[0]
     assert said(analysis, "no willingness") == [
         "No willingness to pay is given: price alone decided the choices."

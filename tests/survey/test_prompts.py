@@ -21,13 +21,6 @@ N_DUELS, N_PROMPTS = 1600, 40
 JUDGES = {"no judge": None, "one judge": 1, "crossed judges": 20}
 
 
-def with_prompts(table, **options):
-    answers = answers_to(table.drop(columns="prompt"), **options)
-    rankings = replace(answers.survey.rankings, prompts=table["prompt"].to_numpy())
-    answers.survey = replace(answers.survey, rankings=rankings)
-    return answers
-
-
 def duels(rng, judges=None, by_judge=0.0, by_prompt=1.0):
     """Models that are equal on average. Each prompt favours some of them, and one side."""
     prompt, judge = rng.integers(N_PROMPTS, size=N_DUELS), rng.integers(judges or 1, size=N_DUELS)
@@ -64,7 +57,7 @@ def z_values(answers):
 def test_every_error_and_test_allows_for_prompts(judges):
     rng = np.random.default_rng(0)
     tables = [duels(rng, judges, by_judge=0.7 * (judges == 20)) for _ in range(10)]
-    runs = [with_prompts(table, by="topic", covariates=["topic"]) for table in tables]
+    runs = [answers_to(table, by="topic", covariates=["topic"]) for table in tables]
     by_run = list(map(z_values, runs))
     for name in by_run[0]:
         size = np.sqrt(np.mean(np.concatenate([run[name] for run in by_run]) ** 2))
@@ -87,13 +80,13 @@ def test_the_same_surveys_mislead_if_the_prompts_are_not_known():
 def test_the_light_test_of_a_covariate_allows_for_prompts(monkeypatch):
     monkeypatch.setattr(Items, "most_effects", 5)
     rng = np.random.default_rng(0)
-    runs = [with_prompts(duels(rng, 20), covariates=["topic"]) for _ in range(10)]
+    runs = [answers_to(duels(rng, 20), covariates=["topic"]) for _ in range(10)]
     p_values = [covariates.column_tests(run.survey, 0)["p"].item() for run in runs]
     assert np.sum(np.less(p_values, 0.05)) <= 2
 
 
 def test_crossed_judges_and_prompts_both_add_to_the_error():
-    rankings = with_prompts(duels(np.random.default_rng(1), 20, by_judge=0.7)).survey.rankings
+    rankings = answers_to(duels(np.random.default_rng(1), 20, by_judge=0.7)).survey.rankings
     by_judge = replace(rankings, prompts=rankings.prompts[:0])
     by_prompt = replace(rankings, respondents=np.arange(N_DUELS))
     both, *each = (
@@ -123,5 +116,5 @@ def test_forty_prompts_that_were_each_judged_forty_times():
     path = Path(os.environ.get("RANKWRIGHT_TEST_DATA", "")) / "markets/reused-prompts.csv"
     if not path.exists():
         pytest.skip("needs RANKWRIGHT_TEST_DATA")
-    answers = with_prompts(pd.read_csv(path).rename(columns={"prompt_id": "prompt"}))
+    answers = answers_to(pd.read_csv(path).rename(columns={"prompt_id": "prompt"}))
     assert answers.consensus.items["se"].mean() == pytest.approx(0.13, abs=0.02)

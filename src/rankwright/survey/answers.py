@@ -198,7 +198,7 @@ class Answers:
     )
     position: Question[Position] = Question(
         "drivers.position:fit_position",
-        needs=("survey", "seed"),
+        needs=("modelled", "seed"),
         asked_of="all",
         job="find_consensus",
         tables={"effects": "tables.shared:effects_table", "tests": "tables.shared:tests_table"},

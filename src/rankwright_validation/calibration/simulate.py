@@ -1,6 +1,5 @@
 """This module simulates one survey of a design, as a table that a user might bring."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,15 +16,11 @@ LEVEL_SHARES = (0.5, 0.3, 0.1, 0.04, 0.02, 0.02, 0.01, 0.01)
 
 
 class Simulated(NamedTuple):
-    """This holds a table in layout `long`, the keywords for `analyze`, and people's true scores.
-
-    `prompts` has the number of each ranking's prompt, or is empty.
-    """
+    """This holds a table in layout `long`, the keywords for `analyze`, and people's true scores."""
 
     table: pd.DataFrame
     options: dict[str, Any]
     person_scores: Array
-    prompts: Array
 
 
 def item_names(design: Design) -> Array:
@@ -54,11 +49,7 @@ def _disagreement(design: Design) -> Array:
 
 
 def analysed(simulated: Simulated) -> Answers:
-    answers = answers_to(simulated.table, **simulated.options)
-    if len(simulated.prompts):
-        rankings = replace(answers.survey.rankings, prompts=simulated.prompts)
-        answers.survey = replace(answers.survey, rankings=rankings)
-    return answers
+    return answers_to(simulated.table, **simulated.options)
 
 
 def answers_to(table: pd.DataFrame, **options: Any) -> Answers:
@@ -103,6 +94,8 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
         options["covariates"] = ["topic"]
     else:
         options["covariates"] = list(people.columns.drop("weight", errors="ignore"))
+    if design.prompts:
+        table["prompt_id"] = prompts[ranking]
     if design.weight_mean:
         options["weight"] = "weight"
     if design.column in ("coin", "wave", "rare categories", "topic"):
@@ -113,7 +106,7 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     if design.counted:
         table = _counted(table)
         options["weight"] = "count"
-    return Simulated(table, options, person_scores, prompts)
+    return Simulated(table, options, person_scores)
 
 
 def _counted(table: pd.DataFrame) -> pd.DataFrame:

@@ -168,7 +168,13 @@ class PopulationErrors:
         """
         stacked = np.column_stack(self.gradients)
         mean, slopes = self._mean_coefficients(one_sign, stacked.shape[1])
-        return self._after_newton_step(mean, slopes, stacked)
+        corrected = self._after_newton_step(mean, slopes, stacked)
+        for (
+            term
+        ) in one_sign.terms:  # a step toward zero is taken on the log scale, so it stops short
+            if (ratio := corrected.mean[term] / mean[term]) < 1:
+                corrected.mean[term] = mean[term] * np.exp(ratio - 1)
+        return corrected
 
     def estimated_average(
         self, measure: Callable[[Array], Array], posterior_means: Array, rng: np.random.Generator

@@ -15,7 +15,12 @@ from rankwright.fitting.hierarchical.sampling import SHAPE_PRECISION
 from rankwright.survey.checks.candidates import Addition, candidates_of
 from rankwright.survey.checks.check import Check
 from rankwright.survey.checks.extremes import Extreme, find_extremes
-from rankwright.survey.checks.price_effect import check_price_effect, with_negative_price
+from rankwright.survey.checks.price_effect import (
+    check_sign,
+    check_skew,
+    with_either_sign,
+    with_negative_price,
+)
 from rankwright.survey.checks.refining import refine
 from rankwright.survey.checks.residuals import hierarchical_residuals, pooled_residuals
 from rankwright.survey.data import Survey
@@ -83,9 +88,23 @@ def checked_model(survey: Survey, rng: np.random.Generator) -> CheckedModel:
             break
         sample = replace(sample, coding=coding)
         tastes = Tastes.fit(sample, rng) if fits_people else None
-    if sample.coding.negative is None:
-        checks = {key: check for key, check in checks.items() if check.kind != "skew"}
-    return CheckedModel(sample.coding, list(checks.values()), extremes, tastes)
+    return _with_sign_settled(
+        CheckedModel(sample.coding, list(checks.values()), extremes, tastes), sample, rng
+    )
+
+
+def _with_sign_settled(
+    model: CheckedModel, survey: Survey, rng: np.random.Generator
+) -> CheckedModel:
+    """Let the price's effect have either sign, if both its test and a new fit ask for that."""
+    sign = next((check for check in model.checks if check.kind == "sign"), None)
+    if sign is None or model.tastes is None or not passes(sign.p):
+        return model
+    if (refitted := with_either_sign(survey, model.tastes, rng)) is None:
+        return model
+    coding, tastes = refitted
+    others = [check for check in model.checks if check.kind not in ("sign", "skew")]
+    return CheckedModel(coding, [*others, replace(sign, is_acted_on=True)], model.extremes, tastes)
 
 
 def _improved(
@@ -106,11 +125,11 @@ def _improved(
     with_shapes = residuals.with_parameters(np.column_stack(shapes), SHAPE_PRECISION)
     added, checks = refine(survey, with_shapes, untried)
     coding = replace(coding, refinements=[*coding.refinements, *added])
-    # Nor must a missing bend pass for a wrong shape, so that waits for the next fit.
-    if any(check.is_acted_on and passes(check.p_adjusted) for check in checks):
+    if coding.negative is None:
         return coding, checks
-    negative, price_checks = check_price_effect(survey.coding, tastes, residuals, shapes)
-    return replace(coding, negative=negative), [*checks, *price_checks]
+    skew = check_skew(survey.coding, tastes, residuals, shapes)
+    coding = replace(coding, negative=replace(coding.negative, shape=str(skew.shape)))
+    return coding, [*checks, skew, check_sign(survey.coding, tastes, residuals, shapes)]
 
 
 def as_modelled(survey: Survey, model: CheckedModel) -> Survey:

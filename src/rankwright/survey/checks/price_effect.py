@@ -18,8 +18,8 @@ from rankwright.survey.individuals.tastes import Tastes
 
 # Neither shape is the safe one, so a change needs less evidence than a finding does.
 LEVEL_FOR_SHAPE = 0.1
-# An effect that is merely less skewed than assumed also looks a little like one of both signs.
-LEVEL_FOR_SIGN = 0.01
+# In log marginal likelihood. It is also about the noise of two fits.
+LEAST_GAIN_OF_EITHER_SIGN = 3.0
 # The test of the sign rests on the people who hardly mind the price, so there must be this many.
 LEAST_SHARE_NEAR_ZERO = 0.05
 
@@ -36,31 +36,54 @@ def with_negative_price(survey: Survey) -> Coding:
     return replace(coding, negative=NegativeEffect(survey.price, size, OneSign().shape))
 
 
-def check_price_effect(
+def check_skew(
     coding: Coding, tastes: Tastes, residuals: Residuals, gradients: ShapeGradients
-) -> tuple[NegativeEffect | None, list[Check]]:
-    """Return the price effect that the answers support, and the checks behind it."""
+) -> Check:
+    """Return the check whose `shape` is the one that the answers support."""
     effect = coding.negative
-    if effect is None:
-        return None, []
-    (term,) = coding.one_sign.terms
-    spread = np.sqrt(tastes.population.covariance()[term, term])
-    with_skew = residuals.with_parameters(gradients.by_skew, SHAPE_PRECISION)
-    sign = TermTests(with_skew).of(gradients.by_sign)
-    p = sign.p / 2 if sign.estimates[0] > 0 else 1 - sign.p / 2
-    if ndtr(tastes.population.effects[term, 0] / spread) < LEAST_SHARE_NEAR_ZERO:
-        p = 1.0
-    some_like_it = p < LEVEL_FOR_SIGN
-    checks = [Check("sign", [effect.name], sign.statistic, p, p, some_like_it)]
-    if some_like_it:
-        return None, checks
-
-    skew = TermTests(residuals).of(gradients.by_skew[:, [term]])
+    assert effect is not None
+    test = TermTests(residuals).of(gradients.by_skew[:, coding.one_sign.terms])
     shape = effect.shape
-    if skew.p < LEVEL_FOR_SHAPE:
+    if test.p < LEVEL_FOR_SHAPE:
+        _, spread = _latent_moments(coding, tastes)
         # A curvature c gives the effect's size a skewness of about 3 · c · spread.
-        wanted = coding.one_sign.curvature - USUAL_SKEWNESS * skew.estimates[0] / (3 * spread)
+        wanted = coding.one_sign.curvature - USUAL_SKEWNESS * test.estimates[0] / (3 * spread)
         shape = min(KNEES, key=lambda name: abs(OneSign(shape=name).curvature - wanted))
-    is_changed = shape != effect.shape
-    checks.append(Check("skew", [effect.name], skew.statistic, skew.p, skew.p, is_changed, shape))
-    return replace(effect, shape=shape), checks
+    return Check(
+        "skew", [effect.name], test.statistic, test.p, test.p, shape != effect.shape, shape
+    )
+
+
+def check_sign(
+    coding: Coding, tastes: Tastes, residuals: Residuals, gradients: ShapeGradients
+) -> Check:
+    """Test whether some people prefer a higher price. `with_either_sign` then settles it."""
+    assert coding.negative is not None
+    with_skew = residuals.with_parameters(gradients.by_skew, SHAPE_PRECISION)
+    test = TermTests(with_skew).of(gradients.by_sign)
+    p = test.p / 2 if test.estimates[0] > 0 else 1 - test.p / 2
+    mean, spread = _latent_moments(coding, tastes)
+    if ndtr(mean / spread) < LEAST_SHARE_NEAR_ZERO:
+        p = 1.0
+    return Check("sign", [coding.negative.name], test.statistic, p, p, is_acted_on=False)
+
+
+def with_either_sign(
+    survey: Survey, tastes: Tastes, rng: np.random.Generator
+) -> tuple[Coding, Tastes] | None:
+    """Return the fit with a normal price effect, if that explains the answers clearly better.
+
+    A few people who answer at random can fail the test of the sign, although one sign suits all the
+    others far better.
+    """
+    unsigned = replace(survey, coding=replace(survey.coding, negative=None))
+    refitted = Tastes.fit(unsigned, rng)
+    gain = refitted.log_likelihood(unsigned) - tastes.log_likelihood(survey)
+    return (unsigned.coding, refitted) if gain > LEAST_GAIN_OF_EITHER_SIGN else None
+
+
+def _latent_moments(coding: Coding, tastes: Tastes) -> tuple[float, float]:
+    """Return the mean and the standard deviation of the price's latent value."""
+    (term,) = coding.one_sign.terms
+    population = tastes.population
+    return population.effects[term, 0], np.sqrt(population.covariance()[term, term])

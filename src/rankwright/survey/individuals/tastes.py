@@ -13,6 +13,7 @@ import numpy as np
 
 from rankwright.arrays import Array, stream
 from rankwright.fitting.design import Term, design_of, terms_of
+from rankwright.fitting.hierarchical.evidence import log_marginal_of
 from rankwright.fitting.hierarchical.fit import (
     OwnScores,
     approximate,
@@ -70,6 +71,15 @@ class Tastes:
 
     def own_scores(self, survey: Survey) -> OwnScores:
         return fit_own_scores(survey.tasks, self.people(survey), self.population)
+
+    def log_likelihood(self, survey: Survey) -> float:
+        """Return the log marginal likelihood of a survey's answers."""
+        people, population = self.people(survey), self.population
+        total = 0.0
+        for panel, evidence in approximate(survey.tasks, people, population):
+            prior = population.prior(panel, people, population.covariance())
+            total += people.weights[panel.people] @ log_marginal_of(panel, prior, evidence)
+        return float(total)
 
     def posterior_draws(
         self, survey: Survey, count: int, rng: np.random.Generator

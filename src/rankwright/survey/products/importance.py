@@ -59,6 +59,9 @@ def attribute_tests(partworths: Partworths) -> pd.DataFrame:
     for name in coding.names:
         bends = coding.terms_added_by(coding.refinements_of(name, "curve"))
         tests[name] = coefficients.take(coding.terms_of(name) | bends).test()
+    # Wald's test loses its power as an effect grows without bound. The sign test does not.
+    for extreme in partworths.market.extremes:
+        tests[extreme.name] = tests[extreme.name]._replace(p=min(tests[extreme.name].p, extreme.p))
     return tests_frame(tests)
 
 

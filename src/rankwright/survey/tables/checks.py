@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rankwright.survey.answers import Answers
@@ -76,7 +75,7 @@ def _other_rows(answers: Answers) -> Iterator[dict[str, Any]]:
     for extreme in answers.model.extremes:
         assumption = SOMETIMES_LOSES if extreme.wins else SOMETIMES_WINS
         action = "left its size open"
-        row = _row(assumption, extreme.name, extreme.comparisons, np.nan, action, is_clear=True)
+        row = _row(assumption, extreme.name, extreme.comparisons, extreme.p, action, is_clear=True)
         yield row | {"level": extreme.level}
     for test in answers.position.tests.dropna(subset="p").to_dict("records"):
         is_held = answers.survey.holds_positions

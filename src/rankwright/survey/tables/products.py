@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from rankwright.arrays import Array
 from rankwright.fitting.coding import OPT_OUT
+from rankwright.fitting.estimates import Estimates
 from rankwright.survey.answers import Answers
 from rankwright.survey.consensus.places import standing_of
 from rankwright.survey.products import importance, willingness
+from rankwright.survey.products.market import Market
 from rankwright.survey.tables.shared import segment_estimates
 
 _GROUP_COLUMNS = ["column", "group", "respondents", "attribute", "level", "mean", "se"]
@@ -18,14 +21,6 @@ def partworths_table(answers: Answers) -> pd.DataFrame:
     market = answers.partworths.market
     estimates = answers.partworths.estimates
     terms = estimates.terms
-    leaders = [
-        name
-        for attribute in market.coding.attributes
-        if attribute.levels
-        for name in standing_of(
-            estimates, (terms["attribute"] == attribute.name).to_numpy()
-        ).leaders
-    ]
     # An attribute's part-worths sum to zero, so one without a bound moves the others and "none".
     unbounded = [name for extreme in market.extremes for name in (extreme.name, OPT_OUT)]
     spreads = np.std(market.buyers() @ market.coding.partworths().T, axis=0)
@@ -33,9 +28,23 @@ def partworths_table(answers: Answers) -> pd.DataFrame:
         mean=estimates.values,
         se=np.where(terms["attribute"].isin(unbounded), np.nan, estimates.errors),
         sd=spreads if market.buyers_differ else np.nan,
-        could_be_first=terms["item"].isin(leaders),
+        could_be_first=_could_be_first(estimates, market),
         item=terms["item"],
     )
+
+
+def _could_be_first(estimates: Estimates, market: Market) -> Array:
+    """Return a mask of the levels that are not clearly behind their attribute's best."""
+    terms = estimates.terms
+    is_in_the_running = terms["level"].notna()
+    for extreme in market.extremes:
+        is_beaten = (terms["level"] == extreme.level) != extreme.wins
+        is_in_the_running &= ~((terms["attribute"] == extreme.name) & is_beaten)
+    leaders = []
+    for name in terms["attribute"][is_in_the_running].unique():
+        is_rival = is_in_the_running & (terms["attribute"] == name)
+        leaders += standing_of(estimates, is_rival.to_numpy()).leaders
+    return terms["item"].isin(leaders).to_numpy()
 
 
 def individuals_table(answers: Answers) -> pd.DataFrame:
