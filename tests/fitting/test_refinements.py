@@ -9,7 +9,8 @@ from scipy.stats import chi2
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from rankwright import analyze
-from rankwright.fitting.coding import Attribute, Coding, Refinement
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import Coding, Refinement
 from rankwright.fitting.one_sign import KNEES, OneSign
 
 values = st.lists(st.integers(-1000, 1000), min_size=3, max_size=12, unique=True).map(sorted)

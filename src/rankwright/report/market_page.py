@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array, stream
-from rankwright.fitting.coding import Attribute, Coding, Refinement
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import Coding, Refinement
 from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.survey.findings.presentation import ProductPresentation
 from rankwright.survey.labels import Labels
@@ -65,11 +66,16 @@ def market_views(results: Results) -> dict[str, Any]:
         else None,
         "labels": labels,
         "price_varies": any(market.price in each.names for each in market.coding.refinements),
-        "price": market.price and labels.name(market.price),
+        "price": market.price and _with_unit(market.price, results),
         "simulator": _simulator(market, results.table("partworths")),
         "script": SCRIPT,
         "script_hash": base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode(),
     }
+
+
+def _with_unit(column: str, results: Results) -> str:
+    unit = results.reading.units.get(column)
+    return results.labels.name(column) + (f" ({unit})" if unit else "")
 
 
 def _willingness(table: pd.DataFrame, coding: Coding, labels: Labels) -> IntervalPlot:

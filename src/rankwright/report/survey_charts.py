@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from rankwright.file_names import file_name
 from rankwright.files import Location
-from rankwright.fitting.coding import Attribute
+from rankwright.fitting.attribute import Attribute
 from rankwright.report.figures import save
 from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.report.item_views import MOST_PLOTTED

@@ -11,7 +11,8 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.splits import Fold, every_fold, folds_by_unit
-from rankwright.fitting.coding import POSITION, Attribute, Coding
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import POSITION, Coding
 from rankwright.fitting.design import Term, design_of
 from rankwright.fitting.tasks import Tasks
 from rankwright.options import DEFAULT_MIN_GROUP

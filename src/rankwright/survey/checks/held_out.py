@@ -32,14 +32,15 @@ class HeldOut:
         log_loss: Minus the mean log of the chance that the chosen option was given.
         chance: The hit rate of guessing.
         tasks: How many tasks were hidden.
-        by_own_tastes: Whether each person's other answers were used, and not one taste for all.
+        one_taste_hit_rate: The hit rate of one taste for everybody, if the other figures use each
+            person's own. Otherwise None.
     """
 
     hit_rate: float
     log_loss: float
     chance: float
     tasks: int
-    by_own_tastes: bool
+    one_taste_hit_rate: float | None = None
 
 
 def find_held_out(survey: Survey, seed: int) -> HeldOut | None:
@@ -66,10 +67,12 @@ def find_held_out(survey: Survey, seed: int) -> HeldOut | None:
     model = checked_model(shown, rng)
     shown = as_modelled(shown, model)
     hidden = as_modelled(sample.take(np.flatnonzero(is_judged)), model)
-    tastes = None
-    if knows_people and not obstacle(shown):
-        tastes = model.tastes or Tastes.fit(shown, rng)
-    return _scored(hidden, chances_in(hidden, shown, tastes, rng), tastes is not None)
+    by_one_taste = _scored(hidden, chances_in(hidden, shown, None, rng))
+    if not knows_people or obstacle(shown):
+        return by_one_taste
+    tastes = model.tastes or Tastes.fit(shown, rng)
+    by_own_tastes = _scored(hidden, chances_in(hidden, shown, tastes, rng))
+    return replace(by_own_tastes, one_taste_hit_rate=by_one_taste.hit_rate)
 
 
 def chances_in(
@@ -110,7 +113,7 @@ def _has_one_winner(survey: Survey) -> Array:
     return np.asarray((n_first == 1) & rankings.informative)
 
 
-def _scored(hidden: Survey, chances: Array, by_own_tastes: bool) -> HeldOut:
+def _scored(hidden: Survey, chances: Array) -> HeldOut:
     rankings = hidden.rankings.spelled_out()
     winners = rankings.offsets[:-1]
     # Options that are equally likely, such as two identical products, share the hit.
@@ -121,4 +124,4 @@ def _scored(hidden: Survey, chances: Array, by_own_tastes: bool) -> HeldOut:
         round(float(np.average(values, weights=rankings.weights)), 3)
         for values in (hits, losses, 1 / rankings.lengths)
     )
-    return HeldOut(hit_rate, log_loss, chance, int(head_counts(rankings).sum()), by_own_tastes)
+    return HeldOut(hit_rate, log_loss, chance, int(head_counts(rankings).sum()))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rankwright.readers.account import Account
 from rankwright.survey.comparison import BASELINE
-from rankwright.survey.findings.wording import Finding, amount, item_name, name, say
+from rankwright.survey.findings.wording import Finding, Text, amount, item_name, name, say
 from rankwright.survey.privacy.results import Results
 
 FEW_RESPONDENTS = 10
@@ -22,8 +22,7 @@ def on_variety(results: Results) -> Iterator[Finding]:
     yield from _on_divisive_item(results)
     test = people.split_half
     if test and test.is_shown:
-        text = say("People differ in taste: some of a person's answers predict their others.")
-        yield Finding("people differ", text)
+        yield Finding("people differ", _on_differences(results))
     elif people.divisive:
         return
     elif test and not results.pull:
@@ -35,6 +34,18 @@ def on_variety(results: Results) -> Iterator[Finding]:
     elif not test and account.respondents > 1 and not results.is_contest:
         text = say("Too little is known of each person to test whether people differ in taste.")
         yield Finding("differences untested", text)
+
+
+def _on_differences(results: Results) -> Text:
+    held_out = results.held_out
+    plain = held_out.one_taste_hit_rate if held_out else None
+    if held_out is None or plain is None or round(held_out.hit_rate, 2) <= round(plain, 2):
+        return say("People differ in taste: some of a person's answers predict their others.")
+    template = (
+        "People differ in taste: knowing someone's other answers raises correct predictions of "
+        "their first choice from {plain:.0%} to {own:.0%}. Guessing gets {chance:.0%} right."
+    )
+    return say(template, plain=plain, own=held_out.hit_rate, chance=held_out.chance)
 
 
 def _on_divisive_item(results: Results) -> Iterator[Finding]:

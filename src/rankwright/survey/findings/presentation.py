@@ -12,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from rankwright.fitting.coding import Attribute
+from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.consensus.scale import MEAN_RATING, RATING_PER_SCORE, shares_of
 from rankwright.survey.findings import segment_tastes

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rankwright.fitting.coding import Attribute
+from rankwright.fitting.attribute import Attribute
 from rankwright.survey.findings.model import curve_of, values_of
 from rankwright.survey.findings.wording import Finding, Text, figures, name, names, number, say
 from rankwright.survey.gate import passes
@@ -100,7 +100,7 @@ def _on_attribute(results: Results, market: Market, importance: dict[Any, Any]) 
     )
     worths = willingness[willingness["attribute"] == attribute.name].dropna(subset="range")
     for worth in worths[:1].to_dict("records"):
-        text += _on_worth(worth, gain, market.price)
+        text += _on_worth(worth, gain, market.price, results.reading.units.get(str(market.price)))
     if results.people.differ and importance["opposed"] > MANY_OPPOSED:
         text += say(" But that is only the average: many people want the opposite.")
     return Finding("part-worth", text, {"attribute": attribute.name, **about})
@@ -161,9 +161,13 @@ def _rather_than(best: float, worst: float) -> Text:
     return say("for {best} than for {worst}", best=number(best), worst=number(worst))
 
 
-def _on_worth(worth: dict[Any, Any], gain: Text, price: str | None) -> Text:
+def _on_worth(worth: dict[Any, Any], gain: Text, price: str | None, unit: str | None) -> Text:
     value, low, high = (figures(worth[key]) for key in ("range", "range_low", "range_high"))
-    template = (
-        " People would pay about {value} more {gain} (likely {low} to {high}, in units of {price})."
-    )
-    return say(template, value=value, gain=gain, price=name(price), low=low, high=high)
+    if unit is None:
+        template = (
+            " People would pay about {value} more {gain} (likely {low} to {high}, in units of "
+            "{price})."
+        )
+        return say(template, value=value, gain=gain, price=name(price), low=low, high=high)
+    template = " People would pay about {value} {unit} more {gain} (likely {low} to {high})."
+    return say(template, value=value, unit=unit, gain=gain, low=low, high=high)

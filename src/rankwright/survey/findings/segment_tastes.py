@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from rankwright.fitting.coding import Attribute
+from rankwright.fitting.attribute import Attribute
 from rankwright.survey.findings.unbounded import RECORDS
 from rankwright.survey.findings.wording import (
     Text,

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rankwright.fitting.coding import Attribute
+from rankwright.fitting.attribute import Attribute
 from rankwright.survey.labels import Labels
 
 

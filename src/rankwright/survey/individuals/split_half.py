@@ -16,7 +16,6 @@ from rankwright.arrays import Array, turns_of
 from rankwright.experiments.significance import paired_t
 from rankwright.fitting.likelihood import Likelihood
 from rankwright.rankings.data import Rankings
-from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.gate import least_z
@@ -48,15 +47,9 @@ class SplitHalfTest:
     Attributes:
         t: The t statistic of whether the hidden answers depart from the consensus in the same
             direction as each person's scores do.
-        person_wrong: The share of the hidden pairs that people's own scores order wrongly.
-        consensus_wrong: The share of the hidden pairs that the consensus orders wrongly.
-        pairs: How many pairs were hidden.
     """
 
     t: float
-    person_wrong: float
-    consensus_wrong: float
-    pairs: int
 
     @property
     def p(self) -> float:
@@ -105,24 +98,15 @@ def split_half_test(halves: SplitHalf, person_scores: Array) -> SplitHalfTest:
     hidden = tasks.rankings
     respondents = Respondents.of(halves.shown.rankings)
     person = respondents.of_ranking
-    consensus = tasks.utilities(halves.shown.tasks.consensus())
     departures = person_scores - np.average(person_scores, axis=0, weights=respondents.weights)
-    expected = consensus if halves.shared is None else tasks.utilities(halves.shared)
+    shared = halves.shown.tasks.consensus() if halves.shared is None else halves.shared
+    expected = tasks.utilities(shared)
     residuals = Likelihood(hidden.by_entry()).gradients(expected).listed.tocoo()
     agreement = hidden.weights[residuals.row] * residuals.data
     agreement *= tasks.person_utilities(departures, person)[residuals.col]
     by_person = np.bincount(person[residuals.row], agreement, len(person_scores))
 
-    def share_wrong(utilities: Array) -> float:
-        pairs = pairs_wrong(hidden, utilities)
-        return float(hidden.weights @ pairs.wrong / (hidden.weights @ pairs.ordered))
-
-    return SplitHalfTest(
-        t=paired_t(by_person[np.unique(person[hidden.informative])]).t,
-        person_wrong=share_wrong(tasks.person_utilities(person_scores, person)),
-        consensus_wrong=share_wrong(consensus),
-        pairs=int(pairs_wrong(hidden, expected).ordered[hidden.weights > 0].sum()),
-    )
+    return SplitHalfTest(paired_t(by_person[np.unique(person[hidden.informative])]).t)
 
 
 def _random_share(owners: Array, least: int, rng: np.random.Generator) -> Array:

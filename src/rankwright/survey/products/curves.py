@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
-from rankwright.fitting.coding import Attribute, Coding
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import Coding
 from rankwright.fitting.estimates import Estimates
 from rankwright.survey.checks.check import Check
 from rankwright.survey.consensus.places import standing_of

@@ -10,7 +10,8 @@ from scipy.special import expit, logit, softmax
 
 from rankwright.arrays import Array
 from rankwright.files import Location
-from rankwright.fitting.coding import OPT_OUT, Attribute, Coding
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import OPT_OUT, Coding
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.checks.extremes import Extreme
 from rankwright.survey.products.pairings import Pairing

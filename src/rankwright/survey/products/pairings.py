@@ -11,7 +11,8 @@ from typing import Any
 import pandas as pd
 
 from rankwright.errors import listing
-from rankwright.fitting.coding import Attribute, Coding
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import Coding
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from rankwright.errors import RankwrightError, listing
-from rankwright.fitting.coding import OPT_OUT, Attribute, Coding
+from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.coding import OPT_OUT, Coding
 from rankwright.readers.cells import word_of
 from rankwright.readers.side_tables import file_table
 from rankwright.readers.tables.frames import frame_grid
