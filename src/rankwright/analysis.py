@@ -185,15 +185,16 @@ class Analysis:
         Given `tasks` instead, return their rows with each option's `probability` of being chosen.
         That uses the person's own tastes if they answered the survey, and otherwise everybody's.
         """
-        if tasks is not None:
-            if items is not None or respondents is not None:
-                raise RankwrightError("predict takes tasks alone, without items or respondents.")
-            return task_chances(self._answers, tasks, self._encoding)
-        model = _of_items(self._results.model(with_respondents=respondents is not None))
-        prediction = predict(model, items, respondents, self._encoding)
-        for warning in prediction.warnings:
-            warnings.warn(warning, stacklevel=2)
-        return prediction.table
+        if tasks is None:
+            model = _of_items(self._results.model(with_respondents=respondents is not None))
+            table, notes = predict(model, items, respondents, self._encoding)
+        elif items is None and respondents is None:
+            table, notes = task_chances(self._answers, tasks, self._encoding)
+        else:
+            raise RankwrightError("predict takes tasks alone, without items or respondents.")
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return table
 
     def save(self, folder: Location) -> None:
         """Write the folder that `rankwright analyze` writes. A file of yours is never replaced."""

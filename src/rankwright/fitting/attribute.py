@@ -17,7 +17,8 @@ import scipy
 from rankwright.arrays import Array
 from rankwright.fitting.design import is_quantity, levels_of
 
-MOST_VALUES = 12
+MOST_VALUES = 24
+N_QUANTILES = 13
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Attribute:
             return cls(name, levels if is_ordered else sorted(levels, key=_natural_sort_key))
         values = np.unique(known)
         if len(values) > MOST_VALUES:
-            values = np.quantile(values, np.linspace(0, 1, 9), method="nearest")
+            values = np.quantile(values, np.linspace(0, 1, N_QUANTILES), method="nearest")
         # Dividing by two standard deviations puts it on the scale of a 0/1 column (Gelman 2008).
         scale = np.ptp(values) if len(values) == 2 else 2 * known.std(ddof=0)
         return cls(name, [], float(known.mean()), float(scale) or 1.0, values.tolist())

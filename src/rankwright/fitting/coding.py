@@ -64,11 +64,17 @@ def crossed(first: Array, second: Array) -> Array:
 
 @dataclass(frozen=True)
 class NegativeEffect:
-    """This says that an attribute's effect is negative for everybody. See `OneSign`."""
+    """This says that an attribute's effect is negative for everybody. See `OneSign`.
+
+    Attributes:
+        saving: How much cheaper than the average product "none of these" is felt to be, in units
+            of the attribute's term.
+    """
 
     name: str
     size: float
     shape: str
+    saving: float
 
 
 @dataclass(frozen=True)
@@ -124,11 +130,10 @@ class Coding:
         """What turns a person's latent values into their coefficients."""
         if self.negative is None:
             return OneSign()
-        price = self.attribute(self.negative.name)
-        direction = 1.0 * self.terms_of(price.name)
+        direction = 1.0 * self.terms_of(self.negative.name)
         terms = np.flatnonzero(direction).tolist()
         if self.has_opt_out:
-            direction[-1] = -price.centre / price.scale
+            direction[-1] = -self.negative.saving
         return OneSign(terms, self.negative.size, self.negative.shape, direction.tolist())
 
     def attribute(self, name: str) -> Attribute:

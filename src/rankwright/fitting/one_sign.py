@@ -8,8 +8,8 @@ and softplus(y) = log(1 + eʸ). The stretch makes the coefficient proportional t
 u = −1. Softplus is exponential far left of zero and straight far right of it. So a low knee
 makes the coefficient log-normal, and a high one makes it normal but for a floor at zero.
 
-The coefficient less u is called the *excess*. The price's term is centred, and "none of these"
-costs nothing, so somebody with a large excess also likes that option more.
+The coefficient less u is called the *excess*. "None of these" saves money, so somebody who minds
+the price more than u says also likes that option more.
 """
 
 from __future__ import annotations

@@ -15,7 +15,6 @@ QUESTIONS = {
     assumptions.NO_INTERACTION: "Is a feature worth the same beside any other?",
     assumptions.ABSENCE: "Is lacking a feature like having an average one?",
     assumptions.ONE_SIGN: "Does a higher price put everybody off?",
-    assumptions.SKEW: "Do a few people mind the price far more than most?",
     assumptions.SOMETIMES_WINS: "Does every level sometimes win?",
     assumptions.SOMETIMES_LOSES: "Does every level sometimes lose?",
     assumptions.NO_POSITION: "Is it all the same where an option stands on the screen?",
@@ -53,6 +52,7 @@ def model_views(results: Results) -> dict[str, Any]:
 def _checks(table: pd.DataFrame, labels: Labels) -> list[CheckRow]:
     """Return a row for each check that changed something, and one for the rest of each kind."""
     rows = []
+    table = table[table["assumption"] != assumptions.SKEW]  # a matter of method, not of trust
     for assumption, of_kind in table.groupby("assumption", sort=False):
         question = QUESTIONS[str(assumption)]
         about = of_kind["about"].map(lambda text: _labelled(text, labels))

@@ -41,6 +41,7 @@ FIRST_FINDINGS = {
     "partworths": (
         *("importance", "no clear importance", "part-worth", "more part-worths", "no part-worth"),
         *("no willingness", "declined", "one-sided", "curve", "interaction"),
+        *("average willingness", "does not apply", "confounded"),
     ),
 }
 CAVEATS = ("pull", "position", "position confounded", "one respondent", "few respondents")

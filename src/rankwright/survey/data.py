@@ -51,6 +51,7 @@ class Survey:
             is None for any other survey.
         price: The varying column that is a price.
         interactions: The pairs of varying columns whose interaction the user asked for.
+        confounded: The attributes whose effects the design cannot tell from each other's.
         opt_out: The item that stands for "none of these". It has no varying values.
         positions: Each entry's place on the screen, from 0. It is empty if the file has no places,
             if there are very few tasks, or if one place nearly always wins.
@@ -73,6 +74,7 @@ class Survey:
     item_column: str | None = None
     price: str | None = None
     interactions: list[list[str]] = field(default_factory=list)
+    confounded: list[str] = field(default_factory=list)
     opt_out: str | None = None
     positions: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int8))
     anchors: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -26,21 +26,28 @@ from rankwright.survey.offers.completions import Completions, load_completions
 from rankwright.survey.offers.picks import picks_of
 from rankwright.survey.offers.proportions import proportion
 from rankwright.survey.products.market import FILE_NAME as MARKET_FILE
-from rankwright.survey.products.market import load_market
-from rankwright.survey.products.simulator import Simulation, values_in
+from rankwright.survey.products.market import Market, load_market
+from rankwright.survey.products.simulator import (
+    Simulation,
+    never_shown,
+    outside_the_range,
+    values_in,
+)
 
 DRAWS_FOR_PERSON = 1000
 DRAWS_FOR_CROWD = 4000
+MOST_WARNINGS = 5
 
 
-def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> pd.DataFrame:
+def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> Simulation:
     """Return the table's rows, with the `probability` that each is its task's first choice."""
     survey = answers.modelled
     if answers.partworths:
         survey = replace(survey.as_products(), coding=answers.model.coding)
     tastes = answers.model.tastes if answers.partworths else answers.tastes()
     further = read_tasks(source, answers.reading.reading, survey.opt_out, encoding)
-    design = _attribute_design(survey.coding, further)
+    options = _options_of(survey.coding, further)
+    design = survey.coding.design(options)
     if survey.tasks.n_scores:
         listed = _item_numbers(survey.item_names, survey.opt_out, further)
         design = np.column_stack([listed[:, None] == np.arange(survey.tasks.n_scores), design])
@@ -51,7 +58,9 @@ def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> 
     for person, draws in _draws_by_person(survey, tastes, set(person_numbers.tolist()), rng):
         rows = by_person[person]
         chances[rows] = _chances(design[rows], further.entries.ranking[rows], draws)
-    return _with_chances(further, chances)
+    market = answers.partworths.market if answers.partworths else None
+    warnings = _on_guesses(options, further, survey.coding_without_position, market)
+    return Simulation(_with_chances(further, chances), warnings)
 
 
 def saved_task_chances(location: Location, source: Any, encoding: str | None = None) -> Simulation:
@@ -63,10 +72,12 @@ def saved_task_chances(location: Location, source: Any, encoding: str | None = N
         further = read_tasks(
             source, reading, OPT_OUT if market.coding.has_opt_out else None, encoding
         )
-        design = _attribute_design(market.coding, further)
-        return Simulation(
-            _with_chances(further, _chances(design, further.entries.ranking, market.buyers().T)), []
+        options = _options_of(market.coding, further)
+        chances = _chances(
+            market.coding.design(options), further.entries.ranking, market.buyers().T
         )
+        warnings = _on_guesses(options, further, market.coding, market)
+        return Simulation(_with_chances(further, chances), warnings)
 
     completions = load_completions(folder)
     opt_out = None if completions.opt_out is None else completions.items[completions.opt_out]
@@ -84,6 +95,16 @@ def saved_task_chances(location: Location, source: Any, encoding: str | None = N
     return Simulation(_with_chances(further, chances), warnings)
 
 
+def _on_guesses(
+    options: pd.DataFrame, further: FurtherTasks, coding: Coding, market: Market | None
+) -> list[str]:
+    """Return warnings on the options whose like the survey never showed."""
+    rows = further.entries.table.numbers[further.entries.rows]
+    named = options.set_axis([f"row {row}" for row in rows]).dropna(how="all")
+    unseen = never_shown(named, market)[:MOST_WARNINGS] if market else []
+    return [*outside_the_range(named, coding), *unseen]
+
+
 def _with_chances(further: FurtherTasks, chances: Array) -> pd.DataFrame:
     return further.frame.assign(probability=chances[: len(further.frame)])
 
@@ -93,8 +114,8 @@ def _first_choice_shares(completions: Completions, items: tuple[int, ...]) -> li
     return [proportion(picks, picks.reached([item]))[0] for item in items]
 
 
-def _attribute_design(coding: Coding, further: FurtherTasks) -> Array:
-    """Return a row for each option and a column for each term, ignoring screen position."""
+def _options_of(coding: Coding, further: FurtherTasks) -> pd.DataFrame:
+    """Return a row for each option and a column for each attribute. An opt-out's is blank."""
     entries = further.entries
     items = np.array(entries.items, dtype=object)[entries.item]
     is_offer = items != entries.opt_out
@@ -107,7 +128,7 @@ def _attribute_design(coding: Coding, further: FurtherTasks) -> Array:
         else:  # among named items, the item is one more attribute
             listed = _item_numbers([*attribute.levels, OPT_OUT], OPT_OUT, further)
             values[attribute.name] = np.array(attribute.levels, dtype=object)[listed[is_offer]]
-    return coding.design(pd.DataFrame(values, np.flatnonzero(is_offer)).reindex(range(len(items))))
+    return pd.DataFrame(values, np.flatnonzero(is_offer)).reindex(range(len(items)))
 
 
 def _item_numbers(

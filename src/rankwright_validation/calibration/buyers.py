@@ -68,7 +68,8 @@ def draw_products(design: MarketDesign, count: int, rng: np.random.Generator) ->
 
 def as_shown(design: MarketDesign, products: pd.DataFrame) -> pd.DataFrame:
     """Return the products with a price of 0 where it does not apply."""
-    return products.assign(price=products["price"] * (1 - design.rented * products["steel"]))
+    is_rented = design.rented & (products["steel"] == 1)
+    return products.assign(price=products["price"].mask(is_rented, 0))
 
 
 def design_rows(products: pd.DataFrame) -> Array:

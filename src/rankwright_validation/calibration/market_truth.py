@@ -10,6 +10,8 @@ from rankwright.arrays import Array
 from rankwright_validation.calibration.buyers import NONE, PRICES, attributes_of, design_rows
 from rankwright_validation.calibration.market_designs import MarketDesign
 
+FOR_IMPORTANCE = 40_000
+
 
 @dataclass(frozen=True)
 class MarketTruth:
@@ -17,15 +19,19 @@ class MarketTruth:
     buyers: Array
 
     @cached_property
+    def _grid(self) -> pd.DataFrame:
+        """The `design_rows` of every possible product."""
+        attributes = attributes_of(self.design)
+        grid = pd.MultiIndex.from_product(list(attributes.values()), names=list(attributes))
+        return pd.DataFrame(design_rows(grid.to_frame()), grid)
+
+    @cached_property
     def worths(self) -> dict[str, pd.DataFrame]:
         """Each attribute's worths, with a row for each buyer and a column for each value.
 
         They are averaged over every combination of the other attributes.
         """
-        attributes = attributes_of(self.design)
-        grid = pd.MultiIndex.from_product(list(attributes.values()), names=list(attributes))
-        rows = pd.DataFrame(design_rows(grid.to_frame()), grid)
-        profiles = {name: rows.groupby(name).mean() for name in attributes}
+        profiles = {name: self._grid.groupby(name).mean() for name in attributes_of(self.design)}
         return {
             name: pd.DataFrame(self.buyers @ profile.to_numpy().T, columns=profile.index)
             for name, profile in profiles.items()
@@ -57,7 +63,16 @@ class MarketTruth:
 
     @cached_property
     def importance(self) -> "pd.Series[float]":
-        ranges = pd.DataFrame({name: np.ptp(each, axis=1) for name, each in self.worths.items()})
+        """Each attribute's mean share of the ranges. A range is averaged over the others."""
+        attributes = attributes_of(self.design)
+        utilities = self.buyers[:FOR_IMPORTANCE] @ self._grid.to_numpy().T
+        utilities = utilities.reshape(-1, *map(len, attributes.values()))
+        ranges = pd.DataFrame(
+            {
+                name: np.ptp(utilities, axis).reshape(len(utilities), -1).mean(axis=1)
+                for axis, name in enumerate(attributes, 1)
+            }
+        )
         return ranges.div(ranges.sum(axis=1), axis=0).mean()
 
     @cached_property

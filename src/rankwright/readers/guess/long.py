@@ -75,12 +75,18 @@ def proposals_of(scene: Scene, key: Column, item: Column, rank: Column) -> list[
 
 
 def _of_products(scene: Scene, key: Column, item: Column | None, rank: Column) -> Proposal | None:
-    """Propose ranked products, if the user asks for them or gives a price but no item column."""
-    if scene.options.layout != "products" and (item or not scene.options.price):
-        return None
+    """Propose ranked products, if the user asks for them or no column names an item."""
     reading = Reading("long", roles(respondent=scene.respondent([rank]), ranking=key, rank=rank))
     proposal = Proposal(reading, ProposalStrength.NAMED, [rank.name], scene.table.columns)
-    return products.in_rows(scene, proposal, [])
+    if scene.options.layout == "products" or (scene.options.price and not item):
+        return products.in_rows(scene, proposal, [])
+    if item is None or not item.is_numeric or scene.options.layout or scene.options.varying:
+        return None
+    # The column may only number the options of each task, which their attributes then describe.
+    found = products.in_rows(scene, proposal, [item])
+    if found is None or item.name not in found.reading.roles.get("position", ()):
+        return None
+    return found if found.reading.price or len(found.reading.roles["attributes"]) > 1 else None
 
 
 def _item_by_structure(scene: Scene, key: Column, rank: Column) -> Column | None:

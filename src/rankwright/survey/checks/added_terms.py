@@ -42,6 +42,7 @@ class TermTests:
 
     def __init__(self, residuals: Residuals) -> None:
         self.residuals = residuals
+        self._discount = min(residuals.most_evidence / residuals.weights.sum(), 1)
         self._summings = [units.summing(residuals.weights) for units in residuals.ways]
         fitted = residuals.by_parameter
         self._weighted = fitted.T * residuals.weights
@@ -61,7 +62,7 @@ class TermTests:
         for summing, units in zip(self._summings, residuals.ways, strict=True):
             by_unit = summing @ cleared * np.sqrt(self._inflation)
             by_chance = max(by_chance, units.copies @ (by_unit**2).sum(axis=1))
-            p = max(p, sign_flip_p(float(total @ total), by_unit, units.copies))
+            p = max(p, sign_flip_p(float(total @ total) * self._discount, by_unit, units.copies))
         information = cleared.T * residuals.weights @ cleared
         dispersion = max(by_chance / max(np.trace(information), 1e-300), 1)
         covariance = np.linalg.inv(information / dispersion + np.eye(len(total)))

@@ -18,6 +18,7 @@ from rankwright.survey.checks.extremes import Extreme, find_extremes
 from rankwright.survey.checks.price_effect import (
     check_sign,
     check_skew,
+    felt_saving,
     with_either_sign,
     with_negative_price,
 )
@@ -128,7 +129,9 @@ def _improved(
     if coding.negative is None:
         return coding, checks
     skew = check_skew(survey.coding, tastes, residuals, shapes)
-    coding = replace(coding, negative=replace(coding.negative, shape=str(skew.shape)))
+    saving = felt_saving(survey.coding, tastes)
+    negative = replace(coding.negative, shape=str(skew.shape), saving=saving)
+    coding = replace(coding, negative=negative)
     return coding, [*checks, skew, check_sign(survey.coding, tastes, residuals, shapes)]
 
 

@@ -18,6 +18,10 @@ from rankwright.survey.individuals.tastes import Tastes
 
 # Neither shape is the safe one, so a change needs less evidence than a finding does.
 LEVEL_FOR_SHAPE = 0.1
+# If the prices lie far from zero, people compare them with each other rather than with nothing.
+FIRST_SAVING = 1.0
+LEAST_CHANGE_OF_SAVING = 0.45
+LEAST_SPREAD_FOR_SAVING = 0.3
 # In log marginal likelihood. It is also about the noise of two fits.
 LEAST_GAIN_OF_EITHER_SIGN = 3.0
 # The test of the sign rests on the people who hardly mind the price, so there must be this many.
@@ -33,7 +37,31 @@ def with_negative_price(survey: Survey) -> Coding:
     if -effect.values[0] < least_z() * effect.errors[0]:
         return coding
     size = -POOLED_SHRINKAGE * float(effect.values[0])
-    return replace(coding, negative=NegativeEffect(survey.price, size, OneSign().shape))
+    saving = min(_whole_price(coding, survey.price), FIRST_SAVING)
+    return replace(coding, negative=NegativeEffect(survey.price, size, OneSign().shape, saving))
+
+
+def felt_saving(coding: Coding, tastes: Tastes) -> float:
+    """Return the `saving` that a fit shows, or the present one if that is near enough.
+
+    It is the slope of people's liking for "none of these" on how much they mind the price.
+    """
+    assert coding.negative is not None
+    (term,), present = coding.one_sign.terms, coding.negative.saving
+    if not coding.has_opt_out or _latent_moments(coding, tastes)[1] < LEAST_SPREAD_FOR_SAVING:
+        return present
+    population = tastes.population
+    _, (covariance,) = coding.one_sign.moments(
+        population.effects.T[:1], population.covariance()[None]
+    )
+    slope = -covariance[-1, term] / covariance[term, term]
+    saving = float(np.clip(slope, 0, _whole_price(coding, coding.negative.name)))
+    return saving if abs(saving - present) > LEAST_CHANGE_OF_SAVING else present
+
+
+def _whole_price(coding: Coding, name: str) -> float:
+    price = coding.attribute(name)
+    return max(price.centre / price.scale, 0)
 
 
 def check_skew(

@@ -23,6 +23,10 @@ from rankwright.rankings.people import Respondents, Units
 from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import Tastes
 
+# No population is quite normal. That leaves slight bends in the residuals which no person has, and
+# enough people would make them significant.
+MOST_PEOPLE_IN_TEST = 500
+
 
 class Residuals(NamedTuple):
     """This holds gradients by *piece*: a part of the answers that the model takes as independent.
@@ -33,6 +37,7 @@ class Residuals(NamedTuple):
         precisions: The precision of a weak prior on each of those parameters.
         weights: Each piece's weight.
         ways: The truly independent units: the people, or the prompts, or each of these in turn.
+        most_evidence: A test counts the evidence of at most so many pieces.
     """
 
     by_entry: Any
@@ -40,6 +45,7 @@ class Residuals(NamedTuple):
     precisions: Array
     weights: Array
     ways: tuple[Units, ...]
+    most_evidence: float = np.inf
 
     def with_parameters(self, gradients: Array, precision: float) -> "Residuals":
         """Return the residuals as if further parameters, with these gradients, had been fitted."""
@@ -121,6 +127,7 @@ def hierarchical_residuals(
         precisions=np.full(tasks.size, MEAN_PRECISION),
         weights=people.weights,
         ways=(Units(np.arange(len(copies)), copies),),
+        most_evidence=MOST_PEOPLE_IN_TEST,
     )
     return residuals.with_parameters(by_spread, SHAPE_PRECISION), ShapeGradients(
         by_skew, by_consistency, by_sign

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from rankwright.survey.checks import assumptions
-from rankwright.survey.findings.wording import Finding, Text, listed, name, number, say
+from rankwright.survey.findings.wording import Finding, Text, figures, listed, name, number, say
 from rankwright.survey.privacy.results import Results
 
 MOST_INTERACTIONS_DESCRIBED = 4
@@ -25,6 +25,7 @@ def on_the_model(results: Results) -> Iterator[Finding]:
         yield _on_curve(check["about"], curve_of(results, check["about"]))
     for check in of(assumptions.NO_INTERACTION)[:MOST_INTERACTIONS_DESCRIBED]:
         yield _on_interaction(results, check["about"])
+    yield from _on_what_is_paid(results, of(assumptions.STRAIGHT_LINE, assumptions.NO_INTERACTION))
     for check in of(assumptions.ONE_SIGN):
         template = "Some people seem to prefer a higher {price}, perhaps as a sign of quality."
         yield Finding("price lovers", say(template, price=name(check["about"])))
@@ -44,6 +45,34 @@ def bending(results: Results) -> set[str]:
 
 def values_of(rows: pd.DataFrame, joint: str = "or") -> Text:
     return listed([say(number(value)) for value in rows["value"]], 6, joint)
+
+
+def _on_what_is_paid(results: Results, failed: list[dict[Any, Any]]) -> Iterator[Finding]:
+    """Say where a willingness to pay holds only on average, or only against an average price."""
+    market = results.market
+    if market is None or results.table("willingness").empty:
+        return
+    if any(market.price in check["about"].split(assumptions.JOINT) for check in failed):
+        template = (
+            "So what people would pay for a feature depends on the product and its {price}, and "
+            "the figures here are averages. For a particular product, use the simulator."
+        )
+        yield Finding("average willingness", say(template, price=name(market.price)))
+    for name_lacked in dict.fromkeys(each.name for each in market.pairings if not each.shown):
+        attribute = market.coding.attribute(name_lacked)
+        average = "" if attribute.levels else f" of {figures(attribute.centre)}"
+        template = (
+            "A product to which {column} does not apply is compared with one that has an average "
+            "{column}{average}."
+        )
+        yield Finding("does not apply", say(template, column=name(name_lacked), average=average))
+
+
+def interacting(results: Results) -> set[str]:
+    """Return the attributes whose effect clearly depends on another."""
+    table = results.table("checks")
+    pairs = table["about"][table["clear"] & (table["assumption"] == assumptions.NO_INTERACTION)]
+    return {part for pair in pairs for part in pair.split(assumptions.JOINT)}
 
 
 def _on_extreme(check: dict[Any, Any]) -> Finding:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from rankwright.fitting.attribute import Attribute
-from rankwright.survey.findings.model import curve_of, values_of
+from rankwright.survey.findings.model import curve_of, interacting, values_of
 from rankwright.survey.findings.wording import Finding, Text, figures, name, names, number, say
 from rankwright.survey.gate import passes
 from rankwright.survey.privacy.results import Results
@@ -46,7 +46,7 @@ def on_partworths(results: Results) -> Iterator[Finding]:
     for row in importance[is_clear][:MOST_ATTRIBUTES_DESCRIBED].to_dict("records"):
         yield _on_attribute(results, market, row)
     if is_products_only:
-        yield from _on_the_rest(importance, market.buyers_differ)
+        yield from _on_the_rest(results, market.buyers_differ)
     if market.price and len(importance) > 1 and results.table("willingness").empty:
         template = (
             "No willingness to pay is given: a higher {price} does not clearly put people off."
@@ -76,12 +76,20 @@ def _on_importance(importance: pd.DataFrame) -> Finding:
     return Finding("importance", text + say("."), {"attribute": first})
 
 
-def _on_the_rest(importance: pd.DataFrame, buyers_differ: bool) -> Iterator[Finding]:
+def _on_the_rest(results: Results, buyers_differ: bool) -> Iterator[Finding]:
+    importance, confounded = results.table("importance"), results.design.confounded
     is_clear = passes(importance["p_holm"])
     if len(further := importance["attribute"][is_clear].iloc[MOST_ATTRIBUTES_DESCRIBED:]):
         text = say("There are clear effects of {columns} too.", columns=names(further, 10))
         yield Finding("more part-worths", text)
-    if len(unclear := importance["attribute"][~is_clear]):
+    if confounded:
+        template = (
+            "The survey cannot tell the effects of {columns} apart, since some of their levels "
+            "always came together. Quote the shares of whole products, not these part-worths."
+        )
+        yield Finding("confounded", say(template, columns=names(confounded, 10)))
+    is_explained = importance["attribute"].isin([*confounded, *interacting(results)])
+    if len(unclear := importance["attribute"][~is_clear & ~is_explained]):
         template = "On average, choices show no clear effect of {columns}."
         if buyers_differ:
             template += " People may still want opposite things of it."

@@ -12,7 +12,7 @@ from rankwright.fitting.coding import Coding
 
 
 def without_placeholder_zeros(varying: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Blank a quantity's zeros if the other attributes alone say which products have them.
+    """Blank a quantity's far-off zeros if the other attributes alone say which products have them.
 
     The answers then cannot tell the zero's effect from that of those attributes. So nothing is
     lost, and their part-worths compare with a product that has the quantity's average value.
@@ -22,6 +22,10 @@ def without_placeholder_zeros(varying: pd.DataFrame, notes: list[str]) -> pd.Dat
     for attribute in coding.attributes:
         name, values = attribute.name, attribute.values
         if len(values) < 3 or 0 not in (values[0], values[-1]):
+            continue
+        sizes = np.abs([value for value in values if value])
+        # A zero that lies near the other values is a real one, such as a free plan's price.
+        if sizes.min() <= np.ptp(sizes):
             continue
         others = np.column_stack([np.ones(len(products)), coding.without(name).design(products)])
         is_zero = (products[name] == 0).to_numpy(float, na_value=0)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy.special import chdtrc
 
 from rankwright.arrays import Array
@@ -89,12 +90,20 @@ def _with_attributes(survey: Survey, varying: pd.DataFrame, notes: list[str]) ->
             f"Left out {listing(dropped)}: it does not vary, or varies only together with earlier "
             "attributes. Their part-worths then include its effect."
         )
-    if confounded := [name for name in kept if not is_identifiable[coding.terms_of(name)].all()]:
-        notes.append(
-            f"The design cannot tell some levels of {listing(confounded)} from other ones."
-        )
     price = survey.price if survey.price in kept else None
-    return replace(survey, varying=described[kept], coding=coding.only(kept), price=price)
+    survey = replace(survey, varying=described[kept], coding=coding.only(kept), price=price)
+    if all(is_identifiable[coding.terms_of(name)].all() for name in kept):
+        return survey
+    confounded = _confounded(_design_sample(survey))
+    notes.append(f"The design cannot tell some levels of {listing(confounded)} from other ones.")
+    return replace(survey, confounded=confounded)
+
+
+def _confounded(survey: Survey) -> list[str]:
+    """Return the attributes that take part in some combination of terms that never varies."""
+    gram = survey.tasks.regression.information(np.zeros(survey.coding.size))
+    is_involved = np.abs(scipy.linalg.null_space(gram, rcond=1e-8)).max(axis=1, initial=0) > 1e-6
+    return [name for name in survey.coding.names if is_involved[survey.coding.terms_of(name)].any()]
 
 
 def _with_varying(survey: Survey, varying: pd.DataFrame) -> Survey:

@@ -45,8 +45,12 @@ def _errors_of(table: pd.DataFrame, name: str) -> Array | None:
     """Find a column's standard errors, from a column `se` or from the ends of its interval."""
     figure = name.removesuffix("_low").removesuffix("_high")
     if f"{figure}_low" in table and f"{figure}_high" in table:
-        width = table[f"{figure}_high"] - table[f"{figure}_low"]
-        return np.asarray(width.to_numpy(float) / (2 * Z_95))
+        low, high = (table[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
+        margins = (high - low) / 2
+        if figure in table:  # one far end, as a ratio may have, must not wipe out the figure
+            nearer = np.asarray(np.minimum(table[figure] - low, high - table[figure]), float)
+            margins = np.where(nearer > 0, np.minimum(margins, 2 * nearer), margins)
+        return np.asarray(margins / Z_95)
     prefix = "adjusted_" if name.startswith("adjusted_") else ""
     if name.removeprefix(prefix) in _WITH_SE and f"{prefix}se" in table:
         return table[f"{prefix}se"].to_numpy(float)

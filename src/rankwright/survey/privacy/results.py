@@ -41,6 +41,7 @@ class DesignFacts:
     Attributes:
         kinds: The survey's `kinds`.
         coding: The attributes or varying columns that describe an option.
+        confounded: Those of them whose effects cannot be told from each other's.
         groupings: The names of the `--by` columns.
         holds_positions: Whether the results allow for an option's place on the screen.
         has_two_sides: Whether there were only two such places.
@@ -48,6 +49,7 @@ class DesignFacts:
 
     kinds: set[str]
     coding: Coding
+    confounded: list[str]
     groupings: list[str]
     holds_positions: bool
     has_two_sides: bool
@@ -162,6 +164,7 @@ class Results:
         return DesignFacts(
             kinds=survey.kinds,
             coding=survey.coding_without_position,
+            confounded=survey.confounded,
             groupings=list(map(str, survey.groupings)),
             holds_positions=survey.holds_positions,
             has_two_sides=survey.positions.max(initial=0) == 1,
