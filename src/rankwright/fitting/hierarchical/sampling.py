@@ -168,13 +168,14 @@ class PopulationErrors:
         """
         stacked = np.column_stack(self.gradients)
         mean, slopes = self._mean_coefficients(one_sign, stacked.shape[1])
-        corrected = self._after_newton_step(mean, slopes, stacked)
-        for (
-            term
-        ) in one_sign.terms:  # a step toward zero is taken on the log scale, so it stops short
-            if (ratio := corrected.mean[term] / mean[term]) < 1:
-                corrected.mean[term] = mean[term] * np.exp(ratio - 1)
-        return corrected
+        corrected, covariance = self._after_newton_step(mean, slopes, stacked)
+        factors = np.ones(len(mean))
+        for term in one_sign.terms:
+            # A step toward zero is taken on the log scale, so that it cannot change the sign.
+            if (ratio := corrected[term] / mean[term]) < 1:
+                corrected[term] = mean[term] * np.exp(ratio - 1)
+                factors[term] = max(np.exp(ratio - 1), 0.5)
+        return Normal(corrected, covariance * np.outer(factors, factors))
 
     def estimated_average(
         self, measure: Callable[[Array], Array], posterior_means: Array, rng: np.random.Generator
