@@ -57,6 +57,8 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> Measures:
     people = buyers.draw_buyers(design, design.people, rng)
     options = {} if design.cheapest or design.dual_response else {"no_pick": "none"}
     answers = answers_to(buyers.choices_of(design, people, rng), **options)
+    if not (design.with_segments or design.has_one_taste):
+        answers.n_segments = 1
     results, truth = Results(answers), _truth(design)
     findings = [*on_partworths(results), *on_the_model(results), *on_variety(results)]
     if design.with_segments:

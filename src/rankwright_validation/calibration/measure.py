@@ -49,6 +49,7 @@ def measure_consensus(design: Design, truth: Truth, rng: np.random.Generator) ->
     and a coverage has such a value for each term.
     """
     answers = analysed(simulate(design, rng))
+    answers.n_segments = 1  # the search for them is slow, and is measured with the decisions
     results = Results(answers)
     items = answers.consensus.items.set_index("item")
     true_scores = truth.scores[items.index]

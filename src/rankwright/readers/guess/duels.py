@@ -123,6 +123,7 @@ def without_result(scene: Scene, offers: list[ShownItems]) -> list[Proposal]:
         for column in pair
     ]
     others = [column for column in scene.free if column not in offer.slots]
+    others = [column for column in others if not place_of(column.header)]
     has_verdict = any(
         1 < len(column.values) < 6 and not NO_ITEM.occur_in(column.header) for column in others
     )

@@ -63,8 +63,8 @@ def _on_covariates(results: Results) -> Iterator[Finding]:
     tests, effects = _of_model(results, "covariates")
     if tests.empty:
         return
-    # These tests are of a straight line. A curve has a sentence of its own.
-    tests = tests[~tests["column"].isin(bending(results))]
+    if results.design.coding.size:  # these tests are of a line, and a curve has its own sentence
+        tests = tests[~tests["column"].isin(bending(results))]
     presentation = presentation_of(results)
     varying = set(effects["column"][effects["item"].isna()])
     estimated = set(effects["column"])
