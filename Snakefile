@@ -36,10 +36,16 @@ include: "rules/tables.smk"
 onstart:
     check_before_running()
     lift_idle_rate_limit(workflow.scheduler)
+    WARM_START.start()
 
 
 onsuccess:
+    WARM_START.stop()
     forget_failed_trials()
+
+
+onerror:
+    WARM_START.stop()
 
 
 rule all:

@@ -11,6 +11,8 @@ if (ROOT / "src").is_dir():
 from rankwright.errors import RankwrightError
 from rankwright.workflow.config import load_settings
 from rankwright.workflow.environment import lift_idle_rate_limit, prepare_environment, require_slurm
+from rankwright.workflow.stale import delete_damaged_steps
+from rankwright.workflow.warm_start import WarmStart
 
 
 @contextmanager
@@ -28,7 +30,10 @@ with exit_on_user_error():
     if settings["sushi"] and not Path(settings["sushi"]).exists():
         raise RankwrightError(f"The SUSHI folder or zip {settings['sushi']} does not exist.")
 
+delete_damaged_steps(Path("results"))
+
 SEED = settings["seed"]
+WARM_START = WarmStart()
 
 # Label ranking has the longest jobs. They start first, so that no core sits idle at the end.
 COMPILE_PRIORITY, PREPARE_PRIORITY, FIT_PRIORITY = 3, 2, 1

@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from rankwright.workflow.folder import digest
 from rankwright.workflow.sources import LIBRARY, source_files
+from rankwright.workflow.stale import stamp_of
 
 
 def versions_of(*packages):
@@ -40,7 +41,12 @@ def script_and_imports(script, *modules):
 @cache
 def source_files_of_script(script, modules):
     file = ROOT / "scripts" / f"{script}.py"
-    return input_paths({file, *source_files([file], modules)})
+    return stamped(input_paths({file, *source_files([file], modules)}))
+
+
+def stamped(paths):
+    """Add an input that changes with the files' content, whatever their dates are."""
+    return [*paths, stamp_of(paths)]
 
 
 def input_paths(files):
@@ -54,8 +60,9 @@ def ignoring_dates(paths):
     """Return a user's files as inputs whose dates do not count, since a new export may look older.
 
     The rule must also take their `file_digests` as a parameter, which tells it of a change.
+    That is all that declares a path with braces, which Snakemake would take for a wildcard.
     """
-    return [ancient(path) for path in paths if Path(path).is_file()]
+    return [ancient(path) for path in paths if Path(path).is_file() and "{" not in str(path)]
 
 
 def file_digests(paths):
@@ -63,4 +70,4 @@ def file_digests(paths):
     return [digest(path) for path in paths if Path(path).is_file()]
 
 
-TEMPLATES = input_paths((LIBRARY / "report" / "templates").iterdir())
+TEMPLATES = stamped(input_paths((LIBRARY / "report" / "templates").iterdir()))

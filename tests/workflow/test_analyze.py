@@ -239,3 +239,28 @@ def test_several_questions_in_one_run_give_the_files_of_the_library(fixtures, tm
     assert run.keys() == library.keys()
     for name in ["report.html", *(path for path in run if path.name in ("items.csv", "items.svg"))]:
         assert (tmp_path / "run" / name).read_text() == (tmp_path / "library" / name).read_text()
+
+
+def test_a_survey_in_a_path_with_braces_and_then_a_step_that_was_cut_short(fixtures, tmp_path):
+    survey = tmp_path / "wave {a}/survey.csv"
+    survey.parent.mkdir()
+    shutil.copy(fixtures / "exports/long.csv", survey)
+    words = ["analyze", str(survey), "--out", str(tmp_path / "out")]
+    assert main(words) == 0
+    items = (tmp_path / "out/items.csv").read_bytes()
+    step = tmp_path / "out/.rankwright/results/surveys/survey/steps/consensus.npz"
+    step.write_bytes(step.read_bytes()[:200])
+    assert main([*words, "--title", "Another"]) == 0
+    assert "Another" in (tmp_path / "out/report.html").read_text()
+    assert (tmp_path / "out/items.csv").read_bytes() == items
+
+
+def test_an_upgrade_whose_files_have_older_dates_reruns_what_it_changes(installed):
+    installed.run(*ANALYZE)
+    module = installed.package / "rankwright/survey/findings/order.py"
+    released = module.read_text()
+    module.write_text(released.replace("The items are not all equally", "Upgraded: not equally"))
+    os.utime(module, (10**9, 10**9))
+    installed.run(*ANALYZE)
+    module.write_text(released)
+    assert "Upgraded" in (installed.folder / "my results/summary.json").read_text()

@@ -33,6 +33,13 @@ def source_files(
     return sources
 
 
+def module_of(file: Path) -> str | None:
+    """Return the name of a source file's module, or None if it is in none of our packages."""
+    if file.suffix != ".py" or not any(map(file.is_relative_to, (LIBRARY, VALIDATION))):
+        return None
+    return ".".join(file.relative_to(LIBRARY.parent).with_suffix("").parts)
+
+
 @cache
 def _exports() -> dict[str, str]:
     """Map each of the package's public names, which are loaded lazily, to where it is defined."""
