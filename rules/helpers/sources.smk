@@ -23,7 +23,7 @@ WRITING_VERSIONS = COMPUTING_VERSIONS | versions_of("matplotlib", "jinja2", "xls
 
 
 def script_and_imports(script, *modules):
-    """Return an input function that lists a script and every module of ours that it imports.
+    """Return an input function for the stamp of a script and of all our modules that it imports.
 
     A script may also load modules by name, such as the module of the method that it fits. Pass
     those as `modules`. Each is a module's name, or a function from wildcards to a list of names.
@@ -41,12 +41,7 @@ def script_and_imports(script, *modules):
 @cache
 def source_files_of_script(script, modules):
     file = ROOT / "scripts" / f"{script}.py"
-    return stamped(input_paths({file, *source_files([file], modules)}))
-
-
-def stamped(paths):
-    """Add an input that changes with the files' content, whatever their dates are."""
-    return [*paths, stamp_of(paths)]
+    return [stamp_of({file, *source_files([file], modules)})]
 
 
 def input_paths(files):
@@ -70,4 +65,4 @@ def file_digests(paths):
     return [digest(path) for path in paths if Path(path).is_file()]
 
 
-TEMPLATES = stamped(input_paths((LIBRARY / "report" / "templates").iterdir()))
+TEMPLATES = [stamp_of((LIBRARY / "report" / "templates").iterdir())]

@@ -15,6 +15,7 @@ from rankwright.errors import RankwrightError, listing
 from rankwright.files import Location, write_text
 from rankwright.fitting.estimates import Estimates
 from rankwright.options import FILE_OPTIONS, SurveyOptions
+from rankwright.progress import with_bar
 from rankwright.readers.read import Source
 from rankwright.report.survey_page import study_page, survey_page
 from rankwright.survey.answers import TABLES, Answers
@@ -27,6 +28,7 @@ from rankwright.survey.predict import predict
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import NO_MARKET
 from rankwright.survey.products.simulator import Simulation, simulate
+from rankwright.survey.question import Question
 from rankwright.survey.screening import without_careless
 from rankwright.survey.segments.segmentation import segmenter_for
 from rankwright.survey.study import write_study_workbook
@@ -167,11 +169,13 @@ class Analysis:
     @cached_property
     def findings(self) -> list[str]:
         """The sentences at the top of the report."""
+        self._answer([question for question in self._answers.asked if question.findings])
         return list(map(str, list_findings(self._results)))
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The contents of summary.json: log-likelihoods, findings, and how the survey was read."""
+        self._answer([question for question in self._answers.asked if question.findings])
         return summarise(self._results)
 
     def predict(
@@ -201,10 +205,16 @@ class Analysis:
         with _publishing(Path(folder), self._files, None) as scratch:
             self._write(scratch)
 
+    def _answer(self, questions: list[Question[Any]]) -> None:
+        """Compute some answers now, to show the progress of what would otherwise be one wait."""
+        for question in with_bar(questions, f"Analysing {self.title}"):
+            getattr(self._answers, question.name)
+
     def _write(self, folder: Path) -> None:
         from rankwright.report.fonts import NO_FONT  # only now, since Matplotlib is slow to load
         from rankwright.report.survey_charts import save_charts
 
+        self._answer(self._answers.asked)
         export_results(self._answers, folder)
         if not save_charts(self._results, folder / CHARTS):
             warnings.warn(NO_FONT, stacklevel=3)
@@ -221,7 +231,7 @@ class Study(dict[str, Analysis]):
         by_folder = dict(zip(question_folders(list(self)), self.values(), strict=True))
         study = {name: analysis._results for name, analysis in by_folder.items()}
         with _publishing(Path(folder), first._files, list(self)) as scratch:
-            for name, analysis in by_folder.items():
+            for name, analysis in with_bar(list(by_folder.items()), "Questions"):
                 analysis._write(scratch / name)
             write_study_workbook(scratch / "tables.xlsx", list(study.values()))
             write_text(scratch / "report.html", study_page(study, first.title, first._answers.seed))

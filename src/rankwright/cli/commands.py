@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rankwright.cli.arguments import parse
+from rankwright.cli.job_counter import JobCounter
 from rankwright.cli.replicate import replicate
 from rankwright.cli.running import WORKFLOW, run_workflow
 from rankwright.errors import RankwrightError
@@ -103,7 +104,7 @@ def _analyze(args: argparse.Namespace) -> None:
     refuse_to_overwrite(args.out, list(inputs.values()), survey_files(args.out / WORK, questions))
     with locked(args.out) as work:
         config = {"surveys": {"survey": survey | inputs}}
-        run_workflow(args, work, work, config, ["surveys"], args.passed_on)
+        run_workflow(args, work, work, config, ["surveys"], args.passed_on, watch=JobCounter())
         publish_survey(work / "results/surveys/survey", args.out, list(inputs.values()), questions)
     print(f"The report is {args.out / 'report.html'}")
 
@@ -137,7 +138,8 @@ def _experiment(args: argparse.Namespace) -> None:
     }
     with locked(args.out) as work:
         config["experiments"] = {"experiment": checked.saved_in(work)}
-        run_workflow(args, work, work, config, ["experiments"], ["--keep-going", *args.passed_on])
+        flags = ["--keep-going", *args.passed_on]
+        run_workflow(args, work, work, config, ["experiments"], flags, watch=JobCounter())
         failures = publish_experiment(work / "results/experiments/experiment", args.out, checked)
     print(f"The report is {args.out / 'report.html'}")
     if failures:

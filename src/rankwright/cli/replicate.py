@@ -1,20 +1,17 @@
 """`rankwright replicate` runs the workflow, prints its progress, and sums up the verdicts."""
 
 import argparse
-import logging
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
+from rankwright.cli.job_counter import JobCounter
 from rankwright.cli.running import WORKFLOW, run_workflow
 from rankwright.errors import RankwrightError
 from rankwright.options import hint
 from rankwright.workflow.folder import locked, refuse_foreign_results
 from rankwright.workflow.targets import TARGETS
 
-SECONDS_BETWEEN_LINES = 15
 # With one of these options the user wants Snakemake's own output, so it is not hidden.
 _OPTIONS_WITH_OUTPUT = (
     *("dryrun", "summary", "detailed_summary", "dag", "rulegraph", "filegraph", "d3dag"),
@@ -46,7 +43,7 @@ def replicate(args: argparse.Namespace) -> None:
             return
         (args.out / "logs").mkdir(exist_ok=True)
         with (args.out / "logs/snakemake.log").open("w", encoding="utf-8") as log:
-            run_workflow(args, args.out, work, config, targets, flags, watch=_Progress(log))
+            run_workflow(args, args.out, work, config, targets, flags, watch=JobCounter(log))
     for target in targets:
         print(*_summary(target, args.out), sep="\n")
 
@@ -80,28 +77,6 @@ def _refuse_misspelt(targets: list[str]) -> None:
 
 def _is_rule(name: str) -> bool:
     return any(f"rule {name}:" in path.read_text("utf-8") for path in WORKFLOW.glob("rules/*.smk"))
-
-
-class _Progress:
-    """Writes Snakemake's messages to a log, and prints how many jobs are done."""
-
-    def __init__(self, log: TextIO) -> None:
-        from snakemake.logging import DefaultFormatter
-
-        self.log = log
-        self.formatter = DefaultFormatter()
-        self.started = self.last_line = time.monotonic()
-
-    def __call__(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.INFO:
-            print(self.formatter.format(record), file=self.log, flush=True)
-        done = getattr(record, "done", None)
-        total = getattr(record, "total", None)
-        now = time.monotonic()
-        if done and total and (done == 1 or now - self.last_line >= SECONDS_BETWEEN_LINES):
-            self.last_line = now
-            minutes, seconds = divmod(round(now - self.started), 60)
-            print(f"{done} of {total} jobs done, after {minutes}:{seconds:02}", file=sys.stderr)
 
 
 def _summary(target: str, folder: Path) -> Iterator[str]:

@@ -16,7 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.fitting.ties import TieTerms, pair_gradients, tie_hessians, tie_terms
+from rankwright.fitting.ties import (
+    TieTerms,
+    pair_gradients,
+    pair_log_probabilities,
+    tie_hessians,
+    tie_terms,
+)
 
 # For each precision: the floor on a score relative to the best, and the far smaller worth of
 # padding.
@@ -169,6 +175,7 @@ class TiedStages(Stages):
         self.ties = ties
         self.wins = np.broadcast_to(chosen, worths.shape).astype(worths.dtype)
         self.choices = self.wins.copy()
+        self._ratios_by_size: dict[int, Array] = {}
         self._terms_by_size: dict[int, TieTerms] = {}
         for tie in ties:
             is_pair = len(tie.places) == 2
@@ -178,10 +185,11 @@ class TiedStages(Stages):
 
     def _ratios(self, tie: Ties) -> Array:
         """Return each tied item's worth divided by the total worth below its tie."""
-        ratios: Array = (
-            self.worths[tie.places, tie.rankings] / self.remaining[tie.below, tie.rankings]
-        )
-        return ratios
+        size = len(tie.places)
+        if size not in self._ratios_by_size:
+            below = self.remaining[tie.below, tie.rankings]
+            self._ratios_by_size[size] = self.worths[tie.places, tie.rankings] / below
+        return self._ratios_by_size[size]
 
     def _terms(self, tie: Ties) -> TieTerms:
         """Return the ties' log-probabilities and gradients, computing them on first use."""
@@ -197,7 +205,11 @@ class TiedStages(Stages):
     def log_likelihoods(self) -> Array:
         total = super().log_likelihoods()
         for tie in self.ties:
-            np.add.at(total, tie.rankings, self._terms(tie).log_probability.astype(total.dtype))
+            if len(tie.places) == 2:
+                values = pair_log_probabilities(self._ratios(tie))
+            else:
+                values = self._terms(tie).log_probability
+            np.add.at(total, tie.rankings, values.astype(total.dtype))
         return total
 
     def information(self) -> Array:

@@ -53,6 +53,13 @@ def pair_gradients(ratios: Array) -> Array:
     return gradient
 
 
+def pair_log_probabilities(ratios: Array) -> Array:
+    """Return log f for ties of two items, by the same closed form."""
+    first, second = ratios.astype(float, copy=False).clip(max=RATIO_RANGE[1])
+    either_order = 1 + 1 / (1 + first + second)
+    return np.asarray(np.log(first / (1 + first) * (second / (1 + second)) * either_order))
+
+
 def tie_hessians(ratios: Array) -> Array:
     """Return the Hessian of log f for each tie, indexed by tie, item and item."""
     clipped = np.clip(ratios, *RATIO_RANGE)

@@ -11,13 +11,12 @@ import socket
 import subprocess
 import sys
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from snakemake.benchmark import benchmarked
 from snakemake.script import PythonScript
 
-from rankwright.workflow.sources import VALIDATION, module_of
+from rankwright.workflow.stale import modules_in
 
 # Nearly every job needs these, but through lazy imports that the source files do not show.
 COMMON_MODULES = ["snakemake.iocontainers", "snakemake.logging", "scipy.linalg", "scipy.optimize"]
@@ -59,14 +58,14 @@ class WarmStart:
             self._server = None
 
     def _run(self, script: Any, file: str) -> None:
-        sources = [Path(path).absolute() for path in script.input.get("code", [])]
+        modules = modules_in(script.input.get("code", []))
         has_own_software = script.conda_env or script.container_img or script.env_modules
         # A benchmark measures the time and memory of a fresh process.
-        is_benchmark = any(path.is_relative_to(VALIDATION / "benchmark") for path in sources)
+        is_benchmark = any(".benchmark." in module for module in modules)
         if script.threads > 1 or has_own_software or is_benchmark:
             _in_a_new_python(script, file)
             return
-        modules = [*COMMON_MODULES, *filter(None, map(module_of, sources))]
+        modules = [*COMMON_MODULES, *modules]
         request = {"script": file, "modules": modules, "tmpdir": script.resources.get("tmpdir")}
         if code := self._exit_code(request, script.bench_record):
             raise subprocess.CalledProcessError(code, f"python {file}")

@@ -52,29 +52,42 @@ class Update(NamedTuple):
     """Describes how the evidence changes a prior with covariance Σ into the posterior.
 
     Attributes:
-        shift: The mean moves by Σ · shift. This is also the gradient of `log_marginal` with respect
-            to the prior mean.
+        shift: The mean moves by Σ · shift. This is also the gradient of the log marginal
+            likelihood with respect to the prior mean.
         narrowing: The covariance falls by Σ · narrowing · Σ.
-        log_marginal: The log marginal likelihood of the quadratic: log E[exp(quadratic)] under the
-            prior.
     """
 
     shift: Array
     narrowing: Array
-    log_marginal: Array
 
 
 def update_of(prior: Normal, evidence: Evidence) -> Update:
     """Return how each person's quadratic log-likelihood turns their prior into a posterior."""
-    slope, curvature = evidence
-    curvature_by_mean = times(curvature, prior.mean)
-    system = np.eye(slope.shape[1]) + curvature @ prior.covariance
-    inverse = np.linalg.inv(system)
-    shift = times(inverse, slope - curvature_by_mean)
-    at_mean = (slope - curvature_by_mean / 2) * prior.mean
-    gain = (slope - curvature_by_mean) * times(prior.covariance, shift) / 2
-    log_marginal = (at_mean + gain).sum(axis=1) - np.linalg.slogdet(system).logabsdet / 2
-    return Update(shift, inverse @ curvature, log_marginal)
+    inverse = np.linalg.inv(_system(prior, evidence))
+    return Update(times(inverse, _slope_at_mean(prior, evidence)), inverse @ evidence.curvature)
+
+
+def shift_of(prior: Normal, evidence: Evidence) -> Array:
+    """Return only the update's `shift`, which is quicker."""
+    slope = _slope_at_mean(prior, evidence)
+    return np.asarray(np.linalg.solve(_system(prior, evidence), slope[..., None])[..., 0])
+
+
+def quadratic_log_marginal(prior: Normal, evidence: Evidence, shift: Array) -> Array:
+    """Return each person's log E[exp(quadratic)] under the prior, given their update's `shift`."""
+    slope = _slope_at_mean(prior, evidence)
+    at_mean = (evidence.slope + slope) / 2 * prior.mean
+    gain = slope * times(prior.covariance, shift) / 2
+    log_determinant = np.linalg.slogdet(_system(prior, evidence)).logabsdet
+    return np.asarray((at_mean + gain).sum(axis=1) - log_determinant / 2)
+
+
+def _system(prior: Normal, evidence: Evidence) -> Array:
+    return np.asarray(np.eye(evidence.slope.shape[1]) + evidence.curvature @ prior.covariance)
+
+
+def _slope_at_mean(prior: Normal, evidence: Evidence) -> Array:
+    return np.asarray(evidence.slope - times(evidence.curvature, prior.mean))
 
 
 def posterior_of(prior: Normal, update: Update) -> Normal:
@@ -109,7 +122,7 @@ def log_marginal_of(panel: Panel, prior: Normal, evidence: Evidence) -> Array:
     mean, covariance = posterior_of(prior, update)
     draws = mean[:, :, None] + np.linalg.cholesky(covariance) @ _standard_points(mean.shape[1])
     correction = logsumexp(log_ratios(panel, evidence, draws), axis=1) - np.log(draws.shape[2])
-    return np.asarray(update.log_marginal + correction)
+    return np.asarray(quadratic_log_marginal(prior, evidence, update.shift) + correction)
 
 
 def log_ratios(panel: Panel, evidence: Evidence, draws: Array) -> Array:

@@ -11,6 +11,7 @@ from rankwright.fitting.hierarchical.evidence import (
     Evidence,
     Normal,
     refine_evidence,
+    shift_of,
     times,
     update_of,
 )
@@ -144,7 +145,7 @@ def draw_scores(
     at_seen = np.take_along_axis(np.pad(prior_draws, ((0, 0), (0, 1))), panel.seen, axis=1)
     root = np.linalg.cholesky(curvature + 1e-8 * np.eye(slope.shape[1]))
     noisy = Evidence(slope + times(root, rng.normal(size=slope.shape)), curvature)
-    shift = update_of(prior._replace(mean=at_seen), noisy).shift
+    shift = shift_of(prior._replace(mean=at_seen), noisy)
     by_item = np.zeros((len(slope), len(covariance) + 1))
     np.put_along_axis(by_item, panel.seen, shift, axis=1)
     return np.asarray(prior_draws + by_item[:, :-1] @ covariance)

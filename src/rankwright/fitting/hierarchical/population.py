@@ -14,7 +14,12 @@ import numpy as np
 import scipy
 
 from rankwright.arrays import Array
-from rankwright.fitting.hierarchical.evidence import Evidence, Normal, update_of
+from rankwright.fitting.hierarchical.evidence import (
+    Evidence,
+    Normal,
+    quadratic_log_marginal,
+    update_of,
+)
 from rankwright.fitting.hierarchical.panels import Panel
 from rankwright.fitting.optimiser import Evaluation, maximise
 
@@ -279,9 +284,9 @@ def _panel_terms(
     panel = approximation.panel
     weights = people.weights[panel.people]
     features = people.features[panel.people, None, :]
-    shift, narrowing, log_marginal = update_of(
-        population.prior(panel, people, covariance), approximation.evidence
-    )
+    prior = population.prior(panel, people, covariance)
+    shift, narrowing = update_of(prior, approximation.evidence)
+    log_marginal = quadratic_log_marginal(prior, approximation.evidence, shift)
     loadings = _in_slots(population.loadings, panel)
     narrowed = narrowing @ loadings
     precisions = narrowing.diagonal(axis1=1, axis2=2)

@@ -112,7 +112,7 @@ def gradients_of(panel: Panel, sample: PosteriorSample, population: Normal) -> G
     approximation, and importance sampling adds what that approximation misses. Skewness enters
     through the first term of an Edgeworth expansion.
     """
-    (shift, narrowing, _), posterior, draws, weights = sample
+    (shift, narrowing), posterior, draws, weights = sample
     excess_weights = weights - 1 / N_DRAWS
 
     precision = np.linalg.inv(population.covariance)

@@ -12,7 +12,12 @@ import numpy as np
 from scipy.special import chdtrc, logsumexp, softmax
 
 from rankwright.arrays import Array, stream
-from rankwright.fitting.hierarchical.evidence import Normal, log_marginal_of, update_of
+from rankwright.fitting.hierarchical.evidence import (
+    Normal,
+    log_marginal_of,
+    quadratic_log_marginal,
+    shift_of,
+)
 from rankwright.fitting.hierarchical.fit import approximate
 from rankwright.fitting.hierarchical.population import Approximation, People, Population
 from rankwright.rankings.people import Respondents, heads_of
@@ -87,9 +92,11 @@ def _log_odds(approximation: Approximation, people: People, population: Populati
     squares = usual.covariance.diagonal(axis1=1, axis2=2) + usual.mean**2
     unusual = Normal(0 * usual.mean, squares[:, :, None] * np.eye(squares.shape[1]))
     by_usual = log_marginal_of(panel, usual, evidence)
-    gain_if_unusual = (
-        update_of(unusual, evidence).log_marginal - update_of(usual, evidence).log_marginal
+    if_usual, if_unusual = (
+        quadratic_log_marginal(prior, evidence, shift_of(prior, evidence))
+        for prior in (usual, unusual)
     )
+    gain_if_unusual = if_unusual - if_usual
     at_random = panel.log_likelihoods(np.zeros((*usual.mean.shape, 1)))
     return np.asarray(np.column_stack([by_usual, by_usual + gain_if_unusual]) - at_random)
 

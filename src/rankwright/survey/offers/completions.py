@@ -42,6 +42,8 @@ MOST_DRAWN = 8_000_000
 DRAWS = range(16, 41)
 # Someone with several partial rankings gets this many orders from each draw of their scores.
 REPEATS = 4
+# Among more people than this, one random assignment to camps is as good as two.
+MANY_PEOPLE = 500
 FILE_NAME = "completions.npz"
 # Version 2 has an `opt_out`. A file without one is written as version 1.
 FORMAT_VERSION = 2
@@ -344,7 +346,8 @@ def _populations(
     if chances is None:
         yield tastes.population, people, n_draws
         return
-    for n_model_draws in (n_draws // 2, n_draws - n_draws // 2):
+    n_assignments = 1 if len(chances) > MANY_PEOPLE else 2
+    for n_model_draws in map(len, np.array_split(range(n_draws), n_assignments)[::-1]):
         in_first = rng.random(len(chances)) < chances
         features = np.column_stack([people.features, in_first - in_first.mean()])
         in_camps = people._replace(features=features)

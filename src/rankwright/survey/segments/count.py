@@ -10,6 +10,7 @@ from rankwright.experiments.significance import paired_t
 from rankwright.experiments.splits import Fold
 from rankwright.experiments.trial import cross_validate
 from rankwright.rankings.people import Respondents
+from rankwright.survey import thinning
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
 from rankwright.survey.individuals.divisive import divisive_items
 from rankwright.survey.individuals.split_half import split_half_test, split_in_half
@@ -19,6 +20,9 @@ from rankwright.survey.subjects import subject_of
 
 # More segments must beat fewer on held-out respondents by this many standard errors.
 EVIDENCE = 2.0
+# The search fits many mixtures, so it takes a sample if there are more people and more rankings.
+ENOUGH_PEOPLE = 600
+ENOUGH_RANKINGS = 9000
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,12 @@ def choose_count(
     if segmenter is ByTaste and _only_fit_the_noise(survey, chosen, seed):
         chosen = 1
     return chosen, trials
+
+
+def enough_to_count(survey: Survey, rng: np.random.Generator) -> Survey:
+    """Return the people on whom the number of segments is chosen."""
+    n_people = max(ENOUGH_PEOPLE, ENOUGH_RANKINGS * len(survey.people) // len(survey.rankings))
+    return thinning.draw_people(survey, rng, n_people).survey
 
 
 def _log_likelihoods(

@@ -19,7 +19,7 @@ from rankwright.survey.individuals.careless import LEAST_CONTRAST
 from rankwright.survey.model import SegmentModel
 from rankwright.survey.privacy.protection import safe_segments
 from rankwright.survey.segments.camps import Distinctness, find_camps
-from rankwright.survey.segments.count import HeldOutGain, choose_count
+from rankwright.survey.segments.count import HeldOutGain, choose_count, enough_to_count
 from rankwright.survey.segments.differences import SegmentFigures, segment_differences
 from rankwright.survey.segments.estimates import segment_estimates
 from rankwright.survey.segments.profiles import Trait, profile_of
@@ -52,7 +52,7 @@ class Segmentation:
         trials: The held-out gain of each number of segments that was tried.
         distinctness: The test of whether the segments are camps, or divide a smooth range of
             tastes. It is None if there is one segment, or if their number was asked for.
-        sampled: How many respondents the segments were fitted to.
+        sampled: On how many respondents their number was chosen.
         estimates: A row for each segment and each term that its members saw.
         differences: The tests of each segment against the others.
         rules: For segments by taste, rules on the covariates that tell who is in them.
@@ -93,7 +93,8 @@ def find_segments(
     rng = stream(seed, "segments")
     segmenter = segmenter_for(survey, basis)
     sample = _sample(survey, rng)
-    count, trials = (asked, []) if asked else choose_count(segmenter, sample, rng, seed)
+    to_count = sample if asked else enough_to_count(sample, rng)
+    count, trials = (asked, []) if asked else choose_count(segmenter, to_count, rng, seed)
     fit = segmenter(sample, count, rng)
 
     people = survey.people
@@ -148,7 +149,7 @@ def find_segments(
         asked,
         trials,
         distinctness,
-        len(sample.people),
+        len(to_count.people),
         segments,
         *_tables(survey, sample, fit, coefficients, shares, by_segment),
         rules,
