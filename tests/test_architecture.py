@@ -100,9 +100,9 @@ def test_each_class_name_has_one_meaning(root):
     assert [name for name, count in counts.items() if count > 1] == []
 
 
-def test_only_the_command_imports_snakemake(modules):
-    users = [parts[:2] for parts, names in modules.items() if any("snakemake" in n for n in names)]
-    assert list(set(users)) == [("rankwright", "cli")]
+def test_only_the_command_and_the_warm_start_import_snakemake(modules):
+    users = [parts for parts, names in modules.items() if any("snakemake" in n for n in names)]
+    assert [parts[1:] for parts in users if parts[1] != "cli"] == [("workflow", "warm_start")]
 
 
 def test_the_harness_names_no_method_and_no_paper(root):

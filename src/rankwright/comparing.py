@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from rankwright.errors import RankwrightError
 from rankwright.experiments.fold_maker import FoldMaker
 from rankwright.files import Location, write_text
+from rankwright.progress import with_bar
 from rankwright.rankings.data import Rankings
 from rankwright.report.experiment_latex import latex_table
 from rankwright.report.experiment_table import as_frame
@@ -159,7 +160,9 @@ def experiment(
     # Use one thread, as the command's jobs do, since more threads would round differently.
     with threadpool_limits(1), _keeping_global_generators():
         outcomes = [
-            outcome for fold_maker in fold_makers for outcome in _outcomes(fold_maker, design)
+            outcome
+            for fold_maker in with_bar(fold_makers, "Data sets")
+            for outcome in _outcomes(fold_maker, design)
         ]
     return ExperimentResult(Tables(outcomes, design.ordering, design.control))
 
@@ -227,7 +230,8 @@ def _fold_maker(
 def _outcomes(fold_maker: FoldMaker, design: Experiment) -> Iterator[Outcome]:
     for contender in design.methods.values():
         try:
-            yield results_of(fold_maker, contender, fold_maker.steps()).outcome
+            steps = with_bar(fold_maker.steps(), f"{contender.name} on {fold_maker.dataset}")
+            yield results_of(fold_maker, contender, steps).outcome
         except Exception as error:
             error.add_note(f"The method '{contender.name}' failed on '{fold_maker.dataset}'.")
             raise

@@ -220,5 +220,5 @@ def test_collinear_and_missing_values_and_stray_keys_are_named(write):
 def test_progress_is_shown_only_on_a_terminal(ranked, monkeypatch, capsys, is_terminal):
     monkeypatch.setattr("rankwright.progress.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
-    assert rankwright.analyze(ranked([1, 0, -1], 30), segments=1).findings
+    assert analyze(ranked([1, 0, -1], 30), segments=1).findings
     assert ("Analysing Survey" in capsys.readouterr().err) == is_terminal

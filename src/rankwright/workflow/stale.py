@@ -27,7 +27,8 @@ def stamp_of(files: Iterable[Path]) -> str:
         module_of(file) or file.name: _digest_of(file, file.stat().st_ctime_ns) for file in files
     }
     contents = json.dumps(by_name, indent=0, sort_keys=True)
-    stamp = STAMPS / f"{hashlib.sha256(contents.encode()).hexdigest()[:16]}.json"
+    # Snakemake lists a folder only once and would miss a later file, so each has its own folder.
+    stamp = STAMPS / hashlib.sha256(contents.encode()).hexdigest()[:16] / "sources.json"
     if not stamp.exists():
         write_text(stamp, contents)
         os.utime(stamp, (1, 1))  # so that it is never newer than a result
