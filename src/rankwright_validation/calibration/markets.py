@@ -59,6 +59,7 @@ def measure_market(design: MarketDesign, rng: np.random.Generator) -> Measures:
     answers = answers_to(buyers.choices_of(design, people, rng), **options)
     if not (design.with_segments or design.has_one_taste):
         answers.n_segments = 1
+    answers.held_out = None  # it is slow, and only adds a figure to a sentence
     results, truth = Results(answers), _truth(design)
     findings = [*on_partworths(results), *on_the_model(results), *on_variety(results)]
     if design.with_segments:

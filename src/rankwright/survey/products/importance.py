@@ -3,12 +3,15 @@
 A *coding* says how the options' attributes, such as brand and price, become coefficients.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.experiments.significance import holm
-from rankwright.fitting.covariance import Z_95
+from rankwright.fitting.covariance import Z_95, Covariance
+from rankwright.fitting.estimates import Estimates
 from rankwright.survey.consensus.places import standing_of
 from rankwright.survey.drivers.effects import tests_frame
 from rankwright.survey.products.partworths import Partworths
@@ -18,6 +21,9 @@ from rankwright.survey.products.partworths import Partworths
 CLEAR_LOSS = 0.5
 # The correction for the population's shape could take a tiny importance below zero.
 LEAST_IMPORTANCE = 0.001
+# People seem to differ a little even where they do not, which widens ranges. That error does not
+# fall with more people. It is about this large for an importance of one half.
+ERROR_OF_SHAPE = 0.012
 
 
 def importance_table(partworths: Partworths) -> pd.DataFrame:
@@ -28,7 +34,7 @@ def importance_table(partworths: Partworths) -> pd.DataFrame:
     of an attribute on which people disagree.
     """
     market = partworths.market
-    shares = partworths.importance
+    shares = _with_error_of_shape(partworths)
     names = shares.terms
     values = shares.values.clip(LEAST_IMPORTANCE)
     values /= values.sum()
@@ -49,6 +55,15 @@ def importance_table(partworths: Partworths) -> pd.DataFrame:
         table.loc[is_extreme, "importance_high"] = 1.0
         table.loc[~is_extreme, "importance_low"] = 0.0
     return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+
+
+def _with_error_of_shape(partworths: Partworths) -> Estimates:
+    shares = partworths.importance
+    if not partworths.market.buyers_differ:
+        return shares
+    values = shares.values.clip(0, 1)
+    variances = 4 * values * (1 - values) * ERROR_OF_SHAPE**2
+    return replace(shares, covariance=Covariance.of(shares.covariance.model + np.diag(variances)))
 
 
 def attribute_tests(partworths: Partworths) -> pd.DataFrame:
