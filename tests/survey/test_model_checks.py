@@ -228,3 +228,14 @@ def test_the_command_predicts_tasks_among_items_as_their_shares(ranked, tmp_path
     assert predicted(tmp_path, tasks, capsys).tolist() == pytest.approx(
         shares["share"][tasks["item"]].tolist()
     )
+
+
+def test_a_free_plan_keeps_its_price_of_zero():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"plan": rng.choice(["Free", "Basic", "Pro"], 900)})
+    table["price"] = rng.choice([10, 20, 30], 900) * (table["plan"] != "Free")
+    table["task"] = table["respondent"] = np.arange(900) // 3
+    utilities = -1.0 * (table["plan"] == "Free") - 0.1 * table["price"] + rng.gumbel(size=900)
+    table["chosen"] = 1 * (utilities == utilities.groupby(table["task"]).transform("max"))
+    free = analyze(table, layout="products").willingness.set_index("level").loc["Free"]
+    assert free["value_low"] < -10 < free["value_high"] < 0

@@ -24,8 +24,8 @@ def without_placeholder_zeros(varying: pd.DataFrame, notes: list[str]) -> pd.Dat
         if len(values) < 3 or 0 not in (values[0], values[-1]):
             continue
         sizes = np.abs([value for value in values if value])
-        # A zero that lies near the other values is a real one, such as a free plan's price.
-        if sizes.min() <= np.ptp(sizes):
+        # A zero that continues the series, as in 0, 10, 20, is real: a free plan's price, say.
+        if sizes.min() <= np.abs(np.diff(sizes)).max():
             continue
         others = np.column_stack([np.ones(len(products)), coding.without(name).design(products)])
         is_zero = (products[name] == 0).to_numpy(float, na_value=0)
