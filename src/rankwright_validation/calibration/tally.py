@@ -23,7 +23,7 @@ def tally(runs: Iterable[Measures]) -> pd.DataFrame:
     for name in dict.fromkeys(name for run in by_run for name in run):
         values = [run[name] for run in by_run if name in run]
         rows.append(_row(name, pd.Series([np.mean(value) for value in values], dtype=float)))
-        if isinstance(values[0], pd.Series):
+        if isinstance(values[0], pd.Series) and any(np.size(value) for value in values):
             by_term = pd.DataFrame(values).astype(float)
             # A term that few runs report, such as an item that was seldom seen, proves little.
             by_term = by_term.loc[:, by_term.count() >= by_term.count().max() / 2]
