@@ -24,7 +24,7 @@ DECIMAL_MARKS = ("point", "comma")
 MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
 # The options whose value is another file.
-FILE_OPTIONS = ("reading", "design", "items", "respondents", "labels")
+FILE_OPTIONS = ("reading", "design", "items", "respondents", "labels", "products")
 # The roles that have an option of their own.
 _OPTION_OF_ROLE = {
     "respondent": "id",
@@ -193,6 +193,9 @@ class InputOptions(ReadOptions):
 
     items: Any = _option("the items' attributes; the first column is the item", metavar="FILE")
     respondents: Any = _option("covariates; the first column is the respondent", metavar="FILE")
+    products: Any = _option(
+        "the products on the market, which the report opens on; a row for each", metavar="FILE"
+    )
     by: Sequence[str] = _columns(
         "give results for each group of this column, or of two crossed: A*B"
     )

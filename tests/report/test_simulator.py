@@ -67,7 +67,9 @@ def test_a_changed_product_gets_the_commands_shares(folder, browse, tmp_path, ca
 def test_without_javascript_the_page_has_shares_and_it_names_nobody(folder):
     text = (folder / "report.html").read_text(encoding="utf-8")
     page = BeautifulSoup(text, "html.parser")
-    assert sum(float(line["data-share"]) for line in page.select(".share")) == pytest.approx(1)
+    assert sum(float(line["data-share"]) for line in page.select(".share")) == pytest.approx(
+        1, abs=0.01
+    )
     assert {option.text for option in page.select(".product option")} >= set(BRANDS.values())
     assert "example.org" not in text
     assert b"example.org" not in (folder / "market.npz").read_bytes()

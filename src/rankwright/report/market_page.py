@@ -8,25 +8,18 @@ import hashlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array, stream
+from rankwright.arrays import Array
 from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.coding import Coding, Refinement
 from rankwright.report.interval_plots import IntervalPlot, range_plot
 from rankwright.survey.findings.presentation import ProductPresentation
 from rankwright.survey.labels import Labels
 from rankwright.survey.privacy.results import Results
-from rankwright.survey.products.market import (
-    DRAWS_FOR_ERRORS,
-    Market,
-    price_curve,
-    shares_of,
-)
+from rankwright.survey.products.market import DRAWS_FOR_ERRORS, Market
+from rankwright.survey.products.scenario import Scenario
 
-N_EXAMPLES = 3
-N_TRIES = 2000
 MOST_PRODUCTS = 8
 SCRIPT = (Path(__file__).parent / "templates" / "simulator.js").read_text(encoding="utf-8")
 
@@ -45,6 +38,7 @@ def market_views(results: Results) -> dict[str, Any]:
     """Return the template's variables for the sections on products, and for the simulator."""
     market, labels = results.market, results.labels
     assert market is not None
+    assert results.scenario is not None
     presentation = ProductPresentation(results)
     importance = _labelled(results.table("importance"), labels)
     ends = (100 * importance[f"importance{end}"] for end in ("", "_low", "_high"))
@@ -67,7 +61,7 @@ def market_views(results: Results) -> dict[str, Any]:
         "labels": labels,
         "price_varies": any(market.price in each.names for each in market.coding.refinements),
         "price": market.price and _with_unit(market.price, results),
-        "simulator": _simulator(market, results.table("partworths")),
+        "simulator": _simulator(market, results.scenario),
         "script": SCRIPT,
         "script_hash": base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode(),
     }
@@ -98,64 +92,15 @@ def _labelled(table: pd.DataFrame, labels: Labels) -> pd.DataFrame:
     return table.assign(attribute=table["attribute"].map(labels.name))
 
 
-def _simulator(market: Market, partworths: pd.DataFrame) -> _Simulator:
-    products = _possible(_examples(market.coding, partworths), market)
-    price = market.price_attribute
+def _simulator(market: Market, scenario: Scenario) -> _Simulator:
+    curves = scenario.curves
     return _Simulator(
         attributes=market.coding.attributes,
-        products=products.to_dict("records"),
-        shares=shares_of(market, products).to_dict("records"),
-        curve=_curve(market, products, price).to_dict("records") if price else [],
+        products=scenario.products.to_dict("records"),
+        shares=scenario.shares.to_dict("records"),
+        curve=curves[curves["product"] == scenario.products.index[0]].to_dict("records"),
         numbers=_numbers(market),
     )
-
-
-def _curve(market: Market, products: pd.DataFrame, price: Attribute) -> pd.DataFrame:
-    """Return the first product's share at every price. It has none where it was never shown."""
-    prices = market.curve_prices(price)
-    curve = price_curve(market, products, 0, price).set_index("price")
-    return curve.reindex(pd.Index(prices, name="price")).reset_index()
-
-
-def _possible(examples: pd.DataFrame, market: Market) -> pd.DataFrame:
-    """Return the examples, or random products that could exist if the examples could not."""
-    coding = market.coding
-
-    def were_shown(products: pd.DataFrame) -> "pd.Series[bool]":
-        broken = [pairing.is_broken_by(products, coding) for pairing in market.pairings]
-        return ~pd.DataFrame(broken, columns=products.index).any()
-
-    if were_shown(examples).all():
-        return examples
-    rng = stream(0, "example products")
-    columns = {}
-    for attribute in coding.attributes:
-        values = pd.Series([*attribute.shown, *[np.nan] * attribute.is_optional])
-        columns[attribute.name] = values.to_numpy()[rng.integers(len(values), size=N_TRIES)]
-    products = pd.DataFrame(columns).drop_duplicates()
-    products = products[were_shown(products)]
-    # The price curve is of the first, which should therefore lack nothing.
-    products = products.iloc[np.argsort(products.isna().sum(axis=1), kind="stable")]
-    return (
-        products[: len(examples)].set_axis(examples.index)
-        if len(products) >= len(examples)
-        else examples
-    )
-
-
-def _examples(coding: Coding, partworths: pd.DataFrame) -> pd.DataFrame:
-    """Return products that differ in one attribute, and have a middle value of each other one."""
-    first = next((each for each in coding.attributes if each.levels), coding.attributes[0])
-    options: list[Any] = list(first.values)
-    if first.levels:
-        levels = partworths[partworths["attribute"] == first.name]
-        options = levels.sort_values("mean", ascending=False, kind="stable")["level"].tolist()
-    options = options[:N_EXAMPLES]
-    columns: dict[str, Any] = {}
-    for attribute in coding.attributes:
-        shown: list[Any] = list(attribute.levels or attribute.values)
-        columns[attribute.name] = options if attribute is first else shown[len(shown) // 2]
-    return pd.DataFrame(columns, [f"Product {index + 1}" for index in range(len(options))])
 
 
 def _numbers(market: Market) -> dict[str, Any]:

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from rankwright.survey.offers.menus import Offers
     from rankwright.survey.products.partworths import Partworths
     from rankwright.survey.products.plain_logit import PlainLogit
+    from rankwright.survey.products.scenario import Scenario
     from rankwright.survey.segments.segmentation import Segmentation
 
 
@@ -101,6 +102,17 @@ class Answers:
         findings="findings.products:on_partworths",
         section="survey_partworths.html",
         searches=True,
+    )
+    scenario: Question[Scenario] = Question(
+        "products.scenario:find_scenario",
+        needs=("survey", "partworths"),
+        asked_of="market",
+        job="find_individuals",
+        tables={
+            "market_products": "tables.products:market_products_table",
+            "market_shares": "tables.products:market_shares_table",
+            "market_curves": "tables.products:market_curves_table",
+        },
     )
     model: Question[CheckedModel] = Question(
         "checks.model:check_model",

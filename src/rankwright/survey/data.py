@@ -58,6 +58,8 @@ class Survey:
         anchors: A row for each answer on whether a person would take an item at all. The columns
             are `ranking` (the number of one of that person's rankings), `item` (its number) and
             `takes`. The method `take` drops this table.
+        on_sale: The market that the user gave: a row for each product, indexed by its name, and a
+            column for each attribute.
     """
 
     rankings: Rankings
@@ -79,6 +81,7 @@ class Survey:
     positions: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int8))
     anchors: pd.DataFrame = field(default_factory=pd.DataFrame)
     labels: Labels = field(default_factory=Labels)
+    on_sale: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @cached_property
     def tasks(self) -> Tasks:

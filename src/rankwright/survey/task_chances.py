@@ -27,12 +27,8 @@ from rankwright.survey.offers.picks import picks_of
 from rankwright.survey.offers.proportions import proportion
 from rankwright.survey.products.market import FILE_NAME as MARKET_FILE
 from rankwright.survey.products.market import Market, load_market
-from rankwright.survey.products.simulator import (
-    Simulation,
-    never_shown,
-    outside_the_range,
-    values_in,
-)
+from rankwright.survey.products.product_table import values_in
+from rankwright.survey.products.simulator import Simulation, never_shown, outside_the_range
 
 DRAWS_FOR_PERSON = 1000
 DRAWS_FOR_CROWD = 4000

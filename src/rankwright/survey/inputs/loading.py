@@ -26,6 +26,7 @@ from rankwright.survey.inputs.groupings import (
 from rankwright.survey.inputs.interactions import with_interactions
 from rankwright.survey.inputs.labelling import given_labels, label_column, labels_for
 from rankwright.survey.inputs.not_offered import as_offered
+from rankwright.survey.inputs.on_sale import with_products_on_sale
 from rankwright.survey.inputs.options_shown import with_attributes, with_varying_columns
 from rankwright.survey.privacy.protection import protect
 from rankwright.survey.privacy.typed_answers import hide_typed_answers
@@ -120,6 +121,7 @@ def attach_tables(responses: Responses, options: InputOptions) -> Inputs:
     with_options = with_attributes if has_products else with_varying_columns
     survey = with_options(survey, replace(responses, varying=varying), notes)
     survey = with_interactions(survey, options.interactions)
+    survey = with_products_on_sale(survey, options, notes)
     item_labels = responses.labels | items.labels.dropna().to_dict()
     labels = labels_for(
         survey, responses.account, item_labels, user_labels, options.wording, private_notes

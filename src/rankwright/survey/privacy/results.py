@@ -26,6 +26,7 @@ from rankwright.survey.model import Model
 from rankwright.survey.offers.menus import Offers
 from rankwright.survey.privacy.precision import rounded, to_digits
 from rankwright.survey.products.market import Market
+from rankwright.survey.products.scenario import Scenario
 from rankwright.survey.question import Question
 from rankwright.survey.segments.camps import Distinctness
 from rankwright.survey.segments.count import HeldOutGain
@@ -119,7 +120,8 @@ class Results:
         if name not in self._tables:
             if name in BY_PERSON or "respondent" in (table := self._answers.table(name)):
                 raise ValueError(f"The table '{name}' names people. Declare it as `by_person`.")
-            self._tables[name] = rounded(table)
+            # The prices of a price curve are no estimates, and 129.99 must not become 130.
+            self._tables[name] = rounded(table).assign(**table.filter(["price"]))
         return self._tables[name]
 
     @property
@@ -255,6 +257,15 @@ class Results:
     @property
     def market(self) -> Market | None:
         return self._answers.partworths.market if self._answers.partworths else None
+
+    @cached_property
+    def scenario(self) -> Scenario | None:
+        """The market that the report opens on, with its shares as the tables round them."""
+        if (scenario := self._answers.scenario) is None:
+            return None
+        return replace(
+            scenario, shares=self.table("market_shares"), curves=self.table("market_curves")
+        )
 
     @property
     def declined(self) -> float | None:

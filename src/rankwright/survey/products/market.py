@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.coding import OPT_OUT, Coding
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.checks.extremes import Extreme
-from rankwright.survey.products.pairings import Pairing
+from rankwright.survey.products.pairings import Pairing, were_shown
 from rankwright.survey.storage import load_user_file
 
 FILE_NAME = "market.npz"
@@ -131,18 +132,19 @@ def shares_of(market: Market, products: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def price_curve(market: Market, products: pd.DataFrame, row: int, price: Attribute) -> pd.DataFrame:
-    """Return one product's share across the prices that such products were shown at.
+def price_curves(market: Market, products: pd.DataFrame) -> pd.DataFrame:
+    """Return each product's share across the prices that such products were shown at.
 
-    The other products keep their prices.
+    The other products keep their prices. There are no rows if the survey had no price.
     """
     points = []
-    for value in market.curve_prices(price):
-        prices = np.where(np.arange(len(products)) == row, value, products[price.name])
-        repriced = products.assign(**{price.name: prices})
-        limits = (pairing for pairing in market.pairings if pairing.name == price.name)
-        if not any(limit.is_broken_by(repriced, market.coding).iloc[row] for limit in limits):
-            points.append({"price": value, **shares_of(market, repriced).iloc[row]})
+    if (price := market.price_attribute) is not None:
+        limits = [pairing for pairing in market.pairings if pairing.name == price.name]
+        for row, value in product(range(len(products)), market.curve_prices(price)):
+            prices = np.where(np.arange(len(products)) == row, value, products[price.name])
+            repriced = products.assign(**{price.name: prices})
+            if were_shown(repriced, market.coding, limits)[row]:
+                points.append({"price": value, **shares_of(market, repriced).iloc[row]})
     return pd.DataFrame(points, columns=["product", "price", "share", "share_low", "share_high"])
 
 

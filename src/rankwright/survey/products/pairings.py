@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.coding import Coding
@@ -53,6 +55,14 @@ class Pairing:
             shown = listing(other.levels[int(number)] for number in self.shown)
         rule = f"was only ever {shown}" if self.shown else "did not apply"
         return f"where '{self.given}' was {level}, '{self.name}' {rule}"
+
+
+def were_shown(products: pd.DataFrame, coding: Coding, pairings: list[Pairing]) -> Array:
+    """Return a mask of the products that break none of the pairings."""
+    is_broken = np.zeros(len(products), bool)
+    for pairing in pairings:
+        is_broken |= pairing.is_broken_by(products, coding).to_numpy()
+    return ~is_broken
 
 
 def find_pairings(varying: pd.DataFrame, coding: Coding) -> list[Pairing]:

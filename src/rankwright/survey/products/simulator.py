@@ -1,29 +1,13 @@
-"""This module checks a user's table of products, and finds their shares for `shares --products`.
+"""This module finds the shares of a user's products for `shares --products`, with warnings."""
 
-A *coding* says how the options' attributes, such as brand and price, become coefficients.
-"""
-
-from dataclasses import replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from rankwright.errors import RankwrightError, listing
-from rankwright.fitting.attribute import Attribute
-from rankwright.fitting.coding import OPT_OUT, Coding
-from rankwright.readers.cells import word_of
-from rankwright.readers.side_tables import file_table
-from rankwright.readers.tables.frames import frame_grid
-from rankwright.readers.tables.table import Column, Table, names_of
-from rankwright.readers.tables.tidy import table_of
-from rankwright.readers.tables.values import numbers_in
-from rankwright.readers.words import THING, tokens
-from rankwright.survey.products.market import Market, price_curve, shares_of
-
-MOST_PRODUCTS = 200
-MOST_CURVES = 30
+from rankwright.fitting.coding import Coding
+from rankwright.survey.products.market import Market, price_curves, shares_of
+from rankwright.survey.products.product_table import MOST_CURVES, MOST_PRODUCTS, read_products
 
 
 class Simulation(NamedTuple):
@@ -35,57 +19,19 @@ def simulate(
     market: Market, source: Any, curves: bool = False, encoding: str | None = None
 ) -> Simulation:
     """Return the shares of the products in a file or a DataFrame, or their price `curves`."""
-    is_frame = isinstance(source, pd.DataFrame)
-    table = table_of(frame_grid(source)) if is_frame else file_table(Path(source), encoding)
     most = MOST_CURVES if curves else MOST_PRODUCTS
-    if len(table) > most:
-        raise table.error(f"{len(table):,} products is past the limit of {most}.")
-    if len(table) + market.coding.has_opt_out < 2:
-        raise table.error('the survey had no "none of these", so a share needs two products.')
-    columns = {name: _column_of(table, name, market.coding) for name in market.coding.names}
-    values = {
-        attribute.name: values_in(table, columns[attribute.name], attribute)
-        for attribute in market.coding.attributes
-    }
-    others = [column for column in table.columns if column not in columns.values()]
-    likely_names = [column for column in others if THING.match(column.header)]
-    name_column = next(iter(likely_names or others), None)
-    products = pd.DataFrame(values, _names_in(table, name_column, market.coding))
-    warnings = [*outside_the_range(products, market.coding), *never_shown(products, market)]
-    if unused := [column for column in others if column is not name_column]:
-        warnings.append(f"{names_of(unused)} changes no share: the survey had no such attribute.")
+    products, notes = read_products(source, market.coding, most, encoding)
+    warnings = [*on_guesses(products, market), *notes]
     if not curves:
         return Simulation(shares_of(market, products), warnings)
-    if (price := market.price_attribute) is None:
+    if market.price is None:
         raise RankwrightError("Price curves need a price. Run analyze with --price COLUMN.")
-    parts = [price_curve(market, products, row, price) for row in range(len(products))]
-    return Simulation(pd.concat(parts, ignore_index=True), warnings)
+    return Simulation(price_curves(market, products), warnings)
 
 
-def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
-    """Return each row's level, spelled as in the survey, or its number for a quantity.
-
-    An attribute that did not apply to some products may be blank, or 0 if that was never a value.
-    """
-    is_blank = column.mapped(lambda text: not text, bool)
-    if not attribute.levels:
-        values = numbers_in(table, column, near=attribute.values)
-        if attribute.is_optional and not attribute.values[0] <= 0 <= attribute.values[-1]:
-            values = np.where(values == 0, np.nan, values)
-        is_blank = np.isnan(values)
-    else:
-        spelled = {word_of(level): level for level in attribute.levels}
-        values = column.mapped(lambda text: spelled.get(word_of(text)), object)
-    if (is_missing := pd.isna(values) & ~(is_blank & attribute.is_optional)).any():
-        text = column.cell(is_missing.argmax())[:80]
-        message = f"'{attribute.name}' has no value."
-        if attribute.levels and text:
-            message = (
-                f"'{text}' is no level of '{attribute.name}'. "
-                f"The survey showed {listing(attribute.levels, 30)}."
-            )
-        raise table.error(message, is_missing.argmax())
-    return values
+def on_guesses(products: pd.DataFrame, market: Market) -> list[str]:
+    """Return a warning for each way in which the products go beyond what the survey showed."""
+    return [*outside_the_range(products, market.coding), *never_shown(products, market)]
 
 
 def outside_the_range(products: pd.DataFrame, coding: Coding) -> list[str]:
@@ -115,31 +61,3 @@ def never_shown(products: pd.DataFrame, market: Market) -> list[str]:
             guess = f"The survey showed nothing like '{product}', so the shares are a guess"
             warnings.setdefault(product, f"{guess}: {pairing.in_words(coding)}.")
     return list(warnings.values())
-
-
-def _column_of(table: Table, name: str, coding: Coding) -> Column:
-    alike = [column for column in table.columns if tokens(column.header) == tokens(name)]
-    matches = table.called(name) or alike
-    if len(matches) != 1:
-        header = replace(table, numbers=np.maximum(table.header_rows, 1))
-        message = (
-            f"there must be one column '{name}'. Each product needs {listing(coding.names, 100)}."
-        )
-        raise header.error(message, 0)
-    return matches[0]
-
-
-def _names_in(table: Table, column: Column | None, coding: Coding) -> pd.Index:
-    numbered = [f"product {row + 1}" for row in range(len(table))]
-    if column is None:
-        return pd.Index(numbered)
-    names = pd.Index([column.cell(row) or numbered[row] for row in range(len(table))])
-    is_taken = names.duplicated() | ((names.str.casefold() == OPT_OUT) & coding.has_opt_out)
-    if is_taken.any():
-        row = int(is_taken.argmax())
-        message = (
-            f"'{names[row]}' is another row's name, or the opt-out's. Give each product its own "
-            'name, and leave out "none of these", which needs no row.'
-        )
-        raise table.error(message, row)
-    return names

@@ -65,6 +65,24 @@ def willingness_table(answers: Answers) -> pd.DataFrame:
     return willingness.willingness_table(answers.partworths)
 
 
+def market_products_table(answers: Answers) -> pd.DataFrame:
+    """Return a row for each attribute of each product, with its level or its number as text."""
+    rows = [
+        (product, attribute, value if isinstance(value, str) else f"{value:.10g}")
+        for product, values in answers.scenario.products.iterrows()
+        for attribute, value in values.dropna().items()
+    ]
+    return pd.DataFrame(rows, columns=["product", "attribute", "level"])
+
+
+def market_shares_table(answers: Answers) -> pd.DataFrame:
+    return answers.scenario.shares
+
+
+def market_curves_table(answers: Answers) -> pd.DataFrame:
+    return answers.scenario.curves
+
+
 def groups_table(answers: Answers) -> pd.DataFrame:
     """Return group_partworths.csv."""
     return answers.groups.estimates.reindex(columns=_GROUP_COLUMNS)
