@@ -26,8 +26,8 @@ from rankwright.survey.inputs.questions import each_question
 from rankwright.survey.offers import menus as offers
 from rankwright.survey.predict import predict
 from rankwright.survey.privacy.results import Results
-from rankwright.survey.products.market import NO_MARKET
-from rankwright.survey.products.simulator import Simulation, simulate
+from rankwright.survey.products.market import NO_MARKET, Market
+from rankwright.survey.products.simulator import Simulation, compare_markets, simulate
 from rankwright.survey.question import Question
 from rankwright.survey.screening import without_careless
 from rankwright.survey.segments.segmentation import segmenter_for
@@ -128,31 +128,36 @@ class Analysis:
         return deepcopy((self._answers.fitted or self._answers.partworths).estimates)
 
     def shares(
-        self, offer: Sequence[object] | None = None, products: Location | pd.DataFrame | None = None
+        self,
+        offer: Sequence[object] | None = None,
+        products: Location | pd.DataFrame | None = None,
+        against: Location | pd.DataFrame | None = None,
     ) -> pd.DataFrame:
         """Return the shares of first choices if only these items or `products` are offered.
 
         This is `rankwright shares`. The table's `attrs["notes"]` says how much of the answer came
         from the model rather than a count. A product outside the range that the survey showed gives
-        a warning.
+        a warning. With an earlier market as `against`, the table also has each share's `change`.
         """
-        if offer is not None and products is None:
+        if offer is not None and products is None and against is None:
             return _with_notes(offers.shares(_of_items(self._answers.completions), offer))
         if offer is not None or products is None:
-            raise RankwrightError("shares takes either the items on offer, or products=TABLE.")
-        return self._simulated(products, curves=False)
+            raise RankwrightError(
+                "shares takes either the items on offer, or products=TABLE with any against=."
+            )
+        if against is None:
+            return _with_warnings(simulate(self._market, products, encoding=self._encoding))
+        return _with_warnings(compare_markets(self._market, products, against, self._encoding))
 
     def price_curves(self, products: Location | pd.DataFrame) -> pd.DataFrame:
         """Return each product's share across the prices shown, like `shares --curves`."""
-        return self._simulated(products, curves=True)
+        return _with_warnings(simulate(self._market, products, True, self._encoding))
 
-    def _simulated(self, products: Location | pd.DataFrame, curves: bool) -> pd.DataFrame:
+    @property
+    def _market(self) -> Market:
         if not self._answers.partworths:
             raise RankwrightError(NO_MARKET)
-        answer = simulate(self._answers.partworths.market, products, curves, self._encoding)
-        for warning in answer.warnings:
-            warnings.warn(warning, stacklevel=3)
-        return _with_notes(answer)
+        return self._answers.partworths.market
 
     def menu(self, size: int, top: int = 1) -> pd.DataFrame:
         """Return the sets of `size` items that give the most people one of their `top` items.
@@ -244,6 +249,12 @@ def _publishing(out: Path, inputs: list[str], questions: list[str] | None) -> It
     with locked(out) as work, tempfile.TemporaryDirectory(dir=work) as scratch:
         yield Path(scratch)
         publish_survey(Path(scratch), out, inputs, questions)
+
+
+def _with_warnings(answer: Simulation) -> pd.DataFrame:
+    for warning in answer.warnings:
+        warnings.warn(warning, stacklevel=3)
+    return _with_notes(answer)
 
 
 def _with_notes(answer: offers.NotedTable | Simulation) -> pd.DataFrame:

@@ -51,3 +51,8 @@ def test_a_bad_market_is_refused_by_its_row_before_anything_is_written(
 def test_a_survey_of_items_takes_no_market(root):
     with pytest.raises(rankwright.RankwrightError, match="Leave out --products"):
         rankwright.analyze(root / "data/example/survey.csv", products=ON_SALE)
+
+
+def test_a_price_in_cents_is_refused_by_its_row(choices):
+    with pytest.raises(rankwright.RankwrightError, match="row 1: 'price' cannot be 4500"):
+        rankwright.analyze(choices, products=ON_SALE.assign(price=[25, 4500]))

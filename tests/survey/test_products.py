@@ -125,6 +125,7 @@ def test_the_folder_has_no_file_on_items_and_the_market_names_nobody(folder, cap
     assert set(stored) == {
         "coding",
         "price",
+        "item_attribute",
         "draws",
         "means",
         "roots",

@@ -153,7 +153,11 @@ def build_parser() -> argparse.ArgumentParser:
     offered.add_argument(
         "--products", metavar="FILE", help="a table of the products on offer and their attributes"
     )
-    shares.add_argument("--curves", action="store_true", help="vary each product's price in turn")
+    further = shares.add_mutually_exclusive_group()
+    further.add_argument("--curves", action="store_true", help="vary each product's price in turn")
+    further.add_argument(
+        "--against", metavar="FILE", help="an earlier market, to show how each share changes"
+    )
     shares.add_argument(
         "--encoding", metavar="NAME", help="the file's encoding, if it is not UTF-8"
     )

@@ -164,15 +164,19 @@ def _predict(args: argparse.Namespace) -> None:
 
 
 def _shares(args: argparse.Namespace) -> None:
-    if args.products is None and args.curves:
-        raise RankwrightError("--curves needs --products.")
+    if args.products is None and (args.curves or args.against):
+        raise RankwrightError(f"{'--curves' if args.curves else '--against'} needs --products.")
     if args.products is None:
         _offers(args)
         return
     from rankwright.survey.products.market import load_market
-    from rankwright.survey.products.simulator import simulate
+    from rankwright.survey.products.simulator import compare_markets, simulate
 
-    _print_table(*simulate(load_market(args.folder), args.products, args.curves, args.encoding))
+    market = load_market(args.folder)
+    if args.against is None:
+        _print_table(*simulate(market, args.products, args.curves, args.encoding))
+    else:
+        _print_table(*compare_markets(market, args.products, args.against, args.encoding))
 
 
 def _offers(args: argparse.Namespace) -> None:

@@ -28,9 +28,18 @@ class LineChart(NamedTuple):
     y_ticks: list[Tick]
 
 
-def line_chart(title: str, rows: pd.DataFrame) -> LineChart:
-    """Lay out a table with the columns `name`, `x`, `y`, `low` and `high`. Each name is a line."""
-    x_range, y_range = (rows["x"].min(), rows["x"].max()), (rows["low"].min(), rows["high"].max())
+def line_chart(
+    title: str,
+    rows: pd.DataFrame,
+    x_range: tuple[float, float] | None = None,
+    y_range: tuple[float, float] | None = None,
+) -> LineChart:
+    """Lay out a table with the columns `name`, `x`, `y`, `low` and `high`. Each name is a line.
+
+    An axis without a range just holds the lines.
+    """
+    x_range = x_range or (rows["x"].min(), rows["x"].max())
+    y_range = y_range or (rows["low"].min(), rows["high"].max())
 
     def across(values: "Array | pd.Series[float]") -> Array:
         return np.asarray(np.interp(values, x_range, (LEFT, RIGHT)).round(1))

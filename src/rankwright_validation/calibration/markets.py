@@ -14,7 +14,7 @@ from rankwright.survey.findings.people import on_variety
 from rankwright.survey.findings.products import on_partworths
 from rankwright.survey.findings.segments import on_segments
 from rankwright.survey.privacy.results import Results
-from rankwright.survey.products.market import shares_of
+from rankwright.survey.products.shares import shares_of
 from rankwright_validation.calibration import buyers
 from rankwright_validation.calibration.market_designs import MarketDesign
 from rankwright_validation.calibration.market_sentences import false_sentences

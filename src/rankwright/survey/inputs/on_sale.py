@@ -15,6 +15,8 @@ def with_products_on_sale(survey: Survey, options: InputOptions, notes: list[str
     if "market" not in survey.kinds:
         raise RankwrightError(f"{NO_MARKET} Leave out --products.")
     coding = survey.as_products().coding_without_position
-    products, on_unused = read_products(options.products, coding, MOST_CURVES, options.encoding)
+    products, on_unused = read_products(
+        options.products, coding, MOST_CURVES, options.encoding, is_real=True
+    )
     notes += on_unused
     return replace(survey, on_sale=products)

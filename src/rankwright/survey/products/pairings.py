@@ -4,7 +4,7 @@ A brand may have been shown only at high prices, or a tariff may never have a fi
 known of a product that breaks such a rule, and it may not exist at all.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Any
 
@@ -13,8 +13,11 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.errors import listing
-from rankwright.fitting.attribute import Attribute
+from rankwright.fitting.attribute import MOST_VALUES, Attribute
 from rankwright.fitting.coding import Coding
+
+# Two quantities are paired only if each pair of their values could be expected in this many rows.
+ROWS_FOR_A_PAIR = 20
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Pairing:
         shown: The numbers of its levels, or else its least and its greatest value. It is empty if
             the attribute never applied to these products.
         may_lack: Whether it did not apply to some of them.
+        skipped: The values of a quantity, between its least and greatest, that they never had.
     """
 
     given: str
@@ -35,6 +39,7 @@ class Pairing:
     name: str
     shown: list[float]
     may_lack: bool
+    skipped: list[float] = field(default_factory=list)
 
     def applies_to(self, products: pd.DataFrame, coding: Coding) -> "pd.Series[bool]":
         return products[self.given].isin([coding.attribute(self.given).shown[self.level]])
@@ -49,7 +54,9 @@ class Pairing:
 
     def in_words(self, coding: Coding) -> str:
         given, other = coding.attribute(self.given), coding.attribute(self.name)
-        level = f"'{given.levels[self.level]}'" if given.levels else self.level
+        level = (
+            f"'{given.levels[self.level]}'" if given.levels else f"{given.values[self.level]:.10g}"
+        )
         shown = " to ".join(dict.fromkeys(f"{value:.10g}" for value in self.shown))
         if other.levels:
             shown = listing(other.levels[int(number)] for number in self.shown)
@@ -69,15 +76,29 @@ def find_pairings(varying: pd.DataFrame, coding: Coding) -> list[Pairing]:
     """Return a pairing wherever a level was shown with less than all of another attribute."""
     pairings = []
     for given, other in permutations(coding.attributes, 2):
-        if not (given.levels or given.is_flag):
+        if not (given.levels or given.is_flag or _are_designed(given, other, varying)):
             continue
         everything = _shown(other, varying[other.name])
+        listed = other.values if varying[other.name].nunique() <= MOST_VALUES else []
         for level, values in varying.groupby(given.name, observed=True)[other.name]:
             shown, may_lack = _shown(other, values), bool(values.isna().any())
-            if shown != everything or may_lack != other.is_optional:
+            missing = np.setdiff1d(listed, values.unique()).tolist() if listed and shown else []
+            skipped = [value for value in missing if shown[0] < value < shown[-1]]
+            if shown != everything or may_lack != other.is_optional or skipped:
                 number = given.shown.index(level)
-                pairings.append(Pairing(given.name, number, other.name, shown, may_lack))
+                pairings.append(Pairing(given.name, number, other.name, shown, may_lack, skipped))
     return pairings
+
+
+def _are_designed(given: Attribute, other: Attribute, varying: pd.DataFrame) -> bool:
+    """Return whether two quantities have so few values that a missing pair is no accident.
+
+    A large size may have been shown only at high prices, for example.
+    """
+    if other.levels or other.is_flag:  # each of its levels has a pairing of its own
+        return False
+    counts = varying[[given.name, other.name]].nunique().to_numpy()
+    return bool(counts.max() <= MOST_VALUES and len(varying) >= ROWS_FOR_A_PAIR * counts.prod())
 
 
 def _shown(attribute: Attribute, values: "pd.Series[Any]") -> list[float]:

@@ -97,8 +97,9 @@ def find_partworths(given: Survey, model: CheckedModel, seed: int) -> Partworths
     # On a market, no product has a place on a screen.
     is_kept = ~survey.coding.terms_of(POSITION)
     names = pd.DataFrame({"attribute": survey.coding_without_position.names})
+    market = _market(survey, fitted, is_kept)
     return Partworths(
-        market=replace(_market(survey, fitted, is_kept), extremes=model.extremes),
+        market=replace(market, extremes=model.extremes, item_attribute=given.item_column),
         coefficients=fitted.coefficients.take(is_kept),
         importance=Estimates(
             names, fitted.importance.mean, Covariance.of(fitted.importance.covariance)

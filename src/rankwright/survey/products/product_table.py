@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rankwright.arrays import Array
 from rankwright.errors import listing
 from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.coding import OPT_OUT, Coding
@@ -23,6 +24,7 @@ from rankwright.readers.words import THING, tokens
 
 MOST_PRODUCTS = 200
 MOST_CURVES = 30
+MOST_RANGES_BEYOND = 10
 
 
 class ProductTable(NamedTuple):
@@ -39,11 +41,19 @@ def user_table(source: Any, encoding: str | None) -> Table:
     return file_table(Path(source), encoding)
 
 
-def read_products(source: Any, coding: Coding, most: int, encoding: str | None) -> ProductTable:
-    """Read at most `most` products from a file or a DataFrame. An error names the row at fault."""
+def read_products(
+    source: Any, coding: Coding, most: int, encoding: str | None, *, is_real: bool = False
+) -> ProductTable:
+    """Read at most `most` products from a file or a DataFrame. An error names the row at fault.
+
+    If the market `is_real`, and not a what-if, a number far beyond those shown is refused. It must
+    be mistyped, or in another unit.
+    """
     table = user_table(source, encoding)
     if len(table) > most:
         raise table.error(f"{len(table):,} products is past the limit of {most}.")
+    if not len(table):
+        raise table.error("there is no product under the header.")
     if len(table) + coding.has_opt_out < 2:
         raise table.error('the survey had no "none of these", so a share needs two products.')
     columns = {name: _column_of(table, name, coding) for name in coding.names}
@@ -51,6 +61,9 @@ def read_products(source: Any, coding: Coding, most: int, encoding: str | None) 
         attribute.name: values_in(table, columns[attribute.name], attribute)
         for attribute in coding.attributes
     }
+    for attribute in coding.attributes:
+        if not attribute.levels:
+            _refuse_impossible(table, attribute, values[attribute.name], is_real)
     others = [column for column in table.columns if column not in columns.values()]
     likely_names = [column for column in others if THING.match(column.header)]
     name_column = next(iter(likely_names or others), None)
@@ -85,6 +98,19 @@ def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
             )
         raise table.error(message, is_missing.argmax())
     return values
+
+
+def _refuse_impossible(table: Table, attribute: Attribute, values: Array, is_real: bool) -> None:
+    least, most = attribute.values[0], attribute.values[-1]
+    reach = MOST_RANGES_BEYOND * (most - least) if is_real else np.inf
+    floor = max(least - reach, 0) if least >= 0 else least - reach
+    if (is_impossible := (values < floor) | (values > most + reach)).any():
+        row = is_impossible.argmax()
+        message = (
+            f"'{attribute.name}' cannot be {values[row]:.10g}. "
+            f"The survey showed it from {least:.10g} to {most:.10g}."
+        )
+        raise table.error(message, row)
 
 
 def _column_of(table: Table, name: str, coding: Coding) -> Column:

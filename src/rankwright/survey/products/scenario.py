@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rankwright.survey.data import Survey
-from rankwright.survey.products.market import Market, price_curves, shares_of
+from rankwright.survey.products.market import Market
 from rankwright.survey.products.pairings import were_shown
 from rankwright.survey.products.partworths import Partworths
+from rankwright.survey.products.shares import price_curves, shares_of
 from rankwright.survey.products.simulator import on_guesses
 
 N_EXAMPLES = 3

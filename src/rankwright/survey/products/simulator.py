@@ -6,8 +6,9 @@ import pandas as pd
 
 from rankwright.errors import RankwrightError, listing
 from rankwright.fitting.coding import Coding
-from rankwright.survey.products.market import Market, price_curves, shares_of
+from rankwright.survey.products.market import Market
 from rankwright.survey.products.product_table import MOST_CURVES, MOST_PRODUCTS, read_products
+from rankwright.survey.products.shares import changes_of, price_curves, shares_of
 
 
 class Simulation(NamedTuple):
@@ -27,6 +28,18 @@ def simulate(
     if market.price is None:
         raise RankwrightError("Price curves need a price. Run analyze with --price COLUMN.")
     return Simulation(price_curves(market, products), warnings)
+
+
+def compare_markets(market: Market, new: Any, old: Any, encoding: str | None = None) -> Simulation:
+    """Return the shares of the products in `new`, and how they changed since the market `old`."""
+    tables = [read_products(each, market.coding, MOST_PRODUCTS, encoding) for each in (new, old)]
+    warnings = [
+        text for table in tables for text in (*on_guesses(table.frame, market), *table.notes)
+    ]
+    after, before = (table.frame for table in tables)
+    if after.index.intersection(before.index).empty:
+        warnings.append("Products are matched by name, and no name is in both tables.")
+    return Simulation(changes_of(market, after, before), list(dict.fromkeys(warnings)))
 
 
 def on_guesses(products: pd.DataFrame, market: Market) -> list[str]:
