@@ -75,7 +75,7 @@ class Market:
 
     @cached_property
     def likeness(self) -> Likeness:
-        return Likeness.of(self.coding, self.buyers(), self.item_attribute)
+        return Likeness.of(self.coding, self.replicate_buyers, self.item_attribute)
 
     def curve_prices(self, price: Attribute) -> Array:
         """Return the prices of a price curve: evenly spaced, and wherever it bends or ends."""

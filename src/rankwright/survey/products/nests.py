@@ -18,12 +18,14 @@ import numpy as np
 import pandas as pd
 
 from rankwright.arrays import Array
+from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.coding import Coding
 
-# Products are independent once they differ by this share of the difference between two random
-# products, or by one unit of utility, whichever is less. Both are squared, as variances are.
-DISTINCT_SHARE = 0.1
-DISTINCT_UTILITY = 1.0
+# Two products are independent once their squared gap in utility reaches this share of the one
+# between two random products, or this size, whichever is less.
+DISTINCT_SHARE = 0.05
+DISTINCT_SQUARE = 0.5
+ERRORS_TAKEN_OFF = 2
 # At exactly zero, copies could not split their buyers.
 LEAST_INDEPENDENCE = 1e-4
 # No worth may round to zero, since its logarithm is needed.
@@ -43,20 +45,25 @@ class Likeness:
     weights: Array
 
     @classmethod
-    def of(cls, coding: Coding, buyers: Array, item_attribute: str | None = None) -> Self:
-        """Weigh each attribute by the mean square of what it is worth to the buyers.
+    def of(cls, coding: Coding, samples: Array, item_attribute: str | None = None) -> Self:
+        """Weigh each attribute by the mean square of what it is clearly worth to the buyers.
 
-        Named items, such as a bus and a train, are never copies of each other.
+        Buyers are fitted with some spread of tastes even for an attribute that nobody cares about,
+        so two standard errors are taken off that spread. Named items, such as a bus and a train,
+        are never copies of each other.
+
+        Args:
+            samples: Buyers' coefficients under the estimate, and then under each replicate.
         """
         squares, at_random = [], 0.0
         for attribute in coding.attributes:
-            worths = buyers @ coding.profile(attribute.name).T
-            at_random += 2 * worths.var(axis=1).mean()
-            if attribute.levels:
-                squares.append(2 * worths.var(axis=1, ddof=1).mean())
-            else:
-                squares.append(np.mean(np.ptp(worths, axis=1) ** 2))
-        distinct = min(DISTINCT_SHARE * at_random, DISTINCT_UTILITY)
+            worths = coding.profile(attribute.name).astype(samples.dtype) @ samples.mT
+            at_random += 2 * float(worths[0].var(axis=0).mean())
+            on_average = _squared_gaps(attribute, worths.mean(axis=2))
+            estimate, *replicates = _squared_gaps(attribute, worths).mean(axis=1) - on_average
+            clear_spread = max(estimate - ERRORS_TAKEN_OFF * np.std(replicates), 0)
+            squares.append(float(on_average[0] + clear_spread))
+        distinct = min(DISTINCT_SHARE * at_random, DISTINCT_SQUARE)
         weights = np.array(squares) / (distinct or 1.0)
         is_item = np.array(coding.names) == item_attribute
         return cls(coding, np.where(is_item, 1.0, weights))
@@ -85,6 +92,13 @@ class Likeness:
             gaps = np.where(np.isnan(gaps), np.isnan(first) != np.isnan(second), gaps)
             total += self.weights[number] * gaps
         return total.clip(LEAST_INDEPENDENCE, 1)
+
+
+def _squared_gaps(attribute: Attribute, worths: Array) -> Array:
+    """Return the mean squared gap between two levels, or a quantity's squared range, on axis 1."""
+    if attribute.levels:
+        return np.asarray(2 * worths.var(axis=1, ddof=1))
+    return np.asarray(np.ptp(worths, axis=1) ** 2)
 
 
 def nested_chances(utilities: Array, independence: Array) -> Array:
