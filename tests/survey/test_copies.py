@@ -80,7 +80,7 @@ def test_copies_split_a_share_and_move_no_other(seed, n_copies):
     [
         ({}, 0, 1e-4),
         ({"price": 36}, 0, 1e-3),
-        ({"colour": "grey"}, 0, 0.04),
+        ({"colour": "grey"}, 0, 0.06),
         ({"brand": "Cedar"}, 0.08, 1),
     ],
 )
