@@ -20,6 +20,7 @@ dependencies:
       - pyarrow==27.0.0
       - pylatexenc==2.11
       - pyreadstat==1.3.9
+      - python-pptx==1.0.2
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.17.1

@@ -58,7 +58,7 @@ rule export_survey:
         **stored_step_files(STORED),
         code=script_and_imports("export_survey", *QUESTION_MODULES),
     output:
-        expand("results/surveys/{{survey}}/{name}", name=SURVEY_FILES[:-1]),
+        expand("results/surveys/{{survey}}/{name}", name=EXPORTED_FILES),
     log:
         "logs/surveys/{survey}/export.log",
     benchmark:
@@ -74,7 +74,7 @@ rule export_survey:
 
 
 rule report_survey:
-    """Write the survey's report."""
+    """Write the survey's report and its slides."""
     input:
         **stored_step_files(STORED),
         templates=TEMPLATES,
@@ -85,6 +85,7 @@ rule report_survey:
             caption="captions/survey.rst",
             category="Reports",
         ),
+        slides="results/surveys/{survey}/slides.pptx",
     log:
         "logs/surveys/{survey}/report.log",
     benchmark:
@@ -125,13 +126,14 @@ rule draw_survey_charts:
 
 
 rule report_study:
-    """Write one report and one workbook for several questions of the same survey."""
+    """Write one report, one set of slides and one workbook for several questions."""
     input:
         steps=study_step_files,
         templates=TEMPLATES,
         code=script_and_imports("report_study", *QUESTION_MODULES),
     output:
         workbook="results/surveys/{study}/tables.xlsx",
+        slides="results/surveys/{study}/slides.pptx",
         page=report(
             "results/surveys/{study}/report.html",
             caption="captions/survey.rst",

@@ -1,9 +1,8 @@
-"""One report and one workbook for several questions of a file."""
+"""One report, one set of slides and one workbook for several questions of a file."""
 
 from pathlib import Path
 
-from rankwright.files import write_text
-from rankwright.report.survey_page import study_page
+from rankwright.report.survey_files import write_study_report
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.study import write_study_workbook
 from rankwright.workflow.job import begin
@@ -19,4 +18,4 @@ study = {
     for folder in params.folders
 }
 write_study_workbook(snakemake.output.workbook, list(study.values()))
-write_text(snakemake.output.page, study_page(study, params.title, params.seed))
+write_study_report(study, Path(snakemake.output.page).parent, params.title, params.seed)

@@ -1,7 +1,8 @@
-"""A survey's report."""
+"""A survey's report and slides."""
 
-from rankwright.files import write_text
-from rankwright.report.survey_page import survey_page
+from pathlib import Path
+
+from rankwright.report.survey_files import write_report
 from rankwright.survey.privacy.results import Results
 from rankwright.workflow.job import begin
 from rankwright.workflow.survey_jobs import load_answers
@@ -9,4 +10,4 @@ from rankwright.workflow.survey_jobs import load_answers
 begin(snakemake)
 params = snakemake.params
 results = Results(load_answers(snakemake.input.items()))
-write_text(snakemake.output[0], survey_page(results, params.title, params.seed))
+write_report(results, Path(snakemake.output.slides).parent, params.title, params.seed)

@@ -20,6 +20,7 @@ COMPUTING_VERSIONS |= versions_of("numpy", "scipy", "pandas", "scikit-learn", "n
 READING_VERSIONS = COMPUTING_VERSIONS | versions_of("openpyxl", "pyarrow", "pyreadstat")
 READING_VERSIONS |= versions_of("babel", "webencodings")
 WRITING_VERSIONS = COMPUTING_VERSIONS | versions_of("matplotlib", "jinja2", "xlsxwriter")
+WRITING_VERSIONS |= versions_of("python-pptx")
 
 
 def script_and_imports(script, *modules):

@@ -5,7 +5,7 @@ import re
 from rankwright.options import FILE_OPTIONS, InputOptions
 from rankwright.registry import SURVEY_CANDIDATES
 from rankwright.survey.answers import QUESTIONS
-from rankwright.workflow.folder import CHARTS, SURVEY_FILES, question_folders
+from rankwright.workflow.folder import CHARTS, EXPORTED_FILES, SURVEY_FILES, question_folders
 from rankwright.workflow.survey_jobs import STORED, SURVEY_JOBS
 
 EXAMPLE = ROOT / "data" / "example"
@@ -65,8 +65,7 @@ def screening_modules(wildcards):
 
 def survey_title(wildcards):
     (name,) = wildcards
-    survey = (SURVEYS | CONFIGURED_SURVEYS)[name]
-    return survey.get("title") or Path(survey["file"]).name
+    return (SURVEYS | CONFIGURED_SURVEYS)[name].get("title")
 
 
 def stored_step_files(names):

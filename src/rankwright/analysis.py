@@ -12,12 +12,11 @@ from typing import Any, TypeVar, cast, overload
 import pandas as pd
 
 from rankwright.errors import RankwrightError, listing
-from rankwright.files import Location, write_text
+from rankwright.files import Location
 from rankwright.fitting.estimates import Estimates
 from rankwright.options import FILE_OPTIONS, SurveyOptions
 from rankwright.progress import with_bar
 from rankwright.readers.read import Source
-from rankwright.report.survey_page import study_page, survey_page
 from rankwright.survey.answers import TABLES, Answers
 from rankwright.survey.export import export_results, summarise
 from rankwright.survey.findings.listing import list_findings
@@ -97,6 +96,7 @@ class Analysis:
             if isinstance(given, str | Path)
         ]
         is_file = isinstance(source, str | Path)
+        self._given_title = options.title
         self.title = options.title or (Path(source).name if is_file else "Survey")
 
     def __getattr__(self, name: str) -> pd.DataFrame:
@@ -218,13 +218,13 @@ class Analysis:
     def _write(self, folder: Path) -> None:
         from rankwright.report.fonts import NO_FONT  # only now, since Matplotlib is slow to load
         from rankwright.report.survey_charts import save_charts
+        from rankwright.report.survey_files import write_report
 
         self._answer(self._answers.asked)
         export_results(self._answers, folder)
         if not save_charts(self._results, folder / CHARTS):
             warnings.warn(NO_FONT, stacklevel=3)
-        page = survey_page(self._results, self.title, self._answers.seed)
-        write_text(folder / "report.html", page)
+        write_report(self._results, folder, self._given_title, self._answers.seed)
 
 
 class Study(dict[str, Analysis]):
@@ -232,6 +232,8 @@ class Study(dict[str, Analysis]):
 
     def save(self, folder: Location) -> None:
         """Write a folder for each question, and one report and one workbook for all."""
+        from rankwright.report.survey_files import write_study_report
+
         first = next(iter(self.values()))
         by_folder = dict(zip(question_folders(list(self)), self.values(), strict=True))
         study = {name: analysis._results for name, analysis in by_folder.items()}
@@ -239,7 +241,7 @@ class Study(dict[str, Analysis]):
             for name, analysis in with_bar(list(by_folder.items()), "Questions"):
                 analysis._write(scratch / name)
             write_study_workbook(scratch / "tables.xlsx", list(study.values()))
-            write_text(scratch / "report.html", study_page(study, first.title, first._answers.seed))
+            write_study_report(study, scratch, first._given_title, first._answers.seed)
 
 
 @contextmanager

@@ -99,12 +99,12 @@ def test_a_mistake_in_a_reading_is_named(saved, write, change, cause):
         read_rankings(saved(JUDGED), reading=write(READING.replace(*change), "r.yaml"))
 
 
-def test_the_reading_is_stored_with_the_results_and_told_on_the_first_screen(saved, tmp_path):
+def test_the_reading_is_stored_with_the_results_and_told_in_the_report(saved, tmp_path):
     survey = saved(JUDGED + " / k,Fir,Ash,A=B,3,7")
     analyze(survey).save(tmp_path / "out")
     assert as_text(read_rankings(survey, reading=tmp_path / "out/reading.yaml")) == DUELS
-    opening = (tmp_path / "out/report.html").read_text().partition("In short")[0]
-    assert "Each row is a duel between &#39;model_a&#39; and &#39;model_b&#39;" in opening
+    account = (tmp_path / "out/report.html").read_text().partition('id="reading"')[2]
+    assert "Each row is a duel between &#39;model_a&#39; and &#39;model_b&#39;" in account
 
 
 def test_the_order_of_the_proposers_changes_nothing(monkeypatch):

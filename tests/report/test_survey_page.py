@@ -8,8 +8,10 @@ from rankwright import analyze
 
 NAMES = ["<b>x</b>", "=1+1", "$a_b$", "NA", "007", "寿司", "</title><script>alert(1)</script>"]
 STEPS = """const facts = {
-    name: all("#items tbody th").map(cell => cell.innerText),
-    dot: all("#items circle").map(dot => dot.getBoundingClientRect().x),
+    name: all("#chart-items tbody th").map(cell => cell.innerText),
+    dot: all("#chart-items circle").map(dot => dot.getBoundingClientRect().x),
+    hidden: all("th, td").filter(cell => cell.innerText && !cell.closest(".reflow, details"))
+      .filter(cell => !cell.checkVisibility()).map(cell => cell.innerText),
     script: all("script").map(script => script.text),
   };"""
 
@@ -56,4 +58,5 @@ def test_the_page_in_a_browser(analysed, browse):
     found = browse(analysed, STEPS)
     assert found("name") == NAMES
     assert (np.diff(np.array(found("dot"), dtype=float)) < 0).tolist() == [True] * (len(NAMES) - 1)
+    assert found("hidden") == []
     assert (found("fetched"), found("script"), found("overflow")) == ([], [], ["0"])

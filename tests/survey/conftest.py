@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 import rankwright
+from rankwright.report.outline import outline_of
+from rankwright.report.survey_page import survey_page
 
 
 @pytest.fixture(scope="session")
@@ -57,3 +62,41 @@ def analyze_as():
         return rankwright.analyze(table, layout="products", **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def page_of():
+    """Render an analysis's report, and parse it."""
+
+    def render(analysis):
+        outline = outline_of(analysis._results)
+        return BeautifulSoup(survey_page(outline, outline.title, 1), "html.parser")
+
+    return render
+
+
+# An amount with its sign and unit, or a range of two. The ends of a fixed scale are not findings.
+AMOUNT = r"−?[$€£]?\d(?:[\d,]*\d)?(?:\.\d+)?%?"
+FIXED_SCALES = r"100 (preference )?points|1,000 is average|from 0 \(none\) to 1"
+
+
+@pytest.fixture(scope="session")
+def figures_in_no_table(page_of):
+    """List the figures in a report's findings that none of its tables has, written just so."""
+
+    def find(analysis):
+        page = page_of(analysis)
+        findings = page.select("[data-kind]")
+        assert len(findings) == len(analysis.findings)
+        cells = " | ".join(cell.text for cell in page.select("th, td:not(.plot)"))
+        in_tables = {*re.findall(AMOUNT, cells), *re.findall(f"{AMOUNT} to {AMOUNT}", cells)}
+        missing = []
+        for finding in findings:
+            words = " ".join(finding.find_all(string=True, recursive=False))  # without the names
+            words = re.sub(FIXED_SCALES, "", words)
+            ranges = re.findall(f"likely range (?:is )?({AMOUNT} to {AMOUNT})", words)
+            figures = [*re.findall(AMOUNT, words), *ranges]
+            missing += [(figure, finding.text) for figure in figures if figure not in in_tables]
+        return missing
+
+    return find

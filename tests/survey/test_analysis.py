@@ -83,15 +83,15 @@ def test_a_wrong_option_is_named(ranked, options, message):
 
 
 def test_a_categorys_order_reaches_the_tables_the_report_and_the_model(ranked, tmp_path):
-    survey, sizes = ranked([1, 0, -1], 60), ["small", "medium", "large"]
+    survey, sizes = ranked(np.outer([0, 2, 4] * 20, [1, 0, -1])), ["small", "medium", "large"]
     size = pd.Categorical(sizes * 20, ["tiny", *sizes])
     people = pd.DataFrame({"size": size}, survey.index)
     analysis = analyze(survey, respondents=people, segments=1)
     assert analysis.effects["term"].unique().tolist() == ["size=medium", "size=large"]
     analysis.save(tmp_path)
     page = BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser")
-    shown = [cell.text for cell in page.select("tbody th") if cell.text.startswith("size=")]
-    assert shown == ["size=medium against small"] * 3 + ["size=large against small"] * 3
+    shown = [cell.text for cell in page.select("#chart-covariates tbody th small")]
+    assert shown == ["size: medium instead of small"] * 3 + ["size: large instead of small"] * 3
     model = json.loads((tmp_path / "model.json").read_text())
     assert model["covariates"]["categories"] == {"size": sizes}
 

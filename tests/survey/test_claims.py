@@ -29,7 +29,7 @@ def kinds_of(analysis):
 
 def test_4000_people_from_one_normal_population_do_not_fall_into_segments(ranked):
     answers = answers_to(ranked(tastes("normal", 4000, np.random.default_rng(1))))
-    (finding,) = on_segments(Results(answers))
+    finding, *_ = on_segments(Results(answers))
     assert len(answers.segments.segments) > 2
     assert finding.kind == "convenient segments"
     assert answers.segments.distinctness.p > 0.05
@@ -100,7 +100,7 @@ def test_an_item_that_never_won_is_not_called_a_close_rival():
 def test_an_item_that_never_won_has_open_intervals_and_moves_no_other_score():
     analysis, without = of_duels(AB=30, BA=20, AC=40, BC=40), of_duels(AB=30, BA=20)
     items = analysis.items.set_index("item")
-    assert "C comes last: with a rating of at most" in kinds_of(analysis)["last"]
+    assert "C has a rating of at most" in kinds_of(analysis)["last"]
     never_won = items.loc["C", ["unbounded", "share_low", "rating_low"]]
     assert never_won.tolist() == ["below", 0, -np.inf]
     assert analysis.pairs.set_index(["item", "other"])["chance_high"]["A", "C"] == 1
@@ -135,7 +135,7 @@ def test_an_item_that_never_won_in_one_group_is_named_and_moves_no_other_score(r
 
 def test_a_segment_says_which_item_never_won_in_it(ranked):
     analysis = analyze(ranked(np.tile([[1, 0, -1, -30], [-9, 0, 1, 9], [1, 0, -1, -30]], (50, 1))))
-    assert "in this segment D never beat the other items" in kinds_of(analysis)["segments"]
+    assert "in this segment D never beat the other items" in " ".join(analysis.findings)
     assert pd.notna(
         analysis.segment_scores.query("segment == 1 and item == 'D'")["unbounded"]
     ).all()

@@ -31,14 +31,14 @@ def test_the_tracker_names_delivery_and_no_other_item(need):
     lettered = analysis.groups[analysis.groups["above"] != ""]
     assert lettered[["group", "item", "above"]].to_numpy().tolist() == [["autumn", "Delivery", "B"]]
     (sentence,) = sentences_on_items_that_differ(analysis)
-    assert sentence.startswith("Delivery ranks clearly higher where wave is autumn")
+    assert sentence.startswith("Split by wave, Delivery ranks clearly higher in the group autumn")
 
 
 def test_five_judges_show_the_model_that_is_better_in_one_category():
     table, options = trackers.categories(1.5, np.random.default_rng(0))
     (sentence,) = sentences_on_items_that_differ(analyze(table, **options))
     assert sentence.startswith(
-        f"{ITEM} ranks clearly higher where category is 0 than where it is 1, 2 or 3:"
+        f"Split by category, {ITEM} ranks clearly higher in the group 0 than in the group 1, 2 or 3"
     )
 
 
@@ -125,10 +125,10 @@ def test_crossed_columns_give_what_one_joined_column_gives(ranked):
 def test_a_segment_is_told_by_both_ends_and_a_flat_one_is_called_flat(ranked):
     table = ranked(np.outer([1, 1, 0] * 150, [4, 2, 0, -4]))
     people = pd.DataFrame({"kind": ["keen", "keen", "idle"] * 150}, table.index)
-    (sentence,) = [
+    keen, idle = [
         finding
         for finding in analyze(table, respondents=people, segments=2).findings
         if "Segm" in finding
     ]
-    assert "ranks A highest, and D lowest" in sentence
-    assert "150 people) is flat" in sentence
+    assert "ranks A highest, and D lowest" in keen
+    assert "(150 people, or 33%) hardly tells the items apart" in idle

@@ -110,14 +110,14 @@ CASES = {
     ),
     "camps": (
         lambda r: {"survey": camps(r), "segments": None},
-        "majority winner, last, preference, misfit, segments",
+        "majority winner, last, preference, misfit, segments, segment",
     ),
     "a smooth range": (
         lambda r: {
             "survey": r(np.outer(np.random.default_rng(0).normal(size=300), [2, 1, 0, -1, -2])),
             "segments": None,
         },
-        "?, convenient segments",
+        "?, convenient segments, segment",
     ),
     "never wins in one town": (
         lambda r: by_town(r, [-20, 0, 0]),
@@ -125,7 +125,7 @@ CASES = {
     ),
     "segments forced": (
         lambda r: {"survey": orders(AB=8, BA=7), "segments": 4},
-        "no preference, fewer segments, segments as asked",
+        "no preference, fewer segments, segments as asked, segment",
     ),
     "an attribute": (
         lambda r: with_attributes(r, [1, 0], spare=1),
@@ -247,13 +247,15 @@ def kinds_in(case):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_survey_has_these_findings_and_no_other(ranked, case):
+def test_a_survey_has_these_findings_and_no_other(ranked, figures_in_no_table, case):
     build, _ = CASES[case]
-    summary = analyze(**{"segments": 1} | build(ranked)).summary
+    analysis = analyze(**{"segments": 1} | build(ranked))
+    assert figures_in_no_table(analysis) == []
+    summary = analysis.summary
     found, expected = {line["kind"] for line in summary["findings"]}, kinds_in(case)
     if "?" in expected:
         found -= ON_THE_ORDER
-    compares_methods = summary["read"]["respondents"] >= 10
+    compares_methods = summary["read"]["respondents"] >= 10 and summary["read"]["kind"] != "pairs"
     if compares_methods and "better method" not in expected:
         expected.add("no better method")
     assert found - ON_DECISIONS == expected - {"?"}
@@ -267,35 +269,35 @@ def test_no_deal_of_the_folds_makes_a_rule_better_on_a_narrow_cycle():
 
 
 @pytest.mark.parametrize("case", DECISIONS)
-def test_a_survey_has_these_findings_on_decisions_and_no_other(ranked, case):
+def test_a_survey_has_these_findings_on_decisions_and_no_other(ranked, figures_in_no_table, case):
     build, kinds = DECISIONS[case]
-    found = {
-        line["kind"] for line in analyze(**{"segments": 1} | build(ranked)).summary["findings"]
-    }
+    analysis = analyze(**{"segments": 1} | build(ranked))
+    assert figures_in_no_table(analysis) == []
+    found = {line["kind"] for line in analysis.summary["findings"]}
     assert found & ON_DECISIONS == set(kinds.split(", ")) - {""}
 
 
 def test_every_kind_of_finding_has_a_case(root):
     # Those on products, on the model and on pitfalls have test files of their own.
     files = root.glob("src/rankwright/survey/findings/*.py")
-    elsewhere = ("products", "model", "quality")
+    elsewhere = ("products", "market", "model", "quality")
     source = "".join(path.read_text() for path in files if path.stem not in elsewhere)
     kinds = {
         kind.format(kind=family)
         for kind in re.findall(r'Finding\(\s*f?"([^"]+)"', source)
         for family in ("attribute", "covariate")
     }
-    others = {"no better method", "careless", *ON_DECISIONS}
+    others = {"no better method", "careless", "opt-out", *ON_DECISIONS}
     assert kinds == set().union(*map(kinds_in, CASES)) - {"?"} | others
 
 
 def test_an_effect_is_told_with_its_direction_and_what_was_held_fixed(ranked):
     assert any(
-        text.startswith("Items rank lower the greater their a0, with a1 held fixed")
+        text.startswith("Items rank lower as their a0 goes up, after allowing for a1")
         for text in analyze(**with_attributes(ranked, [-1, 0]), segments=1).findings
     )
     survey = ranked(np.outer([0, 1] * 50, [-2, 1, 1]))
     people = pd.DataFrame({"town": ["north", "south"] * 50}, survey.index)
     sentences = " ".join(analyze(survey, respondents=people, segments=1).findings)
-    assert "A ranks lower for south than for north" in sentences
-    assert "held fixed" not in sentences
+    assert "A ranks lower where town is south than where it is north" in sentences
+    assert "after allowing" not in sentences

@@ -72,7 +72,7 @@ def test_the_base_stands_with_every_table_sheet_and_chart(table, tmp_path):
     assert {value for sheet in sheets.values() for value in sheet["base"]} == {base}
     assert list(sheets["items"].columns[:3]) == ["item", "label", "share"]
     charts = list(tmp_path.glob("charts/*.svg"))
-    assert len(charts) == page.count('class="plotted')
+    assert len(charts) == page.count('class="drawn"')
     assert all(base in path.read_text() and path.with_suffix(".png").exists() for path in charts)
 
 
@@ -83,7 +83,9 @@ def test_labels_reach_the_findings_and_the_codes_stay_in_the_results(ranked):
     labels = pd.DataFrame({"label": codes})
     analysis = analyze(table, by="w", labels=labels, wording="urgent", columns=list("1234"))
     sentences = " ".join(analysis.findings)
-    assert "Speed is clearly more urgent where season is autumn than where it is 1:" in sentences
+    assert (
+        "season, Speed is clearly more urgent in the group autumn than in the group 1 " in sentences
+    )
     assert re.search("Price comes first: .* the most urgent", sentences)
     assert analysis.items["item"].tolist() == list("1234")
     assert analysis.items["label"].tolist() == ["Price", "Speed", "3", "4"]
@@ -195,7 +197,7 @@ def test_several_questions_give_what_each_gives_alone(questions, tmp_path):
             == alone.summary["findings"]
         )
     page = (tmp_path / "report.html").read_text()
-    assert re.findall(r"(Nobody|\d+) skipped it", page)[:2] == ["Nobody", "3"]
+    assert re.findall(r"Base: (\d+)(?:.* (\d+) skipped it)?", page)[:2] == [("40", ""), ("37", "3")]
     assert "the most important" in page
     assert "Best &lt;/h1&gt;" in page
     anchors = re.findall(r' id="([^"]+)"', page)

@@ -44,7 +44,7 @@ def test_no_preference_is_shown(need):
     )
     mean_ranks = by_item(analysis.items, "mean_rank", "Fig Kiwi Lime Plum")
     assert mean_ranks == pytest.approx([2.35, 2.6, 2.8, 2.25])
-    assert analysis.findings[0].startswith("No preference is shown")
+    assert analysis.findings[0].startswith("There is no clear preference")
 
 
 def test_towns_differ_and_shifts_do_not(need):
@@ -77,7 +77,9 @@ def test_head_to_heads_a_cycle_and_a_runoff(need):
         assert (wins[first, second], wins[second, first]) == pytest.approx(counts)
     assert pairs["observed_p"]["Ash", "Elm"] == pytest.approx(0.3682, abs=1e-4)
     assert all(name in findings(analysis)["possible cycle"] for name in ("Ash", "Elm", "Oak"))
-    assert "Ash is put above it in 55% of 100 comparisons" in findings(analysis)["disputed winner"]
+    assert (
+        "100 answers that compared these two, 55% put Ash" in findings(analysis)["disputed winner"]
+    )
     assert findings(analysis)["runoff"].startswith(
         "Ash wins the instant runoff in round 2, with 55"
     )

@@ -3,7 +3,9 @@
 Each attack is also run with the protection switched off, to show that it then succeeds.
 """
 
+import io
 import json
+import zipfile
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +13,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pptx import Presentation
 from scipy.cluster.vq import kmeans2
 
 from rankwright import analyze
@@ -129,6 +132,32 @@ def test_draws_from_each_persons_posterior_would_give_them_away(published, monke
     assert by_the_simulator(published, 0) > RECOVERED
 
 
+def unzipped(content):
+    """All the bytes in an Office file, and in the workbooks within it."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return content
+    with zipfile.ZipFile(io.BytesIO(content)) as parts:
+        return b"".join(unzipped(parts.read(name)) for name in parts.namelist())
+
+
+@both_kinds
+@pytest.mark.parametrize("min_group", [5, 1])
+def test_the_slides_hold_no_small_group_and_no_more_digits_than_they_show(
+    published, kind, min_group
+):
+    teams = ["Director"] + ["Sales", "Stores"] * 20
+    folder, _ = published(kind, 0, {"team": teams}, by="team", min_group=min_group)
+    assert (b"Director" in unzipped((folder / "slides.pptx").read_bytes())) == (min_group == 1)
+    shapes = [
+        shape for slide in Presentation(folder / "slides.pptx").slides for shape in slide.shapes
+    ]
+    parts = [shape.chart.part.chart_workbook.xlsx_part for shape in shapes if shape.has_chart]
+    sheets = pd.concat(pd.read_excel(io.BytesIO(part.blob)) for part in parts)
+    assert any(column.startswith("Sales") for column in sheets)
+    figures = sheets.select_dtypes("number")
+    assert figures.equals(figures.round(2))
+
+
 def top_three(n_people, rng):
     flavours = np.array(["Mango", "Lemon", "Peach", "Cocoa", "Mint"])
     orders = flavours[rng.random((n_people, 5)).argsort()[:, :3]].astype(object)
@@ -151,6 +180,9 @@ def test_what_one_person_typed_is_in_no_passed_on_file(tmp_path_factory, seed, w
     ]
     assert not [path.name for path in texts if "Zanzibar" in path.read_text(encoding="utf-8")]
     assert "Zanzibar" not in str(pd.read_excel(folder / "tables.xlsx", None))
+    slides = unzipped((folder / "slides.pptx").read_bytes())
+    assert b"Liquorice" in slides
+    assert b"Zanzibar" not in slides
 
 
 @pytest.mark.parametrize(

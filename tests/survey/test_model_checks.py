@@ -64,7 +64,8 @@ def test_price_matters_more_for_one_brand(tents):
     analysis = tents("price-by-make")
     assert fjords_shares(analysis) == pytest.approx([0.76, 0.40, 0.26, 0.08], abs=0.035)
     assert said(analysis, "interaction") == [
-        "The effect of price depends on make. It counts most where make is Fjord."
+        "How people react to price depends on the product's make. They react most strongly when "
+        "make is Fjord."
     ]
     assert set(analysis.curves["given"].dropna()) == set(TENTS["make"])
 
@@ -74,7 +75,7 @@ def test_the_middle_value_is_best_and_matters_most(tents):
     top = analysis.importance.iloc[0]
     assert top["attribute"] == "height_cm"
     assert top["importance"] == pytest.approx(0.47, abs=0.07)
-    assert "On average, the best-liked height_cm is 150." in said(analysis, "part-worth")
+    assert "On average, the best-liked height is 150 cm." in said(analysis, "part-worth")
 
 
 def test_straight_lines_stay_straight_and_the_hit_rate_is_on_whole_tasks():
@@ -159,7 +160,8 @@ def test_everybody_picks_the_cheapest():
     assert "price" not in "".join(said(analysis, "no part-worth"))
     assert "a higher price never beat one with a lower price" in said(analysis, "one-sided")[0]
     assert said(analysis, "no willingness") == [
-        "No willingness to pay is given: price alone decided the choices."
+        "The survey cannot say what people would pay for a feature, because price alone decided "
+        "their choices."
     ]
 
 
@@ -196,7 +198,9 @@ def test_a_judges_liking_for_length_flattens_and_is_taken_out_of_the_headline(tm
     items = analysis.items.set_index("item").loc[names]
     assert items["adjusted_score"].tolist() == pytest.approx(scores, abs=0.12)
     assert items["place"].tolist() == [3, 2, 1]
-    assert analysis.findings[0].startswith("With length held equal, Terse is clearly first")
+    assert analysis.findings[0].startswith(
+        "With length held equal for all the items, Terse is clearly first"
+    )
     analysis.save(tmp_path)
     first_screen = (
         (tmp_path / "report.html").read_text().split('id="findings"')[1].split("</ul>")[0]

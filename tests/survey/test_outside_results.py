@@ -65,7 +65,7 @@ def test_the_sentence_on_sushi_quotes_the_count_and_warns_of_the_model(outside_d
     first, second = map(int, analysis.items["item"][:2])
     counted = np.mean(ranks[:, first] < ranks[:, second])
     findings = {line["kind"]: line["text"] for line in analysis.summary["findings"]}
-    assert f"put higher {counted:.0%} of the time" in findings["winner"]
+    assert f", {counted:.0%} put " in findings["winner"]
     assert "74%" in findings["winner"]
     assert "misfit" in findings
 

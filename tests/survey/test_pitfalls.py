@@ -28,7 +28,7 @@ def maxdiff(scores, rng, n_tasks=10):
     return pd.DataFrame(columns)
 
 
-def test_scores_are_net_of_the_first_side(need):
+def test_scores_are_net_of_the_first_side(need, figures_in_no_table):
     analysis = need("first-side")
     scores = analysis.items.set_index("item")["score"][["Heron", "Lark", "Wren"]]
     assert scores.tolist() == pytest.approx([-0.05009, 0.44958, -0.39949], abs=1e-5)
@@ -36,6 +36,7 @@ def test_scores_are_net_of_the_first_side(need):
     assert (effect.model, effect.estimate) == ("position", pytest.approx(1.30509, abs=1e-5))
     assert findings(analysis)["winner"].startswith("Lark")
     assert "79%" in findings(analysis)["position"]
+    assert figures_in_no_table(analysis) == []
 
 
 def test_sides_that_follow_from_the_items_are_said_to(fixtures):
@@ -129,7 +130,7 @@ def test_a_heavy_judges_pull_is_told_only_if_there_is_one():
     assert pitfalls.heavy_judge(0.0, np.random.default_rng(0)) == {pitfalls.FALSE_PULL: False}
 
 
-def test_an_anchor_puts_zero_between_what_is_taken_and_what_is_not():
+def test_an_anchor_puts_zero_between_what_is_taken_and_what_is_not(figures_in_no_table):
     rng = np.random.default_rng(0)
     scores = np.array([2.5, 1.5, 0, -1, -2]) + np.zeros((60, 1))
     table = maxdiff(scores, rng, 4)
@@ -138,6 +139,7 @@ def test_an_anchor_puts_zero_between_what_is_taken_and_what_is_not():
     analysis = analyze(table, anchor=["take"], segments=1)
     assert analysis.anchored["score"].tolist() == pytest.approx(scores[0], abs=0.45)
     assert analysis.anchored["verdict"].tolist() == ["above", "above", "unclear", "below", "below"]
-    assert "make the mark: A and B" in findings(analysis)["anchor"]
+    assert "clearly accept A and B" in findings(analysis)["anchor"]
+    assert figures_in_no_table(analysis) == []
     mean_scores = analysis.individuals.groupby("item")["anchored_score"].mean()
     assert mean_scores.tolist() == pytest.approx(scores[0], abs=0.6)

@@ -148,10 +148,10 @@ def test_groups_covariates_and_segments_find_the_camps(camps):
     analysis, _ = camps
     kinds = [kind for kind, _ in told(analysis)]
     assert {"groups differ", "groups alike", "covariate effect", "people differ"} <= set(kinds)
-    assert "Birch as the brand is more attractive for birch than for other" in " ".join(
+    assert "the Birch brand is more attractive where camp is birch than" in " ".join(
         analysis.findings
     )
-    assert "many people want the opposite" in " ".join(analysis.findings)
+    assert "many people prefer it the other way round" in " ".join(analysis.findings)
     birch = analysis.group_partworths.query("level == 'Birch'").set_index("group")
     planted = buyers.MEANS[1] + np.array([1.1, -1.1, 0, 0])
     assert birch["mean"][["birch", "other", "odd", "even"]].to_numpy() == pytest.approx(
@@ -218,13 +218,13 @@ def segments_told(factors, shift):
 
 def test_segments_that_differ_in_how_price_deters_are_told_by_it():
     said = segments_told(factors=(1, 1), shift=np.array([0, 0, 0, 0, 0, 0.04, 1.2, 0, 0, 0]))
-    assert said.count("cares more than the others for a lower price.") == 1
-    assert said.count("cares less than the others for a lower price.") == 1
+    assert said.count("is more put off by a higher price") == 1
+    assert said.count("is less put off by a higher price") == 1
 
 
 def test_a_segment_that_is_only_surer_of_itself_is_given_no_taste():
     said = segments_told(factors=(1.8, 0.5), shift=0)
-    assert said.count("is not shown to stand out on any one feature") == 2
+    assert said.count("does not clearly stand out on any one feature") == 2
 
 
 def test_groups_average_to_everybodys_partworths_even_if_many_are_in_none():

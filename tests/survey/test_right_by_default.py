@@ -67,7 +67,7 @@ def test_a_new_item_does_not_hide_a_change_in_an_old_one(need):
     assert "Same day" not in effects.index
     assert abs(effects["estimate"]["Delivery"]) == pytest.approx(0.3944, abs=1e-3)
     assert effects["se"].max() < 0.1
-    assert "Most clearly, Delivery ranks" in by_kind(analysis)["covariate effect"]
+    assert "The clearest case: Delivery ranks" in by_kind(analysis)["covariate effect"]
     with_new_item = analysis.segment_scores.query("item == 'Same day'")
     assert (analysis.segment_scores["segment"].nunique(), len(with_new_item)) == (2, 1)
 
@@ -128,7 +128,7 @@ def test_a_code_for_no_answer_is_no_category_and_the_commonest_is_the_reference(
     survey = ranked(np.outer([town == "Ayr" for town in towns], [2, 0, -2])).assign(town=towns)
     analysis = analyze(survey, covariates="town", segments=1)
     assert set(analysis.effects["term"]) == {"town=Ayr"}
-    assert "for Ayr than for Ely" in by_kind(analysis)["covariate effect"]
+    assert "is Ayr than where it is Ely" in by_kind(analysis)["covariate effect"]
 
 
 def test_columns_past_the_limit_on_coefficients_are_tested(ranked, monkeypatch):

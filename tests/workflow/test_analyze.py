@@ -119,7 +119,7 @@ def test_a_failed_step_leaves_the_last_report_whole(installed):
     before = installed.results()
     step = installed.package / "rankwright/_workflow/scripts/report_survey.py"
     sound = step.read_text()
-    step.write_text(sound.replace("write_text(", "raise MemoryError("))
+    step.write_text(sound.replace("write_report(", "raise MemoryError("))
     printed = installed.run(*ANALYZE, "--title", "Another", code=1)
     step.write_text(sound)
     assert "Out of memory" in printed
@@ -259,7 +259,7 @@ def test_an_upgrade_whose_files_have_older_dates_reruns_what_it_changes(installe
     installed.run(*ANALYZE)
     module = installed.package / "rankwright/survey/findings/order.py"
     released = module.read_text()
-    module.write_text(released.replace("The items are not all equally", "Upgraded: not equally"))
+    module.write_text(released.replace("are not all equally", "Upgraded: not equally"))
     os.utime(module, (10**9, 10**9))
     installed.run(*ANALYZE)
     module.write_text(released)

@@ -33,10 +33,6 @@ class IntervalPlot(NamedTuple):
     ticks: list[Tick]
 
 
-def interval_plot(table: pd.DataFrame, values: Any, margins: Any) -> IntervalPlot:
-    return range_plot(table, values, values - margins, values + margins)
-
-
 def range_plot(
     table: pd.DataFrame, values: Any, lows: Any, highs: Any, *, origin: float = 0
 ) -> IntervalPlot:
@@ -58,7 +54,11 @@ def range_plot(
 
 def round_marks(low: float, high: float) -> Array:
     """Return up to six round numbers, evenly spaced between two ends, to label an axis with."""
-    span = (high - low) or 1.0
-    unit = 10 ** np.floor(np.log10(span / 5))
-    step = next(unit * size for size in (1, 2, 5, 10) if span / (unit * size) <= 5)
+    step = round_step((high - low) or 1.0, 5)
     return np.asarray(step * np.arange(np.ceil(low / step), np.floor(high / step) + 1))
+
+
+def round_step(span: float, most_steps: int) -> float:
+    """Return the smallest round step that covers a span in so many steps."""
+    unit = float(10 ** np.floor(np.log10(span / most_steps)))
+    return next(unit * size for size in (1, 2, 5, 10) if span / (unit * size) <= most_steps)

@@ -113,6 +113,8 @@ class Answers:
             "market_shares": "tables.products:market_shares_table",
             "market_curves": "tables.products:market_curves_table",
         },
+        findings="findings.market:on_the_market",
+        section="survey_market.html",
     )
     model: Question[CheckedModel] = Question(
         "checks.model:check_model",
@@ -134,6 +136,7 @@ class Answers:
     offers: Question[Offers] = Question(
         "offers.menus:find_offers",
         needs=("survey", "completions"),
+        for_duels=False,
         job="find_individuals",
         tables={"menus": "tables.items:menus_table"},
         findings="findings.decisions:on_menus",
@@ -182,9 +185,12 @@ class Answers:
         findings="findings.people:on_variety",
         searches=True,
     )
+    segment_count: Question[int | None] = Question(
+        "relevance:segment_count", needs=("reading", "n_segments", "segment_by"), asked_of="all"
+    )
     segments: Question[Segmentation] = Question(
         "segments.segmentation:find_segments",
-        needs=("modelled", "careless", "n_segments", "segment_by", "seed"),
+        needs=("modelled", "careless", "segment_count", "segment_by", "seed"),
         asked_of="all",
         job="find_segments",
         tables={
@@ -219,12 +225,6 @@ class Answers:
     adjusted: Question[Adjusted] = Question(
         "drivers.adjusted:adjust_scores", needs=("modelled", "seed"), job="find_consensus"
     )
-    predictor: Question[ShrunkenEffects] = Question(
-        "drivers.covariates:fit_predictor",
-        needs=("survey", "seed"),
-        job="find_consensus",
-        searches=True,
-    )
     head_to_head: Question[HeadToHead] = Question(
         "consensus.head_to_head:compare_pairs",
         needs=("survey", "fitted"),
@@ -241,10 +241,10 @@ class Answers:
     comparison: Question[Comparison] = Question(
         "comparison:compare_methods",
         needs=("survey", "seed"),
+        for_duels=False,
         job="compare_methods",
         tables={"methods": "tables.items:methods_table"},
         findings="findings.people:on_methods",
-        section="survey_methods.html",
         searches=True,
         runs_methods=True,
     )
@@ -255,6 +255,13 @@ class Answers:
         job="find_consensus",
         tables={"checks": "tables.checks:checks_table"},
         section="survey_trust.html",
+        searches=True,
+    )
+    predictor: Question[ShrunkenEffects] = Question(
+        "drivers.covariates:fit_predictor",
+        needs=("survey", "seed"),
+        job="find_consensus",
+        section="survey_methods.html",
         searches=True,
     )
     plain_logit: Question[PlainLogit] = Question(
@@ -281,7 +288,7 @@ class Answers:
     @property
     def asked(self) -> list[Question[Any]]:
         """The questions that suit this survey."""
-        return [question for question in QUESTIONS.values() if question.suits(self.survey)]
+        return [question for question in QUESTIONS.values() if question.suits(self)]
 
     def table(self, name: str) -> pd.DataFrame:
         """Return a table by its file's name. One that does not suit the survey has no columns."""

@@ -140,8 +140,13 @@ class Survey:
 
     @property
     def is_well_seen(self) -> Array:
-        """A mask of the items that enough people saw to call them first, last or worth offering."""
+        """A mask of the items that enough people saw for them to be judged."""
         return enough_saw(people_who_saw(self.rankings), self.n_heads)
+
+    @property
+    def is_contender(self) -> Array:
+        """A mask of the items that may be called first or last. "None of these" is not one."""
+        return np.asarray(self.is_well_seen & (self.item_names != self.opt_out))
 
     def respondent_features(self, terms: Sequence[Term]) -> Array:
         """Return a row for each ranking, with these terms of its respondent's covariates."""

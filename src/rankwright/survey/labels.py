@@ -1,6 +1,8 @@
 """This module holds the labels for a survey's codes. Results keep the codes; pages show labels."""
 
+import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rankwright.readers.account import Account
 
@@ -15,11 +17,30 @@ UNITS = {
     "choices": "choice tasks",
     "ballots": "ballots",
 }
+# The units that may end a header, as in range_km. Any that is also a common word is left out.
+_SYMBOLS = "km cm mm ft kg mg lb oz ml mph mpg MB GB TB Mbps GHz Hz kW kWh mAh dB CHF $ € £ ¥ %"
+_UNITS_IN_HEADERS = {symbol.casefold(): symbol for symbol in _SYMBOLS.split()}
+_UNITS_IN_HEADERS |= {"usd": "$", "eur": "€", "gbp": "£", "pct": "%"}
+_HEADER_WITH_UNIT = re.compile(r"(.+?)(?:[_ ]in)?(?:[_ ]([^\W_]+)| ?[(\[](\S+)[)\]])")
+_UNDERSCORE_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_]{2})_(?=[^\W\d_]{2})")
+
+
+class WordsAndUnit(NamedTuple):
+    words: str
+    unit: str
+
+
+def split_unit(header: str) -> WordsAndUnit:
+    """Split a header such as "top_speed_mph" or "Price (€)" into ordinary words and a unit."""
+    match = _HEADER_WITH_UNIT.fullmatch(header)
+    unit = _UNITS_IN_HEADERS.get((match[2] or match[3]).casefold(), "") if match else ""
+    words = match[1] if match and unit else header
+    return WordsAndUnit(_UNDERSCORE_BETWEEN_WORDS.sub(" ", words), unit)
 
 
 @dataclass(frozen=True)
 class Labels:
-    """This maps codes to labels. A code without a label is shown as it is.
+    """This maps codes to labels. An item or a value without a label is shown as it is.
 
     Attributes:
         items: The items' labels, by their names.
@@ -36,8 +57,14 @@ class Labels:
         return self.items.get(name, name)
 
     def name(self, name: str) -> str:
-        """Return the label of a column or a question."""
-        return CROSS.join(self.others.get(part, part) for part in name.split(CROSS))
+        """Return the label of a column, or else its header in words, as in "range (km)"."""
+        unit = "" if name in self.others or CROSS in name else split_unit(name).unit
+        return self.noun(name) + (f" ({unit})" if unit else "")
+
+    def noun(self, name: str) -> str:
+        """Return what a sentence calls a column. The unit is left to the amounts."""
+        parts = name.split(CROSS)
+        return CROSS.join(self.others.get(part) or split_unit(part).words for part in parts)
 
     def value(self, value: str, column: str) -> str:
         columns = column.split(CROSS)

@@ -6,10 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast, get_type_hints
-
-if TYPE_CHECKING:
-    from rankwright.survey.data import Survey
+from typing import Any, Generic, Literal, TypeVar, cast, get_type_hints
 
 T = TypeVar("T")
 
@@ -36,6 +33,7 @@ class Question(Generic[T]):
         asked_of: The surveys that the question suits: those of "items", those of "products", those
             whose options can be put on a "market", those with an "anchor", or "all". For any other
             survey its answer is None.
+        for_duels: Whether it also suits paired comparisons, which are held to rank contestants.
         job: The rule that computes the answer. If it is None, each job that needs the answer
             computes it again.
         tables: For each CSV file, the function that makes it from the `Answers`. It is also a table
@@ -53,6 +51,7 @@ class Question(Generic[T]):
     answer: str
     needs: tuple[str, ...]
     asked_of: Literal["items", "products", "market", "anchor", "all"] = "items"
+    for_duels: bool = True
     job: str | None = None
     tables: Mapping[str, str] = field(default_factory=dict)
     by_person: tuple[str, ...] = ()
@@ -68,13 +67,15 @@ class Question(Generic[T]):
         if answers is None:
             raise AttributeError(f"'{self.name}' belongs to one survey's answers")
         answer: Any = None
-        if self.suits(answers.survey):
+        if self.suits(answers):
             answer = self._compute([getattr(answers, need) for need in self.needs])
         vars(answers)[self.name] = answer
         return cast(T, answer)
 
-    def suits(self, survey: Survey) -> bool:
-        return self.asked_of in survey.kinds
+    def suits(self, answers: Any) -> bool:
+        """Return whether to ask this question of the survey whose `Answers` these are."""
+        is_useful = self.for_duels or answers.reading.kind != "pairs"
+        return is_useful and self.asked_of in answers.survey.kinds
 
     @property
     def module(self) -> str:

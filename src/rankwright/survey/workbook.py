@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 from datetime import datetime
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,26 +18,31 @@ WIDTHS = (10, 50)
 
 def write_workbook(path: Location, tables: Mapping[str, pd.DataFrame]) -> None:
     """Write a sheet for each table that has rows. One that is too large gets a note instead."""
+    with replacing(path) as scratch:
+        fill_workbook(scratch, tables)
+
+
+def fill_workbook(target: Path | BytesIO, tables: Mapping[str, pd.DataFrame]) -> None:
+    """Write the workbook straight into a file or a stream."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    with replacing(path) as scratch:
-        book = Workbook(scratch, {"constant_memory": True})
-        # With a fixed date, a rerun gives the same bytes.
-        book.set_properties({"created": datetime(2000, 1, 1)})
-        bold = book.add_format({"bold": True, "bottom": 1})
-        cells_left = MOST_CELLS
-        for name, table in tables.items():
-            if table.size > cells_left:
-                note = "This table is too large for the workbook. It is in the CSV files."
-                book.add_worksheet(name).write_string(0, 0, note)
-            elif len(table):
-                _fill(book.add_worksheet(name), table, bold)
-                cells_left -= table.size
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+    book = Workbook(target, {"constant_memory" if isinstance(target, Path) else "in_memory": True})
+    # With a fixed date, a rerun gives the same bytes.
+    book.set_properties({"created": datetime(2000, 1, 1)})
+    bold = book.add_format({"bold": True, "bottom": 1})
+    cells_left = MOST_CELLS
+    for name, table in tables.items():
+        if table.size > cells_left:
+            note = "This table is too large for the workbook. It is in the CSV files."
+            book.add_worksheet(name).write_string(0, 0, note)
+        elif len(table):
+            _fill(book.add_worksheet(name), table, bold)
+            cells_left -= table.size
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
 
 
 def _fill(sheet: Any, table: pd.DataFrame, bold: Any) -> None:

@@ -18,13 +18,13 @@ from rankwright.file_names import file_name
 from rankwright.survey.answers import TABLES
 
 WORK = ".rankwright"
-# The report comes last, so that a new report means that the other files are new too.
-SURVEY_FILES = (
+EXPORTED_FILES = (
     *(f"{table}.csv" for table in TABLES),
     *("tables.xlsx", "completions.npz", "market.npz", "summary.json", "reading.yaml", "model.json"),
-    "report.html",
 )
-STUDY_FILES = ("tables.xlsx", "report.html")
+# The report comes last, so that a new report means that the other files are new too.
+SURVEY_FILES = (*EXPORTED_FILES, "slides.pptx", "report.html")
+STUDY_FILES = ("tables.xlsx", "slides.pptx", "report.html")
 CHARTS = "charts"
 
 

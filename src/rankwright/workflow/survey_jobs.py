@@ -32,6 +32,8 @@ def _job(name: str) -> SurveyJob:
         if need in QUESTIONS and QUESTIONS[need].job in (name, None):
             works_out[need] = QUESTIONS[need]
             waiting += QUESTIONS[need].needs
+            if not QUESTIONS[need].for_duels:
+                takes.add("reading")
         else:
             takes.add(need)
     return SurveyJob(stores, list(works_out.values()), sorted(takes))

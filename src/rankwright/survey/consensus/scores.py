@@ -140,7 +140,7 @@ def find_consensus(survey: Survey, fitted: Fitted, seed: int) -> Consensus:
         log_likelihood=fit.log_likelihood,
         prior=fit.penalty > 0,
         links=find_links(survey.item_names, fit.counts),
-        standing=item_standing(survey, estimates, bounds, survey.is_well_seen),
+        standing=item_standing(survey, estimates, bounds, survey.is_contender),
         too_little_seen=survey.item_names[~survey.is_well_seen].tolist(),
     )
 

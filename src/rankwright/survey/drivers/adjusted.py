@@ -54,6 +54,6 @@ def adjust_scores(survey: Survey, seed: int) -> Adjusted:
     return Adjusted(
         columns=survey.coding_without_position.names,
         items=pd.DataFrame(columns),
-        standing=item_standing(survey, scores, bounds, survey.is_well_seen),
+        standing=item_standing(survey, scores, bounds, survey.is_contender),
         coefficients=coding.shrunk(sample.tasks.estimates).take(of_columns),
     )

@@ -61,5 +61,5 @@ def fit_position(survey: Survey, seed: int) -> Position:
     if tasks.n_scores and is_whole:
         subject = subject_of(with_positions)
         scores = tasks.estimates.contrast(subject.from_coefficients(coding), subject.terms)
-        standing = standing_of(scores, survey.is_well_seen)
+        standing = standing_of(scores, survey.is_contender)
     return Position(effects.summary(), tests_frame({"position": effects.test()}), standing=standing)

@@ -14,9 +14,11 @@ def has_menus(results: Results) -> bool:
 
     It does not for candidates or contestants, nor for answers that are only noise.
     """
+    if results.is_contest:
+        return False
     is_more_than_noise = results.shows_preference or results.people.differ
     is_about_people = results.people.have_own_scores or results.offers.is_counted
-    return is_more_than_noise and is_about_people and not results.is_contest
+    return is_more_than_noise and is_about_people
 
 
 def in_top(offers: Offers) -> str:
@@ -32,8 +34,9 @@ def on_menus(results: Results) -> Iterator[Finding]:
     offer = small[-1]
     best = offer.best
     text = say(
-        "A menu of {items} gives {about}{reach:.0%} of the {count} respondents {wanted} (likely "
-        "{low:.0%} to {high:.0%} of such people). No other {size} items {did} more of them.",
+        "Offering just {items} gives {about}{reach:.0%} of the {count} respondents {wanted}. For "
+        "people like them, the likely range is {low:.0%} to {high:.0%}. {none} that for more of "
+        "them.",
         about="" if offers.is_counted else "an estimated ",
         items=item_names(best.items),
         reach=best.reach,
@@ -41,13 +44,14 @@ def on_menus(results: Results) -> Iterator[Finding]:
         wanted=in_top(offers),
         low=best.low,
         high=best.high,
-        size=len(best.items),
-        did="reach" if offer.is_exact and offers.is_counted else "were found that reach",
+        none=f"No other set of {len(best.items)} items "
+        + ("does" if offer.is_exact and offers.is_counted else "was found that does"),
     )
     about = {"items": best.items, "top": offers.top, "low": best.low, "high": best.high}
     if offer.is_clearly_better:
         text += say(
-            " The {size} best-liked items reach only {reach:.0%}, which is clearly fewer.",
+            " Offering the {size} top-ranked items instead does it for only {reach:.0%}, which is "
+            "clearly fewer.",
             size=len(best.items),
             reach=offer.best_liked.reach,
         )

@@ -7,7 +7,16 @@ import pandas as pd
 
 from rankwright.survey.findings.model import bending
 from rankwright.survey.findings.presentation import Presentation, presentation_of
-from rankwright.survey.findings.wording import Finding, Text, item_name, name, names, p_value, say
+from rankwright.survey.findings.wording import (
+    Finding,
+    Text,
+    evidence,
+    item_name,
+    likely,
+    name,
+    names,
+    say,
+)
 from rankwright.survey.gate import passes
 from rankwright.survey.privacy.results import Results
 
@@ -40,20 +49,23 @@ def _on_attributes(results: Results) -> Iterator[Finding]:
         column = test["column"]
         text = _on_items_with(_clearest(effects, column), column) + _ending(tests, test)
         yield Finding("attribute effect", text, {"column": column})
-    template = "These items show no clear effect of {columns}. More items might."
+    template = (
+        "Among these items, the order does not clearly depend on {columns}. A survey with more "
+        "items might find that it does."
+    )
     yield from _on_the_rest(tests, "attribute", template)
     if not tests["clear"].any():
         return
     template = (
-        "Among these items, the attributes account for about {share:.0%} of the differences that "
-        "are more than sampling error."
+        "Together, the attributes account for about {share:.0%} of the real differences between "
+        "these items, leaving aside the differences that are due to chance."
     )
     yield Finding("attributes explain", say(template, share=explained.share))
     for item in results.new_items[:MOST_NEW_ITEMS_DESCRIBED].to_dict("records"):
         text = say(
-            "By its attributes, the new item {item} would take place {place} "
-            "(likely {place_low} to {place_high}).",
-            **{key: item[key] for key in ("place", "place_low", "place_high")},
+            "Judging by its attributes, the new item {item} would take place {place} ({likely}).",
+            place=item["place"],
+            likely=likely(item["place_low"], item["place_high"]),
             item=item_name(item["item"]),
         )
         yield Finding("new item", text)
@@ -78,12 +90,11 @@ def _on_covariates(results: Results) -> Iterator[Finding]:
                 "varying effect", _on_items_with(effect, column) + _ending(tests, test), about
             )
             continue
-        text = say(
-            "{answers} differ with {column}", answers=presentation.answers_noun, column=name(column)
-        )
+        template = "People's {answers} vary with {column}"
+        text = say(template, answers=presentation.answers_noun, column=name(column))
         text += _ending(tests, test) + _on_clearest_term(presentation, effect, column in estimated)
         yield Finding("covariate effect", text, about)
-    template = f"The {presentation.answers_noun.lower()} show no clear effect of {{columns}}."
+    template = f"People's {presentation.answers_noun} do not clearly vary with {{columns}}."
     yield from _on_the_rest(tests, "covariate", template)
 
 
@@ -104,17 +115,17 @@ def _clearest(effects: pd.DataFrame, column: str) -> Any:
 
 def _ending(tests: pd.DataFrame, test: dict[Any, Any]) -> Text:
     others = tests["column"][tests["column"] != test["column"]]
-    held_fixed = say(", with {others} held fixed", others=names(others)) if len(others) else Text()
-    return held_fixed + say(" ({p}).", p=p_value(test["p_holm"]))
+    allowed = say(", after allowing for {others}", others=names(others)) if len(others) else Text()
+    return allowed + evidence(test["p_holm"]) + say(".")
 
 
 def _on_items_with(effect: Any, column: str) -> Text:
     """Describe the effect of an attribute or a varying column on whatever item has it."""
     if effect is None:
-        return say("Items' scores differ with {column}", column=name(column))
+        return say("How high an item ranks depends on its {column}", column=name(column))
     template = "Items rank {way} when their {column} is {level} than when it is {reference}"
     if pd.isna(effect["level"]):
-        template = "Items rank {way} the greater their {column}"
+        template = "Items rank {way} as their {column} goes up"
     return say(template, way="higher" if effect["estimate"] > 0 else "lower", **_names_in(effect))
 
 
@@ -124,9 +135,10 @@ def _on_clearest_term(presentation: Presentation, effect: Any, is_estimated: boo
         return say(" There are too many {noun}s and values to say for which {noun}s.", noun=noun)
     if effect is None:
         return say(" No single {noun} stands out.", noun=noun)
-    template = " Most clearly, {term} {stands} for {level} than for {reference}."
+    template = " The clearest case: {term} {stands} where {column} is {level} than where it is "
+    template += "{reference}."
     if pd.isna(effect["level"]):
-        template = " Most clearly, {term} {stands} the greater {column} is."
+        template = " The clearest case: {term} {stands} as {column} goes up."
     stands = presentation.stands(effect["item"], effect["estimate"] > 0)
     return say(template, term=presentation.name(effect["item"]), stands=stands, **_names_in(effect))
 

@@ -9,22 +9,25 @@ from typing import Any
 
 import pandas as pd
 
+from rankwright.survey.findings.amounts import SCALES
 from rankwright.survey.findings.presentation import Presentation, presentation_of
 from rankwright.survey.findings.unbounded import on_unbounded_in_groups
 from rankwright.survey.findings.wording import (
     Finding,
+    Text,
     evidence,
     item_name,
     joined,
     name,
     names,
-    on_scale,
     say,
 )
 from rankwright.survey.gate import passes
 from rankwright.survey.privacy.results import Results
 
 MOST_GROUPS_DESCRIBED = 6
+# A chart has room for this many groups. With more, a sentence quotes none of their figures.
+MOST_GROUPS_CHARTED = 8
 MOST_TERMS_DESCRIBED = 4
 
 
@@ -45,8 +48,8 @@ def on_groups(results: Results) -> Iterator[Finding]:
         if test["clear"]:
             yield _on_the_whole(presentation, test, rows, is_named=len(clear) > 0)
         elif clear.empty:
-            template = "No difference is shown between the groups by {column}."
-            yield Finding("groups alike", say(template, column=name(column)))
+            template = "Split by {column}, the groups do not clearly differ."
+            yield Finding("groups alike", say(template, column=name(column)), {"column": column})
         yield from on_unbounded_in_groups(results, rows)
     if untested := [
         column for column in results.design.groupings if column not in set(tests["column"])
@@ -67,9 +70,6 @@ def _on_terms(
     )
     points = presentation.group_points(rows)
     n_shared, n_terms = points["item"].nunique(), rows["item"].nunique()
-    scale = presentation.scale
-    if scale == "share" and n_shared < n_terms:
-        scale += f" among the {n_shared} items that all saw"
     if "unbounded" in points:  # such a figure comes from the weak prior, so it is not quoted
         points = points[points["unbounded"].isna()]
     for term in clearest_first[:MOST_TERMS_DESCRIBED]:
@@ -78,26 +78,27 @@ def _on_terms(
             .set_index("group")["value"]
             .reindex(rows["group"].unique())
         )
-        finding = _on_term(presentation, clear[clear["item"] == term], values, scale)
+        finding = _on_term(presentation, clear[clear["item"] == term], values, n_shared == n_terms)
         if len(clearest_first) == 1 and n_terms > 2:
-            ending = say(" No other {noun} differs clearly.", noun=presentation.noun)
+            ending = say(
+                " No other {noun} differs clearly between the groups.", noun=presentation.noun
+            )
             if (rows["above"][rows["item"] != term].str.len() > 0).any():
                 ending = say(
-                    " That moves the other {noun}s' {scale}s too, but none of them differs clearly "
-                    "against the rest.",
+                    " That moves the other {noun}s' figures too, but compared with each other "
+                    "they do not clearly change.",
                     noun=presentation.noun,
-                    scale=presentation.scale,
                 )
             finding = replace(finding, text=finding.text + ending)
         yield finding
     if further := clearest_first[MOST_TERMS_DESCRIBED:]:
-        template = "There are clear differences by {column} in {terms} too."
+        template = "Split by {column}, the groups also clearly differ on {terms}."
         text = say(template, column=name(column), terms=presentation.names(further, 10))
         yield Finding("more items differ", text, {"column": column, "items": further})
 
 
 def _on_term(
-    presentation: Presentation, clear: pd.DataFrame, values: "pd.Series[float]", scale: str
+    presentation: Presentation, clear: pd.DataFrame, values: "pd.Series[float]", has_all_terms: bool
 ) -> Finding:
     """Describe one term's differences, from the side of the group that differs from most others."""
     column, term = clear["column"].iloc[0], clear["item"].iloc[0]
@@ -109,27 +110,18 @@ def _on_term(
     described = sides[(sides["group"] == group) & (sides["is_higher"] == is_higher)]
     others = sorted(described["other"], key=list(values.index).index)
     text = say(
-        "{term} {stands} where {column} is {group} than where it is {others}",
+        "Split by {column}, {term} {stands} in the group {group} than in the group {others}{p}.",
         term=presentation.name(term),
         stands=presentation.stands(term, is_higher, "clearly "),
         column=name(column),
         group=name(group, column),
         others=names(others, joint="or", of=column),
+        p=evidence(described["p_holm"].max()),
     )
     # Another item may have gained so much that the shares point the other way.
-    if ((values[group] > values[others]) if is_higher else (values[group] < values[others])).all():
-        ends = (
-            on_scale(end, presentation.scale)
-            for end in (values[others].min(), values[others].max())
-        )
-        text += say(
-            ": its {scale}{span} is {value}, against {others}",
-            span="" if presentation.span(term) == 1 else " over the range that was shown",
-            scale=scale,
-            value=on_scale(values[group], presentation.scale),
-            others=" to ".join(dict.fromkeys(ends)),
-        )
-    text += evidence(described["p_holm"].max()) + say(".")
+    gaps = values[group] - values[others]
+    if (gaps > 0 if is_higher else gaps < 0).all() and len(values) <= MOST_GROUPS_CHARTED:
+        text += _on_figures(presentation.scale, values[group], values[others], has_all_terms)
     about = {
         "column": column,
         "item": term,
@@ -137,7 +129,20 @@ def _on_term(
         "others": others,
         "is_higher": is_higher,
     }
-    return Finding("item differs", text.capitalised(), about)
+    return Finding("item differs", text, about)
+
+
+def _on_figures(scale: str, own: float, others: "pd.Series[float]", has_all_terms: bool) -> Text:
+    """Quote an item's figure in each group. A part-worth would mean nothing to a listener."""
+    if scale == "part-worth":
+        return Text()
+    template = " Its rating there is {own}, against {others}."
+    if scale == "share":
+        template = " It gets {own} preference points there, against {others}, when each group's "
+        template += "100 points are divided among {items}."
+    ends = dict.fromkeys(SCALES[scale](end) for end in (others.min(), others.max()))
+    items = "all the items" if has_all_terms else "the items that every group saw"
+    return say(template, own=SCALES[scale](own), others=" to ".join(ends), items=items)
 
 
 def _on_the_whole(
@@ -145,7 +150,7 @@ def _on_the_whole(
 ) -> Finding:
     column = test["column"]
     text = say(
-        "The groups by {column} {verb} differently{p}{but}.",
+        "Split by {column}, the groups {verb} differently{p}{but}.",
         column=name(column),
         verb=presentation.verb,
         p=evidence(test["p_holm"]),

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from rankwright.survey.checks import assumptions
-from rankwright.survey.findings.wording import Finding, Text, figures, listed, name, number, say
+from rankwright.survey.findings.amounts import shown_value
+from rankwright.survey.findings.wording import Finding, Text, listed, name, say
 from rankwright.survey.privacy.results import Results
 
 MOST_INTERACTIONS_DESCRIBED = 4
@@ -22,7 +23,7 @@ def on_the_model(results: Results) -> Iterator[Finding]:
 
     yield from map(_on_extreme, of(assumptions.SOMETIMES_WINS, assumptions.SOMETIMES_LOSES))
     for check in of(assumptions.STRAIGHT_LINE):
-        yield _on_curve(check["about"], curve_of(results, check["about"]))
+        yield _on_curve(results, check["about"])
     for check in of(assumptions.NO_INTERACTION)[:MOST_INTERACTIONS_DESCRIBED]:
         yield _on_interaction(results, check["about"])
     yield from _on_what_is_paid(results, of(assumptions.STRAIGHT_LINE, assumptions.NO_INTERACTION))
@@ -43,8 +44,10 @@ def bending(results: Results) -> set[str]:
     return set(table["about"][table["clear"] & (table["assumption"] == assumptions.STRAIGHT_LINE)])
 
 
-def values_of(rows: pd.DataFrame, joint: str = "or") -> Text:
-    return listed([say(number(value)) for value in rows["value"]], 6, joint)
+def values_of(results: Results, rows: pd.DataFrame) -> Text:
+    """Return the values of some rows of a curve, as in "50 km or 80 km"."""
+    values = [shown_value(results, *pair) for pair in rows[["attribute", "value"]].to_numpy()]
+    return listed([say("{value}", value=value) for value in values], 6, "or")
 
 
 def _on_what_is_paid(results: Results, failed: list[dict[Any, Any]]) -> Iterator[Finding]:
@@ -54,18 +57,16 @@ def _on_what_is_paid(results: Results, failed: list[dict[Any, Any]]) -> Iterator
         return
     if any(market.price in check["about"].split(assumptions.JOINT) for check in failed):
         template = (
-            "So what people would pay for a feature depends on the product and its {price}, and "
-            "the figures here are averages. For a particular product, use the simulator."
+            "What people would pay for a feature depends on the product and its {price}, so the "
+            "amounts here are averages. For a particular product, use the report's simulator."
         )
         yield Finding("average willingness", say(template, price=name(market.price)))
     for name_lacked in dict.fromkeys(each.name for each in market.pairings if not each.shown):
-        attribute = market.coding.attribute(name_lacked)
-        average = "" if attribute.levels else f" of {figures(attribute.centre)}"
         template = (
             "A product to which {column} does not apply is compared with one that has an average "
-            "{column}{average}."
+            "{column}."
         )
-        yield Finding("does not apply", say(template, column=name(name_lacked), average=average))
+        yield Finding("does not apply", say(template, column=name(name_lacked)))
 
 
 def interacting(results: Results) -> set[str]:
@@ -88,32 +89,37 @@ def _on_extreme(check: dict[Any, Any]) -> Finding:
         text = say(template, level=level, column=column, did="lost to" if always_wins else "beat")
     text += say(
         ", in {count:,.0f} comparisons. So this effect is very strong, and the survey cannot say "
-        "how strong: it may be far larger than the part-worths and the importance show.",
+        "how strong: it may be far larger than the charts show.",
         count=check["statistic"],
     )
     about = {"attribute": check["about"], "level": check["level"], "wins": always_wins}
     return Finding("one-sided", text, about)
 
 
-def _on_curve(attribute: str, curve: pd.DataFrame) -> Finding:
-    text = say("The effect of {column} is not a straight line", column=name(attribute))
+def _on_curve(results: Results, attribute: str) -> Finding:
+    curve = curve_of(results, attribute)
+    text = say("A product's appeal does not change evenly with {column}", column=name(attribute))
     about: dict[str, Any] = {"attribute": attribute}
     ends = curve.iloc[[0, -1]]
     steepest = curve["could_be_steepest"].to_numpy().nonzero()[0]
     for column, key, word in (
-        ("could_be_first", "peak", "best"),
-        ("could_be_last", "dip", "worst"),
+        ("could_be_first", "peak", "most"),
+        ("could_be_last", "dip", "least"),
     ):
         if not ends[column].any():
             rows = curve[curve[column]]
-            template = ": a value in between, {values}, does {word}."
-            text += say(template, values=values_of(rows), word=word)
+            template = ": people like a value in between, {values}, the {word}."
+            text += say(template, values=values_of(results, rows), word=word)
             return Finding("curve", text, about | {key: rows["value"].tolist()})
     if len(steepest) != 1:
         return Finding("curve", text + say(": some steps count for more than others."), about)
     low, high = curve["value"].iloc[[steepest[0] - 1, steepest[0]]]
     template = ": it changes fastest between {low} and {high}."
-    text += say(template, low=number(low), high=number(high))
+    text += say(
+        template,
+        low=shown_value(results, attribute, low),
+        high=shown_value(results, attribute, high),
+    )
     return Finding("curve", text, about | {"steepest": (low, high)})
 
 
@@ -124,13 +130,12 @@ def _on_interaction(results: Results, pair: str) -> Finding:
         (first + assumptions.JOINT + second == pair) | (second + assumptions.JOINT + first == pair)
     ]
     attribute, other = rows[["attribute", "given_attribute"]].iloc[0]
-    text = say(
-        "The effect of {column} depends on {other}.", column=name(attribute), other=name(other)
-    )
+    template = "How people react to {column} depends on the product's {other}."
+    text = say(template, column=name(attribute), other=name(other))
     about = {"attributes": [attribute, other]}
     strongest = rows["given"][rows["could_be_strongest"]].unique()
     if len(strongest) == 1:
-        template = " It counts most where {other} is {level}."
+        template = " They react most strongly when {other} is {level}."
         text += say(template, other=name(other), level=name(strongest[0], other))
         about["strongest"] = strongest[0]
     return Finding("interaction", text, about)

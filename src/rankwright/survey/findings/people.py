@@ -15,8 +15,8 @@ def on_variety(results: Results) -> Iterator[Finding]:
     people, account = results.people, results.reading
     if people.n_careless:
         template = (
-            "{count:,} of the {total:,} respondents answered no better than chance. They are in no "
-            "segment, but count in the other results; --drop-careless leaves them out."
+            "{count:,} of the {total:,} respondents seem to have answered at random. They are in "
+            "no segment, but count in the other results. The option --drop-careless removes them."
         )
         yield Finding("careless", say(template, count=people.n_careless, total=account.respondents))
     yield from _on_divisive_item(results)
@@ -27,8 +27,9 @@ def on_variety(results: Results) -> Iterator[Finding]:
         return
     elif test and not results.pull:
         text = say(
-            "People are not shown to differ in taste: some of a person's answers did not help to "
-            "predict their others. So do not act on differences between their own scores."
+            "There is no clear sign that people differ in taste: knowing some of a person's "
+            "answers did not help to predict the rest. So do not act on differences between "
+            "individuals."
         )
         yield Finding("people alike", text)
     elif not test and account.respondents > 1 and not results.is_contest:
@@ -40,7 +41,9 @@ def _on_differences(results: Results) -> Text:
     held_out = results.held_out
     plain = held_out.one_taste_hit_rate if held_out else None
     if held_out is None or plain is None or round(held_out.hit_rate, 2) <= round(plain, 2):
-        return say("People differ in taste: some of a person's answers predict their others.")
+        return say(
+            "People differ in taste: knowing some of a person's answers helps to predict the rest."
+        )
     template = (
         "People differ in taste: knowing someone's other answers raises correct predictions of "
         "their first choice from {plain:.0%} to {own:.0%}. Guessing gets {chance:.0%} right."
@@ -70,32 +73,32 @@ def on_methods(results: Results) -> Iterator[Finding]:
     if methods.empty:
         return
     consensus_loss = methods.set_index("method")["loss"][BASELINE]
-    count = results.validation_sizes["respondents"]
     if methods["clear"].any():
         best = methods[methods["clear"]].iloc[0]
         text = say(
-            "{method} predicts new respondents better than the consensus does: it gets {loss:.1%} "
-            "of their pairs wrong, against {plain:.1%} ({count:,} people).",
+            "The method {method} predicts a new respondent's answers better than the overall order "
+            "does. It puts {loss:.1%} of the pairs of items in the wrong order, against "
+            "{plain:.1%}.",
             method=name(best["method"]),
             loss=best["loss"],
             plain=consensus_loss,
-            count=count,
         )
         yield Finding("better method", text, {"uses": best["uses"]})
     else:
         template = (
-            "No method clearly predicts new respondents better than the consensus, which gets "
-            "{plain:.1%} of their pairs wrong ({count:,} people); guessing gets 50%."
+            "No method clearly predicts a new respondent's answers better than the overall order "
+            "does. That puts {plain:.1%} of the pairs of items in the wrong order, and guessing "
+            "would get half of them wrong."
         )
-        yield Finding("no better method", say(template, plain=consensus_loss, count=count))
+        yield Finding("no better method", say(template, plain=consensus_loss))
 
 
 def on_the_sample(account: Account) -> Iterator[Finding]:
     """Yield the findings on weights, very few respondents, and dropped rankings."""
     if account.weight_kind == "sampling":
         text = say(
-            "The weights are read as sampling weights. They make the {count:,} respondents as "
-            "informative as {size:,.0f} unweighted ones, and every interval allows for that.",
+            "The answers are weighted (by sampling weights). That makes the {count:,} respondents "
+            "as informative as {size:,.0f} unweighted ones, and every likely range allows for it.",
             count=account.respondents,
             size=account.effective_size,
         )
@@ -112,8 +115,8 @@ def on_the_sample(account: Account) -> Iterator[Finding]:
         yield Finding("one respondent", text)
     elif account.respondents < min(FEW_RESPONDENTS, account.rankings):
         text = say(
-            "Only {count} people answered. Their many rankings say little about anyone else, so "
-            "the likely ranges are wide.",
+            "Only {count} people answered. However many answers they gave, that says little about "
+            "anyone else, so the likely ranges are wide.",
             count=account.respondents,
         )
         yield Finding("few respondents", text)

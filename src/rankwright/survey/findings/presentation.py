@@ -7,7 +7,7 @@ A *term* is one thing with an estimate: an item, a level of an attribute, or a q
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,12 @@ from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.covariance import Z_95
 from rankwright.survey.consensus.scale import MEAN_RATING, RATING_PER_SCORE, shares_of
 from rankwright.survey.findings import segment_tastes
+from rankwright.survey.findings.amounts import MEASURES, shown_value
 from rankwright.survey.findings.wording import (
     Text,
     feature_name,
     item_name,
     listed,
-    on_scale,
-    signed,
 )
 from rankwright.survey.labels import Labels
 from rankwright.survey.privacy.results import Results
@@ -32,7 +31,7 @@ class Presentation(ABC):
     """This supplies the words and the scale of one survey.
 
     The methods that return *points* give a table for plotting, with the columns `value`, `low` and
-    `high`, and the value as text in `cell`.
+    `high`.
     """
 
     noun: ClassVar[str]
@@ -55,9 +54,9 @@ class Presentation(ABC):
         """The figure that a client reads: "share", "rating" or "part-worth"."""
 
     @property
-    @abstractmethod
-    def options(self) -> str:
-        """The words for what people chose from, as in "300 rankings of 8 items"."""
+    def measure(self) -> str:
+        """What a chart calls that figure."""
+        return MEASURES[self.scale]
 
     @property
     def origin(self) -> float:
@@ -113,25 +112,18 @@ class Presentation(ABC):
     def segment_tastes(self) -> list[Text]:
         """Return what each segment likes, as words that go on from the segment's name."""
 
-    def on_segments_as_a_whole(self) -> Text:
-        return Text()
-
 
 class ItemPresentation(Presentation):
     noun = "item"
     verb = "rank"
-    answers_noun = "Rankings"
+    answers_noun = "rankings"
     groups_table = "groups"
     segments_table = "segment_scores"
-    first_questions = ("groups", "consensus")
+    first_questions = ("scenario", "groups", "consensus")
 
     @property
     def scale(self) -> str:
         return "rating" if self.results.reading.kind == "pairs" else "share"
-
-    @property
-    def options(self) -> str:
-        return f"of {self.results.reading.items:,} items"
 
     @property
     def sequence(self) -> list[str]:
@@ -140,7 +132,8 @@ class ItemPresentation(Presentation):
 
     @property
     def judged(self) -> list[str]:
-        return self.sequence[: len(self.sequence) - len(self.results.order.too_little_seen)]
+        unjudged = {*self.results.order.too_little_seen, self.results.design.opt_out}
+        return [item for item in self.sequence if item not in unjudged]
 
     def name(self, term: str) -> Text:
         return item_name(term)
@@ -157,12 +150,7 @@ class ItemPresentation(Presentation):
     def group_points(self, rows: pd.DataFrame) -> pd.DataFrame:
         scale = self.scale
         rows = rows.dropna(subset=scale)
-        return rows.assign(
-            value=rows[scale],
-            low=rows[f"{scale}_low"],
-            high=rows[f"{scale}_high"],
-            cell=[on_scale(value, scale) for value in rows[scale]],
-        )
+        return rows.assign(value=rows[scale], low=rows[f"{scale}_low"], high=rows[f"{scale}_high"])
 
     def segment_points(self) -> pd.DataFrame:
         """Return each segment's shares of the items that all saw, where there are such items."""
@@ -170,31 +158,26 @@ class ItemPresentation(Presentation):
         rows = rows[rows["item"].isin(segment_tastes.compared_items(self.results))]
         linked_sets = rows.groupby(["segment", "group"]).ngroup().to_numpy()
         shares = shares_of(rows["score"].to_numpy(), linked_sets, np.ones(len(rows)))
-        cells = [on_scale(share, "share") for share in shares]
-        return rows.assign(value=shares, low=shares, high=shares, cell=cells)
+        return rows.assign(value=shares, low=np.nan, high=np.nan)
 
     def difference_points(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the differences in points of rating, or in per cent of the share."""
         ends = _interval(rows["difference"], rows["se"])
         is_rating = self.scale == "rating"
         ends = RATING_PER_SCORE * ends if is_rating else 100 * (np.e**ends - 1)
-        cells = [signed(value, 0) + ("" if is_rating else "%") for value in ends["value"]]
-        return rows.join(ends).assign(cell=cells)
+        return rows.join(ends)
 
     def segment_tastes(self) -> list[Text]:
         return segment_tastes.by_items(self.results)
-
-    def on_segments_as_a_whole(self) -> Text:
-        return segment_tastes.on_common_items(self.results)
 
 
 class ProductPresentation(Presentation):
     noun = "feature"
     verb = "choose"
-    answers_noun = "Tastes"
+    answers_noun = "tastes"
     groups_table = "group_partworths"
     segments_table = "segment_partworths"
-    first_questions = ("partworths", "groups")
+    first_questions = ("scenario", "partworths", "groups")
 
     def __init__(self, results: Results) -> None:
         super().__init__(results)
@@ -212,10 +195,6 @@ class ProductPresentation(Presentation):
         return "part-worth"
 
     @property
-    def options(self) -> str:
-        return "among products"
-
-    @property
     def sequence(self) -> list[str]:
         return list(self._features)
 
@@ -223,16 +202,25 @@ class ProductPresentation(Presentation):
         return feature_name(*self._features[term])
 
     def label(self, term: str) -> str:
-        attribute, _ = self._features[term]
-        return f"{self.results.labels.name(attribute.name)}: {self.level_label(term)}"
-
-    def level_label(self, term: str) -> str:
-        """Return a level's label, or the change in a quantity that a plot shows."""
         attribute, level = self._features[term]
-        if level is not None:
-            return self.results.labels.value(level, attribute.name)
-        least, most = attribute.values[0], attribute.values[-1]
-        return "with it" if attribute.is_flag else f"{most:,.10g} instead of {least:,.10g}"
+        if level is None:
+            return self.change_label(attribute, attribute.values[-1], attribute.values[0])
+        return self.option_label(attribute, level)
+
+    def option_label(self, attribute: Attribute, value: Any) -> str:
+        """Return a label such as "range: 110 km"."""
+        return f"{self.results.labels.noun(attribute.name)}: {self._shown(attribute, value)}"
+
+    def change_label(self, attribute: Attribute, new: Any, old: Any) -> str:
+        """Return a label such as "range: 110 km instead of 50 km"."""
+        return f"{self.option_label(attribute, new)} instead of {self._shown(attribute, old)}"
+
+    def _shown(self, attribute: Attribute, value: Any) -> str:
+        if attribute.levels:
+            return self.results.labels.value(value, attribute.name)
+        if attribute.is_flag:
+            return "yes" if value else "no"
+        return shown_value(self.results, attribute.name, value)
 
     def span(self, term: str | None) -> float:
         """Return the range of a quantity, which is plotted from its lowest value to its highest."""
@@ -260,15 +248,13 @@ class ProductPresentation(Presentation):
         return self.points(self.results.table(self.segments_table), "value")
 
     def difference_points(self, rows: pd.DataFrame) -> pd.DataFrame:
-        points = self.points(rows, "difference")
-        return points.assign(cell=[signed(value, 1) for value in points["value"]])
+        return self.points(rows, "difference")
 
     def points(self, rows: pd.DataFrame, column: str) -> pd.DataFrame:
         """Return the points of a column of part-worths."""
         rows = rows[rows["item"].isin(self._features)]
         ends = _interval(rows[column], rows["se"]).mul(rows["item"].map(self.span), axis=0)
-        cells = [on_scale(value, self.scale) for value in ends["value"]]
-        return rows.drop(columns="value", errors="ignore").join(ends).assign(cell=cells)
+        return rows.drop(columns="value", errors="ignore").join(ends)
 
     def segment_tastes(self) -> list[Text]:
         return segment_tastes.by_features(self.results, self._features)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
 from scipy.special import expit
 
 from rankwright.survey.findings.wording import (
@@ -19,30 +18,44 @@ from rankwright.survey.privacy.results import Results
 def on_position(results: Results) -> Iterator[Finding]:
     """Yield the finding on the advantage of a side or a place on the screen, if there is one."""
     is_duel = results.design.has_two_sides
-    place = "the first side" if is_duel else "a place on the screen"
+    place = "being shown first" if is_duel else "a place on the screen"
     if results.positions_are_confounded:
         template = (
             "The options always stood in the same order, so any advantage of {place} cannot be "
-            "told from their own appeal, and is part of their scores."
+            "told from their own appeal, and is part of their results."
         )
         yield Finding("position confounded", say(template, place=place))
     elif results.design.holds_positions:
         test = results.table("tests").query("model == 'position'").iloc[0]
         text = say("There may be an advantage of {place}", place=place)
         if test["clear"]:
-            text = _on_advantage(results.table("effects").query("model == 'position'"), is_duel)
-        text += evidence(test["p"]) + say(". The scores allow for that, but plain counts do not.")
+            text = _on_advantage(results)
+        text += evidence(test["p"]) + say(
+            ". The results allow for that, except for the plain counts."
+        )
         yield Finding("position" if test["clear"] else "possible position", text)
 
 
-def _on_advantage(effects: pd.DataFrame, is_duel: bool) -> Text:
-    advantages = [*effects["estimate"], 0.0]
-    if is_duel:
+def first_side_wins(results: Results) -> float:
+    """Return the chance that the first of two sides wins a duel between equals."""
+    return float(expit(_advantages(results)[0]))
+
+
+def _advantages(results: Results) -> list[float]:
+    """Return the advantage of each place on the screen over the last one."""
+    return [*results.table("effects").query("model == 'position'")["estimate"], 0.0]
+
+
+def _on_advantage(results: Results) -> Text:
+    if results.design.has_two_sides:
+        chance = first_side_wins(results)
         return say(
-            "The {side} side has an advantage: it would win {chance:.0%} of duels between equals",
-            side="first" if advantages[0] > 0 else "second",
-            chance=expit(abs(advantages[0])),
+            "The item that is shown {side} has an advantage: between two equally good items, it "
+            "would win {chance:.0%} of the time",
+            side="first" if chance > 0.5 else "second",
+            chance=max(chance, 1 - chance),
         )
+    advantages = _advantages(results)
     best = advantages.index(max(advantages)) + 1
     return say(
         "It matters where an option stands on the screen, and place {best} did best", best=best
@@ -72,14 +85,14 @@ def on_pull(results: Results) -> Iterator[Finding]:
 def on_anchor(results: Results) -> Iterator[Finding]:
     """Yield the finding on which items people would clearly take, and which clearly not."""
     items = results.table("anchored")
-    text = say("Set against what people said they would take at all,")
+    text = Text()
     for verdict, template in (
-        ("above", " these items clearly make the mark: {items}."),
-        ("below", " These clearly fall short: {items}."),
+        ("above", "On average, people would clearly accept {items}."),
+        ("below", " They would clearly turn down {items}."),
     ):
         judged = items["item"][items["verdict"] == verdict]
         if len(judged):
             text += say(template, items=item_names(judged, 10))
         elif verdict == "above":
-            text += say(" no item clearly makes the mark.")
+            text += say("On average, there is no item that people would clearly accept.")
     yield Finding("anchor", text)

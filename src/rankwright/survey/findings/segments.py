@@ -1,7 +1,6 @@
 """This module writes the sentences on the segments: how many, what each likes, and who is in it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -20,19 +19,20 @@ def on_segments(results: Results) -> Iterator[Finding]:
         template = "{asked} segments were asked for, but the respondents fill only {count}."
         yield Finding("fewer segments", say(template, asked=asked, count=count))
     if count > 1 and asked is None:
-        finding = _on_camps(count, segments.camps)
-        yield replace(finding, text=finding.text + _on_each_segment(results))
+        yield _on_camps(count, segments.camps)
+        yield from _on_each_segment(results)
     elif count > 1:
         template = (
             "As asked, the respondents were divided into {count} segments; whether they truly "
             "differ was not tested."
         )
-        yield Finding("segments as asked", say(template, count=count) + _on_each_segment(results))
+        yield Finding("segments as asked", say(template, count=count))
+        yield from _on_each_segment(results)
     elif segments.trials:
         text = say(
-            "No segments are shown: dividing the respondents{how} gave no parts that hold "
-            "up on answers that were kept aside.",
-            how=" by their covariates" if segments.are_by_covariates else "",
+            "No clear segments were found: dividing the respondents{how} did not help to predict "
+            "other people's answers.",
+            how=" by what is known about them" if segments.are_by_covariates else "",
         )
         yield Finding("one segment", text)
     elif asked is None and not results.is_contest:
@@ -52,20 +52,19 @@ def _on_camps(count: int, camps: int) -> Finding:
     """Say that people fall into segments only as far as those are shown to be distinct camps."""
     if camps == count:
         template = (
-            "The respondents fall into {count} segments, with few people between them. They "
-            "predict people's answers better than one smooth range of tastes does."
+            "The respondents fall into {count} distinct segments, with few people in between."
         )
         return Finding("segments", say(template, count=count), {"camps": camps})
     if camps > 1:
         template = (
-            "The respondents fall into {camps} distinct camps, with few people between them. The "
-            "{count} segments here divide them more finely, which is only a convenience."
+            "The respondents fall into {camps} distinct camps, with few people in between. The "
+            "{count} segments here divide those camps more finely, which is only a convenience."
         )
         return Finding("segments", say(template, camps=camps, count=count), {"camps": camps})
     template = (
-        "Tastes differ, but no distinct camps are shown: one smooth range of tastes explains the "
-        "answers about as well. The {count} segments here are a convenient division of that range, "
-        "so do not present them as separate kinds of people."
+        "Tastes differ, but there is no clear sign of separate kinds of people. Tastes may simply "
+        "shade into each other, so treat the {count} segments here as a convenient way to divide "
+        "people, and no more."
     )
     return Finding("convenient segments", say(template, count=count))
 
@@ -93,27 +92,26 @@ def rule_in_words(rule: Rule) -> Text:
     )
 
 
-def _on_each_segment(results: Results) -> Text:
+def _on_each_segment(results: Results) -> Iterator[Finding]:
     presentation = presentation_of(results)
-    text = presentation.on_segments_as_a_whole()
     for size, taste in zip(segment_sizes(results), presentation.segment_tastes(), strict=True):
-        text += say(
-            " Segment {number} ({share:.0%}, or {people} people){taste}",
+        text = say(
+            "Segment {number} ({people} people, or {share:.0%}{weighted}){taste}.",
             number=size["segment"],
             share=size["share"],
             people=amount(size["respondents"]),
+            weighted=" by weight" if results.reading.weight_kind == "sampling" else "",
             taste=taste,
         )
-        if traits := traits_of(results, size["segment"]):
-            text += say("; ") + traits[0]
-        text += say(".")
-    return text
+        for trait in traits_of(results, size["segment"])[:1]:
+            text += say(" {trait}.", trait=trait)
+        yield Finding("segment", text, {"segment": size["segment"]})
 
 
 def _trait_in_words(trait: dict[Any, Any]) -> Text:
     column = name(trait["column"])
     if pd.isna(trait["level"]):
-        template = "mean {column} is {inside} (everyone: {overall})"
+        template = "Its average {column} is {inside}, against {overall} for everyone"
         return say(
             template,
             column=column,
@@ -121,7 +119,7 @@ def _trait_in_words(trait: dict[Any, Any]) -> Text:
             overall=figures(trait["overall"]),
         )
     return say(
-        "{inside:.0%} have {column} {level} (everyone: {overall:.0%})",
+        "For {inside:.0%} of it {column} is {level}, against {overall:.0%} of everyone",
         inside=trait["inside"],
         overall=trait["overall"],
         column=column,

@@ -21,7 +21,10 @@ def on_counts(results: Results, leader: str) -> Iterator[Finding]:
     table = results.table("counts").set_index("item")
     record = {column: amount(table[column][leader]) for column in table.columns}
     if kind == "maxdiff":
-        template = "{item} was picked as best {best} times and as worst {worst}, in {shown} tasks."
+        template = (
+            "{item} was shown {shown} times, and was picked as best {best} times and as worst "
+            "{worst} times."
+        )
         yield Finding("best and worst", say(template, item=item_name(leader), **record))
     elif kind == "pairs":
         template = "{item} won {wins}, drew {draws} and lost {losses} of its {shown} comparisons."
@@ -39,7 +42,7 @@ def on_counts(results: Results, leader: str) -> Iterator[Finding]:
 def _on_first_preferences(table: pd.DataFrame) -> Finding:
     most = table["best"].max()
     text = say(
-        "Most first preferences went to {items}: {most} of {ballots} ballots.",
+        "{items} got the most first-choice votes: {most} of {ballots} ballots.",
         items=item_names(table.index[table["best"] == most]),
         most=amount(most),
         ballots=amount(table["shown"].max()),
@@ -49,9 +52,9 @@ def _on_first_preferences(table: pd.DataFrame) -> Finding:
 
 def _on_pairwise_winner(winner: str | None) -> Finding:
     if winner is None:
-        text = say("Nobody beats every other candidate head to head.")
+        text = say("No candidate would win a one-on-one contest against each of the others.")
         return Finding("no pairwise winner", text)
-    template = "On these ballots {item} beats every other candidate head to head."
+    template = "On these ballots, {item} would win a one-on-one contest against any other."
     return Finding("pairwise winner", say(template, item=item_name(winner)))
 
 
@@ -67,8 +70,12 @@ def _on_runoff(runoff: Runoff) -> Finding:
         votes=amount(last_round["votes"].max()),
         live=amount(last_round["votes"].sum()),
     )
+    text += say(
+        " In a runoff, the last candidate drops out each round, and those ballots pass to their "
+        "next choice."
+    )
     if runoff.exhausted:
-        text += say(" Another {count} had run out of choices.", count=amount(runoff.exhausted))
+        text += say(" Another {count} ballots had no choice left.", count=amount(runoff.exhausted))
     if runoff.by_lot:
         text += say(" A tie for last had to be broken, and another rule could change the result.")
     return Finding("runoff", text)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from rankwright.fitting.estimation import WEAK_PRIOR_SD
 from rankwright.survey.findings.wording import Finding, Text, item_names, name, say
 from rankwright.survey.privacy.results import OrderFacts, Results
 
@@ -28,9 +27,7 @@ def on_unbounded_scores(order: OrderFacts) -> Iterator[Finding]:
         )
     text += say(
         "The rankings cannot show how far behind or ahead such an item is, so its likely range is "
-        "open at one end. To give it a figure, all scores have a weak prior (normal, standard "
-        "deviation {sd}).",
-        sd=WEAK_PRIOR_SD,
+        "open at one end. To give it a figure, the model pulls every item toward the average."
     )
     yield Finding("weak prior", text)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from string import Formatter
@@ -18,7 +19,7 @@ class Piece(NamedTuple):
 
     Attributes:
         role: An "item" or any other "name" comes from the user, may have a label, and is set apart
-            on a page. "evidence" is statistical detail, which stays off the page's first screen.
+            on a page. "evidence" is statistical detail, which only summary.json and Python give.
         column: If the piece is the name of a value, the column that has that value.
     """
 
@@ -35,7 +36,7 @@ class Piece(NamedTuple):
             return self._replace(text=labels.item(self.text))
         if self.column is not None:
             return self._replace(text=labels.value(self.text, self.column))
-        return self._replace(text=labels.name(self.text)) if self.role == "name" else self
+        return self._replace(text=labels.noun(self.text)) if self.role == "name" else self
 
 
 @dataclass(frozen=True)
@@ -48,20 +49,41 @@ class Text:
     def __str__(self) -> str:
         return "".join(piece.text for piece in self.pieces)
 
-    def capitalised(self) -> Text:
-        """Start with a capital letter, unless the text starts with a name of the user's."""
-        first, *rest = (piece for piece in self.pieces if piece.text)
-        if not first.is_name:
-            first = first._replace(text=first.text[0].upper() + first.text[1:])
-        return Text((first, *rest))
-
     def labelled(self, labels: Labels) -> Text:
         return Text(tuple(piece.labelled(labels) for piece in self.pieces))
+
+    def after(self, words: str) -> Text:
+        """Put some words in front. The text then goes on in lower case, unless with a name."""
+        first, *rest = (piece for piece in self.pieces if piece.text)
+        if not first.is_name:
+            first = first._replace(text=first.text[0].lower() + first.text[1:])
+        return Text((Piece(words), first, *rest))
+
+    def without_evidence(self) -> Text:
+        return Text(tuple(piece for piece in self.pieces if piece.role != "evidence"))
+
+    def split_first_sentence(self) -> tuple[Text, Text]:
+        """Cut the text in two. A full stop in a name of the user's ends no sentence."""
+        # The same text with each name blotted out, so that positions in the two agree.
+        ours = "".join("x" * len(each.text) if each.is_name else each.text for each in self.pieces)
+        stop = re.search(r"\. (?=[A-Zx])", ours)
+        end = stop.start() + 1 if stop else len(ours)
+        return self._part(0, end), self._part(end + 1, len(ours))
+
+    def _part(self, start: int, end: int) -> Text:
+        pieces, offset = [], 0
+        for piece in self.pieces:
+            if text := piece.text[max(start - offset, 0) : max(end - offset, 0)]:
+                pieces.append(piece._replace(text=text))
+            offset += len(piece.text)
+        return Text(tuple(pieces))
 
 
 @dataclass(frozen=True)
 class Finding:
     """This is one statement of the report.
+
+    Its first sentence must be true by itself, because that sentence may be the title of a slide.
 
     Attributes:
         kind: The sort of statement, such as "winner", for programs to match on.
@@ -98,14 +120,15 @@ def item_name(text: object) -> Text:
     return Text((Piece(str(text), "item"),))
 
 
-def feature_name(attribute: Attribute, level: str | None, is_high: bool = True) -> Text:
-    """Return the words for a level of an attribute, or for a high or a low value of a quantity."""
+def feature_name(attribute: Attribute, level: str | None) -> Text:
+    """Return "the city frame", "the lights feature" or "a higher price".
+
+    A column's name may be any kind of word, singular or plural. These forms suit them all.
+    """
     column = name(attribute.name)
     if level is not None:
-        return say("{level} as the {column}", level=name(level, attribute.name), column=column)
-    if attribute.is_flag:
-        return column if is_high else say("no {column}", column=column)
-    return say("a {way} {column}", way="higher" if is_high else "lower", column=column)
+        return say("the {level} {column}", level=name(level, attribute.name), column=column)
+    return say("the {column} feature" if attribute.is_flag else "a higher {column}", column=column)
 
 
 def names(
@@ -141,15 +164,13 @@ def evidence(p: float) -> Text:
     return Text((Piece(f" ({p_value(p)})", "evidence"),))
 
 
-def on_scale(value: float, scale: str) -> str:
-    """Format a "rating" as a whole number, and a share or a part-worth with one decimal."""
-    return (f"{value:,.0f}" if scale == "rating" else f"{value:z.1f}").replace("-", "−")
+def likely(low: str, high: str) -> str:
+    """Return the words for a 95% interval, given its two ends as text."""
+    return f"likely range {low} to {high}"
 
 
-def signed(value: float, decimals: int) -> str:
-    """Format a difference with its sign, unless it rounds to zero."""
-    sign = "+" if round(value, decimals) > 0 else ""
-    return f"{sign}{value:z,.{decimals}f}".replace("-", "−")
+def likely_share(low: float, high: float) -> str:
+    return likely(f"{low:.0%}", f"{high:.0%}")
 
 
 def amount(count: float) -> str:

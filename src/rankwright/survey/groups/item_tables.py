@@ -51,7 +51,9 @@ def _rows(group: GroupEstimates, is_common: Array, has_share: Array, n_groups: i
     if not np.ptp(group.sets) and is_common.sum() > 1:
         is_judged = group.is_well_seen & is_common
         is_judged = is_judged if is_judged.sum() > 1 else group.is_well_seen
-        leaders = item_standing(group.survey, scores, group.bounds, is_judged, n_groups).leaders
+        is_judged = is_judged & (scores.names != group.survey.opt_out)
+        if is_judged.sum() > 1 or group.survey.opt_out is None:
+            leaders = item_standing(group.survey, scores, group.bounds, is_judged, n_groups).leaders
     # The mean rank of an item that one member saw would be that member's answer.
     least = min(group.survey.min_group, group.survey.n_heads)
     is_anonymous = people_who_saw(group.survey.rankings) >= least

@@ -121,5 +121,5 @@ def _pull_of(survey: Survey, person: int, share: float) -> Pull | None:
             for number in order_by(fit.scores)
             if others.is_well_seen[number]
         ],
-        leaders=standing_of(estimates, others.is_well_seen).leaders,
+        leaders=standing_of(estimates, others.is_contender).leaders,
     )

@@ -46,6 +46,7 @@ class DesignFacts:
         groupings: The names of the `--by` columns.
         holds_positions: Whether the results allow for an option's place on the screen.
         has_two_sides: Whether there were only two such places.
+        opt_out: The item that stands for "none of these", if there is one.
     """
 
     kinds: set[str]
@@ -54,6 +55,7 @@ class DesignFacts:
     groupings: list[str]
     holds_positions: bool
     has_two_sides: bool
+    opt_out: str | None
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,7 @@ class Results:
             groupings=list(map(str, survey.groupings)),
             holds_positions=survey.holds_positions,
             has_two_sides=survey.positions.max(initial=0) == 1,
+            opt_out=survey.opt_out,
         )
 
     @cached_property

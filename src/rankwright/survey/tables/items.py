@@ -116,6 +116,8 @@ def counts_table(answers: Answers) -> pd.DataFrame:
 
 def runoff_table(answers: Answers) -> pd.DataFrame:
     counts = answers.counts
+    if answers.reading.kind == "pairs":
+        return pd.DataFrame()
     return counts.runoff.rounds if counts.runoff else pd.DataFrame(columns=runoff.COLUMNS)
 
 
