@@ -130,6 +130,16 @@ def test_a_heavy_judges_pull_is_told_only_if_there_is_one():
     assert pitfalls.heavy_judge(0.0, np.random.default_rng(0)) == {pitfalls.FALSE_PULL: False}
 
 
+def test_the_figures_on_a_heavy_judges_pull_are_in_a_table(figures_in_no_table):
+    duels = [
+        (judge, *pair) for judge in range(1, 21) for pair in ["AB", "AB", "BA", "BC", "CA"] * 2
+    ]
+    table = pd.DataFrame([*duels, *[(0, "B", "A")] * 90], columns=["judge", "winner", "loser"])
+    analysis = analyze(table)
+    assert "pull" in findings(analysis)
+    assert figures_in_no_table(analysis) == []
+
+
 def test_an_anchor_puts_zero_between_what_is_taken_and_what_is_not(figures_in_no_table):
     rng = np.random.default_rng(0)
     scores = np.array([2.5, 1.5, 0, -1, -2]) + np.zeros((60, 1))

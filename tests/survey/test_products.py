@@ -151,7 +151,7 @@ def test_groups_covariates_and_segments_find_the_camps(camps):
     assert "the Birch brand is more attractive where camp is birch than" in " ".join(
         analysis.findings
     )
-    assert "many people prefer it the other way round" in " ".join(analysis.findings)
+    assert "only the average: many people prefer" in " ".join(analysis.findings)
     birch = analysis.group_partworths.query("level == 'Birch'").set_index("group")
     planted = buyers.MEANS[1] + np.array([1.1, -1.1, 0, 0])
     assert birch["mean"][["birch", "other", "odd", "even"]].to_numpy() == pytest.approx(

@@ -119,8 +119,9 @@ def _differences(presentation: Presentation, column: str, points: pd.DataFrame) 
         rows=rows,
         note=(
             f"When one {noun} rises, its alternatives seem to fall. So each difference is measured "
-            "against that of the typical alternative, and need not equal the gap in the chart "
-            "above. A grey one could be chance. These are the clearest in differences.csv."
+            "against that of the typical alternative, and need not equal the gap between the "
+            "groups' own figures. A grey one could be chance. These are the clearest in "
+            "differences.csv."
         ),
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from rankwright.survey.checks import assumptions
-from rankwright.survey.findings.quality import first_side_wins
+from rankwright.survey.findings.quality import best_place, first_side_wins
 from rankwright.survey.findings.wording import amount
 from rankwright.survey.privacy.results import Results
 
@@ -48,6 +48,8 @@ def _on_the_answers(results: Results) -> Iterator[Line]:
         chance = first_side_wins(results)
         yield "Between equal items, wins for the one shown first", f"{chance:.0%}"
         yield "Between equal items, wins for the one shown second", f"{1 - chance:.0%}"
+    elif results.design.holds_positions:
+        yield "The place on the screen that did best", str(best_place(results))
     checks = results.table("checks")
     one_sided = checks["assumption"].isin([assumptions.SOMETIMES_WINS, assumptions.SOMETIMES_LOSES])
     for column, level, count in checks[one_sided][["about", "level", "statistic"]].to_numpy():

@@ -47,6 +47,10 @@ _HOW_TO_READ = (
     '"Clearly" means that a difference is too large to be put down to the luck of who was asked. '
     'A "likely range" allows for that luck: such ranges hold the true figure 19 times in 20.'
 )
+_ON_POINTS = (
+    '"Preference points" are a score that we work out from all the answers. They are not a '
+    "percentage of people."
+)
 
 
 @dataclass(frozen=True)
@@ -109,10 +113,16 @@ def outline_of(results: Results) -> Outline:
         base=base_of(results.reading, results.labels),
         extent=_extent(presentation),
         summary=summary,
-        key=f"{_HOW_TO_READ} {on_unnamed_money(results)}".strip(),
+        key=_key(results, summary),
         charts={chart.name: chart for chart in charts},
         others=others,
     )
+
+
+def _key(results: Results, summary: list[Finding]) -> str:
+    has_points = any("preference points" in str(finding) for finding in summary)
+    sentences = [_HOW_TO_READ, _ON_POINTS if has_points else "", on_unnamed_money(results)]
+    return " ".join(filter(None, sentences))
 
 
 def _summary(presentation: Presentation, findings: list[Finding]) -> list[Finding]:

@@ -106,7 +106,9 @@ def _style_bars(drawn: Any, chart: Chart) -> None:
     drawn.value_axis.crosses_at = chart.origin
     drawn.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.HIGH
     plot = drawn.plots[0]
-    plot.gap_width, plot.vary_by_categories = 45, False
+    plot.vary_by_categories = False
+    # A few bars get wider gaps, or they would fill the chart.
+    plot.gap_width = max(45, 500 // (len(chart.rows) * chart.n_series) - 100)
     has_error_bars = chart.has_ranges and not chart.series
     for number, series in enumerate(plot.series):
         _fill(series, COLOURS[number % len(COLOURS)], PALE * has_error_bars)
@@ -127,7 +129,8 @@ def _fill(shape: Any, colour: str, brightness: float) -> None:
 def _style_lines(drawn: Any, chart: Chart) -> None:
     across = drawn.category_axis
     first, last = chart.rows[0].x, chart.rows[-1].x
-    step = _set_scale(across, first, last, MARKS_ACROSS)
+    room = (last - first) / 50  # so that the first figure does not stand on the axis
+    step = _set_scale(across, first - room * (first != 0), last + room, MARKS_ACROSS)
     _set_numbers(across, NumberFormat(0), step)
     _set_text(across.axis_title, chart.heading, 12)
     across.has_major_gridlines = False

@@ -53,7 +53,7 @@ def write_slides(path: Location, title: str, outlines: Sequence[Outline]) -> Non
         heading = question if is_study else title
         lines = [question] if question and question != heading else []
         _add_cover(deck, heading, [*lines, f"Base: {outline.base}. {outline.extent}"])
-        asked = f"Question: “{question}”. " if outline.question else ""
+        asked = f"{question} · " if outline.question else ""
         _add_survey(deck, outline, f"{asked}Base: {outline.base}.")
     _save(deck, path)
 

@@ -1,6 +1,7 @@
 """This module saves every chart of a survey's report as image files: PNG and SVG."""
 
 import textwrap
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ PLOT_WIDTH = 6.0
 CELL_WIDTH = 14
 DOTS_PER_INCH = 160
 LINE_LENGTH = 48
+MOST_ROWS_IN_IMAGE = 40
 # This mark keeps a name in Arabic or Hebrew from reversing the order of the words after it.
 LEFT_TO_RIGHT = "\u200e"
 # In an SVG, text stays editable text, and the fixed salt gives the same ids on every run.
@@ -53,6 +55,9 @@ def save_charts(results: Results, location: Location) -> bool:
 
 def _draw_figure(chart: Chart, footer: str) -> Figure:
     has_lines = chart.shape == "lines"
+    if len(chart.rows) > MOST_ROWS_IN_IMAGE and not has_lines:
+        title = f"{chart.title} (the first {MOST_ROWS_IN_IMAGE} of {len(chart.rows):,})"
+        chart = replace(chart, title=title, rows=chart.rows[:MOST_ROWS_IN_IMAGE])
     axes = _draw_lines(chart) if has_lines else _draw_rows(chart)
     axis = chart.heading if has_lines else chart.measure
     remarks = [chart.warning, chart.note, chart.on_marks]

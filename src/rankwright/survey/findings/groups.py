@@ -138,8 +138,10 @@ def _on_figures(scale: str, own: float, others: "pd.Series[float]", has_all_term
         return Text()
     template = " Its rating there is {own}, against {others}."
     if scale == "share":
-        template = " It gets {own} preference points there, against {others}, when each group's "
-        template += "100 points are divided among {items}."
+        template = (
+            " It has {own} preference points there, against {others}, on a scale where {items} "
+            "add up to 100."
+        )
     ends = dict.fromkeys(SCALES[scale](end) for end in (others.min(), others.max()))
     items = "all the items" if has_all_terms else "the items that every group saw"
     return say(template, own=SCALES[scale](own), others=" to ".join(ends), items=items)

@@ -79,7 +79,7 @@ def _size_of(results: Results, item: str, prefix: str = "") -> Text:
     value = row[prefix + scale + end]
     if limit and scale == "share":  # a limit must not be rounded to 0 or 100
         value = min(max(value, 0.1), 99.9)
-    template = " When 100 preference points are divided among all the items, {item} gets {size}."
+    template = " {item} has {size} preference points, on a scale where all the items add up to 100."
     if scale == "rating":
         template = " {item} has a rating of {size}, on a scale where 1,000 is average."
     return say(template, item=item_name(item), size=limit + SCALES[scale](value))

@@ -154,13 +154,26 @@ def _on_attribute(results: Results, market: Market, importance: dict[Any, Any]) 
     if len(worths):
         text = _on_worth(results, attribute, worths.iloc[0])
     if results.people.differ and importance["opposed"] > MANY_OPPOSED:
-        text += say(" That is only the average: many people prefer it the other way round.")
+        text += _on_the_opposed(results, attribute)
     # The amount compares two options. Of the others, it does not say which could be the best.
     leaders = liking.about.get("best", [])
     if len(worths) and (len(leaders) > 1 or (leaders and len(rows) > 2)):
         text += say(" Overall, {liking}.", liking=liking.text)
     about = {"attribute": attribute.name, "is_priced": len(worths) > 0, **liking.about}
     return Finding("part-worth", text, about)
+
+
+def _on_the_opposed(results: Results, attribute: Attribute) -> Text:
+    best, worst = best_and_worst(results, attribute)
+    if attribute.levels:
+        ends = {"best": name(best, attribute.name), "worst": name(worst, attribute.name)}
+        wish = say("{worst} to {best}", **ends)
+    elif attribute.is_flag:
+        wish = say("a product without it" if best else "a product with it")
+    else:
+        best, worst = (shown_value(results, attribute.name, value) for value in (best, worst))
+        wish = say("{worst} to {best}", best=best, worst=worst)
+    return say(" That is only the average: many people prefer {wish}.", wish=wish)
 
 
 def _on_levels(attribute: Attribute, best_first: pd.DataFrame) -> _Liking:

@@ -41,6 +41,12 @@ def first_side_wins(results: Results) -> float:
     return float(expit(_advantages(results)[0]))
 
 
+def best_place(results: Results) -> int:
+    """Return the place on the screen that has the greatest advantage, counting from 1."""
+    advantages = _advantages(results)
+    return advantages.index(max(advantages)) + 1
+
+
 def _advantages(results: Results) -> list[float]:
     """Return the advantage of each place on the screen over the last one."""
     return [*results.table("effects").query("model == 'position'")["estimate"], 0.0]
@@ -55,11 +61,8 @@ def _on_advantage(results: Results) -> Text:
             side="first" if chance > 0.5 else "second",
             chance=max(chance, 1 - chance),
         )
-    advantages = _advantages(results)
-    best = advantages.index(max(advantages)) + 1
-    return say(
-        "It matters where an option stands on the screen, and place {best} did best", best=best
-    )
+    template = "It matters where an option stands on the screen, and place {best} did best"
+    return say(template, best=best_place(results))
 
 
 def on_pull(results: Results) -> Iterator[Finding]:
