@@ -31,7 +31,7 @@ def on_position(results: Results) -> Iterator[Finding]:
         if test["clear"]:
             text = _on_advantage(results)
         text += evidence(test["p"]) + say(
-            ". The results allow for that, except for the plain counts."
+            ". The results are corrected for that, but simple counts of the answers are not."
         )
         yield Finding("position" if test["clear"] else "possible position", text)
 
