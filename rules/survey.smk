@@ -80,12 +80,12 @@ rule report_survey:
         templates=TEMPLATES,
         code=script_and_imports("report_survey", *QUESTION_MODULES),
     output:
-        report(
+        slides="results/surveys/{survey}/slides.pptx",
+        page=report(
             "results/surveys/{survey}/report.html",
             caption="captions/survey.rst",
             category="Reports",
         ),
-        slides="results/surveys/{survey}/slides.pptx",
     log:
         "logs/surveys/{survey}/report.log",
     benchmark:

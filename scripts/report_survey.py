@@ -10,4 +10,4 @@ from rankwright.workflow.survey_jobs import load_answers
 begin(snakemake)
 params = snakemake.params
 results = Results(load_answers(snakemake.input.items()))
-write_report(results, Path(snakemake.output.slides).parent, params.title, params.seed)
+write_report(results, Path(snakemake.output.page).parent, params.title, params.seed)
