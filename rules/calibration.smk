@@ -1,6 +1,10 @@
 # These rules measure how often the analysis is right, on simulated surveys with a known truth.
 
 from rankwright_validation.calibration.designs import ALL_DESIGNS
+from rankwright_validation.calibration.market_designs import ADVICE_DESIGNS
+
+
+include: "benchmark_optimize.smk"
 
 
 rule simulate_surveys:
@@ -25,10 +29,35 @@ rule simulate_surveys:
         "../scripts/simulate_surveys.py"
 
 
+rule simulate_advice:
+    """Ask many simulated surveys of one kind for the best product, and judge it by the truth."""
+    input:
+        code=script_and_imports("simulate_advice", *QUESTION_MODULES),
+    output:
+        "results/calibration/advice/{design}.csv",
+    log:
+        "logs/calibration/advice/{design}.log",
+    benchmark:
+        "logs/times/simulate_advice/{design}.tsv"
+    conda:
+        "../envs/rankwright.yaml"
+    resources:
+        runtime=30,
+    params:
+        seed=SEED,
+        runs=settings["calibration"]["runs"],
+        software=COMPUTING_VERSIONS,
+    script:
+        "../scripts/simulate_advice.py"
+
+
 rule plot_calibration:
     """Tabulate and plot coverage, false findings and power for every kind of survey."""
     input:
-        tables=expand(rules.simulate_surveys.output, design=ALL_DESIGNS),
+        tables=[
+            *expand(rules.simulate_surveys.output, design=ALL_DESIGNS),
+            *expand(rules.simulate_advice.output, design=ADVICE_DESIGNS),
+        ],
         code=script_and_imports("plot_calibration"),
     output:
         table="results/calibration.csv",

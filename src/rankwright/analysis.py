@@ -26,6 +26,7 @@ from rankwright.survey.offers import menus as offers
 from rankwright.survey.predict import predict
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import NO_MARKET, Market
+from rankwright.survey.products.optimize import optimize
 from rankwright.survey.products.simulator import Simulation, compare_markets, simulate
 from rankwright.survey.question import Question
 from rankwright.survey.screening import without_careless
@@ -152,6 +153,42 @@ class Analysis:
     def price_curves(self, products: Location | pd.DataFrame) -> pd.DataFrame:
         """Return each product's share across the prices shown, like `shares --curves`."""
         return _with_warnings(simulate(self._market, products, True, self._encoding))
+
+    def optimize(
+        self,
+        products: Location | pd.DataFrame,
+        vary: str | Sequence[object],
+        fixed: str | Sequence[str] | None = None,
+        costs: Location | pd.DataFrame | None = None,
+        goal: str | None = None,
+        ours: str | Sequence[object] | None = None,
+    ) -> pd.DataFrame:
+        """Find the best product or line of products, like `rankwright optimize`.
+
+        Args:
+            products: The market, with a row for each of your products and your rivals'.
+            vary: The names of the products whose attributes are to be chosen.
+            fixed: The attributes that these products keep as the table has them.
+            costs: A table with the columns `attribute`, `level` and `cost`.
+            goal: "profit", "revenue" or "share". The default is the first that can be worked out.
+            ours: Further products of yours, which stay as they are but count towards the goal.
+
+        Returns:
+            The ten best solutions, with a row for each of your products. Reasons to doubt the best
+            are given as warnings. `attrs["notes"]` has those, and says how it was found.
+        """
+        table, caveats, notes = optimize(
+            self._market,
+            products,
+            vary,
+            fixed=fixed,
+            ours=ours,
+            costs=costs,
+            goal=goal,
+            encoding=self._encoding,
+        )
+        _with_warnings(Simulation(table, caveats)).attrs["notes"] = [*caveats, *notes]
+        return table
 
     @property
     def _market(self) -> Market:

@@ -21,6 +21,7 @@ LAYOUTS = (
     *("maxdiff", "pairs", "choices", "products", "ballots"),
 )
 DECIMAL_MARKS = ("point", "comma")
+GOALS = ("profit", "revenue", "share")
 MOST_SEGMENTS = 20
 DEFAULT_MIN_GROUP = 5
 # The options whose value is another file.
@@ -238,7 +239,7 @@ class SurveyOptions(InputOptions):
     drop_careless: bool = _option(
         "leave out respondents whose answers are no better than chance", takes="switch"
     )
-    title: str | None = _option("the report's title (default: the file's name)")
+    title: str | None = _option("the report's title (default: the question, or what was compared)")
 
 
 class UnknownOptionError(RankwrightError, TypeError):

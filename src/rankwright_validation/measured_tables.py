@@ -9,7 +9,14 @@ import pandas as pd
 from rankwright.papers.grbovic2012.tables import OTHER_READING
 from rankwright.papers.verdicts import CLAIM, MISSED, OUTCOMES, REPRODUCED, read_comparison, tally
 from rankwright.registry import DATASETS, PAPERS
-from rankwright_validation.calibration import decisions, markets, measure, pitfalls, trackers
+from rankwright_validation.calibration import (
+    advice,
+    decisions,
+    markets,
+    measure,
+    pitfalls,
+    trackers,
+)
 from rankwright_validation.calibration.segments import CAMPS_FOUND
 from rankwright_validation.calibration.tally import WORST
 from rankwright_validation.calibration.targets import misses
@@ -46,6 +53,23 @@ MARKET_MEASURES = {
     markets.PRICE_ERROR: "Error of a share",
     markets.FALSE_SHAPE: "Bend or interaction claimed",
     markets.SHAPE_FOUND: "Bend or interaction claimed",
+}
+ADVICE_MEASURES = {
+    advice.EARNED: "One product earns",
+    advice.PROFIT_COVERAGE: "Coverage of its profit",
+    advice.OVERSTATED: "Overstated by",
+    advice.OVERSTATED_AT_FIRST: "Without the correction",
+    advice.EARNED_BY_LINE: "A line of two earns",
+    advice.LINE_COVERAGE: "Coverage of the line's profit",
+}
+COPY_MEASURES = {
+    advice.COPY_GAIN: "A copy adds",
+    advice.DEARER_GAIN: "If a little dearer",
+    advice.COLOUR_GAIN: "If in another colour",
+    advice.PLAIN_GAIN: "A copy, by a plain logit",
+    advice.NESTED_ERROR: "Error of a share",
+    advice.PLAIN_ERROR: "By a plain logit",
+    advice.CHANGE_COVERAGE: "Coverage of a change",
 }
 PITFALL_MEASURES = {
     CAMPS_FOUND: "Two camps whose members differ are called two camps",
@@ -177,7 +201,7 @@ def _by_survey(measures: dict[str, str], results: Path) -> str:
     lines = lines.sort_values(
         "measure", key=lambda names: names.map(list(measures).index), kind="stable"
     )
-    cells = lines["value"].map("{:.1%}".format)
+    cells = lines["value"].map("{:z.1%}".format)
     return _grid("Survey", lines["title"], lines["measure"].map(measures), cells)
 
 
@@ -272,6 +296,8 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "calibration of scores": partial(_calibration, SCORE_MEASURES),
     "calibration of decisions": partial(_calibration, DECISION_MEASURES),
     "calibration of markets": partial(_by_survey, MARKET_MEASURES),
+    "calibration of copies": partial(_by_survey, COPY_MEASURES),
+    "calibration of advice": partial(_by_survey, ADVICE_MEASURES),
     "calibration of pitfalls": partial(_calibration, PITFALL_MEASURES),
     "calibration of changes": partial(_by_survey, CHANGE_MEASURES),
     "missed targets": _missed_targets,
@@ -280,6 +306,7 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "job times": _job_times,
     "speed on sushi": partial(_speed, "ordering.csv"),
     "speed on pairs": partial(_speed, "pairs.csv"),
+    "speed of optimize": partial(_speed, "optimize.csv"),
     "speed of neighbours": _neighbours,
     "hidden sushi": _hidden_sushi,
     "scaling": _scaling,

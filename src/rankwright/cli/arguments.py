@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rankwright import __version__
-from rankwright.options import InputOptions, Option, ReadOptions, SurveyOptions, flag_of
+from rankwright.options import GOALS, InputOptions, Option, ReadOptions, SurveyOptions, flag_of
 
 _USUAL = ("roles", "unranked", "by", "items", "respondents", "weight")
 _EXAMPLES = """\
@@ -77,6 +77,21 @@ def _add_run_options(
     add("--seed", type=int, metavar="N", help="the master seed (default: 1)")
     add("--profile", metavar="DIR", help="a Snakemake profile; 'slurm' is built in")
     parser.epilog = "Whatever follows a lone -- is passed on to Snakemake."
+
+
+def _add_optimize(commands: Any) -> None:
+    add = commands.add_parser(
+        "optimize", help="find the product or line with the most profit, revenue or share"
+    ).add_argument
+    names: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    add("folder", metavar="DIR", help="the folder that analyze wrote")
+    add("--products", required=True, metavar="FILE", help="your products and your rivals'")
+    add("--vary", required=True, metavar="PRODUCT", help="the products to design", **names)
+    add("--fixed", metavar="ATTRIBUTE", help="what they keep as the file has it", **names)
+    add("--ours", metavar="PRODUCT", help="your other products, which count but stay", **names)
+    add("--costs", metavar="FILE", help="a table with the columns attribute,level,cost")
+    add("--goal", choices=GOALS, help="what to maximise (default: profit if there are costs)")
+    add("--encoding", metavar="NAME", help="the files' encoding, if it is not UTF-8")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -171,6 +186,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="T",
         help="count a person as pleased by any of their top T items (default: 1)",
     )
+    _add_optimize(commands)
     replicate = commands.add_parser("replicate", help="replicate the two papers")
     replicate.add_argument(
         "targets",

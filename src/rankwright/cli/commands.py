@@ -179,6 +179,15 @@ def _shares(args: argparse.Namespace) -> None:
         _print_table(*compare_markets(market, args.products, args.against, args.encoding))
 
 
+def _optimize(args: argparse.Namespace) -> None:
+    from rankwright.survey.products.market import load_market
+    from rankwright.survey.products.optimize import optimize
+
+    options = {name: getattr(args, name) for name in ("fixed", "ours", "costs", "goal", "encoding")}
+    table, warnings, notes = optimize(load_market(args.folder), args.products, args.vary, **options)
+    _print_table(table, [*warnings, *notes])
+
+
 def _offers(args: argparse.Namespace) -> None:
     from rankwright.survey.offers.completions import load_completions
     from rankwright.survey.offers.menus import menu, shares
@@ -220,6 +229,7 @@ _COMMANDS = {
     "experiment": _experiment,
     "predict": _predict,
     "shares": _shares,
+    "optimize": _optimize,
     "menu": _offers,
     "replicate": replicate,
 }

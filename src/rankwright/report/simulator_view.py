@@ -13,6 +13,7 @@ from rankwright.fitting.attribute import Attribute
 from rankwright.fitting.coding import Coding, Refinement
 from rankwright.report.line_charts import BOTTOM, LEFT, RIGHT, TOP, LineChart, line_chart
 from rankwright.survey.checks.extremes import Extreme
+from rankwright.survey.findings.amounts import heading_of
 from rankwright.survey.privacy.results import Results
 from rankwright.survey.products.market import DRAWS_FOR_ERRORS, Market
 from rankwright.survey.products.nests import LEAST_INDEPENDENCE
@@ -50,10 +51,6 @@ class _Simulator(NamedTuple):
     curves: list[_PriceCurve]
     numbers: dict[str, Any]
 
-    @property
-    def curve(self) -> list[dict[Any, Any]]:
-        return self.curves[0].points if self.curves else []
-
 
 def simulator_views(results: Results) -> dict[str, Any]:
     """Return the template's variables for the simulator."""
@@ -63,7 +60,7 @@ def simulator_views(results: Results) -> dict[str, Any]:
     products, shares = scenario.products, scenario.shares
     simulator = _Simulator(
         attributes=market.coding.attributes,
-        titles={name: _with_unit(name, results) for name in market.coding.names},
+        titles={name: heading_of(results, name) for name in market.coding.names},
         listed=[each.name for each in market.coding.attributes if _is_listed(each, products)],
         products=products.to_dict("records"),
         shares=shares.assign(whole=whole_percentages(shares["share"])).to_dict("records"),
@@ -75,11 +72,6 @@ def simulator_views(results: Results) -> dict[str, Any]:
         "script": SCRIPT,
         "script_hash": base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode(),
     }
-
-
-def _with_unit(column: str, results: Results) -> str:
-    unit = results.reading.units.get(column)
-    return results.labels.name(column) + (f" ({unit})" if unit else "")
 
 
 def _is_listed(attribute: Attribute, products: pd.DataFrame) -> bool:

@@ -96,3 +96,35 @@ MARKET_DESIGNS = {
     "products-heavy-tails": MarketDesign("A few extreme tastes", heavy_tails=True),
     "products-normal-noise": MarketDesign("Normal noise", normal_noise=True),
 }
+
+
+@dataclass(frozen=True)
+class AdviceDesign:
+    """This describes one kind of survey on which the advice of `optimize` is tried.
+
+    Attributes:
+        shared_error: The part of the error's variance that belongs to the attributes, so that like
+            products share it. The rest is each product's own, as the fitted model assumes.
+        has_many_features: Whether the products are those of `many_features.py`. Of `kettles`, only
+            the number of people then counts.
+    """
+
+    kettles: MarketDesign
+    shared_error: float = 0.0
+    has_many_features: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.kettles.title
+
+
+ADVICE_DESIGNS = {
+    "advice": AdviceDesign(MARKET_DESIGNS["products"]),
+    "advice-threshold": AdviceDesign(MARKET_DESIGNS["products-threshold"]),
+    "advice-by-brand": AdviceDesign(MARKET_DESIGNS["products-by-brand"]),
+    "advice-camps": AdviceDesign(MARKET_DESIGNS["products-camps"]),
+    "advice-shared-error": AdviceDesign(MarketDesign("Like products share half their error"), 0.5),
+    "advice-many-features": AdviceDesign(
+        MarketDesign("Six small features", people=150), has_many_features=True
+    ),
+}

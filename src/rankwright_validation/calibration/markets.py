@@ -111,7 +111,7 @@ def _of_shares(answers: Answers, truth: MarketTruth, rng: np.random.Generator) -
         f"at {price}": buyers.as_shown(design, market.assign(price=[price, *market["price"][1:]]))
         for price in prices
     }
-    markets["at random"] = buyers.draw_products(design, buyers.N_PRODUCTS, rng)
+    markets["at random"] = distinct_products(design, rng)
     by_market = {
         name: shares_of(answers.partworths.market, products.replace({"price": {0: np.nan}})).assign(
             truth=buyers.true_shares(design, truth.buyers, products)
@@ -126,6 +126,13 @@ def _of_shares(answers: Answers, truth: MarketTruth, rng: np.random.Generator) -
         MARKET_ERROR: errors["at random"].mean(),
         PRICE_ERROR: errors.drop("at random").xs(0, level=1).mean(),
     }
+
+
+def distinct_products(design: MarketDesign, rng: np.random.Generator) -> pd.DataFrame:
+    """Return a random market without copies, which these buyers would wrongly tell apart."""
+    while (products := buyers.draw_products(design, buyers.N_PRODUCTS, rng)).duplicated().any():
+        pass
+    return products
 
 
 def _covers(table: pd.DataFrame, column: str, truth: "pd.Series[float]") -> "pd.Series[bool]":

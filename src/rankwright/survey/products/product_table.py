@@ -3,6 +3,7 @@
 A *coding* says how the options' attributes, such as brand and price, become coefficients.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,7 +29,7 @@ MOST_RANGES_BEYOND = 10
 
 
 class ProductTable(NamedTuple):
-    """This holds a row for each product, indexed by its name, and notes on unused columns."""
+    """This holds a row for each product, indexed by its name, and notes on what was not used."""
 
     frame: pd.DataFrame
     notes: list[str]
@@ -42,39 +43,49 @@ def user_table(source: Any, encoding: str | None) -> Table:
 
 
 def read_products(
-    source: Any, coding: Coding, most: int, encoding: str | None, *, is_real: bool = False
+    source: Any,
+    coding: Coding,
+    most: int,
+    encoding: str | None,
+    *,
+    is_real: bool = False,
+    is_open: Callable[[pd.Index], Array] | None = None,
 ) -> ProductTable:
     """Read at most `most` products from a file or a DataFrame. An error names the row at fault.
 
-    If the market `is_real`, and not a what-if, a number far beyond those shown is refused. It must
-    be mistyped, or in another unit.
+    Args:
+        is_real: Whether this is a real market and not a what-if. A number far beyond those shown
+            is then refused, since it must be mistyped or in another unit.
+        is_open: A function from the products' names to a mask of the cells that may be blank, by
+            product and attribute.
     """
     table = user_table(source, encoding)
     if len(table) > most:
         raise table.error(f"{len(table):,} products is past the limit of {most}.")
-    if not len(table):
-        raise table.error("there is no product under the header.")
     if len(table) + coding.has_opt_out < 2:
         raise table.error('the survey had no "none of these", so a share needs two products.')
-    columns = {name: _column_of(table, name, coding) for name in coding.names}
-    values = {
-        attribute.name: values_in(table, columns[attribute.name], attribute)
-        for attribute in coding.attributes
-    }
-    for attribute in coding.attributes:
-        if not attribute.levels:
-            _refuse_impossible(table, attribute, values[attribute.name], is_real)
+    needs = f"Each product needs {listing(coding.names, 100)}."
+    columns = {name: column_of(table, name, needs) for name in coding.names}
     others = [column for column in table.columns if column not in columns.values()]
     likely_names = [column for column in others if THING.match(column.header)]
     name_column = next(iter(likely_names or others), None)
-    products = pd.DataFrame(values, _names_in(table, name_column, coding))
-    notes = []
+    names = _names_in(table, name_column, coding)
+    open_cells = is_open(names) if is_open else np.zeros((len(names), len(columns)), bool)
+    values = {}
+    for attribute, may_be_blank in zip(coding.attributes, open_cells.T, strict=True):
+        values[attribute.name] = values_in(table, columns[attribute.name], attribute, may_be_blank)
+        if not attribute.levels:
+            _refuse_impossible(table, attribute, values[attribute.name], is_real)
+    products = pd.DataFrame(values, names)
+    notes = [f"In the table of products: {note}" for note in table.notes]
     if unused := [column for column in others if column is not name_column]:
         notes.append(f"{names_of(unused)} changes no share: the survey had no such attribute.")
     return ProductTable(products, notes)
 
 
-def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
+def values_in(
+    table: Table, column: Column, attribute: Attribute, is_open: Array | bool = False
+) -> Any:
     """Return each row's level, spelled as in the survey, or its number for a quantity.
 
     An attribute that did not apply to some products may be blank, or 0 if that was never a value.
@@ -88,7 +99,7 @@ def values_in(table: Table, column: Column, attribute: Attribute) -> Any:
     else:
         spelled = {word_of(level): level for level in attribute.levels}
         values = column.mapped(lambda text: spelled.get(word_of(text)), object)
-    if (is_missing := pd.isna(values) & ~(is_blank & attribute.is_optional)).any():
+    if (is_missing := pd.isna(values) & ~(is_blank & (attribute.is_optional | is_open))).any():
         text = column.cell(is_missing.argmax())[:80]
         message = f"'{attribute.name}' has no value."
         if attribute.levels and text:
@@ -113,15 +124,13 @@ def _refuse_impossible(table: Table, attribute: Attribute, values: Array, is_rea
         raise table.error(message, row)
 
 
-def _column_of(table: Table, name: str, coding: Coding) -> Column:
+def column_of(table: Table, name: str, needs: str) -> Column:
+    """Return the one column of this name. Otherwise the error says what the table `needs`."""
     alike = [column for column in table.columns if tokens(column.header) == tokens(name)]
     matches = table.called(name) or alike
     if len(matches) != 1:
         header = replace(table, numbers=np.maximum(table.header_rows, 1))
-        message = (
-            f"there must be one column '{name}'. Each product needs {listing(coding.names, 100)}."
-        )
-        raise header.error(message, 0)
+        raise header.error(f"there must be one column '{name}'. {needs}", 0)
     return matches[0]
 
 

@@ -128,7 +128,7 @@ def price_curves(market: Market, products: pd.DataFrame) -> pd.DataFrame:
     shelves[points, rows] = len(products) + points
     everything = pd.concat([products, repriced])
     shares = shares_on(market, everything, shelves)
-    figures = (shares.values, *_interval(market, shares, everything, shelves))
+    figures = (shares.values, *interval_of(market, shares, everything, shelves))
     table = [
         repriced.index,
         repriced[price.name].to_numpy(),
@@ -149,12 +149,12 @@ def _one_market(market: Market, products: pd.DataFrame) -> tuple[pd.DataFrame, p
     shelves = np.arange(len(products))[None]
     shares = shares_on(market, products, shelves)
     names = pd.Index([*products.index, *[OPT_OUT] * market.coding.has_opt_out], name="product")
-    figures = np.vstack([shares.values, *_interval(market, shares, products, shelves)])
+    figures = np.vstack([shares.values, *interval_of(market, shares, products, shelves)])
     table = pd.DataFrame(figures.T, names, SHARE_COLUMNS)
     return table, pd.DataFrame(shares.replicates[:, 0].T, names)
 
 
-def _interval(
+def interval_of(
     market: Market, shares: Shares, products: pd.DataFrame, shelves: Array
 ) -> tuple[Array, Array]:
     """Return the shares' intervals, widened for the levels that always or never won."""
