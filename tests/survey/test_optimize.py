@@ -272,3 +272,15 @@ def test_a_row_of_costs_that_is_skipped_is_named(kettles, write):
     costs = write("attribute,level,cost\n,,EUR\nsteel,,4\nquiet,,6\nTotal,,10\n", "costs.csv")
     notes = " ".join(kettles.optimize(ALONE, "ours", costs=costs).attrs["notes"])
     assert all(words in notes for words in ("units in row 2", "row '5'", "no base cost"))
+
+
+def test_a_category_that_does_not_always_apply_is_blank_where_it_never_did():
+    table = choices()[:900]
+    lids = np.random.default_rng(0).choice(["glass", "tin"], len(table))
+    table["lid"] = pd.Series(lids).where(table["brand"] != "Alder", "no lid")
+    options = {"categorical": "lid", "results": "inapplicable=no lid", "no_pick": "none"}
+    analysis = rankwright.analyze(table, **options)
+    on_sale = ON_SALE.assign(lid=[None, None, "tin", "glass"])
+    best = analysis.optimize(on_sale, "ours", ours="second", costs=costs_of())
+    assert (best["lid"].isna() == (best["brand"] == "Alder")).all()
+    assert 0 < best["lid"].count() < 10
