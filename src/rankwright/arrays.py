@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+# glibc hands each large temporary array back to the system, so that the next one is slow to fill.
+# It keeps those up to the size of the largest block freed so far, at most 32 MiB (see mallopt(3)).
+# This block is never written to, and freeing it makes the fits up to twice as fast.
+np.empty(31 * 2**20, dtype=np.uint8)
+
 
 def stream(seed: int, *purpose: object) -> np.random.Generator:
     """Return a generator that depends on the seed and the purpose, not on the order of jobs."""

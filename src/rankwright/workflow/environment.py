@@ -19,9 +19,6 @@ def prepare_environment(root: Path) -> None:
     if shlex.quote(sys.executable) != sys.executable:
         folder, sys.executable = os.path.split(sys.executable)
         _put_first("PATH", folder)
-    # Otherwise glibc returns each large temporary array to the system, which makes the next slow.
-    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
-    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
 
 
 def lift_idle_rate_limit(scheduler: Any) -> None:

@@ -9,7 +9,7 @@ person's own scores.
 any, the rankings hold only for those values, so the whole order is drawn.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,21 +17,12 @@ import numpy as np
 from rankwright.arrays import Array, stream
 from rankwright.files import Location
 from rankwright.fitting.estimation import fit_scores
-from rankwright.fitting.hierarchical.fit import approximate, draw_scores, fit_population
-from rankwright.fitting.hierarchical.population import People, Population
 from rankwright.rankings.data import Rankings, ranks_of
 from rankwright.rankings.folds import hold_out
 from rankwright.rankings.people import Respondents, Units
-from rankwright.survey.consensus.scores import fit_held_equal
 from rankwright.survey.data import FEWEST_TO_VALIDATE, Survey
-from rankwright.survey.individuals.tastes import (
-    POPULATION_WORK,
-    Tastes,
-    affordable,
-    camp_chances,
-    most_people,
-    thinned,
-)
+from rankwright.survey.individuals.tastes import POPULATION_WORK, Tastes, most_people, thinned
+from rankwright.survey.offers.drawn_scores import PopulationSource, one_taste_draws, own_taste_draws
 from rankwright.survey.storage import load_user_file
 from rankwright.survey.thinning import draw_people, fewer_each
 
@@ -40,10 +31,10 @@ MOST_COUNTED = 30_000_000
 # The most ranks to store, over all draws, if they are not.
 MOST_DRAWN = 8_000_000
 DRAWS = range(16, 41)
+# Many cases need fewer draws for the same precision: about this many orders in all.
+ENOUGH_ORDERS = 100_000
 # Someone with several partial rankings gets this many orders from each draw of their scores.
 REPEATS = 4
-# Among more people than this, one random assignment to camps is as good as two.
-MANY_PEOPLE = 500
 FILE_NAME = "completions.npz"
 # Version 2 has an `opt_out`. A file without one is written as version 1.
 FORMAT_VERSION = 2
@@ -162,13 +153,14 @@ def complete_answers(
             copies=units.copies,
             row_of_case=rows,
         )
+    source = tastes and PopulationSource(tastes.people(sample), POPULATION_WORK, tastes.population)
     return Completions(
-        **vars(_completed(survey, sample, tastes, repeats, DRAWS[-1], rng)),
+        **vars(_completed(survey, sample, source, repeats, rng)),
         items=list(map(str, rankings.items)),
         groups=fit_scores(rankings).groups,
         is_sample=is_sample,
         everybody=everybody,
-        halves=[] if compare_all or tastes is None else _halves(sample, repeats, rng),
+        halves=[] if compare_all or tastes is None else _halves(sample, tastes, repeats, rng),
         too_little_seen=np.flatnonzero(~survey.is_well_seen).tolist(),
         heads=survey.n_heads,
         opt_out=None if survey.opt_out is None else rankings.items.index(survey.opt_out),
@@ -179,9 +171,8 @@ def complete_answers(
 def _completed(
     survey: Survey,
     sample: Survey,
-    tastes: Tastes | None,
+    source: PopulationSource | None,
     repeats: int,
-    most_draws: int,
     rng: np.random.Generator,
 ) -> Completed:
     n_items = survey.rankings.n_items
@@ -189,22 +180,26 @@ def _completed(
     if is_settled(survey):
         ranks = np.nan_to_num(sample.rankings.to_ranks(), nan=n_items).astype(np.int16)[None]
     else:
-        n_draws = min(MOST_DRAWN // (len(cases.person) * n_items), most_draws)
-        draws = _drawn_scores(survey, sample, tastes, n_draws, rng)
+        wanted = int(np.clip(ENOUGH_ORDERS // len(cases.person), DRAWS[0], DRAWS[-1]))
+        n_draws = min(MOST_DRAWN // (len(cases.person) * n_items), wanted)
+        if source is None:
+            draws = one_taste_draws(survey, len(sample.people), n_draws, rng)
+        else:
+            draws = own_taste_draws(sample, source, n_draws, rng)
         is_binding = not survey.coding.size
         ranks = np.stack([cases.completed(scores, is_binding, rng) for scores in draws])
     return Completed(cases.person, cases.weights, cases.copies, repeats, ranks)
 
 
-def _halves(sample: Survey, repeats: int, rng: np.random.Generator) -> list[Completed]:
+def _halves(sample: Survey, tastes: Tastes, repeats: int, rng: np.random.Generator) -> list[Completed]:
     """Split the people in two, and complete each half by a model that is fitted to it alone."""
     if len(sample.people) < FEWEST_TO_VALIDATE:
         return []
     halves = []
     for people in hold_out(len(sample.people), len(sample.people) // 2, rng):
         half = sample.of_people(sample.people[people])
-        tastes = Tastes.fit(affordable(half, POPULATION_WORK / 2, rng), rng)
-        halves.append(_completed(half, half, tastes, repeats, DRAWS[-1], rng))
+        source = PopulationSource(tastes.people(half), POPULATION_WORK / 2)
+        halves.append(_completed(half, half, source, repeats, rng))
     return halves
 
 
@@ -306,49 +301,3 @@ def is_settled(survey: Survey) -> bool:
     compare_all = (rankings.compared == rankings.n_items).all()
     lists_enough = (rankings.lengths >= rankings.n_items - 1).all()
     return bool(compare_all and lists_enough and (rankings.tie_sizes == 1).all())
-
-
-def _drawn_scores(
-    survey: Survey, sample: Survey, tastes: Tastes | None, n_draws: int, rng: np.random.Generator
-) -> Iterator[Array]:
-    """Yield draws of the sample's scores, with a row for each respondent.
-
-    Each draw first redraws the population's parameters, so that their uncertainty is included.
-    """
-    shape = (len(sample.people), survey.rankings.n_items)
-    if tastes is None:
-        scores = fit_held_equal(survey).estimates  # at equal prices and other varying columns
-        for _ in range(n_draws):
-            yield np.broadcast_to(rng.normal(scores.values, scores.errors), shape)
-        return
-    for model, people, n_model_draws in _populations(sample, tastes, n_draws, rng):
-        approximations = list(approximate(sample.tasks, people, model))
-        for _ in range(n_model_draws):
-            population = model.drawn(rng)
-            drawn = np.empty(shape)
-            for approximation in approximations:
-                coefficients = draw_scores(approximation, people, population, rng)
-                drawn[approximation.panel.people] = coefficients[:, : shape[1]]
-            yield drawn
-
-
-def _populations(
-    sample: Survey, tastes: Tastes, n_draws: int, rng: np.random.Generator
-) -> Iterator[tuple[Population, People, int]]:
-    """Yield each population to draw from, with its people and the number of draws to take.
-
-    A normal population has one peak. If people fall into two camps, it understates how many a menu
-    with something for each camp would reach. So each person is then assigned to a camp at random,
-    by their posterior chance, and the model is refitted with the camp as a covariate.
-    """
-    people = tastes.people(sample)
-    chances = camp_chances(sample, rng)
-    if chances is None:
-        yield tastes.population, people, n_draws
-        return
-    n_assignments = 1 if len(chances) > MANY_PEOPLE else 2
-    for n_model_draws in map(len, np.array_split(range(n_draws), n_assignments)[::-1]):
-        in_first = rng.random(len(chances)) < chances
-        features = np.column_stack([people.features, in_first - in_first.mean()])
-        in_camps = people._replace(features=features)
-        yield fit_population(sample.tasks, in_camps, rng), in_camps, n_model_draws
