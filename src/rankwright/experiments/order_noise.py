@@ -43,28 +43,33 @@ def change_attributes(
     is_changed = rng.random((len(full.listed), items.shape[1])) < level
     changed = np.flatnonzero(is_changed.any(axis=1))
     columns = {}
+    combinations = np.zeros(len(items) + len(changed), dtype=int)
     for column_is_changed, (name, column) in zip(is_changed[changed].T, items.items(), strict=True):
         codes, values = pd.factorize(column)
         shifts = column_is_changed * rng.integers(1, max(len(values), 2), len(changed))
         new_codes = (codes[full.listed[changed]] + shifts) % len(values)
-        columns[name] = values.take(np.concatenate([codes, new_codes]))
+        codes = np.concatenate([codes, new_codes])
+        columns[name] = values.take(codes)
+        combinations, _ = pd.factorize(combinations * len(values) + codes)
     candidates = pd.DataFrame(columns)  # the items, and then each changed entry
     listed = full.listed.astype(np.intp)
-    listed[changed] = _first_with_same_attributes(candidates, len(items))
+    listed[changed] = _first_with_same_attributes(combinations, len(items))
     is_duplicate = _repeats_in_its_ranking(full, listed, changed)
     listed[changed[is_duplicate]] = len(items) + np.flatnonzero(is_duplicate)
     is_kept = np.arange(len(candidates)) < len(items)
     is_kept[listed] = True
-    table = candidates[is_kept].set_axis(_with_new_names(items.index, is_kept.sum()))
-    return replace(full, items=tuple(table.index), listed=is_kept.cumsum()[listed] - 1), table
+    new_names = (f"changed item {number + 1}" for number in range(is_kept.sum() - len(items)))
+    names = (*items.index.tolist(), *new_names)
+    table = candidates[is_kept].set_axis(pd.Index(names, tupleize_cols=False))
+    return replace(full, items=names, listed=is_kept.cumsum()[listed] - 1), table
 
 
-def _first_with_same_attributes(candidates: pd.DataFrame, n_items: int) -> Array:
+def _first_with_same_attributes(combinations: Array, n_items: int) -> Array:
     """For each row after the items, return the first row with the same attributes.
 
-    Where several items have those attributes, only the later rows are searched.
+    `combinations` numbers each row's set of attributes. Where several items have the same set, only
+    the later rows are searched.
     """
-    combinations = candidates.groupby(list(candidates.columns), sort=False).ngroup().to_numpy()
     is_ambiguous = np.bincount(combinations[:n_items])[combinations[:n_items]] > 1
     rows = np.delete(np.arange(len(combinations)), np.flatnonzero(is_ambiguous))
     first_rows = np.full(combinations.max() + 1, len(combinations))
@@ -79,11 +84,6 @@ def _repeats_in_its_ranking(rankings: Rankings, listed: Array, changed: Array) -
     unchanged_first = np.concatenate([np.delete(keys, changed), keys[changed]])
     is_repeat: Array = pd.Index(unchanged_first).duplicated()
     return is_repeat[len(keys) - len(changed) :]
-
-
-def _with_new_names(names: pd.Index, count: int) -> pd.Index:
-    new_names = [f"changed item {number + 1}" for number in range(count - len(names))]
-    return pd.Index([*names, *new_names])
 
 
 NOISES: dict[str, Callable[[Rankings, pd.DataFrame, float, np.random.Generator], Noisy]] = {
