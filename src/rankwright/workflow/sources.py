@@ -1,13 +1,16 @@
 """This module finds the source files that a job imports, so that its rule can depend on them."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
 LIBRARY = Path(__file__).parent.parent
 VALIDATION = LIBRARY.with_name("rankwright_validation")
+_NEXT_DEFINITION = re.compile(rb"\n\n\n(?=def |class |@)|\Z")
 
 
 def source_files(
@@ -63,10 +66,14 @@ def _file_of(module: str, folders: tuple[Path, ...]) -> Path | None:
 @cache
 def _imports(file: Path, package: str) -> list[str]:
     """Return the dotted names that a file imports. Each is a module or something in a module."""
-    try:
-        return list(_imported_by(ast.parse(file.read_bytes()), package))
-    except (SyntaxError, ValueError, ImportError):  # the job will report it
-        return []
+    source = file.read_bytes()
+    # Most files import only at the top, and parsing the rest would slow the start of every run.
+    last_import = max((word.end() for word in re.finditer(rb"\bimport\b", source)), default=0)
+    end = next(_NEXT_DEFINITION.finditer(source, last_import)).start()
+    for text in (source[:end], source):  # the first may end inside a string
+        with suppress(SyntaxError, ValueError, ImportError):  # the job will report it
+            return list(_imported_by(ast.parse(text), package))
+    return []
 
 
 def _imported_by(node: ast.AST, package: str) -> Iterator[str]:
