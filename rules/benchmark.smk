@@ -121,10 +121,12 @@ rule benchmark_individuals:
 
 
 rule benchmark_maxdiff:
-    """Compare people's own scores with hierarchical Bayes, on held-out MaxDiff tasks."""
+    """Compare people's own scores with those of bayesm and xlogit, on held-out MaxDiff tasks."""
     input:
         survey=BENCHMARK["maxdiff"] or [],
         bayesm=BAYESM_SCRIPT,
+        peers="results/benchmark/peers.json",
+        worker=PEER_WORKER,
         code=script_and_imports("benchmark_maxdiff"),
     output:
         "results/benchmark/individuals/maxdiff.csv",
@@ -145,10 +147,12 @@ rule benchmark_maxdiff:
 
 
 rule benchmark_conjoint:
-    """Compare people's own part-worths with hierarchical Bayes, on held-out choices."""
+    """Compare people's own part-worths with those of bayesm and xlogit, on held-out choices."""
     input:
         survey=BENCHMARK["conjoint"] or EXAMPLE / "bikes.csv",
         bayesm=BAYESM_SCRIPT,
+        peers="results/benchmark/peers.json",
+        worker=PEER_WORKER,
         code=script_and_imports("benchmark_conjoint"),
     output:
         "results/benchmark/individuals/conjoint.csv",

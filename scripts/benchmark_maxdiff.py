@@ -1,12 +1,12 @@
-"""Compare people's own scores with bayesm's in accuracy and time, on a MaxDiff survey."""
+"""Compare people's own scores with the peers' in accuracy and time, on a MaxDiff survey."""
 
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from rankwright.files import write_csv
 from rankwright.workflow.job import begin
-from rankwright_validation.benchmark.maxdiff import against_bayesm, made_up_maxdiff, read_maxdiff
+from rankwright_validation.benchmark.held_out_tasks import Rivals
+from rankwright_validation.benchmark.maxdiff import against_peers, made_up_maxdiff, read_maxdiff
+from rankwright_validation.benchmark.peers import Installation, started
 from rankwright_validation.benchmark.timing import benchmark_table
 
 begin(snakemake)
@@ -17,6 +17,7 @@ if snakemake.input.survey:
 else:
     survey = made_up_maxdiff(seed)
     title = "a made-up MaxDiff survey"
-with threadpool_limits(1):
-    rows = benchmark_table(against_bayesm(survey, title, snakemake.params.rscript, seed))
+with started(Installation.load(snakemake.input.peers)) as peers:
+    rivals = Rivals(snakemake.params.rscript, peers)
+    rows = benchmark_table(against_peers(survey, title, rivals, seed))
 write_csv(snakemake.output[0], rows)

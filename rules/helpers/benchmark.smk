@@ -33,6 +33,7 @@ def benchmark_result_files(wildcards):
         files["lines"].append("results/benchmark/accuracy/means.csv")
         files["tests"] = "results/benchmark/accuracy/tests.csv"
     if "individuals" in jobs:
+        files["peers"] = "results/benchmark/peers.json"
         files["lines"].append("results/benchmark/individuals/sushi.csv")
         files["lines"].append("results/benchmark/individuals/maxdiff.csv")
         files["lines"].append("results/benchmark/individuals/conjoint.csv")

@@ -15,7 +15,7 @@ from rankwright_validation.benchmark.peers import Installation, started
 from rankwright_validation.benchmark.timing import benchmark_table
 
 MOCK_CHOIX = """
-def ilsr_rankings(n_items, orders):
+def ilsr_rankings(n_items, orders, tol):
     print("Chatter, which is no answer")
     if not orders:
         raise ValueError("no orders")

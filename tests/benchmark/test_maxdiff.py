@@ -1,46 +1,62 @@
+import sys
+
 import numpy as np
 import pytest
 
 from rankwright import RankwrightError
-from rankwright_validation.benchmark import bayesm, conjoint, individuals, maxdiff
-from rankwright_validation.benchmark.timing import benchmark_table
+from rankwright.experiments.trial import Timed
+from rankwright_validation.benchmark import conjoint, held_out_tasks, individuals, maxdiff, samplers
+from rankwright_validation.benchmark.peers import Installation, started
+
+
+@pytest.fixture
+def rivals(monkeypatch):
+    """One split, one short chain, and no Python peers."""
+    monkeypatch.setattr(held_out_tasks, "N_SPLITS", 1)
+    monkeypatch.setattr(held_out_tasks, "CHAIN_LENGTHS", ())
+    monkeypatch.setattr(held_out_tasks, "LONGEST_CHAIN", 1000)
+    with started(Installation(sys.executable, versions={}, notes=[])) as peers:
+        yield held_out_tasks.Rivals("Rscript", peers)
 
 
 @pytest.fixture
 def small(monkeypatch):
     monkeypatch.setattr(maxdiff, "MADE_UP_PEOPLE", 40)
-    monkeypatch.setattr(bayesm, "N_SPLITS", 1)
     return maxdiff.made_up_maxdiff(1)
 
 
 def test_four_of_each_persons_tasks_are_held_out(small):
-    _, training, held_out = bayesm.hold_out_tasks(small, 4, repeat=0, seed=0)
+    _, training, held_out = held_out_tasks.hold_out_tasks(small, 4, repeat=0, seed=0)
     assert np.bincount(held_out.rankings.respondents).tolist() == [4] * 40
     assert np.bincount(training.rankings.respondents).tolist() == [9] * 40
 
 
-def test_an_absent_bayesm_is_reported_as_absent(small):
-    (line,) = benchmark_table(
-        maxdiff.against_bayesm(small, "made up", "no such Rscript", 1)
-    ).itertuples()
-    assert line.peer == "bayesm (absent)"
-    assert np.isnan(line.theirs)
-    assert line.ours < 0.3
+def test_absent_peers_are_reported_as_absent(small, rivals):
+    lines = list(maxdiff.against_peers(small, "made up", rivals._replace(rscript="no such R"), 1))
+    assert [line.peer for line in lines] == ["bayesm (absent)", "xlogit, 600 draws (absent)"]
+    assert all(np.isnan(line.theirs) and line.ours < 0.3 for line in lines)
 
 
-@pytest.mark.skipif(not bayesm.has_bayesm("Rscript"), reason="R's bayesm is not installed")
-def test_bayesm_learns_from_the_tasks_as_we_hand_them_over(small, monkeypatch):
-    monkeypatch.setattr(bayesm, "DRAWS", 1000)
-    (line,) = maxdiff.against_bayesm(small, "made up", "Rscript", 1)
+def test_bayesm_is_timed_at_the_fewest_draws_that_predict_about_as_well(monkeypatch):
+    monkeypatch.setattr(held_out_tasks, "has_bayesm", lambda _: True)
+    monkeypatch.setattr(
+        held_out_tasks, "bayesm_draws", lambda _, length: Timed(0.7 + 4 / length, length / 1000)
+    )
+    contest = held_out_tasks.Contest("", "", [None], [Timed(0.7, 0.5)], lambda draw, _: draw())
+    (line,) = contest.against_bayesm("Rscript")
+    assert (line.peer, line.speedup) == ("bayesm, 2,000 draws", 4)
+
+
+@pytest.mark.skipif(not samplers.has_bayesm("Rscript"), reason="R's bayesm is not installed")
+def test_bayesm_learns_from_the_tasks_as_we_hand_them_over(small, rivals):
+    line, _ = maxdiff.against_peers(small, "made up", rivals, 1)
     assert line.theirs == pytest.approx(line.ours, abs=0.05)
 
 
-@pytest.mark.skipif(not bayesm.has_bayesm("Rscript"), reason="R's bayesm is not installed")
-def test_bayesm_learns_from_the_products_as_we_hand_them_over(fixtures, monkeypatch):
-    monkeypatch.setattr(bayesm, "N_SPLITS", 1)
-    monkeypatch.setattr(bayesm, "DRAWS", 1000)
+@pytest.mark.skipif(not samplers.has_bayesm("Rscript"), reason="R's bayesm is not installed")
+def test_bayesm_learns_from_the_products_as_we_hand_them_over(fixtures, rivals):
     survey = conjoint.read_conjoint(fixtures / "needs/kettles.csv")
-    line, as_categories = conjoint.against_bayesm(survey, "kettles", "Rscript", 1)
+    line, _, as_categories = conjoint.against_peers(survey, "kettles", rivals, 1)
     assert as_categories.theirs == pytest.approx(line.theirs, abs=0.08)
     assert line.theirs == pytest.approx(line.ours, abs=0.08)
     assert line.ours < np.log(4) - 0.05

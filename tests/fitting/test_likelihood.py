@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 from rankwright import Rankings, RankwrightError
+from rankwright.arrays import turns_of
 from rankwright.fitting import ties
 from rankwright.fitting.covariance import covariance_of_scores, respondent_filling
 from rankwright.fitting.estimation import fit_linear, fit_scores
@@ -63,6 +64,19 @@ def covariance(rankings):
 def differences(function, point, step=1e-5):
     moves = np.eye(len(point)) * step
     return np.array([(function(point + m) - function(point - m)) / (2 * step) for m in moves])
+
+
+@given(seeds, meanings, st.booleans())
+def test_the_value_alone_and_the_gradient_alone_match_naive_ones(seed, unranked, has_ties):
+    rankings, scores = messy(seed, unranked)
+    if not has_ties:
+        rankings = replace(
+            rankings, places=turns_of(rankings.owners, np.arange(len(rankings.listed))) + 1
+        )
+    likelihood = Likelihood(rankings)
+    assert likelihood.value(scores) == pytest.approx(naive_log_likelihood(rankings, scores))
+    slopes = differences(lambda s: naive_log_likelihood(rankings, s), scores)
+    np.testing.assert_allclose(likelihood.slopes(scores), slopes, atol=1e-6)
 
 
 @given(seeds, meanings)

@@ -62,6 +62,17 @@ def test_the_end_of_a_long_chain_of_imports_is_reached(reached):
     assert "m1199.py" in reached({"mine.py": "import m0", **chain})
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def first(): pass\n\n\ndef second():\n    import late\n\n\ndef third(): pass\n",
+        'import late\nTEXT = """\n\n\ndef only_text(): pass\n"""\n',
+    ],
+)
+def test_an_import_is_found_wherever_the_definitions_begin(reached, source):
+    assert reached({"mine.py": source, "late.py": ""}) == {"mine.py", "late.py"}
+
+
 def test_a_file_that_does_not_parse_is_left_for_its_job_to_report(reached):
     assert reached({"mine.py": "class ("}) == {"mine.py"}
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from rankwright.arrays import Array, slices
-from rankwright.fitting.stages import Stages, TiedStages, Ties
+from rankwright.fitting.stages import Stages, TiedStages, Ties, running_sums
 from rankwright.rankings.data import Rankings
 
 
@@ -84,7 +84,10 @@ class Block:
     def by_item(self, values: Array) -> Array:
         """Sum values that are laid out like `items` into one total per item."""
         if values.ndim == 2:
-            return np.bincount(self.items.ravel(), values.ravel(), self.n_items + 1)[:-1]
+            totals = np.zeros(self.n_items + 1)
+            # On float64 alone, this takes two thirds of the time of `bincount`.
+            np.add.at(totals, self.items.ravel(), values.ravel().astype(float, copy=False))
+            return totals[:-1]
         return np.asarray(self._gather @ values.reshape(self.items.size, -1))[:-1]
 
     @cached_property
@@ -107,6 +110,22 @@ class Block:
         if exposure is not None:
             slopes -= worths[:-1] * (weights * exposure).sum(axis=0)
         return slopes
+
+    def slopes(self, worths: Array) -> Array:
+        """Return the `gradient` under the block's own weights, for one worth per item."""
+        stages = self.stages(worths)
+        if self.ties or self.top_k:
+            return self.gradient(stages, worths, self.weights)
+        # The wins are the same at every step, and an item's worth is common to all its entries.
+        choices, wins = self._weighted_wins
+        exposure = self.by_item(running_sums(choices / stages.remaining))
+        return np.asarray(wins - worths[:-1] * exposure)
+
+    @cached_property
+    def _weighted_wins(self) -> tuple[Array, Array]:
+        """The weight of the choice at each place, and the total weight that each item won."""
+        choices = self.chosen * self.weights
+        return choices, self.by_item(choices)
 
 
 def blocks_of(rankings: Rankings) -> Iterator[Block]:

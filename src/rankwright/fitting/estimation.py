@@ -93,7 +93,7 @@ def fit_scores(rankings: Rankings) -> ScoreFit:
     if not converged:
         scores = maximise(likelihood, scores, curvature, penalty, tolerance)
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
-    return ScoreFit(scores, likelihood(scores).value, groups, penalty, rankings)
+    return ScoreFit(scores, likelihood.value(scores), groups, penalty, rankings)
 
 
 def _total_heights(rankings: Rankings) -> Array:

@@ -84,12 +84,17 @@ class Likelihood:
             slopes += block.gradient(stages, worths, weights)
         return Evaluation(total, slopes)
 
+    def value(self, scores: Array) -> float:
+        """Return only the log-likelihood."""
+        walked = self.walk(worths_of(scores))
+        return float(sum(block.weights @ stages.log_likelihoods() for block, stages in walked))
+
     def slopes(self, scores: Array) -> Array:
         """Return only the gradient, which is faster than also computing the value."""
         worths = worths_of(scores)
         total = np.zeros(len(scores))
-        for block, stages in self.walk(worths):
-            total += block.gradient(stages, worths, block.weights)
+        for block in self.blocks:
+            total += block.slopes(worths)
         return total
 
     def per_ranking(self, scores: Array) -> Array:
@@ -168,9 +173,11 @@ class PairLikelihood:
         self.wins = counts.sum(axis=1)
 
     def __call__(self, scores: Array) -> Evaluation:
+        return Evaluation(self.value(scores), self.slopes(scores))
+
+    def value(self, scores: Array) -> float:
         worths = worths_of(scores)[:-1]
-        value = self.wins @ np.log(worths) - self.meetings @ np.log(self.members @ worths)
-        return Evaluation(float(value), self.slopes(scores))
+        return float(self.wins @ np.log(worths) - self.meetings @ np.log(self.members @ worths))
 
     def slopes(self, scores: Array) -> Array:
         worths = worths_of(scores)[:-1]

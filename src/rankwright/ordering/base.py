@@ -87,13 +87,16 @@ class OrderingMethod:
             repeated = items.index[items.index.duplicated()].unique()
             raise RankwrightError(f"The table of items repeats {listing(repeated)}.")
         names: pd.Index = pd.Index(rankings.items)
-        ranked = positions_of(names, items.index)
+        is_aligned = names.equals(items.index)
+        ranked = np.arange(len(names)) if is_aligned else positions_of(names, items.index)
         if (ranked < 0).any():
             absent = listing(names[ranked < 0])
             raise RankwrightError(f"The table of items, indexed by name, lacks {absent}.")
         require_complete(items, list(items.columns))
         self.names_ = names
         self.columns_ = list(items.columns)
+        if is_aligned:
+            return items
         others = np.delete(np.arange(len(items)), ranked)
         return items.take(np.concatenate([ranked, others]))
 

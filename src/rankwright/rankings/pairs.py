@@ -52,7 +52,9 @@ def links_of(rankings: Rankings) -> Array:
     if rankings.unranked == "below" or not is_plain:
         return pair_counts(rankings)
     links = np.zeros((rankings.n_items, rankings.n_items))
-    links[rankings.listed[:-1][is_next], rankings.listed[1:][is_next]] = 1
+    listed = rankings.listed.astype(np.intp, copy=False)
+    cells = listed[:-1] * rankings.n_items + listed[1:]
+    links.ravel()[cells[is_next]] = 1
     return links
 
 

@@ -12,6 +12,7 @@ from types import TracebackType
 from typing import Any, TypeVar
 
 from rankwright.errors import RankwrightError
+from rankwright.progress import is_watched
 
 T = TypeVar("T")
 
@@ -50,10 +51,12 @@ def begin(job: Any) -> None:
 
 
 def progress(steps: Sequence[T], label: str) -> Iterable[T]:
-    """Yield the steps, and print the progress every 15 seconds.
+    """Yield the steps, and print the progress every 15 seconds if somebody is watching.
 
     Each report is a whole line and not a bar, since several jobs share the terminal.
     """
+    if not is_watched():
+        return steps
     from tqdm import tqdm
 
     layout = "{desc}: {n}/{total}, {remaining} left\n"

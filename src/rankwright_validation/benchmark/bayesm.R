@@ -11,6 +11,7 @@
 arguments <- commandArgs(trailingOnly = TRUE)
 options <- unname(as.matrix(read.table(arguments[1])))
 n_shown <- as.integer(arguments[2])
+n_draws <- as.integer(arguments[4])
 set.seed(as.integer(arguments[5]))
 
 choices_of <- function(person) {
@@ -23,7 +24,7 @@ times <- system.time(
   fit <- bayesm::rhierMnlRwMixture(
     Data = list(p = n_shown, lgtdata = people),
     Prior = list(ncomp = 1),
-    Mcmc = list(R = as.integer(arguments[4]), keep = 10, nprint = 0)
+    Mcmc = list(R = n_draws, keep = max(n_draws %/% 2000, 1), nprint = 0)
   )
 )
 n_kept <- dim(fit$betadraw)[3]

@@ -1,9 +1,8 @@
-"""This module compares our part-worths with hierarchical Bayes, and times them at scale."""
+"""This module compares our part-worths with those of bayesm and xlogit, and times them at scale."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -21,13 +20,9 @@ from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import obstacle
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.products.partworths import find_partworths
-from rankwright_validation.benchmark.bayesm import (
-    ChoiceTasks,
-    bayesm_draws,
-    has_bayesm,
-    mean_losses,
-)
-from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, timed
+from rankwright_validation.benchmark.held_out_tasks import Contest, Rivals, folds_of
+from rankwright_validation.benchmark.samplers import ChoiceTasks, Sampler
+from rankwright_validation.benchmark.timing import BenchmarkRow, timed
 
 N_HELD_OUT = 3
 N_DRAWS = 1000
@@ -53,36 +48,38 @@ def read_conjoint(path: str) -> Survey:
     return replace(survey, coding=survey.coding_without_position)
 
 
-def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
+def against_peers(survey: Survey, title: str, rivals: Rivals, seed: int) -> Iterator[BenchmarkRow]:
     """Compare the log loss of held-out picks, from draws of each person's coefficients."""
 
-    def by_us(fold: Fold[Survey]) -> Timed[Array]:
+    def by_us(fold: Fold[Survey]) -> Timed[float]:
         model, seconds = timed(partial(check_model, fold.training, seed))
         hidden, shown = (as_modelled(part, model) for part in (fold.held_out, fold.training))
         predict = partial(chances_in, hidden, shown, model.tastes, stream(seed, "draws"), N_DRAWS)
         chances, more_seconds = timed(predict)
-        return Timed(chances[hidden.rankings.offsets[:-1]], seconds + more_seconds)
+        return Timed(_log_loss(chances[hidden.rankings.offsets[:-1]]), seconds + more_seconds)
 
-    def by_bayesm(categories: list[str], fold: Fold[Survey]) -> Timed[Array]:
+    def by_peer(categories: list[str], sampler: Sampler, fold: Fold[Survey]) -> Timed[float]:
         person = Respondents.of(fold.training.rankings).of_ranking
         choices = ChoiceTasks(person, 0 * person, _dummies(fold.training, categories))
-        draws, seconds = bayesm_draws(choices, rscript, seed + fold.split.repeat)
+        draws, seconds = sampler(choices, seed + fold.split.repeat)
         design = _dummies(fold.held_out, categories)
-        return Timed(_pick_chances(fold.held_out, design, draws), seconds)
+        return Timed(_log_loss(_pick_chances(fold.held_out, design, draws)), seconds)
 
-    categories: dict[str, list[str]] = {"straight lines": []} | (
-        {"price as categories": [survey.price]} if survey.price else {}
-    )
-    sides: dict[str, Callable[[Fold[Survey]], Timed[Array]]] = {"ours": by_us}
-    if has_bayesm(rscript):
-        sides |= {name: partial(by_bayesm, columns) for name, columns in categories.items()}
-    ours, *theirs = mean_losses(sides, _log_loss, survey, N_HELD_OUT, seed)
-    for name, peer in zip_longest(categories, theirs):
-        job = f"Own part-worths, {title}, against {name}"
-        yield benchmark_row(job, "bayesm", "held-out log loss", ours, peer)
+    folds = folds_of(survey, N_HELD_OUT, seed)
+    ours = list(map(by_us, folds))
+
+    def contest(coding: str, categories: list[str]) -> Contest:
+        job = f"Own part-worths, {title}, against {coding}"
+        return Contest(job, "held-out log loss", folds, ours, partial(by_peer, categories))
+
+    straight = contest("straight lines", [])
+    yield from straight.against_bayesm(rivals.rscript)
+    yield from straight.against_xlogit(rivals.peers)
+    if survey.price:
+        yield from contest("price as categories", [survey.price]).against_bayesm(rivals.rscript)
 
 
-def _log_loss(_: Survey, chances: Array) -> float:
+def _log_loss(chances: Array) -> float:
     return float(-np.log(chances).mean())
 
 

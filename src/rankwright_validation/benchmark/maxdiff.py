@@ -1,4 +1,4 @@
-"""This module compares our own scores on a MaxDiff survey with hierarchical Bayes in bayesm."""
+"""This module compares our own scores on a MaxDiff survey with those of bayesm and xlogit."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,14 +16,10 @@ from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright_validation.benchmark.bayesm import (
-    ChoiceTasks,
-    bayesm_draws,
-    has_bayesm,
-    mean_losses,
-)
+from rankwright_validation.benchmark.held_out_tasks import Contest, Rivals, folds_of
 from rankwright_validation.benchmark.individuals import own_scores
-from rankwright_validation.benchmark.timing import BenchmarkRow, benchmark_row, timed
+from rankwright_validation.benchmark.samplers import ChoiceTasks, Sampler
+from rankwright_validation.benchmark.timing import BenchmarkRow, timed
 
 N_HELD_OUT = 4
 # The made-up survey has as many items as tasks for each person.
@@ -47,12 +43,17 @@ def read_maxdiff(path: str) -> Survey:
 
 
 def made_up_maxdiff(seed: int) -> Survey:
+    table = maxdiff_table(MADE_UP_PEOPLE, MADE_UP_ITEMS, MADE_UP_ITEMS, seed)
+    return load_inputs(table, InputOptions()).survey
+
+
+def maxdiff_table(n_people: int, n_items: int, n_tasks: int, seed: int) -> pd.DataFrame:
     """Generate tasks of four items, answered by people whose tastes vary along three factors."""
     rng = stream(seed, "maxdiff")
-    tastes = rng.normal(size=(MADE_UP_PEOPLE, 3)) @ rng.normal(size=(3, MADE_UP_ITEMS))
-    scores = tastes + rng.normal(size=MADE_UP_ITEMS)
-    person = np.repeat(np.arange(MADE_UP_PEOPLE), MADE_UP_ITEMS)
-    shown = rng.random((len(person), MADE_UP_ITEMS)).argsort(axis=1)[:, :4]
+    tastes = rng.normal(size=(n_people, 3)) @ rng.normal(size=(3, n_items))
+    scores = tastes + rng.normal(size=n_items)
+    person = np.repeat(np.arange(n_people), n_tasks)
+    shown = rng.random((len(person), n_items)).argsort(axis=1)[:, :4]
     utilities = scores[person[:, None], shown] + rng.gumbel(size=shown.shape)
     places = (-utilities).argsort(axis=1).argsort(axis=1)
     columns = {
@@ -61,25 +62,29 @@ def made_up_maxdiff(seed: int) -> Survey:
         "item": np.char.add("item ", shown.ravel().astype(str)),
         "value": np.array([1, 0, 0, -1])[places.ravel()],
     }
-    return load_inputs(pd.DataFrame(columns), InputOptions()).survey
+    return pd.DataFrame(columns)
 
 
-def against_bayesm(survey: Survey, title: str, rscript: str, seed: int) -> Iterator[BenchmarkRow]:
+def against_peers(survey: Survey, title: str, rivals: Rivals, seed: int) -> Iterator[BenchmarkRow]:
     """Compare the share of held-out pairs that each side orders wrongly."""
 
-    def by_us(fold: Fold[Survey]) -> Timed[Array]:
-        return timed(partial(own_scores, fold.training, seed))
+    def by_us(fold: Fold[Survey]) -> Timed[float]:
+        scores, seconds = timed(partial(own_scores, fold.training, seed))
+        return Timed(_share_wrong(fold.held_out, scores), seconds)
 
-    def by_bayesm(fold: Fold[Survey]) -> Timed[Array]:
-        return bayesm_scores(fold.training.rankings, rscript, seed + fold.split.repeat)
+    def by_peer(sampler: Sampler, fold: Fold[Survey]) -> Timed[float]:
+        scores, seconds = _peer_scores(sampler, fold.training.rankings, seed + fold.split.repeat)
+        return Timed(_share_wrong(fold.held_out, scores), seconds)
 
-    sides = {"ours": by_us} | ({"bayesm": by_bayesm} if has_bayesm(rscript) else {})
-    means = mean_losses(sides, _share_wrong, survey, N_HELD_OUT, seed)
-    yield benchmark_row(f"Own scores, {title}", "bayesm", "held-out pairs wrong", *means)
+    folds = folds_of(survey, N_HELD_OUT, seed)
+    ours = list(map(by_us, folds))
+    contest = Contest(f"Own scores, {title}", "held-out pairs wrong", folds, ours, by_peer)
+    yield from contest.against_bayesm(rivals.rscript)
+    yield from contest.against_xlogit(rivals.peers)
 
 
-def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
-    """Return bayesm's posterior mean scores, as person × item.
+def _peer_scores(sampler: Sampler, tasks: Rankings, seed: int) -> Timed[Array]:
+    """Return a peer's posterior mean scores, as person × item.
 
     The worst pick is passed as a second choice, with the design negated.
     """
@@ -88,7 +93,7 @@ def bayesm_scores(tasks: Rankings, rscript: str, seed: int) -> Timed[Array]:
     best_first = indicators[tasks.listed.reshape(len(tasks), -1)]
     picks = np.repeat([0, best_first.shape[1] - 1], len(tasks))
     choices = ChoiceTasks(np.tile(person, 2), picks, np.concatenate([best_first, -best_first]))
-    draws, seconds = bayesm_draws(choices, rscript, seed)
+    draws, seconds = sampler(choices, seed)
     return Timed(draws.mean(axis=2) @ indicators.T, seconds)
 
 

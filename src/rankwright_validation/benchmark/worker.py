@@ -13,11 +13,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+# Our fits stop at about this precision in the scores. The default of choix is finer, and slower.
+CHOIX_TOLERANCE = 1e-6
+
 
 def choix_scores(orders: Any, n_items: int) -> Any:
     import choix
 
-    return choix.ilsr_rankings(n_items, orders.tolist())
+    return choix.ilsr_rankings(n_items, orders.tolist(), tol=CHOIX_TOLERANCE)
 
 
 def choix_pair_scores(orders: Any, n_items: int) -> Any:
@@ -25,14 +28,15 @@ def choix_pair_scores(orders: Any, n_items: int) -> Any:
     import choix
 
     counts = np.bincount(orders[:, 0] * n_items + orders[:, 1], minlength=n_items**2)
-    return choix.ilsr_pairwise_dense(counts.reshape(n_items, n_items).astype(float))
+    wins = counts.reshape(n_items, n_items).astype(float)
+    return choix.ilsr_pairwise_dense(wins, tol=CHOIX_TOLERANCE)
 
 
 def choix_listed_pair_scores(orders: Any, n_items: int) -> Any:
     """Fit from the list of pairs, which is choix's usual way."""
     import choix
 
-    return choix.ilsr_pairwise(n_items, orders.tolist())
+    return choix.ilsr_pairwise(n_items, orders.tolist(), tol=CHOIX_TOLERANCE)
 
 
 def evalica_pair_scores(orders: Any, n_items: int) -> Any:
@@ -68,6 +72,27 @@ def sklr_ranks(features: Any, ranks: Any, asked: Any, model: str, k: int = 0) ->
     return ranker.fit(features, ranks).predict(asked)
 
 
+def xlogit_population(rows: Any, n_shown: int, n_draws: int) -> Any:
+    """Return the coefficients' means and standard deviations. No errors are computed."""
+    person, is_chosen, design = rows[:, 0], rows[:, 1], rows[:, 2:]
+    task, option = np.divmod(np.arange(len(rows)), n_shown)
+    names = [f"x{number}" for number in range(design.shape[1])]
+    model = import_module("xlogit").MixedLogit()
+    model.fit(
+        design,
+        is_chosen,
+        names,
+        alts=option,
+        ids=task,
+        randvars=dict.fromkeys(names, "n"),
+        panels=person,
+        n_draws=n_draws,
+        skip_std_errs=True,
+        verbose=0,
+    )
+    return model.coeff_.reshape(2, -1)
+
+
 class PeerTask(NamedTuple):
     """Holds a peer's function, and the modules to import first, since imports are not timed."""
 
@@ -81,6 +106,7 @@ TASKS = {
     "choix on counts of pairs": PeerTask(choix_pair_scores, ["choix"]),
     "evalica on a list of pairs": PeerTask(evalica_pair_scores, ["evalica"]),
     "lightgbm": PeerTask(lightgbm_scores, ["lightgbm"]),
+    "xlogit": PeerTask(xlogit_population, ["xlogit"]),
     "scikit-lr": PeerTask(sklr_ranks, ["sklr.neighbors", "sklr.tree"]),
 }
 

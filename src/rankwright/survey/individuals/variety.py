@@ -12,6 +12,9 @@ from rankwright.survey.individuals.split_half import SplitHalfTest, split_half_t
 from rankwright.survey.individuals.tastes import POPULATION_WORK, Tastes, affordable, obstacle
 
 MOST_TO_VALIDATE = 3000
+# A large survey is first tested on this many people, and on more only if that is not decisive.
+FIRST_TO_VALIDATE = 300
+DECISIVE_T = 6.0
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,18 @@ def find_variety(survey: Survey, careless: Array, seed: int) -> Variety:
     """Test whether the attentive people differ in taste, and find the items that divide opinion."""
     if obstacle(survey):
         return Variety(careless)
-    split_half = _split_half(survey.only(~careless), stream(seed, "individuals"))
+    attentive = survey.only(~careless)
+    split_half = None
+    if attentive.n_heads > 2 * FIRST_TO_VALIDATE:
+        split_half = _split_half(attentive, FIRST_TO_VALIDATE, stream(seed, "first individuals"))
+    if split_half is None or split_half.t < DECISIVE_T:
+        split_half = _split_half(attentive, MOST_TO_VALIDATE, stream(seed, "individuals"))
     return Variety(careless, split_half, divisive_items(survey))
 
 
-def _split_half(survey: Survey, rng: np.random.Generator) -> SplitHalfTest | None:
+def _split_half(survey: Survey, most_people: int, rng: np.random.Generator) -> SplitHalfTest | None:
     """Fit the hierarchical model to half of each person's answers, and test it on the rest."""
-    sample = affordable(thinning.sample(survey, rng, MOST_TO_VALIDATE), POPULATION_WORK, rng)
+    sample = affordable(thinning.sample(survey, rng, most_people), POPULATION_WORK, rng)
     halves = split_in_half(sample, rng)
     if halves is None:
         return None

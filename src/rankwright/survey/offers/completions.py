@@ -153,7 +153,9 @@ def complete_answers(
             copies=units.copies,
             row_of_case=rows,
         )
-    source = tastes and PopulationSource(tastes.people(sample), POPULATION_WORK, tastes.population)
+    source = None
+    if tastes is not None:
+        source = PopulationSource(tastes.people(sample), POPULATION_WORK, tastes.population)
     return Completions(
         **vars(_completed(survey, sample, source, repeats, rng)),
         items=list(map(str, rankings.items)),
@@ -191,7 +193,9 @@ def _completed(
     return Completed(cases.person, cases.weights, cases.copies, repeats, ranks)
 
 
-def _halves(sample: Survey, tastes: Tastes, repeats: int, rng: np.random.Generator) -> list[Completed]:
+def _halves(
+    sample: Survey, tastes: Tastes, repeats: int, rng: np.random.Generator
+) -> list[Completed]:
     """Split the people in two, and complete each half by a model that is fitted to it alone."""
     if len(sample.people) < FEWEST_TO_VALIDATE:
         return []
