@@ -311,6 +311,55 @@ rule plot_scaling:
         "../scripts/plot_scaling.py"
 
 
+rule time_features:
+    """Time each feature on one made-up study, through the command and through Python."""
+    input:
+        code=script_and_imports("time_features", "rankwright.cli.commands", *QUESTION_MODULES),
+    output:
+        "results/benchmark/features/{workload}/{size}.csv",
+    log:
+        "logs/benchmark/features/{workload}/{size}.log",
+    benchmark:
+        "logs/times/time_features/{workload}-{size}.tsv"
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 2
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        seed=SEED,
+        baseline=BENCHMARK["baseline"],
+        software=WRITING_VERSIONS,
+    script:
+        "../scripts/time_features.py"
+
+
+rule time_replication:
+    """Time one of the replication's targets from nothing."""
+    input:
+        code=script_and_imports("time_replication"),
+    output:
+        "results/benchmark/replication/{target}.csv",
+    log:
+        "logs/benchmark/replication/{target}.log",
+    benchmark:
+        "logs/times/time_replication/{target}.tsv"
+    conda:
+        "../envs/rankwright.yaml"
+    threads: 2
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    params:
+        seed=SEED,
+        copies=DATA_COPIES,
+        baseline=BENCHMARK["baseline"],
+        software=COMPUTING_VERSIONS,
+    script:
+        "../scripts/time_replication.py"
+
+
 rule time_jobs:
     """Sum the times of the jobs that have run."""
     input:

@@ -20,6 +20,7 @@ html = render(
     tests=pd.read_csv(inputs["tests"]) if "tests" in inputs else None,
     scaling=pd.read_csv(inputs["scaling"]) if "scaling" in inputs else None,
     partworths=read_tables(inputs.get("partworths", [])),
+    features=read_tables(inputs["features"]) if inputs["features"] else None,
     figure=inputs.get("figure"),
 )
 Section(html, covers=["benchmark"]).save(snakemake.output.section)

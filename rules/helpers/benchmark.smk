@@ -1,7 +1,7 @@
 # The sizes, methods and files that the benchmarks cover under the config.
 
 from rankwright.workflow.sources import VALIDATION
-from rankwright_validation.benchmark.steps import SCALING_STEPS
+from rankwright_validation.benchmark.steps import SCALING_STEPS, WORKLOAD_SIZES
 
 BENCHMARK = settings["benchmark"]
 BENCHMARK_MISSING_RATES = sorted({min(PLAN.missing_rates), max(PLAN.missing_rates)})
@@ -12,6 +12,7 @@ COMPARED_RANKER_JOBS = [
     RankerJob(PLAN.reading, dataset, COMPARED_RANKER) for dataset in PLAN.benchmark_datasets
 ]
 PEERS_PROTOCOL = PLAN.protocol(COMPARED_RANKER) | {"missing": BENCHMARK_MISSING_RATES}
+DATA_COPIES = {key: settings[key] for key in ("sushi", "kebi") if settings[key]}
 (PEER_WORKER,) = input_paths([VALIDATION / "benchmark" / "worker.py"])
 (BAYESM_SCRIPT,) = input_paths([VALIDATION / "benchmark" / "bayesm.R"])
 
@@ -19,7 +20,7 @@ PEERS_PROTOCOL = PLAN.protocol(COMPARED_RANKER) | {"missing": BENCHMARK_MISSING_
 def benchmark_result_files(wildcards):
     """Return the files that the benchmark's report shows, for the jobs in the config."""
     jobs = settings["benchmark"]["jobs"]
-    files = {"lines": []}
+    files = {"lines": [], "features": []}
     if "speed" in jobs:
         files["peers"] = "results/benchmark/peers.json"
         files["lines"].append("results/benchmark/speed/ordering.csv")
@@ -43,6 +44,14 @@ def benchmark_result_files(wildcards):
         files["partworths"] = expand(
             "results/benchmark/partworths/{size}.csv", size=PARTWORTH_SIZES
         )
+    if "commands" in jobs:
+        files["features"] += [
+            f"results/benchmark/features/{workload}/{size * factor}.csv"
+            for workload, size in WORKLOAD_SIZES.items()
+            for factor in (1, 10)
+        ]
+    if "replication" in jobs:
+        files["features"] += expand(rules.time_replication.output, target=["all", "full"])
     return files
 
 

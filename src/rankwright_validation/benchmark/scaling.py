@@ -1,6 +1,5 @@
 """This module measures time and memory on ever more rankings, each of 10 from 1,000 items."""
 
-import subprocess
 import sys
 from functools import partial
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from rankwright.ordering.plackett_luce import PlackettLuce
 from rankwright.ordering.thurstone import ThurstoneRegression
 from rankwright.rankings.data import Rankings
 from rankwright.readers.read import read_rankings
+from rankwright_validation.benchmark.processes import cost_of
 from rankwright_validation.benchmark.timing import best_of, timed
 
 N_ITEMS = 1000
@@ -24,12 +24,11 @@ BASELINE = "reading, baseline"
 _READING_RUNS = 5
 # This script uses only documented names, so that any release can run it.
 _READING_SCRIPT = """
-import resource, sys, time
+import sys, time
 from rankwright import read_rankings
 started = time.process_time()
 read_rankings(sys.argv[1], unranked="not-shown")
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(time.process_time() - started, peak / (2**20 if sys.platform == "darwin" else 2**10))
+print(time.process_time() - started)
 """
 
 
@@ -87,21 +86,9 @@ def measure_reading(path: Location, baseline: str | None) -> pd.DataFrame:
     runs = []
     for _ in range(_READING_RUNS):
         for step, python in pythons.items():
-            # Start it through a shell, since a process inherits its parent's peak memory.
-            command = [
-                "sh",
-                "-c",
-                '"$@"; exit $?',
-                "sh",
-                python,
-                "-I",
-                "-c",
-                _READING_SCRIPT,
-                str(path),
-            ]
-            printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-            seconds, peak = map(float, printed.split())
-            runs.append({"step": step, "seconds": seconds, "peak_mb": round(peak)})
+            cost, printed = cost_of([python, "-c", _READING_SCRIPT, str(path)])
+            seconds = float(printed.split()[-1])
+            runs.append({"step": step, "seconds": seconds, "peak_mb": cost.peak_mb})
     return pd.DataFrame(runs).groupby("step", as_index=False, sort=False).min()
 
 

@@ -1,3 +1,13 @@
-"""This module names the steps of the scaling benchmark. Rules import it, so it imports nothing."""
+"""This module names the benchmarks' steps and sizes. Rules import it, so it imports nothing."""
 
 SCALING_STEPS = ("reading", "PlackettLuce", "TR", "MM-PL")
+# The number of people or duels in the smaller study of each kind. The larger has ten times as many.
+WORKLOAD_SIZES = {
+    "rankings": 500,
+    "maxdiff": 300,
+    "conjoint": 400,
+    "wide_conjoint": 400,
+    "ten_questions": 300,
+    "duels": 5000,
+    "experiment": 500,
+}
