@@ -22,7 +22,7 @@ from rankwright.rankings.data import Rankings
 from rankwright.rankings.people import Respondents, Units
 
 FEWEST_POINTS = 48
-CELLS_IN_PANEL = 600_000
+CELLS_IN_PANEL = 250_000
 
 
 def points_needed(n_seen: int) -> int:

@@ -15,7 +15,7 @@ import numpy as np
 import scipy
 from scipy.special import softmax
 
-from rankwright.arrays import Array
+from rankwright.arrays import Array, slices
 from rankwright.fitting.hierarchical.evidence import (
     Normal,
     Update,
@@ -43,6 +43,7 @@ N_DRAWS = 256
 # An average over the population takes this many draws for each person, up to a limit.
 DRAWS_FOR_AVERAGE = 200
 MOST_DRAWS_FOR_AVERAGE = 100_000
+DRAWS_AT_ONCE = 5000
 # Where the likelihood's curvature is this many times what the gradients imply, it is used instead.
 LARGEST_SHORTFALL = 4.0
 
@@ -190,15 +191,19 @@ class PopulationErrors:
             posterior_means: Each person's posterior mean of the measures.
         """
         count = min(DRAWS_FOR_AVERAGE * len(self.weights), MOST_DRAWS_FOR_AVERAGE)
-        draws, by_shape = _draws_with_gradients(self.population, count, rng)
-        values = measure(draws)
-        regressors = np.column_stack([np.ones(len(draws)), by_shape])
-        fit = np.linalg.lstsq(regressors.T @ regressors, regressors.T @ values)[0]
+        # These are the mean products of a constant, the normal's gradients and the measures.
+        sizes = [chunk.stop - chunk.start for chunk in slices(count, 1, DRAWS_AT_ONCE)]
+        sums = [_summed_products(self.population, measure, size, rng) for size in sizes]
+        moments = np.sum(sums, axis=0) / count
+        n_regressors = len(moments) - posterior_means.shape[1]
+        gram, crossed = np.hsplit(moments[:n_regressors], [n_regressors])
+        fit = np.linalg.lstsq(gram, crossed)[0]
         average, explained = fit[0], fit[1:]
         # A tilt is the part of a measure that the normal's own parameters do not explain.
-        tilts = values - regressors @ fit
-        units = np.maximum(tilts.std(axis=0), 1e-9) / USUAL_TILT
-        slopes = (values - average).T @ np.column_stack([by_shape, tilts / units]) / len(draws)
+        tilt_covariance = moments[n_regressors:, n_regressors:] - crossed.T @ fit
+        units = np.sqrt(tilt_covariance.diagonal().clip(1e-12)) / USUAL_TILT
+        by_shape = crossed[1:].T - np.outer(average, gram[0, 1:])
+        slopes = np.column_stack([by_shape, tilt_covariance / units])
         fitted = np.column_stack([self.gradients.by_mean, self.gradients.by_spread])
         by_tilt = (posterior_means - average - fitted @ explained) / units
         return self._after_newton_step(average, slopes, np.column_stack([fitted, by_tilt]))
@@ -283,6 +288,15 @@ def root_of(covariances: Array) -> Array:
     """Return the symmetric square root of each matrix, treating negative eigenvalues as zero."""
     variances, axes = np.linalg.eigh(covariances)
     return np.asarray(axes * np.sqrt(variances.clip(0))[..., None, :] @ axes.mT)
+
+
+def _summed_products(
+    population: Normal, measure: Callable[[Array], Array], count: int, rng: np.random.Generator
+) -> Array:
+    """Return XᵀX, where a row of X holds 1, a draw's gradients and its measures."""
+    draws, by_shape = _draws_with_gradients(population, count, rng)
+    rows = np.column_stack([np.ones(len(draws)), by_shape, measure(draws)])
+    return np.asarray(rows.T @ rows)
 
 
 def _draws_with_gradients(
