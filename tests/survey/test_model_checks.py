@@ -74,7 +74,7 @@ def test_the_middle_value_is_best_and_matters_most(tents):
     analysis = tents("best-in-the-middle")
     top = analysis.importance.iloc[0]
     assert top["attribute"] == "height_cm"
-    assert top["importance"] == pytest.approx(0.47, abs=0.07)
+    assert 0.4 < top["importance_low"] < 0.47 < top["importance_high"]
     assert "On average, the best-liked height is 150 cm." in said(analysis, "part-worth")
 
 
