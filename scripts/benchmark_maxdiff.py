@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rankwright.files import write_csv
 from rankwright.workflow.job import begin
-from rankwright_validation.benchmark.held_out_tasks import Rivals
+from rankwright_validation.benchmark.held_out_tasks import OtherPackages
 from rankwright_validation.benchmark.maxdiff import against_peers, made_up_maxdiff, read_maxdiff
 from rankwright_validation.benchmark.peers import Installation, started
 from rankwright_validation.benchmark.timing import benchmark_table
@@ -18,6 +18,6 @@ else:
     survey = made_up_maxdiff(seed)
     title = "a made-up MaxDiff survey"
 with started(Installation.load(snakemake.input.peers)) as peers:
-    rivals = Rivals(snakemake.params.rscript, peers)
-    rows = benchmark_table(against_peers(survey, title, rivals, seed))
+    others = OtherPackages(snakemake.params.rscript, peers)
+    rows = benchmark_table(against_peers(survey, title, others, seed))
 write_csv(snakemake.output[0], rows)

@@ -10,13 +10,13 @@ from rankwright_validation.benchmark.peers import Installation, started
 
 
 @pytest.fixture
-def rivals(monkeypatch):
+def others(monkeypatch):
     """One split, one short chain, and no Python peers."""
     monkeypatch.setattr(held_out_tasks, "N_SPLITS", 1)
     monkeypatch.setattr(held_out_tasks, "CHAIN_LENGTHS", ())
     monkeypatch.setattr(held_out_tasks, "LONGEST_CHAIN", 1000)
     with started(Installation(sys.executable, versions={}, notes=[])) as peers:
-        yield held_out_tasks.Rivals("Rscript", peers)
+        yield held_out_tasks.OtherPackages("Rscript", peers)
 
 
 @pytest.fixture
@@ -31,8 +31,8 @@ def test_four_of_each_persons_tasks_are_held_out(small):
     assert np.bincount(training.rankings.respondents).tolist() == [9] * 40
 
 
-def test_absent_peers_are_reported_as_absent(small, rivals):
-    lines = list(maxdiff.against_peers(small, "made up", rivals._replace(rscript="no such R"), 1))
+def test_absent_peers_are_reported_as_absent(small, others):
+    lines = list(maxdiff.against_peers(small, "made up", others._replace(rscript="no such R"), 1))
     assert [line.peer for line in lines] == ["bayesm (absent)", "xlogit, 600 draws (absent)"]
     assert all(np.isnan(line.theirs) and line.ours < 0.3 for line in lines)
 
@@ -48,15 +48,15 @@ def test_bayesm_is_timed_at_the_fewest_draws_that_predict_about_as_well(monkeypa
 
 
 @pytest.mark.skipif(not samplers.has_bayesm("Rscript"), reason="R's bayesm is not installed")
-def test_bayesm_learns_from_the_tasks_as_we_hand_them_over(small, rivals):
-    line, _ = maxdiff.against_peers(small, "made up", rivals, 1)
+def test_bayesm_learns_from_the_tasks_as_we_hand_them_over(small, others):
+    line, _ = maxdiff.against_peers(small, "made up", others, 1)
     assert line.theirs == pytest.approx(line.ours, abs=0.05)
 
 
 @pytest.mark.skipif(not samplers.has_bayesm("Rscript"), reason="R's bayesm is not installed")
-def test_bayesm_learns_from_the_products_as_we_hand_them_over(fixtures, rivals):
+def test_bayesm_learns_from_the_products_as_we_hand_them_over(fixtures, others):
     survey = conjoint.read_conjoint(fixtures / "needs/kettles.csv")
-    line, _, as_categories = conjoint.against_peers(survey, "kettles", rivals, 1)
+    line, _, as_categories = conjoint.against_peers(survey, "kettles", others, 1)
     assert as_categories.theirs == pytest.approx(line.theirs, abs=0.08)
     assert line.theirs == pytest.approx(line.ours, abs=0.08)
     assert line.ours < np.log(4) - 0.05

@@ -20,7 +20,7 @@ from rankwright.survey.data import Survey
 from rankwright.survey.individuals.tastes import obstacle
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright.survey.products.partworths import find_partworths
-from rankwright_validation.benchmark.held_out_tasks import Contest, Rivals, folds_of
+from rankwright_validation.benchmark.held_out_tasks import Contest, OtherPackages, folds_of
 from rankwright_validation.benchmark.samplers import ChoiceTasks, Sampler
 from rankwright_validation.benchmark.timing import BenchmarkRow, timed
 
@@ -48,7 +48,9 @@ def read_conjoint(path: str) -> Survey:
     return replace(survey, coding=survey.coding_without_position)
 
 
-def against_peers(survey: Survey, title: str, rivals: Rivals, seed: int) -> Iterator[BenchmarkRow]:
+def against_peers(
+    survey: Survey, title: str, others: OtherPackages, seed: int
+) -> Iterator[BenchmarkRow]:
     """Compare the log loss of held-out picks, from draws of each person's coefficients."""
 
     def by_us(fold: Fold[Survey]) -> Timed[float]:
@@ -73,10 +75,10 @@ def against_peers(survey: Survey, title: str, rivals: Rivals, seed: int) -> Iter
         return Contest(job, "held-out log loss", folds, ours, partial(by_peer, categories))
 
     straight = contest("straight lines", [])
-    yield from straight.against_bayesm(rivals.rscript)
-    yield from straight.against_xlogit(rivals.peers)
+    yield from straight.against_bayesm(others.rscript)
+    yield from straight.against_xlogit(others.peers)
     if survey.price:
-        yield from contest("price as categories", [survey.price]).against_bayesm(rivals.rscript)
+        yield from contest("price as categories", [survey.price]).against_bayesm(others.rscript)
 
 
 def _log_loss(chances: Array) -> float:

@@ -31,7 +31,7 @@ LONGEST_CHAIN = 20_000
 CLOSE_ENOUGH = 0.002
 
 
-class Rivals(NamedTuple):
+class OtherPackages(NamedTuple):
     """Holds the command that runs R, and the process of the peers that are Python packages."""
 
     rscript: str

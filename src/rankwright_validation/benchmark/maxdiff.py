@@ -16,7 +16,7 @@ from rankwright.rankings.distances import pairs_wrong
 from rankwright.rankings.people import Respondents
 from rankwright.survey.data import Survey
 from rankwright.survey.inputs.loading import load_inputs
-from rankwright_validation.benchmark.held_out_tasks import Contest, Rivals, folds_of
+from rankwright_validation.benchmark.held_out_tasks import Contest, OtherPackages, folds_of
 from rankwright_validation.benchmark.individuals import own_scores
 from rankwright_validation.benchmark.samplers import ChoiceTasks, Sampler
 from rankwright_validation.benchmark.timing import BenchmarkRow, timed
@@ -65,7 +65,9 @@ def maxdiff_table(n_people: int, n_items: int, n_tasks: int, seed: int) -> pd.Da
     return pd.DataFrame(columns)
 
 
-def against_peers(survey: Survey, title: str, rivals: Rivals, seed: int) -> Iterator[BenchmarkRow]:
+def against_peers(
+    survey: Survey, title: str, others: OtherPackages, seed: int
+) -> Iterator[BenchmarkRow]:
     """Compare the share of held-out pairs that each side orders wrongly."""
 
     def by_us(fold: Fold[Survey]) -> Timed[float]:
@@ -79,8 +81,8 @@ def against_peers(survey: Survey, title: str, rivals: Rivals, seed: int) -> Iter
     folds = folds_of(survey, N_HELD_OUT, seed)
     ours = list(map(by_us, folds))
     contest = Contest(f"Own scores, {title}", "held-out pairs wrong", folds, ours, by_peer)
-    yield from contest.against_bayesm(rivals.rscript)
-    yield from contest.against_xlogit(rivals.peers)
+    yield from contest.against_bayesm(others.rscript)
+    yield from contest.against_xlogit(others.peers)
 
 
 def _peer_scores(sampler: Sampler, tasks: Rankings, seed: int) -> Timed[Array]:
