@@ -23,4 +23,4 @@ def page_section_files(wildcards):
 
 def page_survey_reports(wildcards):
     surveys = CONFIGURED_SURVEYS if "surveys" in PAGES[wildcards.page] else []
-    return expand(rules.report_survey.output, survey=surveys)
+    return expand(rules.report_survey.output.page, survey=surveys)

@@ -6,7 +6,6 @@ A *question* is one thing that the analysis works out, such as the segments. The
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from rankwright.survey.question import Question, resolve
@@ -59,8 +58,12 @@ class Answers:
         "checks.model:as_modelled", needs=("survey", "model"), asked_of="all"
     )
     fitted: Question[Fitted] = Question("consensus.scores:fit_consensus", needs=("survey",))
-    tastes: Question[Callable[[], Tastes | None]] = Question(
-        "checks.model:tastes_on_demand", needs=("modelled", "model", "seed"), asked_of="all"
+    tastes: Question[Tastes | None] = Question(
+        "checks.model:find_tastes",
+        needs=("modelled", "model", "seed"),
+        asked_of="all",
+        job="check_model",
+        searches=True,
     )
     consensus: Question[Consensus] = Question(
         "consensus.scores:find_consensus",
@@ -145,6 +148,7 @@ class Answers:
     completions: Question[Completions] = Question(
         "offers.completions:complete_answers",
         needs=("modelled", "tastes", "seed"),
+        on_demand=("tastes",),  # complete rankings give shares and menus without that fit
         job="find_individuals",
         searches=True,
     )
@@ -164,7 +168,9 @@ class Answers:
     careless: Question[Array] = Question(
         "individuals.careless:find_careless",
         needs=("modelled", "tastes", "seed"),
+        on_demand=("tastes",),
         asked_of="all",
+        job="check_model",
         searches=True,
     )
     person_scores: Question[PersonEstimates] = Question(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, TypeVar, cast, get_type_hints
@@ -30,6 +31,7 @@ class Question(Generic[T]):
         answer: The function that answers the question. Its return annotation says how to store the
             answer.
         needs: The attributes of `Answers` that this function takes, in the order of its arguments.
+        on_demand: Those of the `needs` that it takes as a function, to call only if necessary.
         asked_of: The surveys that the question suits: those of "items", those of "products", those
             whose options can be put on a "market", those with an "anchor", or "all". For any other
             survey its answer is None.
@@ -50,6 +52,7 @@ class Question(Generic[T]):
 
     answer: str
     needs: tuple[str, ...]
+    on_demand: tuple[str, ...] = ()
     asked_of: Literal["items", "products", "market", "anchor", "all"] = "items"
     for_duels: bool = True
     job: str | None = None
@@ -68,7 +71,7 @@ class Question(Generic[T]):
             raise AttributeError(f"'{self.name}' belongs to one survey's answers")
         answer: Any = None
         if self.suits(answers):
-            answer = self._compute([getattr(answers, need) for need in self.needs])
+            answer = self._compute([self._argument(answers, need) for need in self.needs])
         vars(answers)[self.name] = answer
         return cast(T, answer)
 
@@ -92,6 +95,9 @@ class Question(Generic[T]):
         """The type of the question's answer."""
         kind: type[T] = get_type_hints(resolve(self.answer))["return"]
         return kind
+
+    def _argument(self, answers: Any, need: str) -> object:
+        return partial(getattr, answers, need) if need in self.on_demand else getattr(answers, need)
 
     def _compute(self, arguments: list[object]) -> Any:
         from threadpoolctl import threadpool_limits

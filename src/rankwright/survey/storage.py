@@ -22,7 +22,7 @@ T = TypeVar("T")
 def _converter(store: Callable[[Array], Any], restore: Callable[[Any], Array]) -> Converter:
     """Return a converter between typed results and JSON, given how to store an array."""
     converter = Converter()
-    converter.register_unstructure_hook_func(lambda kind: kind == Array, store)
+    converter.register_unstructure_hook_func(lambda kind: kind in (Array, np.ndarray), store)
     converter.register_structure_hook_func(
         lambda kind: kind == Array, lambda stored, _: restore(stored)
     )

@@ -40,7 +40,7 @@ def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> 
     survey = answers.modelled
     if answers.partworths:
         survey = replace(survey.as_products(), coding=answers.model.coding)
-    tastes = answers.model.tastes if answers.partworths else answers.tastes()
+    tastes = answers.model.tastes if answers.partworths else answers.tastes
     further = read_tasks(source, answers.reading.reading, survey.opt_out, encoding)
     options = _options_of(survey.coding, further)
     design = survey.coding.design(options)

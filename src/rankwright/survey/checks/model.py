@@ -3,9 +3,7 @@
 It starts from straight lines that add up, tests that fit, adds what is missing and fits again.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
 
 import numpy as np
 
@@ -143,13 +141,6 @@ def as_modelled(survey: Survey, model: CheckedModel) -> Survey:
     return replace(survey, coding=replace(survey.coding, refinements=refinements))
 
 
-def tastes_on_demand(
-    modelled: Survey, model: CheckedModel, seed: int
-) -> Callable[[], Tastes | None]:
-    """Return a function that gives the hierarchical fit, and runs it at most once.
-
-    The fit is put off because complete rankings give shares and menus without it.
-    """
-    if "products" in modelled.kinds:
-        return lambda: model.tastes
-    return cache(partial(fit_tastes, modelled, seed))
+def find_tastes(modelled: Survey, model: CheckedModel, seed: int) -> Tastes | None:
+    """Return the hierarchical fit. For products, checking the model has already made it."""
+    return model.tastes if "products" in modelled.kinds else fit_tastes(modelled, seed)

@@ -1,6 +1,5 @@
 """This module estimates each respondent's own scores for the items."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -33,11 +32,8 @@ class PersonEstimates:
     notes: list[str] = field(default_factory=list)
 
 
-def find_person_scores(
-    survey: Survey, get_tastes: Callable[[], Tastes | None], seed: int
-) -> PersonEstimates:
+def find_person_scores(survey: Survey, tastes: Tastes | None, seed: int) -> PersonEstimates:
     """Return each respondent's scores under the hierarchical model, centred over the items."""
-    tastes = get_tastes()
     if tastes is None:
         return PersonEstimates(notes=[f"There are no own scores: {obstacle(survey)}."])
     sample = within_reach(survey, stream(seed, "person scores"))
