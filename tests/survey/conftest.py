@@ -77,7 +77,7 @@ def page_of():
 
 # An amount with its sign and unit, or a range of two. The ends of a fixed scale are not findings.
 AMOUNT = r"−?[$€£]?\d(?:[\d,]*\d)?(?:\.\d+)?%?"
-FIXED_SCALES = r"add up to 100|1,000 is average|from 0 \(none\) to 1"
+FIXED_SCALES = r"add up to 100|the items is 1,000|from 0 \(none\) to 1"
 
 
 @pytest.fixture(scope="session")

@@ -47,7 +47,7 @@ def test_people_balk_at_a_round_price(tents):
     analysis = tents("threshold")
     assert fjords_shares(analysis) == pytest.approx([0.44, 0.40, 0.16, 0.14], abs=0.03)
     (sentence,) = said(analysis, "curve")
-    assert "changes fastest between 195 and 210" in sentence
+    assert "falls fastest as the price goes up from 195 to 210" in sentence
     curve = analysis.price_curves(TENTS).query("product == 'product 1'")
     assert curve["price"][(curve["share"] * (curve["price"] - 120)).idxmax()] == 195
 

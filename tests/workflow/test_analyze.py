@@ -259,7 +259,7 @@ def test_an_upgrade_whose_files_have_older_dates_reruns_what_it_changes(installe
     installed.run(*ANALYZE)
     module = installed.package / "rankwright/survey/findings/order.py"
     released = module.read_text()
-    module.write_text(released.replace("are not all equally", "Upgraded: not equally"))
+    module.write_text(released.replace("Taken together", "Upgraded: not equally"))
     os.utime(module, (10**9, 10**9))
     installed.run(*ANALYZE)
     module.write_text(released)

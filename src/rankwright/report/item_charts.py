@@ -97,14 +97,14 @@ def _on_the_scale(results: Results) -> str:
     if ItemPresentation(results).scale == "rating":
         aside = ", leaving aside any item that always or never won" * results.order.has_weak_prior
         note = (
-            f"Ratings are as in chess, and average 1,000{each_group}{aside}. An item that leads "
-            "another by 100 would beat it about 64 times in 100."
+            f"The ratings average 1,000{each_group}{aside}. An item that leads another by 50 would "
+            "beat it about 57 times in 100, and with a lead of 100 about 64 times."
         )
     if results.order.has_weak_prior:
         note += " For an item that always or never won, the likely range is open at one end."
     if results.design.holds_positions:
-        note += " The figures allow for where each item stood on the screen."
-    return note
+        note += " The figures are corrected for any advantage of a place on the screen."
+    return note + " Two items can differ clearly even if their likely ranges overlap a little."
 
 
 def _first_choices(results: Results, findings: list[Finding]) -> Chart:

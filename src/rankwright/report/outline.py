@@ -45,12 +45,23 @@ _ANSWERS = {
 }
 _HOW_TO_READ = (
     '"Clearly" means that a difference is too large to be put down to the luck of who was asked. '
-    'A "likely range" allows for that luck: such ranges hold the true figure 19 times in 20.'
+    'A "likely range" shows how far that luck may have moved a figure, and not how much people '
+    "differ. Such ranges hold the true figure 19 times in 20."
 )
-_ON_POINTS = (
-    '"Preference points" are a score that we work out from all the answers. They are not a '
-    "percentage of people."
-)
+# The key has each of these if the summary uses the words.
+_MEANINGS = {
+    "preference points": (
+        '"Preference points" share 100 points among the items by how well each did in all the '
+        "answers. They are not a percentage of people or of wins."
+    ),
+    "a rating of": (
+        'An item whose "rating" is 100 above another\'s would beat it about 64 times in 100.'
+    ),
+    "would pay about": (
+        'What people "would pay" is worked out from their choices in the survey. It compares '
+        "features, and is not a recommended price."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -120,8 +131,9 @@ def outline_of(results: Results) -> Outline:
 
 
 def _key(results: Results, summary: list[Finding]) -> str:
-    has_points = any("preference points" in str(finding) for finding in summary)
-    sentences = [_HOW_TO_READ, _ON_POINTS if has_points else "", on_unnamed_money(results)]
+    said = " ".join(map(str, summary))
+    meanings = [meaning for words, meaning in _MEANINGS.items() if words in said]
+    sentences = [_HOW_TO_READ, *meanings, on_unnamed_money(results)]
     return " ".join(filter(None, sentences))
 
 

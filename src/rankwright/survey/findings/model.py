@@ -113,10 +113,13 @@ def _on_curve(results: Results, attribute: str) -> Finding:
             return Finding("curve", text, about | {key: rows["value"].tolist()})
     if len(steepest) != 1:
         return Finding("curve", text + say(": some steps count for more than others."), about)
-    low, high = curve["value"].iloc[[steepest[0] - 1, steepest[0]]]
-    template = ": it changes fastest between {low} and {high}."
+    step = curve.iloc[[steepest[0] - 1, steepest[0]]]
+    low, high = step["value"]
+    template = ": it {moves} fastest as the {column} goes up from {low} to {high}."
     text += say(
         template,
+        moves="rises" if step["partworth"].is_monotonic_increasing else "falls",
+        column=name(attribute),
         low=shown_value(results, attribute, low),
         high=shown_value(results, attribute, high),
     )

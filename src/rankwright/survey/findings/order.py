@@ -81,7 +81,7 @@ def _size_of(results: Results, item: str, prefix: str = "") -> Text:
         value = min(max(value, 0.1), 99.9)
     template = " {item} has {size} preference points, on a scale where all the items add up to 100."
     if scale == "rating":
-        template = " {item} has a rating of {size}, on a scale where 1,000 is average."
+        template = " {item} has a rating of {size}, where the average of the items is 1,000."
     return say(template, item=item_name(item), size=limit + SCALES[scale](value))
 
 
@@ -106,9 +106,9 @@ def _on_order(results: Results) -> Iterator[Finding]:
         pairs = pairs[:0] if results.design.holds_positions else pairs[is_judged]
         for finding in (_on_first(results, pairs), *_on_last(results, pairs)):
             yield _among_well_seen(finding, order.too_little_seen)
-    template = "The {items} are not all equally {wording}{p}."
+    template = "Taken together, the differences between the {items} are too large to be chance{p}."
     items = "items" if results.design.opt_out is None else 'items and "none of these"'
-    text = say(template, items=items, wording=results.labels.wording, p=evidence(test["p"]))
+    text = say(template, items=items, p=evidence(test["p"]))
     if pd.notna(test["kendall_w"]):
         template = (
             " People's agreement on the order is {w:.2f}, on a scale from 0 (none) to 1 (everybody "
@@ -189,15 +189,15 @@ def _on_first(results: Results, pairs: pd.DataFrame) -> Finding:
     wins_every_duel = meets_all and ((duels["observed"] > 0.5) & passes(duels["observed_p"])).all()
     if rivals and wins_every_duel:
         text = say(
-            "{leader} clearly beats every other item head to head: compared with any one of them, "
-            "it was put higher more often than not. It also has the {most}{rivals}",
-            most=most,
+            "{leader} comes first, because it clearly wins its direct comparison with every other "
+            "item.",
             leader=item_name(leader),
-            rivals=on_close_rivals(
-                results.order, rivals, ", but on that measure it is not clearly ahead of "
-            ),
         )
-        return Finding("majority winner", text, about)
+        (duel,) = duels[:1].to_dict("records")
+        alone = f" The {presentation.measure.lower()} alone would not have set it apart from "
+        text += _against_runner_up(duel)
+        text += on_close_rivals(results.order, rivals, alone, otherwise="")
+        return Finding("majority winner", text, about | {"pairs": [(leader, duel["other"])]})
     if rivals:
         text = say(
             "There is no clear winner: {leader} leads{rivals}{size}",

@@ -82,8 +82,8 @@ def _on_importance(importance: pd.DataFrame) -> Finding:
     first, *rivals = importance["attribute"][importance["could_be_first"]]
     top = importance.iloc[0]
     size = say(
-        " It accounts for {share:.0%} of the influence that all the attributes have together "
-        "({likely}).",
+        " In the average person's decision it carries {share:.0%} of the weight ({likely}), and "
+        "the other attributes share the rest.",
         share=top["importance"],
         likely=likely_share(top["importance_low"], top["importance_high"]),
     )
@@ -169,7 +169,8 @@ def _on_the_opposed(results: Results, attribute: Attribute) -> Text:
         ends = {"best": name(best, attribute.name), "worst": name(worst, attribute.name)}
         wish = say("{worst} to {best}", **ends)
     elif attribute.is_flag:
-        wish = say("a product without it" if best else "a product with it")
+        feeling = "would rather go without" if best else "would like to have it"
+        return say(f" That is only the average: many people do not care, or {feeling}.")
     else:
         best, worst = (shown_value(results, attribute.name, value) for value in (best, worst))
         wish = say("{worst} to {best}", best=best, worst=worst)

@@ -31,7 +31,8 @@ def on_position(results: Results) -> Iterator[Finding]:
         if test["clear"]:
             text = _on_advantage(results)
         text += evidence(test["p"]) + say(
-            ". The results are corrected for that, but simple counts of the answers are not."
+            ". The charts and conclusions are corrected for that. Only raw counts, such as how "
+            "often an option won, are not."
         )
         yield Finding("position" if test["clear"] else "possible position", text)
 

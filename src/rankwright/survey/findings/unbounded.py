@@ -33,7 +33,10 @@ def on_unbounded_scores(order: OrderFacts) -> Iterator[Finding]:
 
 
 def on_close_rivals(
-    order: OrderFacts, rivals: list[str], but: str = ", but is not clearly ahead of "
+    order: OrderFacts,
+    rivals: list[str],
+    but: str = ", but is not clearly ahead of ",
+    otherwise: str = ".",
 ) -> Text:
     """Return the end of a sentence on a leader, which names the items that could still be first.
 
@@ -41,7 +44,7 @@ def on_close_rivals(
     """
     never_won = [item for item in rivals if item in order.links.never_won]
     close = [item for item in rivals if item not in never_won]
-    text = say(".")
+    text = say(otherwise)
     if close:
         text = say(but + "{close}.", close=item_names(close, joint="or"))
     if never_won:
