@@ -7,6 +7,7 @@ import pandas as pd
 from rankwright.survey.consensus.runoff import Runoff
 from rankwright.survey.findings.wording import (
     Finding,
+    Text,
     amount,
     item_name,
     item_names,
@@ -14,31 +15,30 @@ from rankwright.survey.findings.wording import (
 )
 from rankwright.survey.privacy.results import Results
 
-# For each kind of survey, the finding's kind and its words.
-_RECORDS = {
-    "maxdiff": (
-        "best and worst",
-        "{item} was shown {shown} times, and was picked as best {best} times and as worst "
-        "{worst} times.",
-    ),
-    "pairs": (
-        "record",
-        "{item} won {wins}, drew {draws} and lost {losses} of its {shown} comparisons.",
-    ),
-    "choices": ("choices", "{item} was chosen in {best} of the {shown} tasks that offered it."),
-}
-
 
 def on_counts(results: Results, leader: str) -> Iterator[Finding]:
     """Give the record of the item with the highest score, or the counts of an election."""
     kind = results.reading.kind
     table = results.table("counts").set_index("item")
     record = {column: amount(table[column][leader]) for column in table.columns}
-    if kind in _RECORDS:
-        finding_kind, template = _RECORDS[kind]
-        if results.design.holds_positions:
-            template += " Go by the chart: unlike this count, it is corrected for screen position."
-        yield Finding(finding_kind, say(template, item=item_name(leader), **record))
+    caveat = " Go by the chart: unlike this count, it is corrected for screen position."
+
+    def told(template: str) -> Text:
+        template += caveat if results.design.holds_positions else ""
+        return say(template, item=item_name(leader), **record)
+
+    if kind == "maxdiff":
+        template = (
+            "{item} was shown {shown} times, and was picked as best {best} times and as worst "
+            "{worst} times."
+        )
+        yield Finding("best and worst", told(template))
+    elif kind == "pairs":
+        template = "{item} won {wins}, drew {draws} and lost {losses} of its {shown} comparisons."
+        yield Finding("record", told(template))
+    elif kind == "choices":
+        template = "{item} was chosen in {best} of the {shown} tasks that offered it."
+        yield Finding("choices", told(template))
     elif kind == "ballots":
         yield _on_first_preferences(table)
         yield _on_pairwise_winner(results.order.beats_all)
