@@ -79,6 +79,20 @@ def test_the_value_alone_and_the_gradient_alone_match_naive_ones(seed, unranked,
     np.testing.assert_allclose(likelihood.slopes(scores), slopes, atol=1e-6)
 
 
+@given(seeds, st.integers(4, 6))
+def test_tasks_that_all_have_the_same_tie_match_naive_ones(seed, n_shown):
+    rng = np.random.default_rng(seed)
+    task = [1, *[2] * (n_shown - 2), n_shown, *[np.nan] * (7 - n_shown)]
+    rankings = Rankings.from_ranks(rng.permuted(np.tile(task, (5, 1)), axis=1))
+    scores, likelihood = rng.normal(size=7), Likelihood(rankings)
+    assert likelihood.blocks[0].ties[0].is_everywhere
+    assert likelihood.value(scores) == pytest.approx(naive_log_likelihood(rankings, scores))
+    slopes = differences(lambda s: naive_log_likelihood(rankings, s), scores)
+    np.testing.assert_allclose(likelihood.slopes(scores), slopes, atol=1e-6)
+    curvature = -differences(likelihood.slopes, scores)
+    np.testing.assert_allclose(likelihood.information(scores), curvature, atol=1e-6)
+
+
 @given(seeds, meanings)
 def test_value_gradient_and_information_match_naive_ones(seed, unranked):
     rankings, scores = messy(seed, unranked)

@@ -67,7 +67,7 @@ class Block:
     def _chosen_alone(self) -> Array:
         alone = self.chosen.copy() if self.ties else self.chosen
         for tie in self.ties:
-            alone[tie.places, tie.rankings] = 0
+            alone[tie.at_tied] = 0
         return alone
 
     def stages(self, worths: Array) -> Stages:
@@ -158,5 +158,6 @@ def _ties_in(places: Array, chosen: Array) -> list[Ties]:
     ties = []
     for count in np.unique(further_items):
         first, rankings = np.divmod(starts[further_items == count], n_rankings)
-        ties.append(Ties(first + np.arange(count + 1)[:, None], rankings))
+        is_everywhere = len(rankings) == n_rankings and not np.ptp(first)
+        ties.append(Ties(first + np.arange(count + 1)[:, None], rankings, is_everywhere))
     return ties

@@ -10,8 +10,9 @@ third axis, if there is one, holds the components of a mixture.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -144,17 +145,33 @@ class Stages:
         return information
 
 
-class Ties(NamedTuple):
+@dataclass(frozen=True)
+class Ties:
     """Locates ties of one size that have at least one item below them.
 
     Attributes:
         places: The row indexes of the tied items, with one row per tied item and one column per
             tie.
         rankings: The column index of each tie's ranking.
+        is_everywhere: Whether every ranking has exactly one of these ties, and at the same places.
+            That is usual in MaxDiff, and lets quick slices stand in for the indexes.
     """
 
     places: Array
     rankings: Array
+    is_everywhere: bool
+
+    @cached_property
+    def at_tied(self) -> Any:
+        """The index of the tied items, in an array with a row for each place."""
+        if self.is_everywhere:
+            return slice(self.places[0, 0], self.below[0])
+        return self.places, self.rankings
+
+    @cached_property
+    def at_next(self) -> Any:
+        """The index of the place that follows each tie, likewise."""
+        return self.below[0] if self.is_everywhere else (self.below, self.rankings)
 
     @property
     def below(self) -> Array:
@@ -180,15 +197,15 @@ class TiedStages(Stages):
         for tie in ties:
             is_pair = len(tie.places) == 2
             parts_won = pair_gradients(self._ratios(tie)) if is_pair else self._terms(tie).gradient
-            self.wins[tie.places, tie.rankings] = parts_won
-            self.choices[tie.below, tie.rankings] += parts_won.sum(axis=0)
+            self.wins[tie.at_tied] = parts_won
+            self.choices[tie.at_next] += parts_won.sum(axis=0)
 
     def _ratios(self, tie: Ties) -> Array:
         """Return each tied item's worth divided by the total worth below its tie."""
         size = len(tie.places)
         if size not in self._ratios_by_size:
-            below = self.remaining[tie.below, tie.rankings]
-            self._ratios_by_size[size] = self.worths[tie.places, tie.rankings] / below
+            below = self.remaining[tie.at_next]
+            self._ratios_by_size[size] = self.worths[tie.at_tied] / below
         return self._ratios_by_size[size]
 
     def _terms(self, tie: Ties) -> TieTerms:
@@ -209,7 +226,10 @@ class TiedStages(Stages):
                 values = pair_log_probabilities(self._ratios(tie))
             else:
                 values = self._terms(tie).log_probability
-            np.add.at(total, tie.rankings, values.astype(total.dtype))
+            if tie.is_everywhere:
+                total += values
+            else:
+                np.add.at(total, tie.rankings, values.astype(total.dtype))
         return total
 
     def information(self) -> Array:
@@ -217,7 +237,7 @@ class TiedStages(Stages):
         hessians = [tie_hessians(self._ratios(tie)) for tie in self.ties]
         choices = self.choices.copy()
         for tie, hessian in zip(self.ties, hessians, strict=True):
-            choices[tie.below, tie.rankings] += hessian.sum(axis=(1, 2))
+            choices[tie.at_next] += hessian.sum(axis=(1, 2))
         information = self._from_reach(running_sums(choices / self.remaining / self.remaining))
 
         place = np.arange(len(self.worths))
@@ -226,7 +246,7 @@ class TiedStages(Stages):
             ranking = tie.rankings[:, None]
             information[ranking[:, None], tied[:, :, None], tied[:, None, :]] -= hessian
             worths_below = self.worths.T[tie.rankings] * (place >= tie.below[:, None])
-            shares_below = worths_below / self.remaining[tie.below, tie.rankings][:, None]
+            shares_below = worths_below / self.remaining[tie.at_next][:, None]
             across = hessian.sum(axis=2)[:, :, None] * shares_below[:, None, :]
             information[ranking, tied, :] += across
             information[ranking, :, tied] += across
