@@ -4,9 +4,6 @@ from rankwright_validation.calibration.designs import ALL_DESIGNS
 from rankwright_validation.calibration.market_designs import ADVICE_DESIGNS
 
 
-include: "benchmark_optimize.smk"
-
-
 rule simulate_surveys:
     """Simulate and analyse many surveys of one kind."""
     input:

@@ -47,7 +47,8 @@ ARGUMENTS = {
     "analyze": "survey seed",
     "Analysis.predict": "self items respondents",
     "Analysis.save": "self folder",
-    "Analysis.shares": "self offer",
+    "Analysis.shares": "self offer products against",
+    "Analysis.optimize": "self products vary fixed costs goal ours",
     "Analysis.menu": "self size top",
 }
 READING = (
@@ -56,9 +57,10 @@ READING = (
 )
 FLAGS = {
     "check": f"{READING} long",
-    "analyze": f"{READING} out cores seed profile segments title by segment-by",
+    "analyze": f"{READING} out cores seed profile segments title by segment-by products",
     "predict": "items respondents encoding",
-    "shares": "offer",
+    "shares": "offer products curves against",
+    "optimize": "products vary fixed costs goal ours",
     "menu": "size top",
     "experiment": "out cores seed profile repeats kebi sushi",
     "replicate": "out cores seed profile sushi configfile list kebi",

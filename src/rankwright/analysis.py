@@ -88,6 +88,7 @@ class Analysis:
             seed=seed,
             n_segments=options.segments,
             segment_by=options.segment_by,
+            shows_progress=True,
         )
         self._results = Results(self._answers)
         self._encoding = options.encoding

@@ -1,4 +1,5 @@
 import json
+import time
 
 import numpy as np
 import pandas as pd
@@ -222,3 +223,15 @@ def test_progress_is_shown_only_on_a_terminal(ranked, monkeypatch, capsys, is_te
     monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
     assert analyze(ranked([1, 0, -1], 30), segments=1).findings
     assert ("Analysing Survey" in capsys.readouterr().err) == is_terminal
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_one_slow_step_shows_a_clock_on_a_terminal(ranked, monkeypatch, capsys, is_terminal):
+    monkeypatch.setattr("rankwright.progress.QUIET_SECONDS", 0.01)
+    monkeypatch.setattr("rankwright.progress.SECONDS_BETWEEN_TICKS", 0.01)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
+    analysis = analyze(ranked([1, 0, -1], 30))
+    slow = "rankwright.survey.offers.completions.is_settled"
+    monkeypatch.setattr(slow, lambda _: time.sleep(0.2) or True)
+    assert len(analysis.menu(2)) == 3
+    assert ("Working out completions: 00:0" in capsys.readouterr().err) == is_terminal

@@ -50,6 +50,7 @@ class Answers:
     seed: int
     n_segments: int | None = None
     segment_by: str | None = None
+    shows_progress: bool = False  # jobs share a terminal, so the workflow counts them instead
 
     def __init__(self, **known: object) -> None:
         vars(self).update(known)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from contextlib import nullcontext
 from functools import partial
 from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any, Generic, Literal, TypeVar, cast, get_type_hints
+
+from rankwright.progress import with_clock
 
 T = TypeVar("T")
 
@@ -71,7 +74,10 @@ class Question(Generic[T]):
             raise AttributeError(f"'{self.name}' belongs to one survey's answers")
         answer: Any = None
         if self.suits(answers):
-            answer = self._compute([self._argument(answers, need) for need in self.needs])
+            arguments = [self._argument(answers, need) for need in self.needs]
+            label = f"Working out {self.name.replace('_', ' ')}"
+            with with_clock(label) if answers.shows_progress else nullcontext():
+                answer = self._compute(arguments)
         vars(answers)[self.name] = answer
         return cast(T, answer)
 

@@ -81,6 +81,10 @@ def conjoint(n_people: int, seed: int) -> Workload:
             lambda analysis: analysis.price_curves("market.csv"),
         ),
         FollowUp(
+            ["optimize", RESULTS, "--products", "market.csv", "--vary", "A", "B"],
+            lambda analysis: analysis.optimize("market.csv", ["A", "B"]),
+        ),
+        FollowUp(
             ["predict", RESULTS, "--tasks", "tasks.csv"],
             lambda analysis: analysis.predict(tasks="tasks.csv"),
         ),
