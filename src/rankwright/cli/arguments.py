@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rankwright import __version__
+from rankwright.cli import planning
 from rankwright.options import GOALS, InputOptions, Option, ReadOptions, SurveyOptions, flag_of
 
 _USUAL = ("roles", "unranked", "by", "items", "respondents", "weight")
@@ -187,6 +188,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="count a person as pleased by any of their top T items (default: 1)",
     )
     _add_optimize(commands)
+    planning.add_commands(commands)
     replicate = commands.add_parser("replicate", help="replicate the two papers")
     replicate.add_argument(
         "targets",

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rankwright.cli import planning
 from rankwright.cli.arguments import parse
 from rankwright.cli.job_counter import JobCounter
 from rankwright.cli.replicate import replicate
@@ -232,6 +233,7 @@ _COMMANDS = {
     "optimize": _optimize,
     "menu": _offers,
     "replicate": replicate,
+    **planning.COMMANDS,
 }
 
 
