@@ -17,7 +17,7 @@ from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene
 from rankwright.readers.guess.unlisted import version_column
 from rankwright.readers.layouts.forms import parse
 from rankwright.readers.reading import Reading
-from rankwright.readers.side_tables import side_table
+from rankwright.readers.side_tables import table_in
 from rankwright.readers.tables import qualtrics
 from rankwright.readers.tables.design import ADDED, with_design
 from rankwright.readers.tables.grid import Grid
@@ -26,6 +26,11 @@ from rankwright.readers.tables.table import Table
 from rankwright.readers.tables.tidy import table_of
 from rankwright.readers.tables.workbook import refuse_uncalculated
 from rankwright.readers.words import RESPONDENT, SUMMARY, TASK
+
+_NOT_DESIGNED = (
+    "--design needs answers such as MD_1_b or CBC_Random1, or a column 'task' and the positions "
+    "picked in 'chosen', 'best' or 'worst'."
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ class Part:
         settled = from_proposal(self.scene, proposal, respondent_table)
         is_designed = any(name.startswith(ADDED) for name in settled.reading.columns)
         if self.scene.options.design is not None and not is_designed:
-            raise self.scene.table.error("--design needs answers such as MD_1_b or CBC_Random1.")
+            raise self.scene.table.error(_NOT_DESIGNED)
         return settled
 
 
@@ -135,7 +140,7 @@ def part_of(
         named = {**(saved.roles if saved else {}), **options.roles}.get("version")
         guessed = None if saved else version_column(Scene(table, options))
         version = table.named(named[0]) if named else guessed
-        table = with_design(table, side_table(options.design, options.encoding), version)
+        table = with_design(table, table_in(options.design, options.encoding), version)
     scene = Scene(table, checked(options, table))
     sheet = options.sheet or (None if is_alone else grid.part)
     if saved:
@@ -145,6 +150,8 @@ def part_of(
         table, [column for column in scene.free if not SUMMARY.occur_in(column.header)]
     )
     scene, proposals = proposals_with_roles(scene, has_header)
+    if not proposals and options.design is not None:
+        raise table.error(_NOT_DESIGNED)
     if not proposals:
         raise needs_roles(table, options)
     return Part(scene, None, proposals, has_header, sheet, row_filter)

@@ -62,6 +62,13 @@ def side_table(
     return replace(table, decimal=decimal)
 
 
+def table_in(source: Location | pd.DataFrame, encoding: str | None) -> Table:
+    """Return a table that has no key, such as a design. An unnamed index is not part of it."""
+    if isinstance(source, pd.DataFrame):
+        return table_of(frame_grid(source.reset_index(drop=source.index.names == [None])))
+    return side_table(source, encoding)
+
+
 def keys_of(table: Table) -> pd.Index:
     """Return the first column's values, or raise an error if one is blank or repeated."""
     key = table.columns[0]

@@ -44,7 +44,8 @@ def proposals_with_roles(scene: Scene, has_header: bool) -> tuple[Scene, list[Pr
         return scene, proposals_for(scene, has_header)
     roles = _as_meant(scene, options.roles)
     forms = [form for form in FORMS if form.fits(roles)]
-    if not forms:
+    lacks_options = options.design is not None and "places" in roles and "shown" not in roles
+    if not forms or lacks_options:
         layout = options.layout or ("products" if "attributes" in roles else None)
         scene = Scene(with_usual_headers(scene.table, roles), replace(options, layout=layout))
         proposals = proposals_for(scene, has_header)

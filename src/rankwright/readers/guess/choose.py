@@ -61,6 +61,8 @@ def proposals_for(scene: Scene, has_header: bool = True) -> list[Proposal]:
     its columns.
     """
     proposers = PROPOSERS if has_header else (orders.without_header,)
+    if scene.options.design is not None:
+        proposers = (product_columns.propose, unlisted.sawtooth)
     proposals = [proposal for propose in proposers for proposal in propose(scene)]
     if layout := scene.options.layout:
         wanted: tuple[str, ...]

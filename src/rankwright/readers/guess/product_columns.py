@@ -1,8 +1,13 @@
-"""This module recognises layout `products` with a column per attribute of each product."""
+"""This module recognises layout `products` with a column per attribute of each product.
+
+The picks among items from a design file are found in the same way, with the item as one attribute.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess import marked_rows
@@ -20,11 +25,12 @@ from rankwright.readers.guess.proposal import (
     roles,
     with_words,
 )
-from rankwright.readers.guess.unlisted import version_column
+from rankwright.readers.guess.unlisted import among_designed, version_column
 from rankwright.readers.layouts.tasks import ATTRIBUTE
-from rankwright.readers.picks import OPT_OUT_MEANING, PositionLabels
+from rankwright.readers.picks import OPT_OUT_MEANING, PositionLabels, named_position
 from rankwright.readers.reading import Reading
-from rankwright.readers.tables.design import ADDED_ATTRIBUTE
+from rankwright.readers.tables.amounts import amounts_in
+from rankwright.readers.tables.design import ADDED, ADDED_ATTRIBUTE, ADDED_ITEM, TASK_NUMBER
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.tables.values import holds_amounts
 from rankwright.readers.words import (
@@ -65,7 +71,8 @@ def propose(scene: Scene) -> list[Proposal]:
     if not tasks or (not added and _without_design(scene)):
         return _without_design(scene)
     first = next(iter(tasks.values()))
-    if len(tasks) == 1 and not scene.options.columns and (ranked := _ranked(scene, first)):
+    find_ranks = _ranked_by_design if added else _ranked
+    if len(tasks) == 1 and not scene.options.columns and (ranked := find_ranks(scene, first)):
         return ranked
     is_series = len(tasks) > 1 and len(first) > 1
     is_asked = scene.options.layout == "products" or scene.options.price or is_series
@@ -88,6 +95,8 @@ def propose(scene: Scene) -> list[Proposal]:
         candidates = _picks(scene, tasks, described)
     if candidates or not (added or scene.options.layout == "products"):
         return [_proposal(whole, tasks, answer, described) for answer in _answers(candidates)]
+    if _are_items(first):
+        return []
     unanswered = Proposal(
         Reading("products"), ProposalStrength.DESCRIBED, ["the products"], described
     )
@@ -132,6 +141,37 @@ def _ranked(scene: Scene, attributes: AttributeColumns) -> list[Proposal]:
     return []
 
 
+def _ranked_by_design(scene: Scene, attributes: AttributeColumns) -> list[Proposal]:
+    """Propose the ranks, places or best and worst that the user declared, or ask about ranks."""
+    declared = {
+        role: [_PickColumns(name, {1: scene.table.named(name)}) for name in names]
+        for role, names in scene.options.roles.items()
+        if role in ("best", "places", "worst", "ranks")
+    }
+    described = [column for columns in attributes.values() for column in columns]
+    if declared:
+        return [_proposal(scene, {1: attributes}, declared, described)]
+    for name, family in families(scene.free).items():
+        if RANK.occur_in(name):
+            names = [column.name for column in family]
+            proposal = Proposal(Reading("products"), ProposalStrength.DESCRIBED, [name], family)
+            return [
+                proposal.doubting(
+                    f"{names_of(family)} rank what was shown, but it is unclear how.",
+                    Advice("If each holds the rank of that position", {"roles": {"ranks": names}}),
+                    Advice(
+                        "If each holds the position in that place", {"roles": {"places": names}}
+                    ),
+                )
+            ]
+    return []
+
+
+def _are_items(attributes: AttributeColumns) -> bool:
+    """Return whether the only attribute is the item that a design file names."""
+    return all(ADDED_ITEM.fullmatch(columns[0].name) for columns in attributes.values())
+
+
 def _answers(candidates: list[_PickColumns]) -> list[dict[str, list[_PickColumns]]]:
     """Give the picks their roles. The best, further places and the worst are one answer."""
 
@@ -167,7 +207,7 @@ def _added_tasks(scene: Scene) -> dict[int, AttributeColumns]:
     """Return the tasks whose columns were added from a design file or from Qualtrics' fields."""
     cells = {}
     for column in scene.table.columns:
-        if match := ADDED_ATTRIBUTE.fullmatch(column.name):
+        if match := ADDED_ATTRIBUTE.fullmatch(column.name) or ADDED_ITEM.fullmatch(column.name):
             cells[int(match["task"]), int(match["product"]), match["attribute"]] = column
     return _as_tasks(scene, cells)
 
@@ -238,11 +278,15 @@ def _picks(
     """Return the sets of pick columns: those that ask one question, or are numbered by task."""
     family = next(iter(next(iter(tasks.values())).values()))
     labels = _position_labels(family)
+    is_added = family[0].name.startswith(ADDED)
+    are_items = _are_items(tasks[min(tasks)])
+    keys = [version_column(scene), scene.table.find(TASK_NUMBER), scene.respondent([])] * is_added
     fitting = [
         column
         for column in scene.free
-        if column not in described and len(column.values) <= MOST_PICK_WORDS
-        if _picks_products(scene, column, labels)
+        if column not in described and column not in keys
+        if (len(column.values) <= MOST_PICK_WORDS and _picks_products(scene, column, labels))
+        or (are_items and np.mean(named_position(column, family) >= 0) > 0.6)
     ]
     if len(tasks) == 1:
         named = [
@@ -250,7 +294,7 @@ def _picks(
             for column in fitting
             if _PICK.occur_in(f"{column.header} {column.label}") or are_places([column])
         ]
-        is_lone = ADDED_ATTRIBUTE.fullmatch(family[0].name) and not named
+        is_lone = is_added and not named
         return [
             _PickColumns(column.name, dict.fromkeys(tasks, column))
             for column in (fitting if is_lone else named)
@@ -275,7 +319,7 @@ def _picks(
     found = [
         picks
         for picks in asked or counted
-        if _PICK.occur_in(picks.name) or _pick_all(scene, picks, labels)
+        if _PICK.occur_in(picks.name) or (not are_items and _pick_all(scene, picks, labels))
     ]
     return [picks for picks in found if _SAWTOOTH_TASK.occur_in(picks.name)] or found
 
@@ -318,28 +362,46 @@ def _proposal(
     first = next(iter(tasks.values()))
     flags = [name for name, family in first.items() if all(map(says_availability, family))]
     attributes = [name for name in first if name not in flags]
+    every_pick = [picks for own in answer.values() for picks in own]
+    names = [picks.name for picks in every_pick]
+    role_of = {name: "shown" if _are_items(first) else ATTRIBUTE + name for name in attributes}
     given = [
         roles(**{role: [picks.columns[number] for picks in own] for role, own in answer.items()})
-        | roles(**{ATTRIBUTE + name: tasks[number][name] for name in attributes})
-        for number in next(iter(answer.values()))[0].columns
+        | roles(**{role_of[name]: tasks[number][name] for name in attributes})
+        for number in every_pick[0].columns
     ]
+    if _are_items(first):
+        proposal = Proposal(Reading(""), ProposalStrength.DESCRIBED, names, described)
+        return among_designed(scene, proposal, given)
     version = version_column(scene) if scene.options.design is not None else None
     reading = Reading("products", roles(version=version), given if len(given) > 1 else ())
     if len(given) == 1:
         reading = reading.with_roles(given[0])
         reading = with_available(reading, first[flags[0]]) if flags else reading
-    every_pick = [picks for own in answer.values() for picks in own]
     pick_columns = [column for picks in every_pick for column in picks.columns.values()]
-    reading = with_picks(scene, reading, first[attributes[0]], pick_columns)
+    if "ranks" not in answer:
+        reading = with_picks(scene, reading, first[attributes[0]], pick_columns)
     columns = {
         name: [column for task in tasks.values() for column in task[name]] for name in attributes
     }
-    names = [picks.name for picks in every_pick]
     reading = with_kinds(scene, reading, columns)
+    if scene.options.design is not None:
+        mixed = [name for name in attributes if any(map(_mixes_words_in, columns[name]))]
+        reading = replace(
+            reading,
+            categorical=list(dict.fromkeys([*reading.categorical, *mixed])),
+            price=None if reading.price in mixed else reading.price,
+        )
     proposal = Proposal(reading, ProposalStrength.DESCRIBED, names, described)
     if texts := [name for name in attributes if _is_free_text(columns[name][0])]:
         return proposal.asking_roles(f"'{texts[0]}' differs in most rows, so it is no attribute.")
     return proposal
+
+
+def _mixes_words_in(column: Column) -> bool:
+    """Return whether numbers stand beside a level such as "None". In a design that is no slip."""
+    amounts = amounts_in(filter(None, column.values[np.unique(column.codes)]))
+    return None in amounts and any(amounts)
 
 
 def _is_free_text(column: Column) -> bool:

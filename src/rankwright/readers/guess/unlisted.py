@@ -1,6 +1,7 @@
 """This module recognises tasks in a row whose items are in the headers or in a design file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rankwright.errors import listing
@@ -8,9 +9,9 @@ from rankwright.readers.cells import folded
 from rankwright.readers.doubts import Advice
 from rankwright.readers.guess.offers import ShownItems
 from rankwright.readers.guess.pick_columns import picks_in
-from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles
+from rankwright.readers.guess.proposal import Proposal, ProposalStrength, Scene, roles, with_words
 from rankwright.readers.guess.row_tasks import TaskColumns, proposal_of
-from rankwright.readers.reading import Reading
+from rankwright.readers.reading import Reading, Roles
 from rankwright.readers.tables.design import shown_in
 from rankwright.readers.tables.table import Column, names_of
 from rankwright.readers.words import Words, names_bad_end
@@ -75,11 +76,34 @@ def sawtooth(scene: Scene) -> list[Proposal]:
             else f"{names_of(answers[:4])} look like Sawtooth's best and worst, but the items "
             "shown are in its design file. Export that, and name it with --design FILE."
         )
-        reading = Reading("maxdiff", roles(version=version_column(scene)), given)
         proposals.append(
-            proposal.doubting(doubt) if lacking else replace(proposal, reading=reading)
+            proposal.doubting(doubt) if lacking else among_designed(scene, proposal, given)
         )
     return proposals
+
+
+def among_designed(scene: Scene, proposal: Proposal, tasks: Sequence[Roles]) -> Proposal:
+    """Give a proposal the reading of tasks whose `shown` items were added from a design file.
+
+    The picks are positions, unless they name the items, as Sawtooth's do by their numbers.
+    """
+    first = tasks[0]
+    ways = []
+    for task in tasks:
+        slots = list(map(scene.table.named, task["shown"]))
+        offer = ShownItems(slots, roles(shown=slots), numbered=True)
+        picks = [name for role in task if role not in ("shown", "ranks") for name in task[role]]
+        is_by_number = offer.is_numeric and all(map(_SAWTOOTH_END.fullmatch, picks))
+        if not is_by_number:
+            ways += [picks_in(scene.table.named(name), offer, scene) for name in picks]
+    usual = "pairs" if len(first["shown"]) == 2 else "choices"
+    layouts = {"ranks": "item-columns", "places": "place-columns", "worst": "maxdiff"}
+    layout = next((layouts[role] for role in layouts if role in first), usual)
+    reading = Reading(layout, roles(version=version_column(scene)), tasks if len(tasks) > 1 else ())
+    reading = reading if len(tasks) > 1 else reading.with_roles(first)
+    proposal = replace(proposal, reading=with_words(reading, *(way.words for way in ways)))
+    doubted = next((way for way in ways if way.doubt), None)
+    return proposal.doubting(doubted.doubt, *doubted.advice) if doubted else proposal
 
 
 def version_column(scene: Scene) -> Column | None:

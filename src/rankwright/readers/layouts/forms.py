@@ -145,9 +145,16 @@ FORMS = (
     Form(
         "place-columns",
         "shown|names places",
-        "best worst available varying levels",
+        "best worst available varying levels version",
         tasks.picks,
         "A task offered {}, and has its picks place by place in {}",
+    ),
+    Form(
+        "item-columns",
+        "shown ranks",
+        "version",
+        tasks.ranked,
+        "A task offered {}, with their numbers in {}",
     ),
     Form(
         "choices maxdiff",

@@ -83,12 +83,16 @@ def among_products(view: View) -> Entries:
     width = max(len(names) for role, names in roles.items() if role.startswith(VARYING))
     names = [option_name(position + 1) for position in range(width)]
     view = replace(view, roles={**roles, "names": names})
-    if "ranks" not in view:
-        return picks(view)
-    view.one_each("ranks", width)
+    return ranked(view) if "ranks" in view else picks(view)
+
+
+def ranked(view: View) -> Entries:
+    """Parse tasks that have a column for the rank of each position."""
+    slots = slots_of(view)
+    view.one_each("ranks", len(slots))
     ranks = np.column_stack([ranks_in(view, column) for column in view.columns("ranks")])
-    # All of them were shown, so a product without a number comes below those that have one.
-    return task_entries(view, shown_in(view, slots_of(view)), np.nan_to_num(ranks, nan=np.inf), {})
+    # All of them were shown, so one without a number comes below those that have one.
+    return task_entries(view, shown_in(view, slots), np.nan_to_num(ranks, nan=np.inf), {})
 
 
 def marks(view: View) -> Entries:
