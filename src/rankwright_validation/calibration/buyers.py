@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from rankwright.arrays import Array
+from rankwright.planning.respondents import draw_departures, draw_noise, ranks_given, worths_to
 from rankwright_validation.calibration.market_designs import MarketDesign
 
 BRANDS = ["Alder", "Birch", "Cedar"]
@@ -36,9 +37,9 @@ def attributes_of(design: MarketDesign) -> dict[str, list[Any]]:
 
 def draw_buyers(design: MarketDesign, count: int, rng: np.random.Generator) -> Array:
     """Return each buyer's coefficients: those of `MEANS`, then threshold, interaction and peak."""
-    noise = rng.normal(size=(count, len(MEANS)))
+    noise = draw_departures(count, len(MEANS), rng, 4 if design.heavy_tails else None)
     if design.heavy_tails:
-        noise /= np.sqrt(rng.chisquare(4, (count, 1)) / 2)
+        noise /= np.sqrt(2)  # Student's t with 4 degrees of freedom has a variance of 2
     straight = MEANS + design.taste * SPREADS * noise
     straight += design.camps * rng.choice([-1, 1], (count, 1)) * CAMPS
     if design.price_skew:
@@ -93,18 +94,19 @@ def choices_of(design: MarketDesign, buyers: Array, rng: np.random.Generator) ->
     shape = (len(buyers), design.tasks, N_PRODUCTS)
     person, task, option = np.indices(shape).reshape(3, -1)
     products = draw_products(design, len(person), rng)
-    utilities = (design_rows(products) * buyers[person]).sum(axis=1)
-    utilities += design.first_place * ((option == 0) - 1 / N_PRODUCTS)
+    amounts = design_rows(products).reshape(-1, N_PRODUCTS, buyers.shape[1])
+    utilities = worths_to(buyers, person[::N_PRODUCTS], np.arange(buyers.shape[1]), amounts)
+    utilities += design.first_place * ((np.arange(N_PRODUCTS) == 0) - 1 / N_PRODUCTS)
     of_none = np.repeat(_of_none(design, buyers), design.tasks)
-    offered = np.column_stack([utilities.reshape(-1, N_PRODUCTS), of_none])
+    offered = np.column_stack([utilities, of_none])
     offered += _noise(design, offered.shape, rng)
-    picks = offered.argmax(axis=1)
+    picks = ranks_given(offered).argmin(axis=1)
     table = pd.DataFrame({"respondent": person, "task": task + 1, "option": option + 1}).join(
         products
     )
     if design.dual_response:
         table["would_buy"] = np.repeat(1 * (picks < N_PRODUCTS), N_PRODUCTS)
-        picks = offered[:, :N_PRODUCTS].argmax(axis=1)
+        picks = ranks_given(offered[:, :N_PRODUCTS]).argmin(axis=1)
     return table.assign(chosen=1 * (np.repeat(picks, N_PRODUCTS) == option))
 
 
@@ -123,7 +125,7 @@ def _of_none(design: MarketDesign, buyers: Array) -> Array:
 
 
 def _noise(design: MarketDesign, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
-    return rng.normal(0, GUMBEL_SD, shape) if design.normal_noise else rng.gumbel(size=shape)
+    return draw_noise(shape, rng, GUMBEL_SD if design.normal_noise else None)
 
 
 def _log_normal(spread: float, standard: Array) -> Array:

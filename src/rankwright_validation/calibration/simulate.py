@@ -7,6 +7,7 @@ import pandas as pd
 
 from rankwright.arrays import Array
 from rankwright.options import InputOptions
+from rankwright.planning.respondents import draw_departures, draw_noise, ranks_given, worths_to
 from rankwright.survey.answers import Answers
 from rankwright.survey.inputs.loading import load_inputs
 from rankwright_validation.calibration.designs import Design
@@ -63,7 +64,7 @@ def simulate(design: Design, rng: np.random.Generator) -> Simulated:
     person = np.repeat(np.arange(design.people), design.rankings_each)
     shown = _shown(design, person, rng)
     person_scores = _person_scores(design, people, rng)
-    utilities = person_scores[person[:, None], shown] + _noise(design, shown, rng)
+    utilities = worths_to(person_scores, person, shown[..., None]) + _noise(design, shown, rng)
     prompts = np.zeros(0, dtype=int)
     if design.prompts:
         prompts = rng.permutation(len(person)) % design.prompts
@@ -150,10 +151,9 @@ def _person_scores(design: Design, people: pd.DataFrame, rng: np.random.Generato
 
 
 def _tastes(design: Design, rng: np.random.Generator) -> Array:
-    tastes = rng.normal(size=(design.people, design.items))
-    if design.shape == "heavy-tailed":  # Student's t with three degrees of freedom
-        tastes /= np.sqrt(rng.chisquare(3, (design.people, 1)) / 3)
-    elif design.shape == "skewed":
+    degrees = 3 if design.shape == "heavy-tailed" else None
+    tastes = draw_departures(design.people, design.items, rng, degrees)
+    if design.shape == "skewed":
         keenness = rng.exponential(size=(design.people, 1)) - 1
         tastes = 0.2 * tastes + keenness * _disagreement(design)
     return tastes
@@ -167,10 +167,10 @@ def _prompt_scores(design: Design, rng: np.random.Generator) -> Array:
 
 def _noise(design: Design, shown: Array, rng: np.random.Generator) -> Array:
     """Return the random part of the utility of each item shown."""
-    draw = rng.normal if design.normal_noise else rng.gumbel
-    noise = draw(size=shown.shape)
+    normal_sd = 1.0 if design.normal_noise else None
+    noise = draw_noise(shown.shape, rng, normal_sd)
     if design.similarity:
-        in_common = np.sqrt(design.similarity) * draw(size=(len(shown), 1))
+        in_common = np.sqrt(design.similarity) * draw_noise((len(shown), 1), rng, normal_sd)
         noise = np.where(shown < 3, in_common + np.sqrt(1 - design.similarity) * noise, noise)
     tiredness = np.tile(np.linspace(0, design.fatigue, design.rankings_each), design.people)
     return np.asarray(noise * (1 + tiredness[:, None]))
@@ -185,10 +185,7 @@ def _shown(design: Design, person: Array, rng: np.random.Generator) -> Array:
 
 
 def _ranks(design: Design, utilities: Array) -> Array:
-    places = np.argsort(np.argsort(-utilities, axis=1), axis=1)
-    if design.tiers:
-        places = np.repeat(np.arange(len(design.tiers)), design.tiers)[places]
-    ranks = places + 1.0
+    ranks = ranks_given(utilities, design.tiers).astype(float)
     if design.draw_margin:
         ranks[np.ptp(utilities, axis=1) < design.draw_margin] = 1
     if design.top:
