@@ -18,6 +18,7 @@ include: "rules/helpers/label_ranking_choices.smk"
 include: "rules/helpers/survey.smk"
 include: "rules/helpers/experiments.smk"
 include: "rules/helpers/benchmark.smk"
+include: "rules/helpers/planning.smk"
 include: "rules/helpers/report.smk"
 include: "rules/helpers/targets.smk"
 include: "rules/datasets.smk"
@@ -27,6 +28,7 @@ include: "rules/label_ranking.smk"
 include: "rules/label_ranking_choices.smk"
 include: "rules/survey.smk"
 include: "rules/experiments.smk"
+include: "rules/planning.smk"
 include: "rules/calibration.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"
@@ -85,11 +87,18 @@ rule experiments:
         all_experiment_files,
 
 
+rule power:
+    """Find how many people each of the config's planned studies needs."""
+    input:
+        all_power_files,
+
+
 rule calibration:
     """Measure by simulation how often the analysis of a survey is right."""
     input:
         rules.plot_calibration.input.tables,
         rules.plot_calibration.output,
+        expand(rules.check_power.output, plan=CHECKED_PLANS),
 
 
 rule benchmark:

@@ -58,6 +58,20 @@ properties:
     propertyNames: {pattern: "^[A-Za-z0-9_-]+$"}
     # An experiment's file, or its keys, which rankwright.studies.keys checks.
     additionalProperties: {type: [object, string]}
+  power:
+    type: object
+    propertyNames: {pattern: "^[A-Za-z0-9_-]+$"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [design]
+      properties:
+        design: {type: string}
+        effects: {type: string}
+        pilot: {type: string}
+        sizes: {<<: *list, items: {type: integer, minimum: 10, maximum: 20000}}
+        answer: {enum: [rank, best, best-worst, null]}
+        encoding: *optional_text
   calibration:
     type: object
     additionalProperties: false
@@ -67,7 +81,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      jobs: {<<: *list, items: {enum: [speed, scaling, accuracy, individuals]}}
+      jobs: {<<: *list, items: {enum: [speed, scaling, accuracy, individuals, commands, replication]}}
       python: {type: string}
       rscript: {type: string}
       maxdiff: *optional_text

@@ -36,11 +36,13 @@ surveys: {}
 
 experiments: {}
 
+power: {}
+
 calibration:
   runs: 400
 
 benchmark:
-  jobs: [speed, scaling, accuracy, individuals]
+  jobs: [speed, scaling, accuracy, individuals, commands]
   python: python3.13
   rscript: Rscript
   maxdiff: null

@@ -44,6 +44,8 @@ ARGUMENTS = {
     "load_dataset": "name seed number kebi sushi",
     "kendall_tau": "a b",
     "spearman_rho": "a b",
+    "design": "items attributes shown tasks versions prohibit none priors sparse seed",
+    "power": "design effects sizes pilot answer seed",
     "analyze": "survey seed",
     "Analysis.predict": "self items respondents",
     "Analysis.save": "self folder",
@@ -62,6 +64,8 @@ FLAGS = {
     "shares": "offer products curves against",
     "optimize": "products vary fixed costs goal ours",
     "menu": "size top",
+    "design": "items attributes shown tasks versions prohibit none priors sparse seed out",
+    "power": "effects pilot sizes answer out cores seed profile",
     "experiment": "out cores seed profile repeats kebi sushi",
     "replicate": "out cores seed profile sushi configfile list kebi",
 }

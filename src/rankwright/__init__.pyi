@@ -14,6 +14,8 @@ from .ordering.bayes_point import BayesPoint as BayesPoint
 from .ordering.cohen import CohenClassification as CohenClassification
 from .ordering.plackett_luce import PlackettLuce as PlackettLuce
 from .ordering.thurstone import ThurstoneRegression as ThurstoneRegression
+from .planning.designing import design as design
+from .planning.sample_size import power as power
 from .rankings.data import Rankings as Rankings
 from .readers.read import read_rankings as read_rankings
 

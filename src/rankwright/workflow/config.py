@@ -19,6 +19,8 @@ _PATH_KEYS = {
     "maxdiff",
     "conjoint",
     "baseline",
+    "effects",
+    "pilot",
     *FILE_OPTIONS,
 }
 
@@ -48,7 +50,8 @@ def read_config(path: Path) -> dict[str, Any]:
     try:
         config = yaml.safe_load(path.read_bytes()) or {}
         surveys = (config.get("surveys") or {}).values()
-        for section in (config, config.get("benchmark") or {}, *surveys):
+        plans = (config.get("power") or {}).values()
+        for section in (config, config.get("benchmark") or {}, *surveys, *plans):
             for key in section.keys() & _PATH_KEYS:
                 if section[key] and not isinstance(section[key], dict):
                     section[key] = str(Path(section[key]).absolute())
