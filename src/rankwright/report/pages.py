@@ -2,6 +2,7 @@
 
 import base64
 import math
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,6 +58,12 @@ def _comparison_table(comparison: pd.DataFrame, table: str) -> _ComparisonTable:
 
 def render(template: str, **values: Any) -> str:
     """Return the HTML of a template in templates/, filled in with the `values`."""
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    """Return the one environment, which compiles each template only once."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -74,4 +81,4 @@ def render(template: str, **values: Any) -> str:
         comparison_table=_comparison_table,
         statistic=_statistic,
     )
-    return environment.get_template(template).render(**values)
+    return environment

@@ -26,19 +26,24 @@ LONGEST_REQUEST = 2**17
 
 def serve(connection: socket.socket) -> None:
     """Start a job for each request, until the other end closes."""
+    replies: dict[int, int] = {}  # each running job's pipe, by its process number
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the jobs, and Snakemake ends us
+    signal.signal(signal.SIGCHLD, lambda *_: _report_ends(replies, os.WNOHANG))
     while True:
         message, descriptors, _, _ = socket.recv_fds(connection, LONGEST_REQUEST, 1)
         if not message:
             break
         request, (reply,) = json.loads(message), descriptors
         _import_all(request["modules"])
-        if not _fork():
-            connection.close()
-            _watch_job(request, reply)
-        os.close(reply)
-        _reap(os.WNOHANG)
-    _reap(0)
+        if not (job := _fork()):
+            for descriptor in (connection.detach(), reply, *replies.values()):
+                os.close(descriptor)
+            _run(request["script"], request["tmpdir"])
+        _tell(reply, job)
+        replies[job] = reply
+        signal.raise_signal(signal.SIGCHLD)  # in case it has ended already
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    _report_ends(replies, 0)
 
 
 def _import_all(modules: list[str]) -> None:
@@ -53,22 +58,21 @@ def _fork() -> int:
         return os.fork()
 
 
-def _reap(options: int) -> None:
-    """Collect the children that have ended, so that their time counts toward the run's."""
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, options)[0]:
-            pass
+def _report_ends(replies: dict[int, int], options: int) -> None:
+    """Report how each job that has ended did so, even if it was killed."""
+    for job in list(replies):
+        # Another signal may interrupt this, and report the job first.
+        with suppress(ChildProcessError):
+            ended, status = os.waitpid(job, options)
+            if ended:
+                reply = replies.pop(job)
+                _tell(reply, os.waitstatus_to_exitcode(status))
+                os.close(reply)
 
 
-def _watch_job(request: dict[str, Any], reply: int) -> NoReturn:
-    """Run the job in a further process, and report how it ends, even if it is killed."""
-    if not (job := _fork()):
-        os.close(reply)
-        _run(request["script"], request["tmpdir"])
+def _tell(reply: int, number: int) -> None:
     with suppress(BrokenPipeError):
-        os.write(reply, f"{job}\n".encode())
-        os.write(reply, f"{os.waitstatus_to_exitcode(os.waitpid(job, 0)[1])}\n".encode())
-    os._exit(0)
+        os.write(reply, f"{number}\n".encode())
 
 
 def _run(script: str, tmpdir: str | None) -> NoReturn:
@@ -76,6 +80,7 @@ def _run(script: str, tmpdir: str | None) -> NoReturn:
     code = 0
     try:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         if tmpdir:
             os.environ["TMPDIR"] = tempfile.tempdir = tmpdir
         sys.argv = [script]

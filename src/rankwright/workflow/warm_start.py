@@ -20,7 +20,7 @@ from rankwright.workflow.stale import modules_in
 
 # Nearly every job needs these, but through lazy imports that the source files do not show.
 COMMON_MODULES = ["snakemake.iocontainers", "snakemake.logging", "scipy.linalg", "scipy.optimize"]
-COMMON_MODULES += ["scipy.sparse.csgraph", "scipy.special"]
+COMMON_MODULES += ["scipy.sparse.csgraph", "scipy.special", "pyarrow.pandas_compat", "snakemake.io"]
 THREAD_LIMITS = ("OMP", "GOTO", "OPENBLAS", "MKL", "NUMEXPR")
 _in_a_new_python = PythonScript.execute_script
 
