@@ -6,7 +6,7 @@ rule compile_method:
     input:
         code=script_and_imports("compile_method", ranker_module),
     output:
-        touch("results/label_ranking/compiled/{method}"),
+        touch("results/compiled/{method}"),
     log:
         "logs/label_ranking/compile/{method}.log",
     benchmark:

@@ -26,6 +26,7 @@ def benchmark_result_files(wildcards):
         files["lines"].append("results/benchmark/speed/ordering.csv")
         files["lines"].append("results/benchmark/speed/pairs.csv")
         files["lines"].append("results/benchmark/speed/optimize.csv")
+        files["lines"].append("results/benchmark/speed/designs.csv")
         files["lines"] += expand(
             "results/benchmark/speed/neighbours/{dataset}.csv",
             dataset=[name for name in PLAN.benchmark_datasets if DATASETS[name].timed],

@@ -75,7 +75,7 @@ def cluster_map_settings(wildcards):
 
 def compiled_code_marker(wildcards):
     """Return the file that marks the method as compiled. Fits wait for it, but ignore its date."""
-    marker = f"results/label_ranking/compiled/{wildcards.method}"
+    marker = f"results/compiled/{wildcards.method}"
     return ancient(marker) if ranker_entry(wildcards).compiles else []
 
 

@@ -20,6 +20,7 @@ from rankwright_validation.calibration import (
 from rankwright_validation.calibration.segments import CAMPS_FOUND
 from rankwright_validation.calibration.tally import WORST
 from rankwright_validation.calibration.targets import misses
+from rankwright_validation.planning_tables import design_cells, power_cells
 
 MOST_TIMED_LINES = 10
 DEFAULT_BUYERS = (2_000, 20_000)
@@ -310,4 +311,6 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "speed of neighbours": _neighbours,
     "hidden sushi": _hidden_sushi,
     "scaling": _scaling,
+    "designs": lambda results: _markdown(*design_cells(results)),
+    "power": lambda results: _markdown(*power_cells(results)),
 }

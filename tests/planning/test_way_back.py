@@ -121,3 +121,14 @@ def test_a_level_called_none_among_numbers_is_a_level():
     answers["chosen"] = stream(1).integers(1, 3, len(answers))
     found = rankwright.analyze(answers, design=design[design.columns[::-1]]).estimates
     assert set(found.names) == {"price", *(f"warranty={level}" for level in attributes["warranty"])}
+
+
+@pytest.mark.parametrize("column", ["item", "brand"])
+def test_positions_that_count_from_zero_are_asked_about_first(write, column):
+    design = write(ITEMS.replace("item", column), "design.csv")
+    from_one = read_rankings(write(by_task("chosen", "2", "3", "1", "3"), "one.csv"), design=design)
+    answers = write(by_task("chosen", "1", "2", "0", "2"))
+    with pytest.raises(RankwrightError, match="count from 0") as refusal:
+        read_rankings(answers, design=design)
+    from_zero = read_rankings(answers, design=design, **refusal.value.advice[0].options)
+    np.testing.assert_array_equal(from_zero.to_ranks(), from_one.to_ranks())

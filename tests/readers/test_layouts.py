@@ -167,3 +167,10 @@ def test_qualtrics_codes_may_have_spaces_for_underscores(fixtures, write):
     path = fixtures / "exports/qualtrics.csv"
     retyped = write(path.read_text(encoding="utf-8").replace("Q2_", "Q2 "))
     assert read_rankings(retyped).order(0) == read_rankings(path).order(0)
+
+
+def test_question_one_is_not_question_ten(write):
+    ranks = np.random.default_rng(0).random((20, 2, 4)).argsort(axis=2) + 1
+    header = ",".join(f"Q{question}_{item}" for question in (1, 10) for item in range(1, 5))
+    path = write("\n".join([header, *(",".join(map(str, row.ravel())) for row in ranks)]))
+    np.testing.assert_array_equal(read_rankings(path, question="Q1").to_ranks(), ranks[:, 0])

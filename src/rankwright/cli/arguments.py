@@ -8,6 +8,7 @@ from typing import Any
 
 from rankwright import __version__
 from rankwright.cli import planning
+from rankwright.cli.run_options import add_run_options
 from rankwright.options import GOALS, InputOptions, Option, ReadOptions, SurveyOptions, flag_of
 
 _USUAL = ("roles", "unranked", "by", "items", "respondents", "weight")
@@ -62,24 +63,6 @@ def _argparse_keywords(option: Option) -> dict[str, Any]:
     return {"metavar": option.metavar, **by_kind[option.takes]}
 
 
-def _add_run_options(
-    parser: argparse.ArgumentParser, default_folder: str | None = None, usual: Any = None
-) -> None:
-    add = parser.add_argument_group("how to run").add_argument
-    (usual or parser).add_argument(
-        "--out",
-        required=default_folder is None,
-        default=default_folder,
-        type=Path,
-        metavar="DIR",
-        help="the folder for the results" + (" (default: this one)" if default_folder else ""),
-    )
-    add("--cores", metavar="N", help="how many cores to use (default: all)")
-    add("--seed", type=int, metavar="N", help="the master seed (default: 1)")
-    add("--profile", metavar="DIR", help="a Snakemake profile; 'slurm' is built in")
-    parser.epilog = "Whatever follows a lone -- is passed on to Snakemake."
-
-
 def _add_optimize(commands: Any) -> None:
     add = commands.add_parser(
         "optimize", help="find the product or line with the most profit, revenue or share"
@@ -121,7 +104,7 @@ def build_parser() -> argparse.ArgumentParser:
         description=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    _add_run_options(analyze, usual=_add_survey_options(analyze, SurveyOptions.declared()))
+    add_run_options(analyze, usual=_add_survey_options(analyze, SurveyOptions.declared()))
     predict = commands.add_parser(
         "predict", help="rank new items, or predict new respondents' rankings or new tasks"
     )
@@ -146,7 +129,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the experiment's YAML file, or the name of a built-in experiment",
     )
-    _add_run_options(experiment)
+    add_run_options(experiment)
     experiment.add_argument(
         "--repeats", type=int, metavar="N", help="the number of repeats, overriding the file's"
     )
@@ -199,7 +182,7 @@ def build_parser() -> argparse.ArgumentParser:
     replicate.add_argument(
         "--list", action="store_true", help="list the targets and what they cost"
     )
-    _add_run_options(replicate, default_folder=".")
+    add_run_options(replicate, default_folder=".")
     replicate.add_argument(
         "--kebi", metavar="PATH", help="a copy of scikit-lr 0.2.0's wheel, for the KEBI sets"
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rankwright.cli.run_options import add_run_options
 from rankwright.errors import RankwrightError
 from rankwright.planning.sizes import USUAL_SIZES
 
@@ -60,10 +61,7 @@ def add_commands(commands: Any) -> None:
         help="what people give in a task of items (default: rank)",
     )
     add("--encoding", metavar="NAME", help=_ENCODING)
-    add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
-    add("--cores", metavar="N", help="how many cores to use (default: all)")
-    add("--seed", type=int, metavar="N", help="the master seed (default: 1)")
-    add("--profile", metavar="DIR", help="a Snakemake profile; 'slurm' is built in")
+    add_run_options(power)
 
 
 def _design(args: argparse.Namespace) -> None:

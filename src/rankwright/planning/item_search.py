@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 
 from rankwright.arrays import Array, turns_of
-from rankwright.label_ranking.compiled import compiled
+from rankwright.compiled import compiled
 
 # A pair's cost is the square of its meetings in this version, plus these for each such meeting.
 COST_OF_EARLIER_MEETING = 0.25

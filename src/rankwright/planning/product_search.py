@@ -16,7 +16,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from rankwright.arrays import Array
-from rankwright.label_ranking.compiled import compiled
+from rankwright.compiled import compiled
 from rankwright.planning.efficiency import choice_information
 
 # Every level has a column, so the information is singular without this on its diagonal.

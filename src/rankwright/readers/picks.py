@@ -7,7 +7,7 @@ the reading, and use `named_position` for the cells that name an item.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self, TypeAlias
@@ -16,6 +16,7 @@ import numpy as np
 
 from rankwright.arrays import Array
 from rankwright.readers.cells import UNRANKED, folded, word_of
+from rankwright.readers.doubts import Advice
 from rankwright.readers.tables.table import Column
 from rankwright.readers.words import (
     BEST,
@@ -113,6 +114,19 @@ def position_number(meaning: str | None) -> int | None:
     if match := re.fullmatch(r"option(\d{1,9})", meaning or ""):
         return int(match[1])
     return {"first": 1, "second": 2}.get(meaning or "")
+
+
+def counting_from_zero(results: Mapping[str, Sequence[str]], width: int) -> list[Advice]:
+    """Advise counting the positions from 0 if, counted from 1, the last would never be picked.
+
+    `results` has the words for each position, in a column of picks that also holds a 0.
+    """
+    names = position_names(width)
+    words = [list(results.get(name, ())) for name in names]
+    if width < 3 or words != [*([str(number)] for number in range(1, width)), []]:
+        return []
+    from_zero = [f"{name}={number}" for number, name in enumerate(names)]
+    return [Advice("If the positions count from 0", {"results": from_zero})]
 
 
 @dataclass(frozen=True)

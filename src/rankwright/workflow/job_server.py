@@ -19,7 +19,7 @@ import tempfile
 import warnings
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
 LONGEST_REQUEST = 2**17
 

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rankwright.arrays import Array, slices
-from rankwright.label_ranking.compiled import compiled
+from rankwright.compiled import compiled
 
 # The descent stops when no row's margin violates the optimality conditions by more than this.
 TOLERANCE = 0.1

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rankwright.arrays import Array
+from rankwright.compiled import compiled
 from rankwright.fitting.blocks import Block
-from rankwright.label_ranking.compiled import compiled
 from rankwright.label_ranking.distances import Neighbours
 from rankwright.label_ranking.neighbours.instance_based import InstanceBased, dudani_weights
 from rankwright.rankings.data import Rankings, order_by, ranks_of

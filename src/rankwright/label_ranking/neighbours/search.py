@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwright.arrays import Array
-from rankwright.label_ranking.compiled import compiled
+from rankwright.compiled import compiled
 from rankwright.label_ranking.distances import Neighbours
 
 LEAF_POINTS = 128

@@ -17,7 +17,7 @@ from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from rankwright.arrays import Array
-from rankwright.label_ranking.compiled import compiled
+from rankwright.compiled import compiled
 
 LEAF = -1
 N_BINS = 256

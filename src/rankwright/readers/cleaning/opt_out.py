@@ -11,6 +11,7 @@ from rankwright.readers.cells import is_missing, word_of
 from rankwright.readers.doubts import Advice
 from rankwright.readers.entries import DECLINED, NO_PICK, Entries, blanked, option_name
 from rankwright.readers.layouts.attributes import BASE_LEVEL, INAPPLICABLE
+from rankwright.readers.picks import counting_from_zero
 from rankwright.readers.reading import Reading
 from rankwright.readers.tables.values import holds_numbers
 from rankwright.readers.words import OPT_OUT, YES
@@ -45,7 +46,9 @@ def with_opt_out(entries: Entries, reading: Reading) -> Entries:
     if declined.any():
         return _with_further_option(entries, declined & was_offered)
     if not reading.no_pick and unpicked.sum() > _FEW_UNPICKED * was_offered.sum():
+        width = int(np.bincount(entries.ranking).max())
         advice = [
+            *(counting_from_zero(reading.results, width) if "0" in reading.missing else ()),
             Advice('If they mean "none of these"', {"no_pick": "none"}),
             Advice("If they were skipped", {"no_pick": "skipped"}),
         ]

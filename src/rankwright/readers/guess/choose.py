@@ -157,7 +157,10 @@ def _matching(scene: Scene, proposals: list[Proposal], text: str) -> list[Propos
     if not exact and not partly:
         titles = listing((proposal.names[0] for proposal in _strongest(proposals)), _MOST_LISTED)
         raise scene.table.error(f"no ranking question matches '{text}'. There are {titles}.")
-    return exact or partly
+    # "Q1" is a part of "Q10" too.
+    word = re.compile(rf"{re.escape(wanted)}(?!\d)")
+    whole = [proposal for proposal in partly if word.search(folded(" / ".join(proposal.names)))]
+    return exact or whole or partly
 
 
 def _without_copies(scene: Scene, rivals: list[Proposal]) -> list[Proposal]:

@@ -12,7 +12,7 @@ from rankwright.errors import listing
 from rankwright.readers.cells import NO_ITEM_HERE, word_of
 from rankwright.readers.doubts import BLANK_WORD, Advice, Doubt
 from rankwright.readers.entries import Vocabulary, vocabulary_of
-from rankwright.readers.picks import position_names
+from rankwright.readers.picks import counting_from_zero, position_names, position_number
 from rankwright.readers.reading import ABSENT, Reading, Roles
 from rankwright.readers.tables.table import Column, Table
 
@@ -130,7 +130,9 @@ class View:
         free = [
             meaning for meaning in free if meaning != "draw" or self.reading.layout != "choices"
         ]
-        advice = list(_ways_to_declare(words, free))
+        width = sum(position_number(meaning) is not None for meaning in meanings)
+        advice = counting_from_zero(results, width) if words == ["0"] else []
+        advice = advice or list(_ways_to_declare(words, free))
         if 2 * unknown.sum() < column.filled().sum() and len(words) <= _MOST_ADVISED:
             advice += self._ways_to_dismiss(words, column)
         return self.table.error(message, unknown.argmax(), advice)
