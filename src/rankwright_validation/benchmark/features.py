@@ -44,8 +44,10 @@ class FeatureRow(NamedTuple):
 
 def time_workload(name: str, size: int, seed: int, baseline: str | None) -> pd.DataFrame:
     """Return the `FeatureRow`s of one made-up study of one size."""
-    workload = WORKLOADS["rankings" if name == EXPERIMENT else name](size, seed)
-    time_features = _time_experiment if name == EXPERIMENT else _time_survey
+    workload = WORKLOADS[name](size, seed)
+    time_features = {EXPERIMENT: _time_experiment, "planning": _time_planning}.get(
+        name, _time_survey
+    )
     with _in_a_new_folder():
         for file, table in workload.tables.items():
             write_csv(file, table)
@@ -98,6 +100,15 @@ def _time_experiment(workload: Workload, baseline: str | None) -> Iterator[Featu
     write_text("experiment.yaml", yaml.safe_dump(settings))
     costs = _workflow_costs([EXPERIMENT, "experiment.yaml"], baseline)
     yield _row(EXPERIMENT, timed(partial(rankwright.experiment, **settings)).seconds, *costs)
+
+
+def _time_planning(workload: Workload, _: str | None) -> Iterator[FeatureRow]:
+    cost = _command_cost(["design", "--items", "items.csv", "--versions", "20", "--out", "d.csv"])
+    design = partial(rankwright.design, items="items.csv", versions=20)
+    yield _row("design", timed(design).seconds, cost)
+    words = ["power", "d.csv", "--effects", "effects.csv", "--answer", "best-worst"]
+    power = partial(rankwright.power, "d.csv", "effects.csv", answer="best-worst")
+    yield _row("power", timed(power).seconds, *_workflow_costs(words, baseline=None))
 
 
 def _workflow_costs(words: list[str], baseline: str | None) -> list[Cost]:

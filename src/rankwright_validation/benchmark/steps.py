@@ -1,7 +1,7 @@
 """This module names the benchmarks' steps and sizes. Rules import it, so it imports nothing."""
 
 SCALING_STEPS = ("reading", "PlackettLuce", "TR", "MM-PL")
-# The number of people or duels in the smaller study of each kind. The larger has ten times as many.
+# The number of people, duels or items in the smaller study of each kind. The larger has ten times as many.
 WORKLOAD_SIZES = {
     "rankings": 500,
     "maxdiff": 300,
@@ -10,4 +10,5 @@ WORKLOAD_SIZES = {
     "ten_questions": 300,
     "duels": 5000,
     "experiment": 500,
+    "planning": 8,
 }

@@ -114,6 +114,13 @@ def duels(n_duels: int, seed: int) -> Workload:
     return Workload({SURVEY: pd.DataFrame(names, columns=["winner", "loser"])}, {}, [])
 
 
+def planning(n_items: int, seed: int) -> Workload:
+    """A MaxDiff of so many items is to be designed, and its sample size found."""
+    items = pd.DataFrame({"item": [f"item {number}" for number in range(n_items)]})
+    scores = stream(seed, "timed planning").normal(0, 0.7, n_items).round(2)
+    return Workload({"items.csv": items, "effects.csv": items.assign(score=scores, sd=1)}, {}, [])
+
+
 def _ranks(scores: Array, rng: np.random.Generator) -> Array:
     utilities = scores + rng.gumbel(size=scores.shape)
     return np.asarray((-utilities).argsort(axis=1).argsort(axis=1) + 1)
@@ -121,5 +128,5 @@ def _ranks(scores: Array, rng: np.random.Generator) -> Array:
 
 WORKLOADS: dict[str, Callable[[int, int], Workload]] = {
     make.__name__: make
-    for make in (rankings, maxdiff, conjoint, wide_conjoint, ten_questions, duels)
-}
+    for make in (rankings, maxdiff, conjoint, wide_conjoint, ten_questions, duels, planning)
+} | {"experiment": rankings}
