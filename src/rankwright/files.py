@@ -92,7 +92,7 @@ def write_lines(path: Location, columns: Sequence[str], lines: Iterable[Sequence
     write_text(path, text.getvalue())
 
 
-def read_tables(paths: list[str], columns: Sequence[str] = ()) -> pd.DataFrame:
+def read_tables(paths: Sequence[Location], columns: Sequence[str] = ()) -> pd.DataFrame:
     """Read and concatenate result tables. Without paths, return an empty table with `columns`."""
     if not paths:
         return pd.DataFrame(columns=list(columns))

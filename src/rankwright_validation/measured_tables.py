@@ -20,6 +20,7 @@ from rankwright_validation.calibration import (
 from rankwright_validation.calibration.segments import CAMPS_FOUND
 from rankwright_validation.calibration.tally import WORST
 from rankwright_validation.calibration.targets import misses
+from rankwright_validation.feature_tables import baseline_cells, feature_cells
 from rankwright_validation.planning_tables import design_cells, power_cells
 
 MOST_TIMED_LINES = 10
@@ -255,9 +256,9 @@ def _beside_bayesm(results: Path) -> str:
     for name in ("maxdiff", "conjoint"):
         for line in pd.read_csv(results / f"benchmark/individuals/{name}.csv").to_dict("records"):
             losses = (f"{line[side]:.4f}".removeprefix("0") for side in ("ours", "theirs"))
-            times = (f"{line['ours_seconds']:.2f}", f"{line['peer_seconds']:.0f}")
-            lines.append([line["job"], line["measure"], *losses, *times, f"{line['speedup']:.0f}"])
-    header = ["Job", "Measure", "Ours", "bayesm", "Our seconds", "Its seconds", "Times as fast"]
+            times = (f"{line['ours_seconds']:.2f}", f"{line['peer_seconds']:.1f}")
+            lines.append([line["job"], line["peer"], *losses, *times, f"{line['speedup']:.1f}"])
+    header = ["Job", "Peer", "Our loss", "Its loss", "Our seconds", "Its seconds", "Times as fast"]
     return _markdown(header, lines)
 
 
@@ -311,6 +312,8 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "speed of neighbours": _neighbours,
     "hidden sushi": _hidden_sushi,
     "scaling": _scaling,
+    "features": lambda results: _markdown(*feature_cells(results)),
+    "beside the baseline": lambda results: _markdown(*baseline_cells(results)),
     "designs": lambda results: _markdown(*design_cells(results)),
     "power": lambda results: _markdown(*power_cells(results)),
 }
