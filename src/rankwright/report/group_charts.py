@@ -53,7 +53,7 @@ def _groups(
         badge=points["letter"],
     )
     beside = side_by_side(points, presentation, notable)
-    note = "Each group is worked out from its own answers."
+    note = "Each group's figures come from its members' answers alone."
     if presentation.scale == "share":
         note += " Each group's points add up to 100."
         if left_out := sorted(map(presentation.label, set(rows["item"]) - set(points["item"]))):

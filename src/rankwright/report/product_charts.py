@@ -157,7 +157,7 @@ def on_unnamed_money(results: Results) -> str:
         return ""
     return (
         f"Amounts of money are in the same unit as the survey's {results.labels.noun(price)}. "
-        "The file does not name that unit."
+        "The survey's data do not name that unit."
     )
 
 

@@ -48,7 +48,10 @@ def on_groups(results: Results) -> Iterator[Finding]:
         if test["clear"]:
             yield _on_the_whole(presentation, test, rows, is_named=len(clear) > 0)
         elif clear.empty:
-            template = "Split by {column}, the groups do not clearly differ."
+            template = (
+                "This survey cannot tell whether preferences differ by {column}: the gaps between "
+                "the groups could be luck."
+            )
             yield Finding("groups alike", say(template, column=name(column)), {"column": column})
         yield from on_unbounded_in_groups(results, rows)
     if untested := [
