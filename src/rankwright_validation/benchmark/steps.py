@@ -1,7 +1,7 @@
 """This module names the benchmarks' steps and sizes. Rules import it, so it imports nothing."""
 
 SCALING_STEPS = ("reading", "PlackettLuce", "TR", "MM-PL")
-# The number of people, duels or items in the smaller study of each kind. The larger has ten times as many.
+# The people, duels or items in the smaller study of each kind. The larger has ten times as many.
 WORKLOAD_SIZES = {
     "rankings": 500,
     "maxdiff": 300,
