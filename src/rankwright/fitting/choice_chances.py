@@ -1,6 +1,7 @@
 """This module turns the utilities of the options in some tasks into chances of being chosen."""
 
 import numpy as np
+from scipy.special import softmax
 
 from rankwright.arrays import Array
 
@@ -13,9 +14,9 @@ def first_choice_chances(utilities: Array, tasks: Array) -> Array:
         tasks: The number of each option's task.
     """
     in_order = np.argsort(tasks, kind="stable")
-    _, starts, task = np.unique(tasks[in_order], return_index=True, return_inverse=True)
-    by_task = utilities[in_order]
-    worths = np.exp(by_task - np.maximum.reduceat(by_task, starts)[task])
+    _, starts, sizes = np.unique(tasks[in_order], return_index=True, return_counts=True)
     chances = np.empty(len(tasks))
-    chances[in_order] = (worths / np.add.reduceat(worths, starts)[task]).mean(axis=1)
+    for size in np.unique(sizes):
+        options = in_order[starts[sizes == size] + np.arange(size)[:, None]]  # by place and task
+        chances[options] = softmax(utilities[options], axis=0).mean(axis=2)
     return chances

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array, slices, stream
+from rankwright.arrays import Array, stream
 from rankwright.errors import listing
 from rankwright.files import Location
 from rankwright.fitting.choice_chances import first_choice_chances
@@ -33,6 +33,7 @@ from rankwright.survey.products.simulator import Simulation, never_shown, outsid
 DRAWS_FOR_PERSON = 1000
 DRAWS_FOR_CROWD = 4000
 MOST_WARNINGS = 5
+CELLS_AT_ONCE = 200_000
 
 
 def task_chances(answers: Answers, source: Any, encoding: str | None = None) -> Simulation:
@@ -166,8 +167,11 @@ def _draws_by_person(
 
 
 def _chances(design: Array, tasks: Array, draws: Array) -> Array:
-    """Return each option's chance, a few draws at a time so that memory stays small."""
-    totals = np.zeros(len(design))
-    for chunk in slices(draws.shape[1], len(design)):
-        totals += first_choice_chances(design @ draws[:, chunk], tasks) * (chunk.stop - chunk.start)
-    return np.asarray(totals / draws.shape[1])
+    """Return each option's chance, a few tasks at a time so that memory stays small."""
+    in_order = np.argsort(tasks, kind="stable")
+    _, starts = np.unique(tasks[in_order], return_index=True)
+    tasks_at_once = max(CELLS_AT_ONCE * len(starts) // (len(tasks) * draws.shape[1]), 1)
+    chances = np.empty(len(tasks))
+    for rows in np.split(in_order, starts[tasks_at_once::tasks_at_once]):
+        chances[rows] = first_choice_chances(design[rows] @ draws, tasks[rows])
+    return chances
