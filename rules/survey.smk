@@ -33,7 +33,9 @@ for job_name, survey_job in SURVEY_JOBS.items():
             job_name
         input:
             **stored_step_files(survey_job.takes),
-            code=script_and_imports("answer_questions", *modules_used_by(survey_job)),
+            code=script_and_imports("answer_questions", *question_modules(survey_job)),
+            # Only `code` is imported ahead, and most surveys need few of these.
+            methods=script_and_imports("answer_questions", *method_modules(survey_job)),
         output:
             **stored_step_files(survey_job.stores),
         log:

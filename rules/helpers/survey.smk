@@ -99,8 +99,11 @@ def settings_taken_by(job):
     return settings_of_survey
 
 
-def modules_used_by(job):
-    """Return the modules of a job's questions, and of the methods that those questions compare."""
+def question_modules(job):
+    return [question.module for question in job.works_out]
+
+
+def method_modules(job):
+    """Return the modules of the methods that a job's questions compare."""
     runs_methods = any(question.runs_methods for question in job.works_out)
-    methods = CANDIDATE_METHODS if runs_methods else []
-    return [entry.module for entry in (*job.works_out, *methods)]
+    return [method.module for method in CANDIDATE_METHODS if runs_methods]
