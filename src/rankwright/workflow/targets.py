@@ -53,6 +53,6 @@ TARGETS = {
     "experiments": Target("The experiments in the config", "varies"),
     "power": Target("How many people the config's planned studies need", "30 s each"),
     "calibration": Target("How often a survey's analysis is right", "2 h", "calibration.csv"),
-    "benchmark": Target("Speed and accuracy beside other packages", "1 h", "benchmark/report.html"),
+    "benchmark": Target("Speed and accuracy beside other packages", "2 h", "benchmark/report.html"),
     "timing": Target("Where the time went in the jobs so far", "1 s", "benchmark/job_times.csv"),
 }
