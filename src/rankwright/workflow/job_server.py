@@ -3,8 +3,9 @@
 Importing NumPy, SciPy and pandas takes longer than most jobs do. The server imports what a job
 needs and then forks, and the copy runs the job's script. So jobs still share no state.
 
-A request is a line of JSON on the socket, with a pipe for the reply. The reply is a line with the
-job's process number, and then one with its exit code.
+A request is a line of JSON on the socket, with another socket for the reply. The reply is a line
+with the job's process number, and then one with its exit code. In between, the job waits for a
+byte, since Snakemake fails if a job has ended before it begins to measure it.
 """
 
 import atexit
@@ -26,7 +27,7 @@ LONGEST_REQUEST = 2**17
 
 def serve(connection: socket.socket) -> None:
     """Start a job for each request, until the other end closes."""
-    replies: dict[int, int] = {}  # each running job's pipe, by its process number
+    replies: dict[int, int] = {}  # each running job's socket, by its process number
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the jobs, and Snakemake ends us
     signal.signal(signal.SIGCHLD, lambda *_: _report_ends(replies, os.WNOHANG))
     while True:
@@ -36,6 +37,7 @@ def serve(connection: socket.socket) -> None:
         request, (reply,) = json.loads(message), descriptors
         _import_all(request["modules"])
         if not (job := _fork()):
+            os.read(reply, 1)
             for descriptor in (connection.detach(), reply, *replies.values()):
                 os.close(descriptor)
             _run(request["script"], request["tmpdir"])
@@ -71,7 +73,7 @@ def _report_ends(replies: dict[int, int], options: int) -> None:
 
 
 def _tell(reply: int, number: int) -> None:
-    with suppress(BrokenPipeError):
+    with suppress(ConnectionError):
         os.write(reply, f"{number}\n".encode())
 
 

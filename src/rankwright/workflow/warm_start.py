@@ -7,6 +7,7 @@ several threads, a conda environment, a container or a module gets a new Python 
 import atexit
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -68,17 +69,18 @@ class WarmStart:
         modules = [*COMMON_MODULES, *modules]
         request = {"script": file, "modules": modules, "tmpdir": script.resources.get("tmpdir")}
         if code := self._exit_code(request, script.bench_record):
+            if code < 0 and -code != signal.SIGINT:  # such a job cannot say so itself
+                print(f"rankwright: A job was killed ({signal.strsignal(-code)}).", file=sys.stderr)
             raise subprocess.CalledProcessError(code, f"python {file}")
 
     def _exit_code(self, request: dict[str, Any], record: Any) -> int:
         """Have the server run a job. If the server has gone, so has the job."""
-        reading, writing = os.pipe()
-        with os.fdopen(reading) as reply:
-            try:
-                socket.send_fds(self._connection, [json.dumps(request).encode()], [writing])
-            finally:
-                os.close(writing)
+        ours, theirs = socket.socketpair()
+        with ours, ours.makefile() as reply:
+            with theirs:
+                socket.send_fds(self._connection, [json.dumps(request).encode()], [theirs.fileno()])
             if not (job := reply.readline()):
                 return 1
             with nullcontext() if record is None else benchmarked(int(job), record):
+                ours.sendall(b"!")
                 return int(reply.readline() or 1)
