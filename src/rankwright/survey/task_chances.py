@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rankwright.arrays import Array, stream
+from rankwright.arrays import Array, slices, stream
 from rankwright.errors import listing
 from rankwright.files import Location
 from rankwright.fitting.choice_chances import first_choice_chances
@@ -170,8 +170,10 @@ def _chances(design: Array, tasks: Array, draws: Array) -> Array:
     """Return each option's chance, a few tasks at a time so that memory stays small."""
     in_order = np.argsort(tasks, kind="stable")
     _, starts = np.unique(tasks[in_order], return_index=True)
-    tasks_at_once = max(CELLS_AT_ONCE * len(starts) // (len(tasks) * draws.shape[1]), 1)
+    bounds = np.append(starts, len(tasks))
+    cells_per_task = len(tasks) * draws.shape[1] // len(starts)
     chances = np.empty(len(tasks))
-    for rows in np.split(in_order, starts[tasks_at_once::tasks_at_once]):
+    for some in slices(len(starts), cells_per_task, CELLS_AT_ONCE):
+        rows = in_order[bounds[some.start] : bounds[some.stop]]
         chances[rows] = first_choice_chances(design[rows] @ draws, tasks[rows])
     return chances

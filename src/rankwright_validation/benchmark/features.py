@@ -28,7 +28,7 @@ EXPERIMENT = "experiment"
 EXPERIMENT_METHODS = ["IB-PL", "MM-PL refined", "RankingEnsemble"]
 # Each of these tables takes one more step of the analysis.
 STEP_TABLES = ("curves", "items", "partworths", "individuals", "quality", "menus", "segments")
-_NOT_RUN = Cost(np.nan, 0)
+_NOT_RUN = Cost(np.nan, np.nan)
 
 
 class FeatureRow(NamedTuple):
@@ -129,7 +129,7 @@ def _command_cost(words: list[str], python: str = sys.executable) -> Cost:
 
 def _row(feature: str, python_seconds: float, ours: Cost, baseline: Cost = _NOT_RUN) -> FeatureRow:
     seconds = (python_seconds, ours.seconds, baseline.seconds)
-    return FeatureRow(feature, *seconds, ours.peak_mb, baseline.peak_mb or np.nan)
+    return FeatureRow(feature, *seconds, ours.peak_mb, baseline.peak_mb)
 
 
 @contextmanager

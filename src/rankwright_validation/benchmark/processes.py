@@ -23,7 +23,7 @@ class Cost(NamedTuple):
     """This holds the CPU seconds of a command's processes, and the peak memory of the largest."""
 
     seconds: float
-    peak_mb: int
+    peak_mb: float
 
 
 def cost_of(command: list[str], **variables: str) -> tuple[Cost, str]:
